@@ -44,8 +44,8 @@ struct CompareArguments {
         const Comparison comparison({*first, selectionFor(*first, *second, a), {}, {}, assumptions},
                                     {*second, selectionFor(*second, *first, b), {}, {}, assumptions}, byHand);
         const Table table = compareTable(comparison, by);
-        std::vector<std::filesystem::path> captures = first->files();
-        std::ranges::copy(second->files(), std::back_inserter(captures));
+        std::vector<std::filesystem::path> captures = first->files;
+        std::ranges::copy(second->files, std::back_inserter(captures));
         output.write(table, captures);
 
         if (!failOver) return ExitStatus::Done;

@@ -148,7 +148,7 @@ void CostsDialog::save() {
               : QString();
     if (!costs || path.isEmpty()) return;
     try {
-        writeWholeFile(QFile::encodeName(path).toStdString(), costsFileOf(*costs), state_.trace().files());
+        writeWholeFile(QFile::encodeName(path).toStdString(), costsFileOf(*costs), state_.trace().files);
     } catch (const FileError& error) {
         problem_->setText(error.what());
     }

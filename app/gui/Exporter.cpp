@@ -30,7 +30,7 @@ QString Exporter::caption() const {
 std::vector<std::filesystem::path> Exporter::captures() const {
     std::vector<std::filesystem::path> files;
     for (Document* run : workspace_.runs())
-        std::ranges::copy(run->state().trace().files(), std::back_inserter(files));
+        std::ranges::copy(run->state().trace().files, std::back_inserter(files));
     return files;
 }
 

@@ -125,7 +125,7 @@ std::uint64_t saveExcerpt(const Query& query, const std::filesystem::path& path,
         size += files.back().bytes.size();
     }
     if (files.size() == 1) files.front().path = path;
-    writeWholeFiles(files, query.trace.files(), files.size() > 1 ? path : std::filesystem::path());
+    writeWholeFiles(files, query.trace.files, files.size() > 1 ? path : std::filesystem::path());
     return size;
 }
 

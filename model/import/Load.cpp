@@ -193,7 +193,7 @@ void markTimeLeftOut(Trace& trace) {
 std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptions& options) {
     auto trace = std::make_shared<Trace>();
     trace->name = toValidUtf8(run.name);
-    trace->runFiles = run.files;
+    trace->files = run.files;
     Spaces spaces = openHosts(run, options.hosts, *trace, task);
     keepWhatIsChosen(spaces, options.leftOut, *trace);
     requireMemory(spaces, run, options.forTimeline, task);

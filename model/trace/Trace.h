@@ -134,7 +134,7 @@ struct LaneGroup {
 /// from any thread without locks.
 struct Trace {
     std::string name;
-    std::vector<std::filesystem::path> runFiles;  ///< those of hosts that were not read too
+    std::vector<std::filesystem::path> files;  ///< those of hosts that were not read too
     IdVector<HostId, Host> hosts;
     IdVector<DeviceId, Device> devices;
     IdVector<GroupId, LaneGroup> groups;
@@ -157,7 +157,6 @@ struct Trace {
     TimeRange activeSpan() const;
 
     std::uint64_t eventsInFiles() const;
-    const std::vector<std::filesystem::path>& files() const { return runFiles; }
 
     /// Adds the lane to its group and, if it holds ops, to the group's device.
     LaneId addLane(Lane lane);

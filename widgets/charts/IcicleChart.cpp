@@ -19,6 +19,14 @@ void IcicleChart::setTable(std::shared_ptr<const Table> table, std::string_view 
     layOut();
 }
 
+Chart::Legend IcicleChart::legend() const {
+    Legend legend{{theme().colorOfName({}), tr("Scopes: a pale colour by name, as tall as their time")}};
+    if (std::ranges::any_of(table().rows,
+                            [](const Row& row) { return row.subject.type == Subject::Type::Op; }))
+        legend += kindsLegend();
+    return legend;
+}
+
 void IcicleChart::resizeEvent(QResizeEvent* /*event*/) {
     layOut();
 }

@@ -16,6 +16,7 @@ public:
 
     void setTable(std::shared_ptr<const Table> table, std::string_view section) override;
     std::optional<std::size_t> rowAt(QPointF position) const override;
+    Legend legend() const override;
     QSize minimumSizeHint() const override { return {160, 120}; }
 
 protected:

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "model/analysis/Roofline.h"
 #include "widgets/common/Strings.h"
+#include "widgets/common/Theme.h"
 
 namespace ridgeline {
 
@@ -43,6 +45,15 @@ RooflinePoints::RooflinePoints(const Table& table)
         point.series = std::ranges::find(series, category) - series.begin();
         if (point.series == series.size()) series.push_back(category);
     }
+    if (isComparison) orderColouredSeriesByName();
+}
+
+// The ranking may differ between two runs, and swapping them must not swap colours.
+void RooflinePoints::orderColouredSeriesByName() {
+    const std::vector<QString> ranked = series;
+    std::ranges::sort(std::span(series).first(std::min(series.size(), Theme::kSeriesColors)));
+    for (Point& point : points)
+        point.series = std::ranges::find(series, ranked[point.series]) - series.begin();
 }
 
 }  // namespace ridgeline

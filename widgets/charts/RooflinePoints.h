@@ -34,6 +34,9 @@ struct RooflinePoints {
     double peakFlops = 0;
     std::vector<Roof> roofs;
     std::map<double, QString> otherPeaks;  ///< the compute roofs of precisions that differ from peakFlops
+
+private:
+    void orderColouredSeriesByName();
 };
 
 }  // namespace ridgeline

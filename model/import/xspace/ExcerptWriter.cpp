@@ -34,17 +34,17 @@ void appendStatName(std::string& plane, std::uint64_t id, std::string_view name)
 
 class PlaneCopy {
 public:
-    PlaneCopy(const Plane& plane, const Excerpt& excerpt, const Task& task)
-        : plane_(plane), excerpt_(excerpt), task_(task) {}
+    PlaneCopy(const Plane& plane, const ExcerptSource& source, const Excerpt& excerpt, const Task& task)
+        : plane_(plane), source_(source), excerpt_(excerpt), task_(task) {}
 
-    std::string write(const std::set<std::uint64_t>& programOffsets) && {
+    std::string write() && {
         std::string copy;
         protozero::pbf_writer(copy).add_uint64(1, plane_.id);
         appendField(copy, 2, plane_.name);
         for (const Extent line : plane_.lines) copyLine(line, copy);
         for (const auto& [id, extent] : plane_.eventMetadata) {
-            const auto program = programOffsets.lower_bound(extent.offset);
-            if (program != programOffsets.end() && *program < extent.end()) events_.insert(id);
+            const auto program = source_.programOffsets.lower_bound(extent.offset);
+            if (program != source_.programOffsets.end() && *program < extent.end()) events_.insert(id);
         }
         for (const std::uint64_t id : std::set(events_)) copyMetadata(id, copy, true);
         for (const std::string& stat : plane_.encodedStats) useStat(stat);
@@ -67,6 +67,9 @@ private:
                 } else if (std::ranges::binary_search(excerpt_.locations, field.fieldOffset()) ||
                            (excerpt_.keepsUntimed && isUntimed(field.bytes()))) {
                     std::string event(field.bytes());
+                    if (const auto lender = source_.lenders.find(field.fieldOffset());
+                        lender != source_.lenders.end())
+                        appendAnnotation(lender->second, extent, event);
                     useEvent(event);
                     if (const auto duration = excerpt_.durations.find(field.fieldOffset());
                         duration != excerpt_.durations.end()) {
@@ -81,6 +84,17 @@ private:
                                       // the damage
         }
         if (hasEvents) appendField(plane, 3, line);
+    }
+
+    void appendAnnotation(std::uint64_t lender, Extent line, std::string& event) const {
+        FieldStream field(*plane_.file, {lender, line.end() - lender}, 1 << 10);
+        field.next();
+        const std::string_view bytes = field.bytes();
+        for (protozero::pbf_reader reader(bytes.data(), bytes.size());
+             reader.next(4, protozero::pbf_wire_type::length_delimited);) {
+            const std::string_view stat = readBytes(reader);
+            if (plane_.statTable.role(statId(stat)).use == StatUse::Identity) appendField(event, 4, stat);
+        }
     }
 
     static bool isUntimed(std::string_view event) {
@@ -132,6 +146,7 @@ private:
     }
 
     const Plane& plane_;
+    const ExcerptSource& source_;
     const Excerpt& excerpt_;
     const Task& task_;
     std::set<std::uint64_t> events_;
@@ -158,7 +173,7 @@ std::string writeExcerpt(const ExcerptSource& source, const Excerpt& excerpt, co
         for (const Plane& plane : space.planes) {
             const bool isSilentDevice = plane.name.starts_with("/device:") && plane.lines.empty();
             if (source.unselected.contains(&plane) || isSilentDevice || plane.name == kExcerptPlane) continue;
-            appendField(copy, 1, PlaneCopy(plane, excerpt, task).write(source.programOffsets));
+            appendField(copy, 1, PlaneCopy(plane, source, excerpt, task).write());
         }
     } catch (const protozero::exception&) {
         throw FileError(space.file.path(),

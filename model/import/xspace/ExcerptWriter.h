@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -12,6 +13,8 @@ struct ExcerptSource {
     const Space* space = nullptr;
     std::set<const Plane*> unselected;       ///< of other devices
     std::set<std::uint64_t> programOffsets;  ///< of the programs to keep
+    /// By location, the events whose annotations others are to be given, since the lenders may be left out.
+    std::map<std::uint64_t, std::uint64_t> lenders;
     std::string record;
     std::string hostName;
 };

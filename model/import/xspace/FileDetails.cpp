@@ -97,6 +97,8 @@ std::string FileDetails::excerpt(const Trace& trace, const Excerpt& part, const 
         if (const auto found = offsets.find(&source.space->file); found != offsets.end())
             source.programOffsets.insert(found->second);
     }
+    if (const auto loans = loans_.find(&source.space->file); loans != loans_.end() && !source.record.empty())
+        source.lenders = loans->second;
     return writeExcerpt(source, part, task);
 }
 

@@ -25,6 +25,11 @@ public:
     /// Hosts that run the same program each embed it.
     void addCopy(ProgramId id, const File& file, Extent extent);
 
+    /// The event at `location` lost its annotation, and has the op of the one at `lender`.
+    void addLoan(const File& file, std::uint64_t location, std::uint64_t lender) {
+        loans_[&file][location] = lender;
+    }
+
     std::vector<Property> stats(const Lane& lane, EventIndex index) const override;
     const hlo::Module* program(ProgramId id) const override;
 
@@ -43,6 +48,7 @@ private:
     std::vector<std::unique_ptr<Space>> spaces_;
     std::vector<const Plane*> origins_;
     std::deque<Program> programs_;
+    std::map<const File*, std::map<std::uint64_t, std::uint64_t>> loans_;
 };
 
 }  // namespace ridgeline::xspace

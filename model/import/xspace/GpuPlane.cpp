@@ -86,7 +86,8 @@ void noteOverlongKernel(Trace& trace, const Lane& stream) {
 
 /// The ROCm profiler loses the annotation of the odd kernel. Such a kernel takes the op that all others of
 /// its name on the stream have, provided that it runs next to a kernel of the same program.
-void adoptUnannotated(const Trace& trace, EventColumns& events) {
+void adoptUnannotated(const PlaneImport& import, EventColumns& events) {
+    const Trace& trace = import.trace;
     const auto programOf = [&](std::size_t index) -> std::optional<ProgramId> {
         if (index >= events.size()) return std::nullopt;
         const std::optional<OpId> op = trace.types[events.types[index]].op;
@@ -109,6 +110,7 @@ void adoptUnannotated(const Trace& trace, EventColumns& events) {
         if (example &&
             (programOf(index - 1) == programOf(*example) || programOf(index + 1) == programOf(*example))) {
             events.types[index] = events.types[*example];
+            import.details.addLoan(*import.plane.file, events.locations[index], events.locations[*example]);
         }
     }
 }
@@ -142,7 +144,7 @@ void joinKernelsIntoRuns(Trace& trace, DecodedLine& line, const absl::flat_hash_
 
 }  // namespace
 
-void importGpuPlane(const PlaneImport& import) {
+void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
     const std::string_view name =
         std::string_view(import.plane.name).substr(std::string_view("/device:").size());
     const DeviceId id = import.device(name);
@@ -160,7 +162,7 @@ void importGpuPlane(const PlaneImport& import) {
                 if (event.stats().has("cuda_graph_node_id")) inGraph.insert(typeId);
                 if (filter.isWork(event)) type.op = import.ops.streamOp(event);
             });
-            adoptUnannotated(import.trace, line.events);
+            if (!isExcerpt) adoptUnannotated(import, line.events);
             joinKernelsIntoRuns(import.trace, line, inGraph);
         } else if (gpuLaneRole(line) == LaneRole::Steps) {
             import.resolveSteps(line, device);  // the writer has followed the markers already

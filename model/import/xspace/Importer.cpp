@@ -163,11 +163,20 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         std::vector<LaneLinks> links;
         for (const std::size_t index : importOrder(space.planes)) {
             const Plane& plane = space.planes[index];
-            const PlaneImport import{
-                trace, ops, task, host, plane, details->addOrigin(plane), decoded.linesByPlane[index], links};
+            const PlaneImport import{trace,
+                                     *details,
+                                     ops,
+                                     task,
+                                     host,
+                                     plane,
+                                     details->addOrigin(plane),
+                                     decoded.linesByPlane[index],
+                                     links};
             switch (sortOf(plane)) {
                 case PlaneSort::Tpu: importTpuPlane(import); break;
-                case PlaneSort::Gpu: importGpuPlane(import); break;
+                case PlaneSort::Gpu:
+                    importGpuPlane(import, std::ranges::count(space.planes, kExcerptPlane, &Plane::name) > 0);
+                    break;
                 case PlaneSort::Host: importHostPlane(import, hostOps); break;
                 case PlaneSort::Programs:
                 case PlaneSort::Unknown: importUnknownPlane(import); break;

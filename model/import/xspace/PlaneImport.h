@@ -14,6 +14,7 @@ namespace ridgeline::xspace {
 /// One plane on its way into the trace, with the steps that every sort of plane shares.
 struct PlaneImport {
     Trace& trace;
+    FileDetails& details;
     OpCatalog& ops;
     const Task& task;
     HostId host;
@@ -48,7 +49,8 @@ bool isDerivedLine(const DecodedLine& line);
 void putContainersFirst(const Trace& trace, EventColumns& sorted);
 
 void importTpuPlane(const PlaneImport& import);
-void importGpuPlane(const PlaneImport& import);
+/// An excerpt's kernels have all the annotations that the whole capture gave grounds for.
+void importGpuPlane(const PlaneImport& import, bool isExcerpt);
 
 /// What the rest of the run shows decides which host events are ops.
 struct HostOps {

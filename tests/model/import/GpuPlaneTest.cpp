@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/export/SaveExcerpt.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Files.h"
 #include "tests/support/Tables.h"
@@ -107,6 +108,23 @@ TEST(GpuPlane, AnUnannotatedKernelJoinsItsOpOnlyBesideItsProgram) {
         .kernel("gemm.kd", 110, 5)
         .kernel("gemm.kd", 120, 5, ofInstruction("conv.1"));
     EXPECT_EQ(selfTimesOf(*capture.load()), (Times{{"gemm.kd", 100}, {"other.kd", 1}, {"conv.1", 10}}));
+}
+
+TEST(GpuPlane, AnUnannotatedKernelHasInAnExcerptTheOpThatTheWholeCaptureGaveIt) {
+    const auto timesInExcerpt = [](const Capture& capture) {
+        const auto path = scratchFolder() / "excerpt";
+        saveExcerpt({*capture.load(), {.range = TimeRange{0, 100 * kUs}}}, path, false);
+        return selfTimesOf(*loadPath(path));
+    };
+    Capture capture = captureWithGpuProgram();
+    PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #7(Kernel)");
+    gpu.kernel("reduce.kd", 0, 1, ofInstruction("all-reduce-start")).kernel("gemm.kd", 10, 5);
+    gpu.kernel("gemm.kd", 120, 5, ofInstruction("conv.1"));
+    EXPECT_EQ(timesInExcerpt(capture), (Times{{"all-reduce-start", 1}, {"conv.1", 5}}));
+
+    // Only the whole capture shows that the name is of two ops.
+    gpu.kernel("gemm.kd", 20, 7, ofInstruction("all-reduce-start"));
+    EXPECT_EQ(timesInExcerpt(capture), (Times{{"all-reduce-start", 8}, {"gemm.kd", 5}}));
 }
 
 TEST(GpuPlane, AnnotationsAndAllocationsAreNoWorkButAnUntracedGraphIs) {
