@@ -60,26 +60,20 @@ std::vector<RunPart> partsToSpare(const TooLarge& refusal, const Selection& sele
             : fmt::format("{}. Read a part of it with {}", refusal.what(), fmt::join(offers, " or ")));
 }
 
-std::shared_ptr<Trace> loadWhatFits(const Run& run, const Task& task, LoadOptions options,
-                                    const Selection* selection) {
-    if (selection == nullptr) return loadRun(run, task, options);
-    options.hosts = selection->hosts;
-    try {
-        return loadRun(run, task, options);
-    } catch (const TooLarge& refusal) {
-        options.leftOut = partsToSpare(refusal, *selection);
-    }
-    return loadRun(run, task, options);
-}
-
 }  // namespace
 
 std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) const {
     const std::vector<Run> found = findRuns(path);
     ProgressBar bar;
     const Task task({}, [&bar](Stage stage, double fraction) { bar.show(stage, fraction); });
-    std::shared_ptr<Trace> trace =
-        loadWhatFits(chooseRun(found, runs), task, {.alignClocks = !keepsClocks}, selection);
+    LoadOptions options{.alignClocks = !keepsClocks};
+    if (selection != nullptr) {
+        options.hosts = selection->hosts;
+        options.partsToSpare = [selection](const TooLarge& refusal) {
+            return partsToSpare(refusal, *selection);
+        };
+    }
+    std::shared_ptr<Trace> trace = loadRun(chooseRun(found, runs), task, options);
     if (runs.empty() && found.size() > 1) {
         trace->notes.push_back(Note::warning("several_runs",
                                              "This is the newest run, {0}. Choose another with --run: {1}.",

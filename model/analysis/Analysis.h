@@ -49,6 +49,17 @@ struct Query {
     }
 };
 
+/// rowOf(item) for each item, made on all cores.
+template <typename Items, typename RowOf>
+std::vector<Row> rowsFor(const Query& query, const Items& items, const RowOf& rowOf) {
+    std::vector<Row> rows(items.size());
+    parallelChunks(rows.size(), 1 << 12, [&](std::size_t first, std::size_t last) {
+        query.task.throwIfCancelled();
+        for (std::size_t index = first; index < last; ++index) rows[index] = rowOf(items[index]);
+    });
+    return rows;
+}
+
 /// Shown only where there are several hosts.
 inline Column hostColumn(const Trace& trace) {
     return {"host",

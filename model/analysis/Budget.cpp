@@ -1,7 +1,6 @@
 #include "model/analysis/Budget.h"
 
 #include <algorithm>
-#include <mutex>
 #include <numeric>
 
 #include "model/trace/OpSweep.h"
@@ -22,6 +21,12 @@ constexpr int kContainerPlace = 5;
 using Claim = std::uint8_t;
 constexpr std::size_t kClaims = 2 * kPrecedence.size();
 
+constexpr Claim kNoClaim = kClaims;
+
+constexpr Part partOfClaim(std::size_t claim) {
+    return claim % 2 == 0 ? kPrecedence[claim / 2] : Part::FilteredOut;
+}
+
 Claim claimOf(const Op& op, bool passesFilter) {
     int place = op.role == OpRole::Container ? kContainerPlace : 4;
     if (op.kind == Kind::Compute) place = 0;
@@ -33,28 +38,32 @@ Claim claimOf(const Op& op, bool passesFilter) {
 /// Hands out a range's time from left to right as ops arrive in order of start.
 class BudgetSweep {
 public:
-    BudgetSweep(TimeRange range, std::span<const TimeRange> unrecorded, Budget& budget)
-        : end_(range.end),
-          cursor_(range.start),
-          othersUntil_(range.start),
-          unrecorded_(unrecorded),
-          budget_(budget) {
+    BudgetSweep(TimeRange range, std::span<const TimeRange> unrecorded)
+        : end_(range.end), cursor_(range.start), othersUntil_(range.start), unrecorded_(unrecorded) {
         claimedUntil_.fill(range.start);
     }
 
     void add(TimeRange event, Claim claim) {
         // Mostly one op has ended before the next begins, and there is no precedence to settle.
-        if (othersUntil_ <= cursor_ && unrecorded_.empty()) {
-            giveToClaims(latest_, latest_ + 1, event.start);
-            give(Part::Idle, event.start);
+        if (othersUntil_ <= cursor_ && (unrecorded_.empty() || unrecorded_.front().start >= event.start)) {
+            const Picoseconds until = std::max(cursor_, event.start);
+            const Picoseconds busyUntil = std::min(until, std::max(cursor_, claimedUntil_[latest_]));
+            budget_[latestPart_] += busyUntil - cursor_;
+            budget_[Part::Idle] += until - busyUntil;
+            cursor_ = until;
         } else {
             advanceTo(event.start);
         }
-        if (claim != latest_)
+        if (claim != latest_) {
             othersUntil_ = std::max(othersUntil_, claimedUntil_[std::exchange(latest_, claim)]);
+            latestPart_ = partOfClaim(claim);
+        }
         claimedUntil_[claim] = std::max(claimedUntil_[claim], event.end);
     }
-    void finish() { advanceTo(end_); }
+    Budget finish() {
+        advanceTo(end_);
+        return budget_;
+    }
 
 private:
     void give(Part part, Picoseconds until) {
@@ -63,12 +72,11 @@ private:
 
     void giveToClaims(std::size_t first, std::size_t last, Picoseconds time) {
         for (std::size_t claim = first; claim < last && cursor_ < time; ++claim) {
-            give(claim % 2 == 0 ? kPrecedence[claim / 2] : Part::FilteredOut,
-                 std::min(time, claimedUntil_[claim]));
+            give(partOfClaim(claim), std::min(time, claimedUntil_[claim]));
         }
     }
 
-    void advanceTo(Picoseconds time) {
+    [[gnu::noinline]] void advanceTo(Picoseconds time) {
         constexpr std::size_t kContainerClaim = 2 * std::size_t{kContainerPlace};
         const auto giveRecordedRest = [this](Picoseconds until) {
             giveToClaims(kContainerClaim, kClaims, until);
@@ -86,17 +94,12 @@ private:
     Picoseconds end_;
     Picoseconds cursor_;
     Claim latest_ = 0;
+    Part latestPart_ = partOfClaim(0);
     Picoseconds othersUntil_;  ///< no claim but the latest reaches further
     std::array<Picoseconds, kClaims> claimedUntil_{};
     std::span<const TimeRange> unrecorded_;
-    Budget& budget_;
+    Budget budget_;
 };
-
-TimeRange sliceOf(TimeRange range, std::size_t slice, std::size_t slices) {
-    const Picoseconds length = range.duration() / static_cast<Picoseconds>(slices);
-    const Picoseconds start = range.start + (length * static_cast<Picoseconds>(slice));
-    return {start, slice + 1 == slices ? range.end : start + length};
-}
 
 }  // namespace
 
@@ -126,26 +129,25 @@ void Budget::add(const Budget& other) {
 }
 
 std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows) {
-    IdVector<OpId, Claim> claims;
-    for (const Op& op : query.trace.ops) claims.add(claimOf(op, query.selection.ops.matches(op)));
-    std::vector<Budget> budgets(windows.size());
-    // Budgets add up over time, so with few windows each core takes a slice of each.
-    const std::size_t slices = windows.size() < coreCount() ? coreCount() : 1;
-    std::mutex mutex;
-    parallelFor(windows.size() * slices, [&](std::size_t job) {
-        const DeviceWindow& window = windows[job / slices];
-        const Device& device = query.trace.devices[window.device];
-        Budget budget;
-        for (const TimeRange whole : window.ranges) {
-            const TimeRange range = sliceOf(whole, job % slices, slices);
-            BudgetSweep sweep(range, device.unrecorded, budget);
-            sweepOps(query.trace, device, range, query.task,
-                     [&](TimeRange event, OpId op) { sweep.add(event, claims[op]); });
-            sweep.finish();
-        }
-        const std::scoped_lock lock(mutex);
-        budgets[job / slices].add(budget);
+    const Trace& trace = query.trace;
+    IdVector<TypeId, Claim> claims;
+    for (const EventType& type : trace.types) {
+        const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
+        claims.add(op != nullptr ? claimOf(*op, query.selection.ops.matches(*op)) : kNoClaim);
+    }
+    const std::vector<WindowSlice> slices = slicesOf(trace, windows);
+    std::vector<Budget> bySlice(slices.size());
+    parallelFor(slices.size(), [&](std::size_t index) {
+        const Device& device = trace.devices[windows[slices[index].window].device];
+        BudgetSweep sweep(slices[index].range, device.unrecorded);
+        sweepOpLanes(trace, device, slices[index].range, query.task, [&](TimeRange event, TypeId type) {
+            if (claims[type] != kNoClaim) sweep.add(event, claims[type]);
+        });
+        bySlice[index] = sweep.finish();
     });
+    std::vector<Budget> budgets(windows.size());
+    for (std::size_t index = 0; index < slices.size(); ++index)
+        budgets[slices[index].window].add(bySlice[index]);
     return budgets;
 }
 

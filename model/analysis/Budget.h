@@ -25,7 +25,7 @@ constexpr Part partOf(Kind kind) {
 /// A window of time with each instant in exactly one part.
 class Budget {
 public:
-    Picoseconds& operator[](Part part) { return times_.at(static_cast<std::size_t>(part)); }
+    Picoseconds& operator[](Part part) { return times_[static_cast<std::size_t>(part)]; }
     Picoseconds operator[](Part part) const { return times_.at(static_cast<std::size_t>(part)); }
     Picoseconds total() const;
     void add(const Budget& other);

@@ -73,23 +73,59 @@ Cell measuredMatrixUse(const Query& query, std::span<const DeviceWindow> windows
     return sum / static_cast<double>(windows.size());
 }
 
-std::vector<Figure> clockFigures(const Query& query, std::span<const DeviceWindow> windows) {
+/// The time of working ops, and what it would be at the nominal clock.
+struct ClockedTime {
     double measured = 0;
     double nominal = 0;
-    for (const DeviceWindow& window : windows) {
-        const Device& device = query.trace.devices[window.device];
-        const std::vector<Counter::Sample>& speeds = device.clockSpeed;
-        if (speeds.empty()) continue;
-        for (const TimeRange range : window.ranges) {
-            sweepOps(query.trace, device, range, query.task, [&](TimeRange event, OpId op) {
-                if (!belongsOnRoofline(query.trace.ops[op])) return;
-                const auto after = std::ranges::upper_bound(speeds, event.start, {}, &Counter::Sample::time);
-                const auto time = static_cast<double>(range.overlap(event));
-                measured += time;
-                nominal += time * (after == speeds.begin() ? 1 : std::prev(after)->value);
-            });
-        }
+};
+
+ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works, const Device& device,
+                          TimeRange range) {
+    std::span<const Counter::Sample> ahead = device.clockSpeed;
+    double speed = 1;
+    ClockedTime time;
+    if (ahead.empty()) return time;
+    sweepOps(query.trace, device, range, query.task, [&](TimeRange event, OpId op) {
+        if (!works[op]) return;
+        for (; !ahead.empty() && ahead.front().time <= event.start; ahead = ahead.subspan(1))
+            speed = ahead.front().value;
+        time.measured += static_cast<double>(range.overlap(event));
+        time.nominal += static_cast<double>(range.overlap(event)) * speed;
+    });
+    return time;
+}
+
+ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> windows,
+                        std::span<const Budget> budgets) {
+    const auto deviceOf = [&](std::size_t window) -> const Device& {
+        return query.trace.devices[windows[window].device];
+    };
+    ClockedTime all;
+    bool isSteady = true;
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        const std::vector<Counter::Sample>& speeds = deviceOf(index).clockSpeed;
+        isSteady &= std::ranges::count(speeds, 1.0, &Counter::Sample::value) == std::ssize(speeds);
+        for (const Part part : {Part::Compute, Part::DataMovement, Part::FilteredOut})
+            all.measured += speeds.empty() ? 0 : static_cast<double>(budgets[index][part]);
     }
+    // With no throttling, which is usual, it only matters whether any op ran.
+    if (isSteady) return {std::min(all.measured, 1.0), std::min(all.measured, 1.0)};
+
+    IdVector<OpId, bool> works;
+    for (const Op& op : query.trace.ops) works.add(belongsOnRoofline(op));
+    const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
+    std::vector<ClockedTime> times(slices.size());
+    parallelFor(slices.size(), [&](std::size_t index) {
+        times[index] = clockedTimeIn(query, works, deviceOf(slices[index].window), slices[index].range);
+    });
+    all = {};
+    for (const ClockedTime time : times) all = {all.measured + time.measured, all.nominal + time.nominal};
+    return all;
+}
+
+std::vector<Figure> clockFigures(const Query& query, std::span<const DeviceWindow> windows,
+                                 std::span<const Budget> budgets) {
+    const auto [measured, nominal] = clockedTime(query, windows, budgets);
     return {{"clock_pct", "Clock speed", Unit::Percent, percentCell(nominal, measured),
              "Of the nominal one, while ops worked. Under 100% is throttling"},
             {"throttled_ps", "Lost to throttling", Unit::Time,
@@ -185,7 +221,7 @@ std::vector<Figure> efficiencyFigures(const Query& query, std::span<const Device
     figures.push_back({"matrix_unit_pct", "Matrix units, measured", Unit::Percent,
                        measuredMatrixUse(query, windows),
                        "From hardware counters: of all the host's devices, over the whole capture"});
-    std::ranges::move(clockFigures(query, windows), std::back_inserter(figures));
+    std::ranges::move(clockFigures(query, windows, budgets), std::back_inserter(figures));
     std::ranges::move(workloadFigures(query, windows), std::back_inserter(figures));
     return figures;
 }
@@ -200,13 +236,16 @@ Table efficiencyTable(const Query& query) {
     for (const Figure& figure : table.figures)
         table.columns.push_back({figure.key, figure.title, figure.unit, figure.meaning});
     table.columns.push_back({"peaks", "Hardware", Unit::Text});
+    std::vector<std::vector<Figure>> byDevice(windows.size(), table.figures);
+    parallelFor(windows.size() > 1 ? windows.size() : 0, [&](std::size_t index) {
+        const std::span<const DeviceWindow> one(&windows[index], 1);
+        byDevice[index] = efficiencyFigures(query, one, {&budgets[index], 1}, sumOps(query, one));
+    });
     for (std::size_t index = 0; index < windows.size(); ++index) {
         const Device& device = query.trace.devices[windows[index].device];
-        const std::span<const DeviceWindow> one(&windows[index], 1);
         Row& row = table.rows.emplace_back(Row{
             {textCell(query.trace.hosts[device.host].name), textCell(device.name), budgets[index].total()}});
-        for (Figure& figure : efficiencyFigures(query, one, {&budgets[index], 1}, sumOps(query, one)))
-            row.cells.push_back(std::move(figure.value));
+        for (Figure& figure : byDevice[index]) row.cells.push_back(std::move(figure.value));
         const Peaks& peaks = query.peaksOf(windows[index].device);
         row.cells.push_back(peaks.known() ? textCell(peaks.describe()) : Cell());
     }

@@ -7,7 +7,7 @@ namespace ridgeline {
 Focus Focus::onEvent(const Timeline& timeline, EventRef event) {
     Focus focus{.events = {event}};
     if (const std::optional<OpId> id = timeline.opOf(event)) focus.subject = subjectOf(*id);
-    if (const ScopeLane::Scope* scope = timeline.scopeOf(event)) {
+    if (const ScopeStacks::Scope* scope = timeline.scopeOf(event)) {
         focus.subject = {Subject::Type::Scope, 0, std::string(scope->path)};
     }
     return focus;

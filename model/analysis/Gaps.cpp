@@ -30,19 +30,19 @@ constexpr std::array<CauseText, kCauses.size()> kCauseTexts{{
      "The device had its next work, and was slow to start it or waited for something else"},
 }};
 
-TimeByCause causesIn(const Trace& trace, const HostActivities& activities, const Gap& gap) {
-    const Device& device = trace.devices[gap.device];
-    TimeRange onHost = gap.range;
-    onHost.end = std::clamp(launchedBy(trace, device, gap.range.end), onHost.start, onHost.end);
-    TimeByCause times{};
+/// Adds to `times`. The gap's next work was launched by `launched`.
+void addCauses(const HostActivities& activities, HostId host, TimeRange gap, Picoseconds launched,
+               TimeByCause& times) {
+    const TimeRange onHost{gap.start, std::clamp(launched, gap.start, gap.end)};
+    times[static_cast<std::size_t>(Cause::AlreadyLaunched)] += gap.end - onHost.end;
+    if (onHost.duration() == 0) return;
     Picoseconds rest = onHost.duration();
     for (std::size_t activity = 0; activity < kActivities.size(); ++activity) {
-        times.at(activity) = activities.hosts[device.host].at(activity).within(onHost);
-        rest -= times.at(activity);
+        const Picoseconds time = activities.hosts[host].at(activity).within(onHost);
+        times.at(activity) += time;
+        rest -= time;
     }
-    times[static_cast<std::size_t>(Cause::OtherHostWork)] = rest;
-    times[static_cast<std::size_t>(Cause::AlreadyLaunched)] = gap.range.end - onHost.end;
-    return times;
+    times[static_cast<std::size_t>(Cause::OtherHostWork)] += rest;
 }
 
 struct ExplainedGap {
@@ -68,18 +68,18 @@ struct Idleness {
     }
 };
 
-Idleness idlenessOf(const Query& query, const HostActivities& activities, const DeviceWindow& window) {
-    const Device& device = query.trace.devices[window.device];
+Idleness idlenessOf(const Query& query, const HostActivities& activities, DeviceId id, TimeRange slice) {
+    const Device& device = query.trace.devices[id];
     const Coverage unrecorded = Coverage::of(device.unrecorded);
+    LaunchCursor launches(query.trace, device, slice.start);
     Idleness idleness;
     Picoseconds shortestKept = 0;
     const auto addGap = [&](TimeRange range, std::optional<OpId> next) {
         if (range.duration() <= 0) return;
-        const TimeByCause times = causesIn(query.trace, activities, {window.device, range});
-        std::ranges::transform(idleness.times, times, idleness.times.begin(), std::plus());
+        addCauses(activities, device.host, range, launches.launchedBy(range.end), idleness.times);
         ++idleness.count;
         if (range.duration() <= shortestKept) return;
-        idleness.longest.push_back({{window.device, range}, times, next});
+        idleness.longest.push_back({.gap = {id, range}, .next = next});
         if (idleness.longest.size() < 2 * kListedGaps) return;
         idleness.keepLongest();
         shortestKept = idleness.longest.back().gap.range.duration();
@@ -90,14 +90,14 @@ Idleness idlenessOf(const Query& query, const HostActivities& activities, const 
             addGap({std::exchange(range.start, lost.end), lost.start}, {});
         addGap(range, next);
     };
-    for (const TimeRange range : window.ranges) {
-        Picoseconds reached = range.start;
-        sweepOps(query.trace, device, range, query.task, [&](TimeRange event, OpId op) {
-            addRecorded({reached, event.start}, op);
-            reached = std::max(reached, event.end);
-        });
-        addRecorded({reached, range.end}, {});
-    }
+    Picoseconds reached = slice.start;
+    sweepOps(query.trace, device, slice, query.task, [&](TimeRange event, OpId op) {
+        device.unrecorded.empty() ? addGap({reached, event.start}, op)
+                                  : addRecorded({reached, event.start}, op);
+        reached = std::max(reached, event.end);
+    });
+    addRecorded({reached, slice.end}, {});
+    idleness.keepLongest();
     return idleness;
 }
 
@@ -130,14 +130,20 @@ void nameHostEvents(const Query& query, std::vector<ExplainedGap>& gaps) {
         }
         std::ranges::sort(ahead, std::greater(),
                           [](const ExplainedGap* gap) { return gap->gap.range.start; });
-        for (EventIndex index = 0; index < lane.events.size() && !ahead.empty(); ++index) {
+        const auto firstForNextGap = [&] { return lane.events.candidates(ahead.back()->gap.range).first; };
+        EventIndex skipUntil = ahead.empty() ? 0 : firstForNextGap();
+        for (EventIndex index = skipUntil; index < lane.events.size() && !ahead.empty();
+             index = std::max(index + 1, skipUntil)) {
             query.task.poll(index);
             const TimeRange event = lane.events.range(index);
-            const EventType& type = trace.types[lane.events.type(index)];
+            const std::size_t before = ahead.size();
             while (!ahead.empty() && ahead.back()->gap.range.end <= event.start) ahead.pop_back();
-            for (auto gap = ahead.rbegin();
-                 gap != ahead.rend() && (*gap)->gap.range.start < event.end && !type.op; ++gap)
-                offerHostEvent(**gap, type, event);
+            if (ahead.size() < before && !ahead.empty()) skipUntil = firstForNextGap();
+            for (auto gap = ahead.rbegin(); gap != ahead.rend() && (*gap)->gap.range.start < event.end;
+                 ++gap) {
+                const EventType& type = trace.types[lane.events.type(index)];
+                if (!type.op) offerHostEvent(**gap, type, event);
+            }
         }
     }
 }
@@ -176,22 +182,30 @@ std::string_view causeTitle(Cause cause) {
 }
 
 TimeByCause causesOf(const Query& query, const Gap& gap) {
-    return causesIn(query.trace, query.derived<HostActivities>(), gap);
+    const Device& device = query.trace.devices[gap.device];
+    TimeByCause times{};
+    addCauses(query.derived<HostActivities>(), device.host, gap.range,
+              launchedBy(query.trace, device, gap.range.end), times);
+    return times;
 }
 
 Table gapsTable(const Query& query) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const auto& activities = query.derived<HostActivities>();
-    std::vector<Idleness> byDevice(windows.size());
-    parallelFor(windows.size(),
-                [&](std::size_t index) { byDevice[index] = idlenessOf(query, activities, windows[index]); });
+    const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
+    std::vector<Idleness> bySlice(slices.size());
+    parallelFor(slices.size(), [&](std::size_t index) {
+        bySlice[index] =
+            idlenessOf(query, activities, windows[slices[index].window].device, slices[index].range);
+    });
     Idleness all;
-    for (const Idleness& device : byDevice) {
-        std::ranges::transform(all.times, device.times, all.times.begin(), std::plus());
-        all.count += device.count;
-        all.longest.insert(all.longest.end(), device.longest.begin(), device.longest.end());
+    for (const Idleness& slice : bySlice) {
+        std::ranges::transform(all.times, slice.times, all.times.begin(), std::plus());
+        all.count += slice.count;
+        all.longest.insert(all.longest.end(), slice.longest.begin(), slice.longest.end());
+        all.keepLongest();
     }
-    all.keepLongest();
+    for (ExplainedGap& gap : all.longest) gap.times = causesOf(query, gap.gap);
     nameHostEvents(query, all.longest);
 
     Table table{
@@ -202,7 +216,7 @@ Table gapsTable(const Query& query) {
                     {"cause_pct", "Of the gap", Unit::Percent, "The share of the gap that has this cause"},
                     {"host_event", "Host event", Unit::Text, "The event that shows the cause best"},
                     {"step", "Step", Unit::Count},
-                    {"start_ps", "Start", Unit::Time},
+                    {"start_ps", "Start", Unit::Instant},
                     {"next_op", "Next op", Unit::Text}},
         .figures = {{"idle_ps", "Idle", Unit::Time,
                      std::accumulate(all.times.begin(), all.times.end(), Picoseconds{0}),

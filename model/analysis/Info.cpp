@@ -14,8 +14,8 @@ Table infoTable(const Query& query) {
                      "The device, SparseCore or set of threads that the lane belongs to"},
                     {"lane", "Lane", Unit::Text},
                     {"events", "Events", Unit::Count, "As many as the file holds"},
-                    {"start_ps", "From", Unit::Time, "The start of the first event"},
-                    {"end_ps", "To", Unit::Time, "The end of the last event"},
+                    {"start_ps", "From", Unit::Instant, "The start of the first event"},
+                    {"end_ps", "To", Unit::Instant, "The end of the last event"},
                 }};
     std::int64_t events = 0;
     for (const LaneId id : trace.lanes.ids()) {

@@ -323,7 +323,7 @@ Inspection inspect(const Query& query, const Focus& focus, const Timeline* timel
     }
     try {
         describeSubject(query, focus, result);
-        if (event && timeline->scopeLane(event->lane) == nullptr) {
+        if (event && !timeline->isScopeLane(event->lane)) {
             result.sections.insert(
                 result.sections.begin() + std::min<std::ptrdiff_t>(3, std::ssize(result.sections)),
                 launchSection(query.trace, *event));

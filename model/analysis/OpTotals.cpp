@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <mutex>
 
 #include "model/trace/OpSweep.h"
 
@@ -49,33 +48,68 @@ struct Sums {
 };
 using SumsByOp = IdVector<OpId, Sums>;
 
-void sumRuns(const Query& query, const Events& events, TimeRange range, SumsByOp& sums) {
+/// What the sweeps need of an op, which they would otherwise fetch from all over memory.
+struct Nesting {
+    OpRole role = OpRole::Work;
+    bool hasKnownContainer = false;
+    std::optional<OpId> container;
+};
+using Nestings = IdVector<OpId, Nesting>;
+
+/// Events [first, last) of a lane, as far as they touch the range. Without a lane, the device's containers.
+struct SumJob {
+    const Device* device = nullptr;
+    TimeRange range;
+    const Events* lane = nullptr;
+    EventIndex first = 0;
+    EventIndex last = 0;
+};
+
+void sumRuns(const Query& query, const Nestings& ops, const SumJob& job, SumsByOp& sums) {
+    const Events& events = *job.lane;
+    const TimeRange range = job.range;
     Sums* running = nullptr;
     Picoseconds runTime = 0;
-    const auto [first, last] = events.candidates(range);
-    for (EventIndex index = first; index < last; ++index) {
-        query.task.poll(index);
+    for (EventIndex index = job.first, last = job.last; index < last; ++index) {
+        const TimeRange event = events.range(index);
         const EventType& type = query.trace.types[events.type(index)];
-        if (!type.op || !range.touches(events.range(index))) continue;
+        if (!type.op || !range.touches(event)) continue;
         Sums& op = sums[*type.op];
-        op.total += range.overlap(events.range(index));
+        op.total += range.overlap(event);
         if (type.extraFlops > 0) op.flops.add({type.extraFlops, 1});
         if (type.extraBytes > 0) op.bytes.add({type.extraBytes, 1});
-        if (query.trace.ops[*type.op].role == OpRole::EngineCopy) {
-            op.addRun(events.duration(index));  // it may fall between the kernels of a run
+        if (ops[*type.op].role == OpRole::EngineCopy) {
+            op.addRun(event.duration());  // it may fall between the kernels of a run
         } else if (type.continuesRun && running == &op) {
-            runTime += events.duration(index);
+            runTime += event.duration();
         } else {
             if (running != nullptr) running->addRun(runTime);
             running = &op;
-            runTime = events.duration(index);
+            runTime = event.duration();
         }
     }
     if (running != nullptr) running->addRun(runTime);
 }
 
+/// A long lane becomes several jobs, each of which starts where a run does.
+void addLaneJobs(const Trace& trace, const Nestings& ops, SumJob job, std::vector<SumJob>& jobs) {
+    constexpr EventIndex kEventsAtOnce = 1 << 16;
+    const auto startsRun = [&](EventIndex index) {
+        const EventType& type = trace.types[job.lane->type(index)];
+        return type.op && !type.continuesRun && ops[*type.op].role != OpRole::EngineCopy &&
+               job.range.touches(job.lane->range(index));
+    };
+    const auto [first, last] = job.lane->candidates(job.range);
+    for (job.first = first; job.first < last; job.first = job.last) {
+        job.last = job.first + std::min(kEventsAtOnce, last - job.first);
+        while (job.last < last && !startsRun(job.last)) ++job.last;
+        jobs.push_back(job);
+    }
+}
+
 /// Charges each container with the union of its children's time.
-void sumChildren(const Query& query, const Device& device, TimeRange range, SumsByOp& sums) {
+void sumChildren(const Query& query, const Nestings& ops, const Device& device, TimeRange range,
+                 SumsByOp& sums) {
     struct Open {
         OpId op;
         Picoseconds end;
@@ -95,9 +129,10 @@ void sumChildren(const Query& query, const Device& device, TimeRange range, Sums
         }
     };
     sweepOps(query.trace, device, range, query.task, [&](TimeRange event, OpId id) {
-        const Op& op = query.trace.ops[id];
-        coverUnrecorded(event.start);
-        std::erase_if(open, [&](const Open& container) { return container.end <= event.start; });
+        const Nesting& op = ops[id];
+        if (!unrecorded.empty()) coverUnrecorded(event.start);
+        const auto hasEnded = [&](const Open& container) { return container.end <= event.start; };
+        if (std::ranges::any_of(open, hasEnded)) std::erase_if(open, hasEnded);
         if (!op.hasKnownContainer && !open.empty()) cover(open.back(), event);
         // Runs of one loop that several threads started overlap, and their children cannot be told apart.
         for (Open& container : open) {
@@ -108,22 +143,44 @@ void sumChildren(const Query& query, const Device& device, TimeRange range, Sums
     coverUnrecorded(range.end);
 }
 
-SumsByOp sumDevice(const Query& query, const DeviceWindow& window, bool hasContainers) {
-    const Device& device = query.trace.devices[window.device];
-    SumsByOp sums(query.trace.ops.size());
-    for (TimeRange range : window.ranges) {
-        if (window.isWhole && device.excerpted.empty()) ++range.end;  // takes in an instant at the very end
-        for (const LaneId lane : device.opLanes) sumRuns(query, query.trace.lanes[lane].events, range, sums);
-        if (hasContainers) sumChildren(query, device, range, sums);
+SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
+    const Trace& trace = query.trace;
+    Nestings ops;
+    for (const Op& op : trace.ops) ops.add({op.role, op.hasKnownContainer, op.container});
+    const bool hasContainers = std::ranges::count(ops, OpRole::Container, &Nesting::role) > 0;
+    std::vector<SumJob> jobs;
+    for (const DeviceWindow& window : windows) {
+        const Device& device = trace.devices[window.device];
+        for (TimeRange range : window.ranges) {
+            if (window.isWhole && device.excerpted.empty())
+                ++range.end;  // takes in an instant at the very end
+            if (hasContainers) jobs.push_back({&device, range});
+            for (const LaneId lane : device.opLanes)
+                addLaneJobs(trace, ops, {&device, range, &trace.lanes[lane].events}, jobs);
+        }
     }
-    if (!window.isWhole) return sums;
-    for (const UntimedRuns& runs : device.untimed) {
-        sums[runs.op].add({.count = runs.count,
-                           .total = runs.total,
-                           .covered = runs.total - runs.self,
-                           .unclipped = runs.total});
+    PerThread<SumsByOp> partial;
+    SumsByOp& all = partial.local(ops.size());
+    parallelFor(jobs.size(), [&](std::size_t index) {
+        query.task.throwIfCancelled();
+        const SumJob& job = jobs[index];
+        SumsByOp& sums = partial.local(ops.size());
+        job.lane != nullptr ? sumRuns(query, ops, job, sums)
+                            : sumChildren(query, ops, *job.device, job.range, sums);
+    });
+    for (const SumsByOp& sums : partial.all()) {
+        if (&sums == &all) continue;
+        for (const OpId id : sums.ids()) all[id].add(sums[id]);
     }
-    return sums;
+    for (const DeviceWindow& window : windows) {
+        if (!window.isWhole) continue;
+        for (const UntimedRuns& runs : trace.devices[window.device].untimed)
+            all[runs.op].add({.count = runs.count,
+                              .total = runs.total,
+                              .covered = runs.total - runs.self,
+                              .unclipped = runs.total});
+    }
+    return std::move(all);
 }
 
 std::optional<double> overRuns(std::optional<double> perRun, std::int64_t runs, Extra extra) {
@@ -135,21 +192,19 @@ std::optional<double> overRuns(std::optional<double> perRun, std::int64_t runs, 
 
 std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    const bool hasContainers =
-        std::ranges::any_of(trace.ops, [](const Op& op) { return op.role == OpRole::Container; });
-    SumsByOp all(trace.ops.size());
-    std::mutex mutex;
-    parallelFor(windows.size(), [&](std::size_t index) {
-        const SumsByOp sums = sumDevice(query, windows[index], hasContainers);
-        const std::scoped_lock lock(mutex);
-        for (const OpId id : sums.ids()) all[id].add(sums[id]);
-    });
+    const SumsByOp all = sumWindows(query, windows);
+    std::vector<std::pair<Picoseconds, OpId>> ranked;
+    for (const OpId id : all.ids()) {
+        if (all[id].count > 0 && query.selection.ops.matches(trace.ops[id]))
+            ranked.emplace_back(all[id].covered - all[id].total, id);
+    }
+    std::ranges::sort(ranked);
 
     std::vector<OpTotal> totals;
-    for (const OpId id : all.ids()) {
+    totals.reserve(ranked.size());
+    for (const auto& [rank, id] : ranked) {
         const Sums& sums = all[id];
         const Op& op = trace.ops[id];
-        if (sums.count == 0 || !query.selection.ops.matches(op)) continue;
         const Cost cost = query.costOf(op);
         const UserCost* rule = query.assumptions.ruleFor(op);
         const bool timed = sums.longest >= 0;
@@ -161,9 +216,7 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
              overRuns(cost.bytes, sums.count, rule != nullptr && rule->bytes ? Extra() : sums.bytes),
              cost.origin});
     }
-    std::ranges::sort(totals, [](const OpTotal& a, const OpTotal& b) {
-        return a.self != b.self ? a.self > b.self : a.op < b.op;
-    });
+
     return totals;
 }
 

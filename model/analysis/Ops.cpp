@@ -44,26 +44,13 @@ std::string_view phaseOf(const Op& op) {
 
 Row opRow(const Trace& trace, const OpTotal& total, Picoseconds allSelf) {
     const Op& op = trace.ops[total.op];
-    return {{textCell(op.name),
-             total.self,
-             percentCell(total.self, allSelf),
-             total.count,
-             total.unclipped / total.count,
-             textCell(op.category),
-             textCell(kindName(op.kind)),
-             textCell(op.scope),
-             textCell(phaseOf(op)),
-             textCell(op.source),
-             textCell(op.module),
-             programCell(trace, op.program),
-             total.total,
-             numberCell(total.shortest),
-             numberCell(total.longest),
-             numberCell(total.flops),
-             numberCell(total.bytes),
-             total.flops || total.bytes ? textCell(costOriginName(total.costOrigin)) : Cell(),
-             textCell(op.shape),
-             total.flops ? 100.0 : 0.0},
+    return {cellsOf(textCell(op.name), total.self, percentCell(total.self, allSelf), total.count,
+                    total.unclipped / total.count, textCell(op.category), textCell(kindName(op.kind)),
+                    textCell(op.scope), textCell(phaseOf(op)), textCell(op.source), textCell(op.module),
+                    programCell(trace, op.program), total.total, numberCell(total.shortest),
+                    numberCell(total.longest), numberCell(total.flops), numberCell(total.bytes),
+                    total.flops || total.bytes ? textCell(costOriginName(total.costOrigin)) : Cell(),
+                    textCell(op.shape), total.flops ? 100.0 : 0.0),
             subjectOf(total.op)};
 }
 
@@ -163,7 +150,8 @@ Table opTableOf(const Query& query, const std::vector<OpTotal>& totals) {
         if (std::ranges::adjacent_find(totals, std::not_equal_to(), moduleOf) != totals.end()) {
             table.columns[table.columnIndex("module")].shown = Column::Shown::Always;
         }
-        for (const OpTotal& total : totals) table.rows.push_back(opRow(query.trace, total, allSelf));
+        table.rows =
+            rowsFor(query, totals, [&](const OpTotal& total) { return opRow(query.trace, total, allSelf); });
         return table;
     }
     for (const OpGroup& group : groupOps(query, totals)) {

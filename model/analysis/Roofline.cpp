@@ -1,8 +1,9 @@
 #include "model/analysis/Roofline.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "model/trace/ScopePath.h"
 
@@ -84,14 +85,15 @@ Row pointRow(const Query& query, const Point& point, bool isScope) {
     Cell bound;
     if (point.idealSeconds > 0)
         bound = 2 * point.computeBoundSeconds >= *point.idealSeconds ? "compute" : "memory";
-    return {
-        {isScope ? Cell(scope) : textCell(op.name), numberCell(point.saving()), point.time,
-         numberCell(point.roofPercent()), bound, traffic > 0 ? textCell(memoryPathName(memory)) : Cell(),
-         ratio(point.flops, traffic), ratio(point.flops, seconds), ratio(traffic, seconds),
-         textCell(op.category), textCell(scope), ratio(point.flops, point.bytes), ratio(point.bytes, seconds),
-         percentCell(point.costed, point.time), textCell(query.costOf(op).precision),
-         numberCell(point.peakFlops), textCell(kindName(op.kind)), isScope ? Cell() : textCell(op.module)},
-        isScope ? Subject{Subject::Type::Scope, 0, scope} : subjectOf(point.heaviest)};
+    return {cellsOf(isScope ? Cell(scope) : textCell(op.name), numberCell(point.saving()), point.time,
+                    numberCell(point.roofPercent()), bound,
+                    traffic > 0 ? textCell(memoryPathName(memory)) : Cell(), ratio(point.flops, traffic),
+                    ratio(point.flops, seconds), ratio(traffic, seconds), textCell(op.category),
+                    textCell(scope), ratio(point.flops, point.bytes), ratio(point.bytes, seconds),
+                    percentCell(point.costed, point.time), textCell(query.costOf(op).precision),
+                    numberCell(point.peakFlops), textCell(kindName(op.kind)),
+                    isScope ? Cell() : textCell(op.module)),
+            isScope ? Subject{Subject::Type::Scope, 0, scope} : subjectOf(point.heaviest)};
 }
 
 /// Devices with the same peaks, in order of first appearance.
@@ -136,14 +138,14 @@ struct Gathered {
 Gathered gatherPoints(const Query& query, std::span<const DeviceWindow> all) {
     const bool byScope = query.options.groupBy == Grouping::Scope;
     Gathered result;
-    std::map<std::pair<OpId, std::string_view>, std::size_t> byKey;
+    absl::flat_hash_map<std::pair<OpId, std::string_view>, std::size_t> byKey;
     for (const std::vector<DeviceWindow>& windows : byHardware(query, all)) {
         const Peaks& peaks = result.peaks.emplace_back(query.peaksOf(windows.front().device));
         for (const OpTotal& total : sumOps(query, windows)) {
             const Op& op = query.trace.ops[total.op];
             if (!belongsOnRoofline(op)) continue;
-            const auto [entry, isNew] =
-                byKey.try_emplace({byScope ? OpId{} : total.op, op.scope}, result.points.size());
+            const auto [entry, isNew] = byKey.try_emplace(
+                {byScope ? OpId{} : total.op, byScope ? op.scope : ""}, result.points.size());
             if (isNew) result.points.push_back({total.op});
             Point& point = result.points[entry->second];
             const bool isCosted = total.flops && total.bytes;
@@ -232,15 +234,19 @@ Table rooflineTable(const Query& query) {
 }
 
 Table rooflineIn(const Query& query, std::span<const DeviceWindow> windows) {
-    Gathered gathered = gatherPoints(query, windows);
-    std::stable_sort(gathered.points.begin(), gathered.points.end(), [](const Point& a, const Point& b) {
-        return std::pair(a.saving(), a.time) > std::pair(b.saving(), b.time);
-    });
+    const Gathered gathered = gatherPoints(query, windows);
+    using Rank = std::pair<std::optional<Picoseconds>, Picoseconds>;
+    std::vector<std::pair<Rank, const Point*>> ranked;
+    ranked.reserve(gathered.points.size());
+    for (const Point& point : gathered.points) ranked.emplace_back(Rank(point.saving(), point.time), &point);
+    std::stable_sort(ranked.begin(), ranked.end(),
+                     [](const auto& a, const auto& b) { return a.first > b.first; });
     const bool byScope = query.options.groupBy == Grouping::Scope;
     Table table{.columns = rooflineColumns(), .rankedBy = "saving_ps"};
+    table.rows =
+        rowsFor(query, ranked, [&](const auto& entry) { return pointRow(query, *entry.second, byScope); });
     std::optional<Picoseconds> saving;
     for (const Point& point : gathered.points) {
-        table.rows.push_back(pointRow(query, point, byScope));
         if (const auto saved = point.saving()) saving = saving.value_or(0) + *saved;
     }
     if (byScope) {

@@ -1,5 +1,8 @@
 #include "model/analysis/Scopes.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -97,6 +100,30 @@ std::vector<std::string> splitByIteration(const Query& query, std::vector<OpTota
     return scopes;
 }
 
+/// Where ops are not listed, one can stand for all of its scope and phase.
+std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> totals, bool rawStack) {
+    std::vector<OpTotal> merged;
+    absl::flat_hash_map<std::pair<std::string_view, std::optional<Phase>>, std::size_t> places;
+    for (const OpTotal& total : totals) {
+        const Op& op = trace.ops[total.op];
+        const auto [entry, isNew] =
+            places.try_emplace({rawStack ? op.nameStack : op.scope, op.phase}, merged.size());
+        if (isNew) merged.push_back({total.op});
+        merged[entry->second].self += total.self;
+    }
+    return merged;
+}
+
+/// As in a program that is run op by op, where every fusion has the same few names.
+bool repeatsNamesAcrossModules(const Trace& trace, std::span<const OpTotal> totals) {
+    const auto moduleOf = [&](const OpTotal& total) { return trace.ops[total.op].module; };
+    if (std::ranges::adjacent_find(totals, std::not_equal_to(), moduleOf) == totals.end()) return false;
+    absl::flat_hash_set<std::pair<std::string_view, std::string_view>> seen;
+    return !std::ranges::all_of(totals, [&](const OpTotal& total) {
+        return seen.emplace(trace.ops[total.op].scope, trace.ops[total.op].name).second;
+    });
+}
+
 class TreeWriter {
 public:
     TreeWriter(const Trace& trace, const ViewOptions& options, Picoseconds allTime, Table& table)
@@ -160,12 +187,12 @@ private:
         const OpId firstOp = node.ops.front()->total->op;
         const Subject scope =
             node.name == kOwnOps ? Subject{.name = path + '/'} : subjectOfScope(path, options_.byIteration);
-        table_.rows.push_back({{node.name, path, node.isOp ? Cell(node.name) : Cell(), node.time,
-                                percentCell(node.time, allTime_), phaseTime(Phase::Forward),
-                                phaseTime(Phase::Backward), phaseTime(Phase::Remat), own,
-                                node.isOp ? textCell(kindName(trace_.ops[firstOp].kind)) : Cell()},
-                               node.isOp ? subjectOf(firstOp) : scope,
-                               depth});
+        table_.rows.push_back({cellsOf(node.name, path, node.isOp ? Cell(node.name) : Cell(), node.time,
+                                       percentCell(node.time, allTime_), phaseTime(Phase::Forward),
+                                       phaseTime(Phase::Backward), phaseTime(Phase::Remat), own,
+                                       node.isOp ? textCell(kindName(trace_.ops[firstOp].kind)) : Cell(),
+                                       node.isOp ? textCell(trace_.ops[firstOp].module) : Cell()),
+                               node.isOp ? subjectOf(firstOp) : scope, depth});
     }
 
     const Trace& trace_;
@@ -194,8 +221,13 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
                 {"remat_ps", "Remat", Unit::Time, "Forward work that is done again during the backward pass"},
                 {"own_ps", "Own", Unit::Time, "The ops directly in this scope", Never},
                 {"kind", "Kind", Unit::Text, {}, Never},
+                {"module", "Module", Unit::Text, "The compiled program", Never},
             },
         .rankedBy = "total_ps"};
+    if (options.withOps && scopes.empty() && repeatsNamesAcrossModules(trace, totals))
+        table.columns.back().shown = InWindow;
+    std::vector<OpTotal> merged;
+    if (!options.withOps && scopes.empty()) totals = merged = onePerScope(trace, totals, options.rawStack);
     std::vector<PlacedOp> placed;
     placed.reserve(totals.size());
     std::vector<const PlacedOp*> all;

@@ -7,6 +7,7 @@
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/base/Units.h"
+#include "model/trace/OpSweep.h"
 #include "model/trace/ScopePath.h"
 
 namespace ridgeline {
@@ -40,19 +41,26 @@ void requireAll(std::string_view what, const std::vector<std::string>& wanted,
 void validate(const Trace& trace, const Selection& selection) {
     std::vector<std::string> hosts;
     std::vector<std::string> devices;
-    std::vector<std::string> steps;
-    std::vector<std::string> wantedSteps;
+
     for (const Host& host : trace.hosts) hosts.emplace_back(host.name);
     for (const Device& device : trace.devices) {
         if (selection.includes(trace, device.host)) devices.emplace_back(device.name);
-        if (selection.steps.empty()) continue;
-        for (const Step& step : device.steps) steps.push_back(std::to_string(step.number));
     }
-    wantedSteps.reserve(selection.steps.size());
-    for (const std::int64_t step : selection.steps) wantedSteps.push_back(std::to_string(step));
+    const auto isStep = [&](std::int64_t number) {
+        return std::ranges::any_of(trace.devices, [&](const Device& device) {
+            return std::ranges::count(device.steps, number, &Step::number) > 0;
+        });
+    };
+
     requireAll("host", selection.hosts, std::move(hosts));
     requireAll("device", selection.devices, std::move(devices));
-    requireAll("step", wantedSteps, std::move(steps));
+    const auto missing = std::ranges::find_if_not(selection.steps, isStep);
+    if (missing == selection.steps.end()) return;
+    std::vector<std::string> steps;
+    for (const Device& device : trace.devices) {
+        for (const Step& step : device.steps) steps.push_back(std::to_string(step.number));
+    }
+    requireAll("step", {std::to_string(*missing)}, std::move(steps));
 }
 
 std::vector<TimeRange> rangesOn(const Device& device, const Selection& selection, TimeRange capture) {
@@ -115,7 +123,8 @@ bool OpFilter::matches(const Op& op) const {
         return false;
     if (!scope.empty() && !isUnderScope(op.scope, scope) && !isUnderScope(op.nameStack, scope)) return false;
     if (!source.empty() && !stackHas(op.source, source) && !stackHas(op.sourceStack, source)) return false;
-    return std::ranges::any_of(std::array{op.name, op.module, op.category, op.scope, op.nameStack, op.source},
+    return text.empty() ||
+           std::ranges::any_of(std::array{op.name, op.module, op.category, op.scope, op.nameStack, op.source},
                                [this](std::string_view field) { return containsIgnoringCase(field, text); });
 }
 
@@ -174,10 +183,22 @@ std::vector<DeviceWindow> selectedWindows(const Trace& trace, const Selection& s
     return windows;
 }
 
+std::vector<WindowSlice> slicesOf(const Trace& trace, std::span<const DeviceWindow> windows) {
+    std::vector<WindowSlice> slices;
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        for (const TimeRange whole : windows[index].ranges) {
+            for (const TimeRange range : slicesOf(trace, trace.devices[windows[index].device], whole))
+                slices.push_back({index, range});
+        }
+    }
+    return slices;
+}
+
 std::set<std::string_view> scopesIn(const Trace& trace) {
     std::set<std::string_view> scopes;
+    std::string_view previous;
     for (const Op& op : trace.ops) {
-        if (op.scope.empty() || scopes.contains(op.scope)) continue;
+        if (std::exchange(previous, op.scope) == op.scope || scopes.contains(op.scope)) continue;
         for (const std::string_view part : splitScope(op.scope)) scopes.insert(scopeUpTo(op.scope, part));
     }
     return scopes;

@@ -65,6 +65,15 @@ struct DeviceWindow {
 /// does not exist.
 std::vector<DeviceWindow> selectedWindows(const Trace& trace, const Selection& selection);
 
+/// A part of a window that one core sweeps.
+struct WindowSlice {
+    std::size_t window = 0;
+    TimeRange range;
+};
+
+/// In the windows' order. No cut falls in idle time.
+std::vector<WindowSlice> slicesOf(const Trace& trace, std::span<const DeviceWindow> windows);
+
 /// Values for OpFilter::scope and OpFilter::source that match something.
 std::set<std::string_view> scopesIn(const Trace& trace);
 std::set<std::string_view> sourceFilesIn(const Trace& trace);

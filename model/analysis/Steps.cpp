@@ -41,7 +41,7 @@ std::vector<Column> stepColumns(const Query& query) {
     using enum Column::Shown;
     std::vector<Column> columns{
         {"step", "Step", Unit::Count},           hostColumn(query.trace),
-        {"device", "Device", Unit::Text},        {"start_ps", "Start", Unit::Time},
+        {"device", "Device", Unit::Text},        {"start_ps", "Start", Unit::Instant},
         {"duration_ps", "Duration", Unit::Time},
     };
     for (std::size_t number = 0; number < kParts.size(); ++number) {

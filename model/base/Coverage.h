@@ -34,7 +34,8 @@ public:
 
     /// Of spans in any order.
     static Coverage of(std::vector<TimeRange> spans) {
-        std::ranges::sort(spans, {}, &TimeRange::start);
+        if (!std::ranges::is_sorted(spans, {}, &TimeRange::start))
+            std::ranges::sort(spans, {}, &TimeRange::start);
         Coverage coverage;
         for (const TimeRange span : spans) coverage.add(span);
         return coverage;

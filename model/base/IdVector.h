@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <ranges>
 #include <utility>
 #include <vector>
+
+#include "model/base/BulkVector.h"
 
 namespace ridgeline {
 
@@ -12,11 +15,18 @@ template <typename Id, typename T>
 class IdVector {
 public:
     IdVector() = default;
-    explicit IdVector(std::size_t size, const T& value = T()) : items_(size, value) {}
+    explicit IdVector(std::size_t size) : items_(size) {}
+    IdVector(std::size_t size, const T& value) : items_(size, value) {}
 
     Id add(T item) {
         items_.push_back(std::move(item));
         return static_cast<Id>(items_.size() - 1);
+    }
+    void reserveMore(std::size_t count) {
+        if (items_.size() + count <= items_.capacity()) return;
+        // With some to spare, since the next few must not make it copy them all.
+        items_.reserve(std::max(2 * items_.size(), items_.size() + count + (count / 4)));
+        preferHugePages(items_.data(), items_.capacity() * sizeof(T));
     }
     decltype(auto) operator[](Id id) { return items_[static_cast<std::size_t>(id)]; }
     decltype(auto) operator[](Id id) const { return items_[static_cast<std::size_t>(id)]; }

@@ -1,11 +1,7 @@
 #include "model/base/Memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
-#include <memory>
 #include <sstream>
 #include <string>
 
@@ -45,18 +41,6 @@ std::optional<std::uint64_t> roomInGroup(const std::filesystem::path& folder, co
 }
 
 }  // namespace
-
-void preferHugePages(void* block, std::size_t size) {
-    constexpr std::size_t kHugePage = 2 << 20;
-    // A smaller block would waste too much of its last page.
-    if (size < 4 * kHugePage || std::align(kHugePage, kHugePage, block, size) == nullptr) return;
-    ::madvise(block, size - (size % kHugePage), MADV_HUGEPAGE);
-}
-
-void releasePages(void* block, std::size_t size) {
-    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-    if (std::align(page, page, block, size) != nullptr) ::madvise(block, size - (size % page), MADV_DONTNEED);
-}
 
 std::optional<std::uint64_t> availableMemory(const std::filesystem::path& root) {
     std::optional<std::uint64_t> least = numberInFile(root / "proc/meminfo", "MemAvailable:");

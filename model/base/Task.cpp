@@ -1,11 +1,6 @@
 #include "model/base/Task.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <atomic>
-#include <thread>
-#include <vector>
 
 namespace ridgeline {
 
@@ -22,34 +17,6 @@ void ProgressMeter::advance(std::uint64_t amount) {
         reportedPercent_ = percent;
         task_.report(stage_, static_cast<double>(percent) / 100);
     }
-}
-
-std::size_t coreCount() {
-    cpu_set_t allowed;
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-    return std::max(1U, std::thread::hardware_concurrency());
-}
-
-void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
-    std::atomic<std::size_t> next = 0;
-    std::mutex mutex;
-    std::exception_ptr failure;
-    const auto work = [&] {
-        try {
-            for (std::size_t index = next++; index < count; index = next++) body(index);
-        } catch (...) {
-            next = count;
-            const std::scoped_lock lock(mutex);
-            if (!failure) failure = std::current_exception();
-        }
-    };
-    {
-        const std::size_t threads = std::min(count, coreCount());
-        std::vector<std::jthread> helpers;
-        for (std::size_t started = 1; started < threads; ++started) helpers.emplace_back(work);
-        work();
-    }
-    if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace ridgeline

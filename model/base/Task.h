@@ -60,10 +60,4 @@ private:
     std::uint64_t reportedPercent_ = 0;
 };
 
-/// Those that this process may run on.
-std::size_t coreCount();
-
-/// Calls `body` with 0 to count - 1 on every core, and rethrows the first exception once all have stopped.
-void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
-
 }  // namespace ridgeline

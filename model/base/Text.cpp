@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 namespace ridgeline {
 namespace {
@@ -74,6 +75,11 @@ std::optional<std::int64_t> parseAs(std::string_view text) {
 }  // namespace
 
 bool isValidUtf8(std::string_view text) {
+    // Nearly all is ASCII, which is passed over a word at a time.
+    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        if ((word & 0x8080808080808080) != 0) break;
+    }
     if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
     while (!text.empty()) {
         const std::size_t length = firstCodePoint(text).length;

@@ -26,6 +26,13 @@ std::string scaled(double value, double step, std::initializer_list<std::string_
     return fmt::format("{} {}", whole ? fmt::format("{:.0f}", value) : threeDigits(value), *unit);
 }
 
+/// Three digits would not tell neighbouring steps apart. Past a second it goes on to the microsecond.
+std::string instant(double value) {
+    const double size = std::abs(value);
+    if (size < kMicrosecond) return formatQuantity(value, Unit::Time);
+    return formatTimestamp(std::llround(value), size < kMillisecond ? kNanosecond : kMicrosecond);
+}
+
 std::string percent(double value) {
     if (value == 0) return "0%";
     if (std::abs(value) < 0.005) return "<0.01%";
@@ -38,6 +45,7 @@ std::string formatQuantity(double value, Unit unit) {
     switch (unit) {
         case Unit::Count: return formatCount(std::llround(value));
         case Unit::Time: return scaled(value, 1000, {"ps", "ns", "µs", "ms", "s"});
+        case Unit::Instant: return instant(value);
         case Unit::Percent: return percent(value);
         case Unit::TimeChange: return (value > 0 ? "+" : "") + formatQuantity(value, Unit::Time);
         case Unit::PercentChange:

@@ -12,7 +12,8 @@ namespace ridgeline {
 enum class Unit : std::uint8_t {
     Text,
     Count,
-    Time,  ///< picoseconds
+    Time,     ///< picoseconds
+    Instant,  ///< picoseconds from the capture's origin
     Percent,
     Bytes,
     Flops,
@@ -23,7 +24,8 @@ enum class Unit : std::uint8_t {
     PercentChange,
 };
 
-/// Three significant digits and a scaled unit: "1.24 ms", "3.50 GiB", "918 TFLOP/s". Counts are exact.
+/// Three significant digits and a scaled unit: "1.24 ms", "3.50 GiB", "918 TFLOP/s". Counts are exact, and
+/// instants have more digits.
 std::string formatQuantity(double value, Unit unit);
 
 inline std::string formatTime(Picoseconds time) {

@@ -84,13 +84,13 @@ Spaces openHosts(const Run& run, const std::vector<std::string>& hosts, Trace& t
     for (const auto& space : spaces) {
         if (goesByFile) space->hostName = captureStem(space->file.path());
     }
-    const std::size_t others = run.files.size() - paths.size();
+
     const bool hasAll = !hosts.empty() && std::ranges::all_of(hosts, [&](const std::string& host) {
         return std::ranges::count(spaces, host, &xspace::Space::hostName) > 0;
     });
-    if (others +
-            std::erase_if(spaces, [&](const auto& space) { return hasAll && !isWanted(space->hostName); }) >
-        0) {
+    const std::size_t opened = spaces.size();
+    std::erase_if(spaces, [&](const auto& space) { return hasAll && !isWanted(space->hostName); });
+    if (paths.size() < run.files.size() || spaces.size() < opened) {
         trace.notes.push_back(Note::info("other_hosts_unread",
                                          "Only {0} was read. Times count from its start, and no device of "
                                          "another host is compared or waited for.",
@@ -111,17 +111,20 @@ void keepWhatIsChosen(Spaces& spaces, const std::vector<RunPart>& leftOut, Trace
         listBriefly(names)));
 }
 
-void requireMemory(const Spaces& spaces, const Run& run, bool forTimeline, const Task& task) {
+void fitInMemory(Spaces& spaces, const Run& run, const LoadOptions& options, Trace& trace, const Task& task) {
     constexpr std::uint64_t kBytesPerEvent = 36;
     constexpr std::uint64_t kBytesOnTimeline = 16;
+    std::vector<std::vector<RunPart>> byHost(spaces.size());
+    parallelFor(spaces.size(), [&](std::size_t host) {
+        byHost[host] = xspace::partsOf(*spaces[host],
+                                       kBytesPerEvent + (options.forTimeline ? kBytesOnTimeline : 0), task);
+    });
     std::vector<RunPart> parts;
-    for (const auto& space : spaces) {
-        std::ranges::copy(
-            xspace::partsOf(*space, kBytesPerEvent + (forTimeline ? kBytesOnTimeline : 0), task),
-            std::back_inserter(parts));
-    }
-    if (const std::uint64_t room = memoryForRun(); memoryOf(parts) > room)
-        throw TooLarge(run.location.string(), std::move(parts), room);
+    for (const std::vector<RunPart>& own : byHost) parts.insert(parts.end(), own.begin(), own.end());
+    const std::uint64_t room = memoryForRun();
+    if (memoryOf(parts) <= room) return;
+    if (!options.partsToSpare) throw TooLarge(run.location.string(), std::move(parts), room);
+    keepWhatIsChosen(spaces, options.partsToSpare({run.location.string(), std::move(parts), room}), trace);
 }
 
 void noteIdleDevices(Trace& trace) {
@@ -196,7 +199,7 @@ std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptio
     trace->files = run.files;
     Spaces spaces = openHosts(run, options.hosts, *trace, task);
     keepWhatIsChosen(spaces, options.leftOut, *trace);
-    requireMemory(spaces, run, options.forTimeline, task);
+    fitInMemory(spaces, run, options, *trace, task);
     xspace::importSpaces(std::move(spaces), *trace, task);
     if (options.alignClocks) alignClocks(*trace, task);
     completeSteps(*trace, task);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "model/base/Task.h"
@@ -13,6 +14,8 @@ struct LoadOptions {
     bool alignClocks = true;         ///< by the ends of collectives, on top of the hosts' wall clocks
     std::vector<std::string> hosts;  ///< if the run has all of these, no other is read
     std::vector<RunPart> leftOut;
+    /// If the run does not fit, gives more parts to leave out, or throws.
+    std::function<std::vector<RunPart>(const TooLarge&)> partsToSpare;
     bool forTimeline = false;  ///< memory must suffice for its index too
 };
 

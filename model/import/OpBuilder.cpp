@@ -30,10 +30,10 @@ const hlo::Instruction* namedMember(const hlo::Instruction& instruction) {
 }  // namespace
 
 OpBuilder::OpBuilder(StringPool& strings, std::string_view name, std::string_view module)
-    : strings_(strings) {
-    op.name = strings_.intern(name);
-    op.module = strings_.intern(module);
-    if (contains(name, ".remat")) op.phase = Phase::Remat;
+    : OpBuilder(strings, {.name = strings.intern(name), .module = strings.intern(module)}) {}
+
+OpBuilder::OpBuilder(StringPool& strings, const Op& begun) : op(begun), strings_(strings) {
+    if (contains(op.name, ".remat")) op.phase = Phase::Remat;
 }
 
 void OpBuilder::setClass(const OpClass& opClass) {
@@ -42,21 +42,27 @@ void OpBuilder::setClass(const OpClass& opClass) {
     op.role = opClass.role;
 }
 
-void OpBuilder::setNameStack(std::string_view nameStack) {
+void OpBuilder::setNameStack(std::string_view nameStack, FoldedNames* known) {
     op.nameStack = strings_.intern(nameStack);
-    const FoldedName folded = foldNameStack(op.nameStack);
-    op.scope = strings_.intern(folded.scope);
-    if (op.phase != Phase::Remat) op.phase = folded.phase;
+    FoldedNames own;
+    const auto [entry, isNew] = (known != nullptr ? *known : own).try_emplace(op.nameStack.data());
+    if (isNew) {
+        const FoldedName folded = foldNameStack(op.nameStack);
+        entry->second = {strings_.intern(folded.scope), folded.phase};
+    }
+    op.scope = entry->second.first;
+    if (op.phase != Phase::Remat) op.phase = entry->second.second;
 }
 
 void OpBuilder::setSource(std::string_view source, std::string_view stack) {
+    op.source = strings_.intern(source);
+    if (stack.empty()) return;
     std::vector<std::string_view> frames = split(stack, '\n');
     const auto isSource = [&](std::string_view frame) {
         return !source.empty() && frame.starts_with(source);
     };
     if (!frames.empty() && (isSource(frames.back()) || !isSource(frames.front())))
         std::ranges::reverse(frames);
-    op.source = strings_.intern(source);
     op.sourceStack = strings_.intern(fmt::format("{}", fmt::join(frames, "\n")));
 }
 

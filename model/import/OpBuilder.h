@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <string_view>
 
 #include "model/hlo/Module.h"
@@ -14,10 +16,16 @@ class OpBuilder {
 public:
     OpBuilder(StringPool& strings, std::string_view name, std::string_view module);
 
+    /// Goes on from an op whose text is kept elsewhere.
+    OpBuilder(StringPool& strings, const Op& begun);
+
     void setClass(const OpClass& opClass);
 
+    /// The scope and phase of name stacks in the pool, by their address.
+    using FoldedNames = absl::flat_hash_map<const char*, std::pair<std::string_view, std::optional<Phase>>>;
+
     /// Sets the scope and phase too.
-    void setNameStack(std::string_view nameStack);
+    void setNameStack(std::string_view nameStack, FoldedNames* known = nullptr);
 
     /// `stack` has a frame a line, in either order.
     void setSource(std::string_view source, std::string_view stack);

@@ -175,7 +175,7 @@ void addStepLane(Trace& trace, const Device& device) {
     EventColumns events;
     for (const Step& step : device.steps) {
         const std::string name = fmt::format("{}{}", step.number, step.isPartial ? " (partial)" : "");
-        events.add(step.range.start, step.range.duration(), trace.types.add({trace.strings.intern(name)}), 0);
+        events.add(step.range.start, step.range.duration(), trace.types.add({trace.strings.intern(name)}));
     }
     trace.addLane({.name = device.stepOrigin == StepOrigin::Inferred ? "Steps (inferred)" : "Steps",
                    .group = trace.lanes[device.opLanes.front()].group,

@@ -24,6 +24,15 @@ Cell numberCell(std::optional<Number> number) {
     return number ? Cell(*number) : Cell();
 }
 
+/// Moves its arguments, where a braced list would copy each text.
+template <typename... Values>
+std::vector<Cell> cellsOf(Values&&... values) {
+    std::vector<Cell> cells;
+    cells.reserve(sizeof...(values));
+    (cells.emplace_back(std::forward<Values>(values)), ...);
+    return cells;
+}
+
 /// 100 * part / whole; unknown if the whole is zero.
 Cell percentCell(double part, double whole);
 Cell percentCell(std::int64_t part, std::int64_t whole);

@@ -7,43 +7,24 @@
 #include <utility>
 #include <vector>
 
-#include "model/base/Time.h"
-#include "model/trace/Ids.h"
+#include "model/trace/EventColumns.h"
 
 namespace ridgeline {
-
-/// Events while an importer gathers them, in any order.
-struct EventColumns {
-    std::vector<Picoseconds> starts;
-    std::vector<Picoseconds> durations;
-    std::vector<TypeId> types;
-    std::vector<std::uint64_t> locations;  ///< what the importer needs to find the event in the file again
-
-    std::size_t size() const { return starts.size(); }
-    void reserve(std::size_t count);
-    void clear();
-    void add(Picoseconds start, Picoseconds duration, TypeId type, std::uint64_t location) {
-        starts.push_back(start);
-        durations.push_back(duration);
-        types.push_back(type);
-        locations.push_back(location);
-    }
-
-    /// Sorts by start; at one start, instants come first and then enclosing events before enclosed ones.
-    /// `companion`, unless empty, is one more column that moves with the events.
-    void sort(std::vector<std::uint64_t>* companion = nullptr);
-    bool isSorted() const;
-};
 
 /// A lane's events, sorted and unchanging: 28 bytes each.
 class Events {
 public:
     Events() = default;
-    explicit Events(EventColumns columns);
+
+    /// Sorts in place. `applied` gets the order, for what else is kept by event.
+    explicit Events(EventColumns columns, EventOrder* applied = nullptr);
+
+    /// The same from columns that will be used again, which is faster for a short lane.
+    static Events copyOf(const EventColumns& columns, EventOrder* applied = nullptr);
 
     EventIndex size() const { return static_cast<EventIndex>(columns_.size()); }
     bool empty() const { return columns_.starts.empty(); }
-    Picoseconds start(EventIndex index) const { return columns_.starts[index]; }
+    Picoseconds start(EventIndex index) const { return columns_.starts[index] + shift_; }
     Picoseconds duration(EventIndex index) const { return columns_.durations[index]; }
     Picoseconds end(EventIndex index) const { return start(index) + duration(index); }
     TimeRange range(EventIndex index) const { return {start(index), end(index)}; }
@@ -58,14 +39,21 @@ public:
     /// Indices [first, last) outside which no event touches `range`.
     std::pair<EventIndex, EventIndex> candidates(TimeRange range) const;
 
-    /// Only for an importer, while it still owns the trace.
-    void shift(Picoseconds offset);
+    // Only for an importer, while it still owns the trace.
+    void shift(Picoseconds offset) { shift_ += offset; }
+    std::span<TypeId> types() { return columns_.types; }
+    /// Of two events with the same range.
+    void swapTwins(EventIndex a, EventIndex b);
 
 private:
     static constexpr EventIndex kBlockSize = 64;
 
+    /// False if the events turn out not to be sorted.
+    bool indexBlocks();
+
     EventColumns columns_;
     std::vector<Picoseconds> latestEndUpToBlock_;
+    Picoseconds shift_ = 0;  ///< added to the times in both
 };
 
 }  // namespace ridgeline

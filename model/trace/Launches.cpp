@@ -18,27 +18,42 @@ const Launch* launchOfWorkAt(const Trace& trace, const Device& device, Picosecon
                                                                                          : nullptr;
 }
 
-Picoseconds launchedBy(const Trace& trace, const Device& device, Picoseconds time) {
-    for (const auto& [end, launchedBefore] : device.launchedAtEnds) {
+LaunchCursor::LaunchCursor(const Trace& trace, const Device& device, Picoseconds earliest)
+    : trace_(trace),
+      device_(device),
+      begun_(launchesStartingIn(trace, device, {trace.span.start, earliest}).size()) {
+    if (device.opLanes.empty() || !device.name.starts_with("TPU")) return;
+    for (const LaneId id : trace.groups[trace.lanes[device.opLanes.front()].group].lanes) {
+        const Lane& lane = trace.lanes[id];
+        if (lane.role == LaneRole::Modules)
+            programs_.emplace_back(&lane.events, lane.events.firstStartingAtOrAfter(earliest));
+    }
+}
+
+Picoseconds LaunchCursor::launchedBy(Picoseconds time) {
+    for (const auto& [end, launchedBefore] : device_.launchedAtEnds) {
         if (end == time) return launchedBefore;
     }
+    const std::span<const Launch> launches = device_.launches;
+    const auto startOf = [&](std::size_t launch) { return trace_.rangeOf(launches[launch].work).start; };
+    while (begun_ < launches.size() && startOf(begun_) <= time) ++begun_;
     Picoseconds launched = time;
-    if (const Launch* launch = launchOfWorkAt(trace, device, time)) {
-        launched = std::min(trace.rangeOf(launch->host).end, trace.rangeOf(launch->work).start);
-    } else if (const auto later = launchesStartingIn(trace, device, {time, trace.span.end + 1});
-               !later.empty()) {
+    if (begun_ > 0 && (launches[begun_ - 1].workEnd > time || startOf(begun_ - 1) == time)) {
+        launched = std::min(trace_.rangeOf(launches[begun_ - 1].host).end, startOf(begun_ - 1));
+    } else if (begun_ < launches.size()) {
         // Its own launch came before the capture, or is not linked. A device runs its work in order.
-        launched = std::min(launched, trace.rangeOf(later.front().host).end);
+        launched = std::min(launched, trace_.rangeOf(launches[begun_].host).end);
     }
-    if (device.opLanes.empty()) return launched;
-    for (const LaneId id : trace.groups[trace.lanes[device.opLanes.front()].group].lanes) {
-        const Events& programs = trace.lanes[id].events;
-        const EventIndex next =
-            trace.lanes[id].role == LaneRole::Modules ? programs.firstStartingAtOrAfter(time + 1) : 0;
-        if (next > 0 && programs.end(next - 1) > time && device.name.starts_with("TPU"))
-            launched = std::min(launched, programs.start(next - 1));
+    for (auto& [programs, next] : programs_) {
+        while (next < programs->size() && programs->start(next) <= time) ++next;
+        if (next > 0 && programs->end(next - 1) > time)
+            launched = std::min(launched, programs->start(next - 1));
     }
     return launched;
+}
+
+Picoseconds launchedBy(const Trace& trace, const Device& device, Picoseconds time) {
+    return LaunchCursor(trace, device, time).launchedBy(time);
 }
 
 std::vector<Launch> launchesOf(const Trace& trace, EventRef event, std::size_t limit) {

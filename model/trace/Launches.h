@@ -15,6 +15,21 @@ const Launch* launchOfWorkAt(const Trace& trace, const Device& device, Picosecon
 /// A time by which that work had been launched: `time` itself if nothing says more.
 Picoseconds launchedBy(const Trace& trace, const Device& device, Picoseconds time);
 
+/// launchedBy for times that rise, without a search for each.
+class LaunchCursor {
+public:
+    LaunchCursor(const Trace& trace, const Device& device, Picoseconds earliest);
+
+    Picoseconds launchedBy(Picoseconds time);
+
+private:
+    const Trace& trace_;
+    const Device& device_;
+    std::size_t begun_;  ///< how many launches' work has started
+    std::vector<std::pair<const Events*, EventIndex>>
+        programs_;  ///< a TPU's lanes of them, and the next on each
+};
+
 /// For a device's event, the launch that led to it. For a host's, the launches that it is or encloses.
 std::vector<Launch> launchesOf(const Trace& trace, EventRef event, std::size_t limit);
 

@@ -1,54 +1,54 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
+#include "model/base/Merge.h"
 #include "model/base/Task.h"
 #include "model/trace/Trace.h"
 
 namespace ridgeline {
 
-/// Calls visit(TimeRange, OpId) for each event on the device's op lanes that touches `range`, by start.
-/// `visit` may take the event's EventType as a third argument.
+/// Calls visit(TimeRange, TypeId) for each event on the device's op lanes that touches `range`, by start.
+template <typename Visit>
+[[gnu::flatten]] void sweepOpLanes(const Trace& trace, const Device& device, TimeRange range,
+                                   const Task& task, const Visit& visit) {
+    std::vector<const Events*> lanes;
+    std::vector<MergeCursor> cursors;
+    for (const LaneId lane : device.opLanes) {
+        const auto [first, last] = lanes.emplace_back(&trace.lanes[lane].events)->candidates(range);
+        cursors.push_back({cursors.size(), first, last});
+    }
+    mergeByStart(
+        std::move(cursors),
+        [&](std::size_t lane, std::size_t index) {
+            return lanes[lane]->start(static_cast<EventIndex>(index));
+        },
+        [&, range](std::size_t lane, std::size_t index) {
+            task.poll(index);
+            const TimeRange event = lanes[lane]->range(static_cast<EventIndex>(index));
+            // A candidate starts before the range's end.
+            if (event.start >= range.start || event.end > range.start)
+                visit(event, lanes[lane]->type(static_cast<EventIndex>(index)));
+        });
+}
+
+/// The same for those that are ops, as visit(TimeRange, OpId), perhaps with the EventType as a third
+/// argument.
 template <typename Visit>
 void sweepOps(const Trace& trace, const Device& device, TimeRange range, const Task& task, Visit visit) {
-    struct Cursor {
-        const Events* events;
-        EventIndex next;
-        EventIndex last;
-    };
-    const auto later = [](const Cursor& a, const Cursor& b) {
-        return a.events->start(a.next) > b.events->start(b.next);
-    };
-    std::vector<Cursor> heap;
-    for (const LaneId lane : device.opLanes) {
-        const Events& events = trace.lanes[lane].events;
-        if (const auto [first, last] = events.candidates(range); first < last)
-            heap.push_back({&events, first, last});
-    }
-    std::ranges::make_heap(heap, later);
-    while (!heap.empty()) {
-        std::ranges::pop_heap(heap, later);
-        Cursor cursor = heap.back();
-        heap.pop_back();
-        // Stay on this lane until another's turn comes.
-        const Picoseconds until = heap.empty() ? range.end : heap.front().events->start(heap.front().next);
-        for (; cursor.next < cursor.last && cursor.events->start(cursor.next) <= until; ++cursor.next) {
-            task.poll(cursor.next);
-            const TimeRange event = cursor.events->range(cursor.next);
-            const EventType& type = trace.types[cursor.events->type(cursor.next)];
-            if (!type.op || !range.touches(event)) continue;
-            if constexpr (std::invocable<Visit, TimeRange, OpId>) {
-                visit(event, *type.op);
-            } else {
-                visit(event, *type.op, type);
-            }
+    sweepOpLanes(trace, device, range, task, [&](TimeRange event, TypeId id) {
+        const EventType& type = trace.types[id];
+        if (!type.op) return;
+        if constexpr (std::invocable<Visit, TimeRange, OpId>) {
+            visit(event, *type.op);
+        } else {
+            visit(event, *type.op, type);
         }
-        if (cursor.next < cursor.last) {
-            heap.push_back(cursor);
-            std::ranges::push_heap(heap, later);
-        }
-    }
+    });
 }
+
+/// Cuts a range with many events into consecutive slices, for several cores to sweep. Each cut lies just
+/// after the start of an op that has a length, so none falls in idle time.
+std::vector<TimeRange> slicesOf(const Trace& trace, const Device& device, TimeRange range);
 
 }  // namespace ridgeline

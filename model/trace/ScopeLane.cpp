@@ -1,6 +1,8 @@
 #include "model/trace/ScopeLane.h"
 
-#include <map>
+#include <absl/container/flat_hash_map.h>
+
+#include <limits>
 
 #include "model/trace/OpSweep.h"
 #include "model/trace/ScopePath.h"
@@ -10,87 +12,96 @@ namespace {
 
 class FlameBuilder {
 public:
-    FlameBuilder(const Trace& trace, const Device& device)
-        : trace_(trace), device_(device), stacks_(trace.ops.size()) {}
+    FlameBuilder(const ScopeStacks& stacks, const Device& device)
+        : stacks_(stacks), steps_(device.steps), hasStreams_(device.opLanes.size() > 1) {}
 
-    void add(TimeRange event, OpId id) {
-        const Op& op = trace_.ops[id];
+    void add(TimeRange event, TypeId type) {
+        const ScopeStacks::Stack& stack = stacks_.stackOf(type);
         // A collective on its own stream would cover the compute beside it.
-        const bool runsBeside = op.kind == Kind::Communication && device_.opLanes.size() > 1;
-        if (op.scope.empty() || op.role == OpRole::Container || runsBeside) return;
-        event.start = std::max(event.start, reached_.value_or(event.start));
+        if (stack.depth == 0 || (stack.communicates && hasStreams_)) return;
+        event.start = std::max(event.start, reached_);
         if (event.duration() <= 0) return;
-
-        const std::vector<TypeId>& stack = stackOf(id);
-        std::size_t kept = 0;
-        if (!entersStep(event.start)) {
-            while (kept < open_.size() && kept < stack.size() && continues(open_[kept], stack[kept], event))
-                ++kept;
-        }
-        open_.resize(kept);
-        for (std::size_t depth = kept; depth < stack.size(); ++depth) {
-            open_.push_back(spans_.size());
-            spans_.add(event.start, 0, stack[depth], 0);
-        }
-        for (const std::size_t span : open_) spans_.durations[span] = event.end - spans_.starts[span];
+        const bool entersStep = !steps_.empty() && steps_.front().range.start <= event.start;
+        if (entersStep || stack.first != openStack_ || !bridges(open_.back(), event.start))
+            reopen(stack, event.start, entersStep);
         reached_ = event.end;
     }
 
-    ScopeLane finish() && {
-        result_.lane = {.name = "Scopes", .role = LaneRole::Scopes, .events = Events(std::move(spans_))};
-        return std::move(result_);
+    Events finish() && {
+        closeDownTo(0);
+        // A short lane moves into pages that it shares with others.
+        return spans_.size() < 1 << 18 ? Events::copyOf(spans_) : Events(std::move(spans_));
     }
 
 private:
     /// A span does not bridge a gap longer than itself.
-    bool continues(std::size_t span, TypeId scope, TimeRange event) const {
-        const Picoseconds gap = event.start - spans_.starts[span] - spans_.durations[span];
-        return spans_.types[span] == scope && gap <= spans_.durations[span];
+    bool bridges(std::size_t span, Picoseconds until) const {
+        return until - reached_ <= reached_ - spans_.starts[span];
     }
 
-    bool entersStep(Picoseconds time) {
-        const std::size_t before = nextStep_;
-        while (nextStep_ < device_.steps.size() && device_.steps[nextStep_].range.start <= time) ++nextStep_;
-        return nextStep_ != before;
+    void closeDownTo(std::size_t depth) {
+        for (; open_.size() > depth; open_.pop_back())
+            spans_.durations[open_.back()] = reached_ - spans_.starts[open_.back()];
     }
 
-    const std::vector<TypeId>& stackOf(OpId id) {
-        std::vector<TypeId>& stack = stacks_[id];
-        if (!stack.empty()) return stack;
-        const Op& op = trace_.ops[id];
-        // Recomputation alternates with the backward pass op by op; apart they would shred each other's
-        // spans.
-        const std::optional<Phase> phase = op.phase == Phase::Remat ? Phase::Backward : op.phase;
-        for (const std::string_view part : splitScope(op.scope)) {
-            const std::string_view path = scopeUpTo(op.scope, part);
-            const auto [entry, isNew] = scopeIds_.try_emplace({path, phase});
-            if (isNew) entry->second = result_.scopes.add({part, path, phase});
-            stack.push_back(entry->second);
+    void reopen(const ScopeStacks::Stack& stack, Picoseconds time, bool entersStep) {
+        while (!steps_.empty() && steps_.front().range.start <= time) steps_ = steps_.subspan(1);
+        const std::span<const TypeId> scopes = stacks_.scopesIn(stack);
+        const std::size_t most = entersStep ? 0 : std::min(open_.size(), scopes.size());
+        std::size_t kept = 0;
+        while (kept < most && spans_.types[open_[kept]] == scopes[kept] && bridges(open_[kept], time)) ++kept;
+        closeDownTo(kept);
+        for (const TypeId scope : scopes.subspan(kept)) {
+            open_.push_back(spans_.size());
+            spans_.add(time, 0, scope);
         }
-        return stack;
+        openStack_ = stack.first;
     }
 
-    const Trace& trace_;
-    const Device& device_;
-    IdVector<OpId, std::vector<TypeId>> stacks_;
-    std::map<std::pair<std::string_view, std::optional<Phase>>, TypeId> scopeIds_;
+    const ScopeStacks& stacks_;
+    std::span<const Step> steps_;  ///< still ahead
+    bool hasStreams_;
     EventColumns spans_;
-    std::vector<std::size_t> open_;  ///< the latest span at each depth
-    std::optional<Picoseconds> reached_;
-    std::size_t nextStep_ = 0;
-    ScopeLane result_;
+    std::vector<std::size_t> open_;  ///< the latest span at each depth; all last until reached_
+    std::optional<std::size_t> openStack_;
+    Picoseconds reached_ = std::numeric_limits<Picoseconds>::min();
 };
 
 }  // namespace
 
-ScopeLane buildScopeLane(const Trace& trace, DeviceId id, const Task& task) {
+ScopeStacks::ScopeStacks(const Trace& trace) : stacks_(trace.types.size()) {
+    using Key = std::pair<std::string_view, std::optional<Phase>>;
+    absl::flat_hash_map<Key, TypeId> scopeIds;
+    absl::flat_hash_map<Key, Stack> known;
+    for (const TypeId type : trace.types.ids()) {
+        if (!trace.types[type].op) continue;
+        const Op& op = trace.ops[*trace.types[type].op];
+        if (op.role == OpRole::Container) continue;
+        // Recomputation alternates with the backward pass op by op; apart they would shred each other's
+        // spans.
+        const std::optional<Phase> phase = op.phase == Phase::Remat ? Phase::Backward : op.phase;
+        const auto [stack, isNewStack] = known.try_emplace({op.scope, phase}, Stack{members_.size()});
+        for (const std::string_view part : splitScope(isNewStack ? op.scope : std::string_view())) {
+            const std::string_view path = scopeUpTo(op.scope, part);
+            const auto [entry, isNew] = scopeIds.try_emplace({path, phase});
+            if (isNew) entry->second = scopes_.add({part, path, phase});
+            members_.push_back(entry->second);
+            ++stack->second.depth;
+        }
+        stacks_[type] = {stack->second.first, stack->second.depth, op.kind == Kind::Communication};
+    }
+}
+
+Lane buildScopeLane(const Trace& trace, const ScopeStacks& stacks, DeviceId id, const Task& task) {
     const Device& device = trace.devices[id];
-    FlameBuilder builder(trace, device);
-    if (!device.window) return std::move(builder).finish();
-    sweepOps(trace, device, *device.window, task, [&](TimeRange event, OpId op) { builder.add(event, op); });
-    ScopeLane result = std::move(builder).finish();
-    if (!device.opLanes.empty()) result.lane.group = trace.lanes[device.opLanes.front()].group;
-    return result;
+    if (!device.window || device.opLanes.empty() || stacks.scopes().empty()) return {};
+    FlameBuilder builder(stacks, device);
+    sweepOpLanes(trace, device, *device.window, task,
+                 [&](TimeRange event, TypeId type) { builder.add(event, type); });
+    return {.name = "Scopes",
+            .group = trace.lanes[device.opLanes.front()].group,
+            .role = LaneRole::Scopes,
+            .events = std::move(builder).finish()};
 }
 
 }  // namespace ridgeline

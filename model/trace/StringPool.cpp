@@ -9,11 +9,15 @@ namespace ridgeline {
 std::string_view StringPool::intern(std::string_view text) {
     if (text.empty()) return {};
     if (const auto found = index_.find(text); found != index_.end()) return *found;
-    if (isValidUtf8(text)) return store(text);
+    if (isValidUtf8(text)) return *index_.insert(store(text)).first;
     const std::string valid = toValidUtf8(text);
     if (const auto found = index_.find(std::string_view(valid)); found != index_.end()) return *found;
     ++repairs_;
-    return store(valid);
+    return *index_.insert(store(valid)).first;
+}
+
+std::string_view StringPool::keep(std::string_view text) {
+    return !text.empty() && isValidUtf8(text) ? store(text) : intern(text);
 }
 
 std::string_view StringPool::store(std::string_view text) {
@@ -21,7 +25,7 @@ std::string_view StringPool::store(std::string_view text) {
     if (storage_.empty() || storage_.back().capacity() - storage_.back().size() < text.size())
         storage_.emplace_back().reserve(std::max(kBlockSize, text.size()));
     const std::string_view block = storage_.back().append(text);
-    return *index_.insert(block.substr(block.size() - text.size())).first;
+    return block.substr(block.size() - text.size());
 }
 
 }  // namespace ridgeline

@@ -21,8 +21,13 @@ public:
 
     std::string_view intern(std::string_view text);
 
+    /// For a text that is unlikely to come again: it gets a copy of its own, without a search.
+    std::string_view keep(std::string_view text);
+
     /// How many distinct texts had bytes that were not UTF-8.
     std::size_t repairs() const { return repairs_; }
+    /// For a pool whose texts, already repaired, are copied into this one.
+    void countRepairsOf(const StringPool& other) { repairs_ += other.repairs_; }
 
 private:
     std::string_view store(std::string_view text);

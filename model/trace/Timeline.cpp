@@ -27,19 +27,30 @@ Picoseconds topRowTime(const ZoomIndex& index, TimeRange span) {
 }  // namespace
 
 Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
-    : trace_(std::move(trace)), scopeLanes_(trace_->devices.size()), lanesByGroup_(trace_->groups.size()) {
-    parallelFor(scopeLanes_.size(), [&](std::size_t device) {
-        scopeLanes_[device] = buildScopeLane(*trace_, static_cast<DeviceId>(device), task);
-    });
-    std::erase_if(scopeLanes_, [](const ScopeLane& scopes) { return scopes.lane.events.empty(); });
-
-    indexes_ = IdVector<LaneId, ZoomIndex>(trace_->lanes.size() + scopeLanes_.size());
-    IdVector<LaneId, Picoseconds> busy(indexes_.size());
-    parallelFor(indexes_.size(), [&](std::size_t number) {
-        const auto id = static_cast<LaneId>(number);
+    : trace_(std::move(trace)),
+      stacks_(*trace_),
+      indexes_(trace_->lanes.size()),
+      lanesByGroup_(trace_->groups.size()) {
+    std::vector<std::pair<std::unique_ptr<Lane>, ZoomIndex>> flames(trace_->devices.size());
+    IdVector<LaneId, Picoseconds> busy(flames.size() + indexes_.size());
+    parallelFor(busy.size(), [&](std::size_t job) {
+        task.throwIfCancelled();
+        if (job < flames.size()) {
+            auto& [flame, index] = flames[job];
+            flame =
+                std::make_unique<Lane>(buildScopeLane(*trace_, stacks_, static_cast<DeviceId>(job), task));
+            index = ZoomIndex(flame->events, task);
+            return;
+        }
+        const auto id = static_cast<LaneId>(job - flames.size());
         indexes_[id] = ZoomIndex(lane(id).events, task);
         if (lane(id).role == LaneRole::Thread) busy[id] = topRowTime(indexes_[id], trace_->span);
     });
+    for (auto& [flame, index] : flames) {
+        if (flame->events.empty()) continue;
+        scopeLanes_.push_back(std::move(flame));
+        indexes_.add(std::move(index));
+    }
 
     std::ranges::copy(trace_->groups.ids(), std::back_inserter(groups_));
     std::ranges::sort(groups_, {}, [this](GroupId id) {
@@ -55,28 +66,22 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
         std::stable_sort(lanes.begin(), lanes.end(), showsEarlier);
 }
 
-const ScopeLane* Timeline::scopeLane(LaneId id) const {
-    const auto number = static_cast<std::size_t>(id);
-    return number < trace_->lanes.size() ? nullptr : &scopeLanes_[number - trace_->lanes.size()];
-}
-
 const Lane& Timeline::lane(LaneId id) const {
-    const ScopeLane* scopes = scopeLane(id);
-    return scopes != nullptr ? scopes->lane : trace_->lanes[id];
+    return isScopeLane(id) ? *scopeLanes_[static_cast<std::size_t>(id) - trace_->lanes.size()]
+                           : trace_->lanes[id];
 }
 
-const ScopeLane::Scope* Timeline::scopeOf(EventRef event) const {
-    const ScopeLane* scopes = scopeLane(event.lane);
-    return scopes != nullptr ? &scopes->scopes[scopes->lane.events.type(event.index)] : nullptr;
+const ScopeStacks::Scope* Timeline::scopeOf(EventRef event) const {
+    return isScopeLane(event.lane) ? &scopes()[lane(event.lane).events.type(event.index)] : nullptr;
 }
 
 std::string_view Timeline::nameOf(EventRef event) const {
-    if (const ScopeLane::Scope* scope = scopeOf(event)) return scope->name;
+    if (const ScopeStacks::Scope* scope = scopeOf(event)) return scope->name;
     return trace_->types[lane(event.lane).events.type(event.index)].name;
 }
 
 std::optional<OpId> Timeline::opOf(EventRef event) const {
-    if (scopeLane(event.lane) != nullptr) return std::nullopt;
+    if (isScopeLane(event.lane)) return std::nullopt;
     return trace_->types[lane(event.lane).events.type(event.index)].op;
 }
 

@@ -31,19 +31,21 @@ public:
     /// A group's lanes, from the coarsest view of its work to the finest.
     const std::vector<LaneId>& lanesOf(GroupId group) const { return lanesByGroup_[group]; }
 
-    /// Null unless `id` is a scope lane.
-    const ScopeLane* scopeLane(LaneId id) const;
+    bool isScopeLane(LaneId id) const { return static_cast<std::size_t>(id) >= trace_->lanes.size(); }
+    /// The types of the scope lanes' events.
+    const IdVector<TypeId, ScopeStacks::Scope>& scopes() const { return stacks_.scopes(); }
 
     TimeRange rangeOf(EventRef event) const { return lane(event.lane).events.range(event.index); }
     std::string_view nameOf(EventRef event) const;
     std::optional<OpId> opOf(EventRef event) const;
 
     /// Null unless the event is on a scope lane.
-    const ScopeLane::Scope* scopeOf(EventRef event) const;
+    const ScopeStacks::Scope* scopeOf(EventRef event) const;
 
 private:
     std::shared_ptr<const Trace> trace_;
-    std::vector<ScopeLane> scopeLanes_;
+    ScopeStacks stacks_;
+    std::vector<std::unique_ptr<Lane>> scopeLanes_;  ///< apart, since an index points to its events
     IdVector<LaneId, ZoomIndex> indexes_;
     std::vector<GroupId> groups_;
     IdVector<GroupId, std::vector<LaneId>> lanesByGroup_;

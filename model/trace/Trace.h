@@ -73,7 +73,7 @@ struct Device {
     /// For the end of each excerpted range, when the work that follows it had been launched.
     std::vector<std::pair<Picoseconds, Picoseconds>> launchedAtEnds;
     std::vector<UntimedRuns> untimed;
-    std::vector<Launch> launches;             ///< by the work's start
+    BulkVector<Launch> launches;              ///< by the work's start
     std::vector<Counter::Sample> clockSpeed;  ///< as a fraction of the nominal one, at each change
     StepOrigin stepOrigin = StepOrigin::DeviceLane;
     std::optional<TimeRange> window;  ///< the span of its ops and steps

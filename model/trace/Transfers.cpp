@@ -40,17 +40,12 @@ std::map<OpId, OpId> startsOfDones(const Trace& trace) {
 
 class FlightSweep {
 public:
-    FlightSweep(const Trace& trace, const std::map<OpId, OpId>& startOf, DeviceTransfers& result)
-        : trace_(trace), startOf_(startOf), result_(result) {
+    FlightSweep(const std::map<OpId, OpId>& startOf, DeviceTransfers& result)
+        : startOf_(startOf), result_(result) {
         for (const auto& [done, start] : startOf) pending_[start];
     }
 
     void add(TimeRange event, OpId id, const EventType& type) {
-        const Op& op = trace_.ops[id];
-        if (op.kind == Kind::Compute || (op.kind == Kind::DataMovement && op.role != OpRole::EngineCopy))
-            result_.work.add(event);
-        if (op.kind != Kind::Communication) return;
-
         const auto start = startOf_.find(id);
         const OpId row = start == startOf_.end() ? id : start->second;
         const Picoseconds claimed = result_.claims.empty() ? event.start : result_.claims.back().range.end;
@@ -78,13 +73,38 @@ private:
         result_.flights.push_back({id, event, event});
     }
 
-    const Trace& trace_;
     const std::map<OpId, OpId>& startOf_;
     DeviceTransfers& result_;
     std::map<OpId, std::deque<Picoseconds>>
         pending_;  ///< for each start that has a done, its runs still in flight
     std::map<OpId, std::size_t> latest_;
 };
+
+enum class Occupation : std::uint8_t { Working, Communicating, Neither };
+using Occupations = IdVector<OpId, Occupation>;
+
+Occupation occupationOf(const Op& op) {
+    if (op.kind == Kind::Communication) return Occupation::Communicating;
+    const bool works =
+        op.kind == Kind::Compute || (op.kind == Kind::DataMovement && op.role != OpRole::EngineCopy);
+    return works ? Occupation::Working : Occupation::Neither;
+}
+
+/// Keeping all of a device's work would take nearly as much memory as its events.
+void addWorkNearTransfers(const Trace& trace, const Device& device, const Occupations& occupations,
+                          const Task& task, DeviceTransfers& transfers) {
+    std::span<const TimeRange> flights = transfers.inFlight.spans();
+    std::span<const DeviceTransfers::Claim> claims = transfers.claims;
+    if (flights.empty() && claims.empty()) return;
+    sweepOps(trace, device, *device.window, task, [&](TimeRange event, OpId op) {
+        if (occupations[op] != Occupation::Working) return;
+        while (!flights.empty() && flights.front().end <= event.start) flights = flights.subspan(1);
+        while (!claims.empty() && claims.front().range.end <= event.start) claims = claims.subspan(1);
+        if ((!flights.empty() && flights.front().start < event.end) ||
+            (!claims.empty() && claims.front().range.start < event.end))
+            transfers.work.add(event);
+    });
+}
 
 /// The longest run, on any of the device's SparseCores, of the op that each flight was handed to.
 void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>& flights) {
@@ -115,8 +135,10 @@ bool joinsWholeGroup(const Op& op, const hlo::Signature* signature) {
 }
 
 Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devices.size()) {
+    Occupations occupations;
     bool communicates = false;
     for (const OpId id : trace.ops.ids()) {
+        occupations.add(occupationOf(trace.ops[id]));
         if (trace.ops[id].kind != Kind::Communication) continue;
         task.throwIfCancelled();
         communicates = true;
@@ -130,13 +152,16 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
         const auto id = static_cast<DeviceId>(number);
         const Device& device = trace.devices[id];
         if (!device.window) return;
-        FlightSweep sweep(trace, startOf, devices[id]);
+        FlightSweep sweep(startOf, devices[id]);
         sweepOps(trace, device, {device.window->start, device.window->end + 1}, task,
-                 [&](TimeRange event, OpId op, const EventType& type) { sweep.add(event, op, type); });
+                 [&](TimeRange event, OpId op, const EventType& type) {
+                     if (occupations[op] == Occupation::Communicating) sweep.add(event, op, type);
+                 });
         std::vector<Flight>& flights = devices[id].flights;
         std::stable_sort(flights.begin(), flights.end(),
                          [](const Flight& a, const Flight& b) { return a.range.start < b.range.start; });
         for (const Flight& flight : flights) devices[id].inFlight.add(flight.range);
+        addWorkNearTransfers(trace, device, occupations, task, devices[id]);
         addOffloadedTimes(trace, id, flights);
     });
     matchFlights(trace, *this, task);

@@ -37,7 +37,7 @@ struct DeviceTransfers {
         OpId op{};  ///< as in Flight
     };
 
-    Coverage work;  ///< compute, and data movement on the cores
+    Coverage work;  ///< compute, and data movement on the cores; only what touches a flight or a claim
     Coverage inFlight;
     Coverage waiting;
     std::vector<Claim> claims;

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "model/base/Task.h"
-#include "model/trace/Events.h"
+#include "model/trace/RowLayout.h"
 
 namespace ridgeline {
 
@@ -19,8 +20,7 @@ struct Slice {
     bool operator==(const Slice&) const = default;
 };
 
-/// Lays a lane out in rows of events that do not overlap, and answers "what is visible here" at a cost that
-/// follows the pixels, not the events.
+/// Answers "what is visible in this row of a lane" at a cost that follows the pixels, not the events.
 ///
 /// Buckets lie on power-of-two grids, so a pan does not change them. Only crowded buckets keep a summary; the
 /// few events of any other are simply read.
@@ -52,19 +52,27 @@ private:
         EventIndex longest = 0;
         Picoseconds busy = 0;
     };
-    struct Row {
-        std::vector<EventIndex> events;
-        std::vector<std::vector<Summary>> levels;  ///< the crowded buckets of width 2^level, in order
+    static constexpr int kLevels = 64;
+    using Row = RowLayout::Row;
+    using Levels =
+        std::array<std::vector<Summary>, kLevels>;  ///< the crowded buckets of width 2^level, in order
+    /// Levels, one after another.
+    struct RowSummaries {
+        std::array<std::size_t, kLevels> ends{};
+        BulkVector<Summary> all;
     };
 
-    void assignRows(const Task& task);
-    Summary summarize(Row& row, int level, std::uint32_t first, std::uint32_t last) const;
-    Summary scan(const Row& row, std::uint32_t first, std::uint32_t last) const;
-    std::uint32_t firstStartingAtOrAfter(const Row& row, Picoseconds time) const;
+    Summary summarize(Row row, int level, std::uint32_t first, std::uint32_t last, Levels& levels,
+                      const Task& task) const;
+    Summary scan(Row row, std::uint32_t first, std::uint32_t last) const;
+    std::span<const Summary> crowdedBuckets(std::size_t row, int level) const;
+    std::uint32_t firstStartingAtOrAfter(Row row, Picoseconds time) const;
+    static std::uint32_t placeOf(Row row, EventIndex event);
     std::uint64_t bucketOf(EventIndex event, int level) const;
 
     const Events* events_ = nullptr;
-    std::vector<Row> rows_;
+    RowLayout rows_;
+    std::vector<std::unique_ptr<RowSummaries>> summaries_;  ///< null for a short row
 };
 
 }  // namespace ridgeline

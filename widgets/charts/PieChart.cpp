@@ -109,9 +109,9 @@ void PieChart::paintCentre(QPainter& painter) const {
     painter.drawText(hole.adjusted(0, 0, 0, 8 - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
                      cellText(table().cell(row, "share_pct"), Unit::Percent));
     painter.setPen(theme().muted);
-    painter.setFont(font());
-    painter.drawText(hole.adjusted(0, 8 + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop,
-                     toQString(textIn(table().cell(row, "name"))));
+    const QString name = toQString(textIn(table().cell(row, "name")));
+    painter.setFont(scaledFont(std::min(1.0, 0.78 * hole.width() / fontMetrics().horizontalAdvance(name))));
+    painter.drawText(hole.adjusted(0, 8 + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop, name);
 }
 
 void PieChart::paintLegend(QPainter& painter) const {

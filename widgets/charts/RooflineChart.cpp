@@ -5,8 +5,8 @@
 
 #include <cmath>
 #include <map>
+#include <numbers>
 
-#include "widgets/charts/RooflinePoints.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
@@ -53,11 +53,25 @@ public:
         return {mParentPlot->xAxis->coordToPixel(point.x()), mParentPlot->yAxis->coordToPixel(point.y())};
     }
 
+    /// For a point's logarithms, which spares a crowd two of them each.
+    QTransform logarithmsToPixels() const {
+        const QPointF origin = toPixel({1, 1});
+        const QPointF unit = toPixel({std::numbers::e, std::numbers::e}) - origin;
+        return {unit.x(), 0, 0, unit.y(), origin.x(), origin.y()};
+    }
+
+    const RooflinePoints::Point* pointOf(std::size_t row) const {
+        return row < data.pointOfRow.size() && data.pointOfRow[row] ? &data.points[*data.pointOfRow[row]]
+                                                                    : nullptr;
+    }
+
     std::optional<std::size_t> rowAt(QPointF pixel) const {
+        const QTransform toPixels = logarithmsToPixels();
         if (!mParentPlot->axisRect()->rect().contains(pixel.toPoint())) return std::nullopt;
         const auto hit =
             std::find_if(data.points.rbegin(), data.points.rend(), [&](const RooflinePoints::Point& point) {
-                return QLineF(toPixel(point.position), pixel).length() <= point.radius + 2;
+                const QPointF offset = toPixels.map(point.logarithms) - pixel;
+                return QPointF::dotProduct(offset, offset) <= (point.radius + 2) * (point.radius + 2);
             });
         return hit == data.points.rend() ? std::nullopt : std::optional(hit->row);
     }
@@ -92,7 +106,7 @@ private:
             if (!mParentPlot->axisRect()->rect().marginsRemoved({50, 30, 50, 10}).contains(middle.toPoint()))
                 return -1e9;
             double nearest = 1.5 * kHalfLabel;
-            for (const RooflinePoints::Point& point : data.points) {
+            for (const RooflinePoints::Point& point : data.points | std::views::take(1000)) {
                 nearest = std::min(nearest, QLineF(toPixel(point.position), middle).length() - point.radius);
             }
             return nearest;
@@ -188,8 +202,10 @@ private:
         const std::size_t columns = (area.width() / 3) + 1;
         std::vector<std::size_t> seriesInCell(columns * (area.height() / 3 + 1), SIZE_MAX);
         std::map<std::tuple<std::size_t, int, bool>, QImage> stampsByLook;
+        const QTransform toPixels = logarithmsToPixels();
+        const bool hasFocus = !state_.focus().empty();
         for (const RooflinePoints::Point& point : data.points) {
-            const QPointF centre = toPixel(point.position);
+            const QPointF centre = toPixels.map(point.logarithms);
             if (!QRectF(area).contains(centre)) continue;
             const QPointF cell = (centre - area.topLeft()) / 3;
             std::size_t& onTop = seriesInCell[(static_cast<std::size_t>(cell.y()) * columns) +
@@ -203,7 +219,7 @@ private:
             } else if (!isCovered) {
                 drawPoint(painter, centre, point);
             }
-            if (point.row == hovered || isInFocus(point)) marked.push_back(&point);
+            if (point.row == hovered || (hasFocus && isInFocus(point))) marked.push_back(&point);
         }
         painter.setBrush(Qt::NoBrush);
         painter.setPen(QPen(theme().text, 1.8));
@@ -293,7 +309,12 @@ RooflineChart::RooflineChart(CaptureState& state)
 }
 
 void RooflineChart::setTable(std::shared_ptr<const Table> table) {
-    marks_->data = RooflinePoints(*table);
+    RooflinePoints points(*table);
+    setTable(std::move(table), std::move(points));
+}
+
+void RooflineChart::setTable(std::shared_ptr<const Table> table, RooflinePoints points) {
+    marks_->data = std::move(points);
     marks_->table = std::move(table);
     marks_->hovered.reset();
     resetZoom();
@@ -301,12 +322,7 @@ void RooflineChart::setTable(std::shared_ptr<const Table> table) {
 
 void RooflineChart::resetZoom() {
     const RooflinePoints& plotted = marks_->data;
-    std::vector<QPointF> shown;
-    shown.reserve(plotted.points.size() + 1);
-    for (const RooflinePoints::Point& point : plotted.points) {
-        shown.push_back(point.position);
-        if (point.before) shown.push_back(*point.before);
-    }
+    std::vector<QPointF> shown = plotted.extremes;
     if (!plotted.roofs.empty())
         shown.emplace_back(3 * plotted.peakFlops / plotted.roofs.front().bytesPerSecond, plotted.peakFlops);
     if (!shown.empty()) {
@@ -319,9 +335,8 @@ void RooflineChart::resetZoom() {
 }
 
 std::optional<QColor> RooflineChart::colorOf(std::size_t row) const {
-    const auto point = std::ranges::find(marks_->data.points, row, &RooflinePoints::Point::row);
-    return point == marks_->data.points.end() ? std::nullopt
-                                              : std::optional(theme().seriesColor(point->series));
+    const RooflinePoints::Point* point = marks_->pointOf(row);
+    return point == nullptr ? std::nullopt : std::optional(theme().seriesColor(point->series));
 }
 
 std::size_t RooflineChart::pointCount() const {
@@ -329,9 +344,8 @@ std::size_t RooflineChart::pointCount() const {
 }
 
 std::optional<QPointF> RooflineChart::positionOf(std::size_t row) const {
-    const auto point = std::ranges::find(marks_->data.points, row, &RooflinePoints::Point::row);
-    return point == marks_->data.points.end() ? std::nullopt
-                                              : std::optional(marks_->toPixel(point->position));
+    const RooflinePoints::Point* point = marks_->pointOf(row);
+    return point == nullptr ? std::nullopt : std::optional(marks_->toPixel(point->position));
 }
 
 void RooflineChart::paintPicture(QPainter& painter, QSize size) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "widgets/charts/RooflinePoints.h"
 #include "widgets/common/CaptureState.h"
 #include "widgets/export/Chart.h"
 
@@ -20,6 +21,8 @@ public:
     explicit RooflineChart(CaptureState& state);
 
     void setTable(std::shared_ptr<const Table> table);
+    /// With points that were picked out of it beforehand, which for a long table takes time.
+    void setTable(std::shared_ptr<const Table> table, RooflinePoints points);
     void resetZoom();
 
     /// Rows with no FLOPs or no bytes have no place on log axes.

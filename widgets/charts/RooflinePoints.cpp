@@ -27,24 +27,38 @@ RooflinePoints::RooflinePoints(const Table& table)
         if (position.x() <= 0 || position.y() <= 0) continue;
         const double peak = number(row, "peak_flops_per_s");
         if (peak > 0 && peak != peakFlops) otherPeaks[peak] = toQString(textIn(table.cell(row, "precision")));
-        points.push_back({row, position, std::sqrt(number(row, "self_ps")), 0,
+        points.push_back({row,
+                          position,
+                          {std::log(position.x()), std::log(position.y())},
+                          std::sqrt(number(row, "self_ps")),
+                          0,
                           textIn(table.cell(row, "memory")) != memoryPathName(MemoryPath::Hbm)});
         if (!isComparison) continue;
         const QPointF before(number(row, "a_intensity_flops_per_byte"), number(row, "a_flops_per_s"));
         if (before.x() > 0 && before.y() > 0) points.back().before = before;
     }
+    pointOfRow.resize(table.rows.size());
     if (points.empty()) return;
     std::ranges::sort(points, std::greater(), &Point::radius);
 
     constexpr double kLargestRadius = 15;
     constexpr double kSmallestRadius = 3.5;
     const double scale = kLargestRadius / std::max(points.front().radius, 1.0);
+    std::map<std::string_view, std::size_t> seriesByName;
+    QPointF low = points.front().position;
+    QPointF high = low;
     for (Point& point : points) {
+        pointOfRow[point.row] = static_cast<std::uint32_t>(&point - points.data());
         point.radius = std::max(kSmallestRadius, point.radius * scale);
-        const QString category = labelText(formatCell(table.cell(point.row, "category"), Unit::Text));
-        point.series = std::ranges::find(series, category) - series.begin();
-        if (point.series == series.size()) series.push_back(category);
+        const Cell& category = table.cell(point.row, "category");
+        point.series = seriesByName.try_emplace(textIn(category), series.size()).first->second;
+        if (point.series == series.size()) series.push_back(labelText(formatCell(category, Unit::Text)));
+        for (const QPointF place : {point.position, point.before.value_or(point.position)}) {
+            low = {std::min(low.x(), place.x()), std::min(low.y(), place.y())};
+            high = {std::max(high.x(), place.x()), std::max(high.y(), place.y())};
+        }
     }
+    extremes = {low, high};
     if (isComparison) orderColouredSeriesByName();
 }
 

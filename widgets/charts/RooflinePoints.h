@@ -15,7 +15,8 @@ struct RooflinePoints {
     struct Point {
         std::size_t row = 0;
         QPointF position;
-        double radius = 0;  ///< in pixels; the area follows the time
+        QPointF logarithms;  ///< of the position
+        double radius = 0;   ///< in pixels; the area follows the time
         std::size_t series = 0;
         bool isOnChip = false;          ///< held against another memory than HBM
         std::optional<QPointF> before;  ///< in a comparison, where it was
@@ -29,8 +30,10 @@ struct RooflinePoints {
     RooflinePoints() = default;
     explicit RooflinePoints(const Table& table);
 
-    std::vector<Point> points;    ///< largest first, so that small ones stay visible
-    std::vector<QString> series;  ///< categories, most time first
+    std::vector<Point> points;  ///< largest first, so that small ones stay visible
+    std::vector<std::optional<std::uint32_t>> pointOfRow;
+    std::vector<QPointF> extremes;  ///< the corners of all positions, those before too
+    std::vector<QString> series;    ///< categories, most time first
     double peakFlops = 0;
     std::vector<Roof> roofs;
     std::map<double, QString> otherPeaks;  ///< the compute roofs of precisions that differ from peakFlops

@@ -29,6 +29,12 @@ public:
             return [done, result] { done(std::move(*result)); };
         });
     }
+    /// Short work is done before this returns, which spares the view a flicker.
+    template <typename Work, typename Done>
+    void startIfLong(bool isLong, Work work, Done done) {
+        cancel();
+        isLong ? start(std::move(work), std::move(done)) : done(work(Task()));
+    }
     void cancel() { stop_.request_stop(); }
 
     std::function<void(const QString&)> onFailure;
@@ -43,6 +49,9 @@ private:
 
     std::stop_source stop_;
 };
+
+/// The window's own thread has no time to go through more.
+inline constexpr std::size_t kMostRowsAtOnce = 5000;
 
 void releaseInBackground(std::shared_ptr<const void> value);
 

@@ -85,13 +85,12 @@ void AnalysisPage::addToggle(const Toggle& toggle) {
 }
 
 void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilter::* condition,
-                                  const std::set<std::string_view>& choices) {
+                                  Choices choicesIn) {
     QLineEdit* field = makeField("filter", placeholder);
     field->setText(toQString(state().selection().ops.*condition));
     field->setMinimumWidth(90);
     field->setMaximumWidth(190);
-    QStringList names;
-    for (const std::string_view choice : choices) names << toQString(choice);
+    const auto names = std::make_shared<QStringList>();
     const auto apply = [this, field, condition] {
         OpFilter filter = state().selection().ops;
         filter.*condition = field->text().trimmed().toStdString();
@@ -103,14 +102,24 @@ void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilt
     connect(field, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
     connect(field, &QLineEdit::returnPressed, field, apply);
     connect(pause, &QTimer::timeout, field, [field, names, apply] {
-        if (names.isEmpty() || field->text().isEmpty() || names.contains(field->text())) apply();
+        if (field->completer() == nullptr || field->text().isEmpty() || names->contains(field->text()))
+            apply();
     });
-    if (!names.isEmpty()) {
-        auto* completer = new QCompleter(names, field);
-        completer->setFilterMode(Qt::MatchContains);
-        completer->setCaseSensitivity(Qt::CaseInsensitive);
-        completer->popup()->setTextElideMode(Qt::ElideLeft);
-        field->setCompleter(completer);
+    const auto listChoices = [choicesIn](const Query& query) {
+        QStringList found;
+        for (const std::string_view choice : choicesIn(query.trace)) found << toQString(choice);
+        return found;
+    };
+    if (choicesIn != nullptr) {
+        state().analyze(choicesJobs_.emplace_back(), {}, listChoices, [field, names](QStringList found) {
+            *names = std::move(found);
+            if (names->isEmpty()) return;
+            auto* completer = new QCompleter(*names, field);
+            completer->setFilterMode(Qt::MatchContains);
+            completer->setCaseSensitivity(Qt::CaseInsensitive);
+            completer->popup()->setTextElideMode(Qt::ElideLeft);
+            field->setCompleter(completer);
+        });
     }
     connect(&state(), &CaptureState::selectionChanged, field, [this, field, condition] {
         const QString text = toQString(state().selection().ops.*condition);
@@ -162,6 +171,9 @@ void AnalysisPage::explainEmptiness() {
                                       "no_loops", "no_gaps",     "no_matched_collectives"};
         if (std::ranges::count(kReasons, note.code) == 0) continue;
         empty_->setText(tr("Nothing to show here"), toQString(note.message()));
+        std::vector<Note> others = table_->notes;
+        std::erase(others, note);
+        setNotes(std::move(others));
         return;
     }
     if (state().selection() != Selection()) {

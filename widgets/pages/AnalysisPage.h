@@ -3,6 +3,7 @@
 #include <QHBoxLayout>
 #include <QStackedWidget>
 
+#include <list>
 #include <memory>
 
 #include "widgets/common/Controls.h"
@@ -25,6 +26,8 @@ public:
 protected:
     virtual void present() = 0;
 
+    using Choices = std::set<std::string_view> (*)(const Trace&);
+
     void setContent(QWidget* content);
 
     /// Controls go to the right of the title, from left to right.
@@ -34,7 +37,7 @@ protected:
     /// With `choices`, the field completes them, and half-typed text waits for Enter instead of emptying the
     /// view.
     void addFilterField(const QString& placeholder, std::string OpFilter::* condition,
-                        const std::set<std::string_view>& choices = {});
+                        Choices choicesIn = nullptr);
 
     void setSubtitle(const QString& text) { subtitle_->setText(text); }
 
@@ -59,6 +62,7 @@ private:
     QStackedWidget* stack_;
     EmptyState* empty_;
     Job job_;
+    std::list<Job> choicesJobs_;
 };
 
 /// The page for an analysis: one of its own if it has one, else a table.

@@ -27,9 +27,17 @@ RooflinePage::RooflinePage(CaptureState& state, const Analysis& analysis)
 }
 
 void RooflinePage::present() {
-    const Table& result = *table();
-    chart_->setTable(table());
-    savings_->setTable(table());
+    setSubtitle({});
+    pointsJob_.startIfLong(
+        table()->rows.size() > kMostRowsAtOnce,
+        [shown = table()](const Task&) { return RooflinePoints(*shown); },
+        [this, shown = table()](RooflinePoints points) { showPoints(shown, std::move(points)); });
+}
+
+void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints points) {
+    const Table& result = *shown;
+    chart_->setTable(shown, std::move(points));
+    savings_->setTable(std::move(shown));
 
     QStringList facts;
     if (isKnown(result.figure("saving_ps")))

@@ -17,6 +17,9 @@ protected:
     void present() override;
 
 private:
+    void showPoints(std::shared_ptr<const Table> shown, RooflinePoints points);
+
+    Job pointsJob_;
     RooflineChart* chart_;
     EmptyState* noPoints_;
     QStackedWidget* chartStack_;

@@ -9,21 +9,17 @@ namespace {
 /// or so. A scope that holds nothing but ops stays closed, unless there is nothing else to see.
 std::vector<bool> tellingBranches(const Table& tree) {
     constexpr std::size_t kScreenful = 20;
-    std::vector<std::vector<std::size_t>> children(tree.rows.size() + 1);
-    std::vector<std::size_t> ancestors{tree.rows.size()};
-    for (std::size_t row = 0; row < tree.rows.size(); ++row) {
-        ancestors.resize(tree.rows[row].depth + 1);
-        children[ancestors.back()].push_back(row);
-        ancestors.push_back(row);
-    }
+    const RowTree shape(tree);
     const auto isScope = [&](std::size_t row) {
         return tree.rows[row].subject.type == Subject::Type::Scope ||
                tree.rows[row].subject.type == Subject::Type::Iteration;
     };
     std::vector<bool> open(tree.rows.size());
-    std::vector<std::size_t> shown = children.back();
-    for (std::size_t next = 0; next < shown.size(); ++next) {
-        const std::vector<std::size_t>& below = children[shown[next]];
+    const std::span<const std::uint32_t> top = shape.childrenOf(shape.root());
+
+    std::vector<std::size_t> shown(top.begin(), top.end());
+    for (std::size_t next = 0; next < shown.size() && shown.size() <= kScreenful; ++next) {
+        const std::span<const std::uint32_t> below = shape.childrenOf(shown[next]);
         const bool matters = numberIn(tree.cell(shown[next], "share_pct")) > 2;
         const bool fits =
             matters && shown.size() + below.size() <= kScreenful && std::ranges::any_of(below, isScope);
@@ -40,8 +36,8 @@ ScopesPage::ScopesPage(CaptureState& state, const Analysis& analysis)
     : AnalysisPage(state, analysis, {.withOps = true}),
       tree_(new TableView(state)),
       icicle_(new IcicleChart(state)) {
-    addFilterField(tr("Scope"), &OpFilter::scope, scopesIn(state.trace()));
-    addFilterField(tr("Source file"), &OpFilter::source, sourceFilesIn(state.trace()));
+    addFilterField(tr("Scope"), &OpFilter::scope, scopesIn);
+    addFilterField(tr("Source file"), &OpFilter::source, sourceFilesIn);
 
     tree_->setAccessibleName(tr("Layer tree"));
     auto* splitter = new QSplitter;

@@ -28,7 +28,7 @@ void StragglersPage::present() {
     figures_->add(result, "transfer_ps", tr("blocked once all had begun"));
     rows_->setTable(table());
     state().analyze(stepsJob_, {.keepChoices = true}, stepsTable, [this](Table steps) {
-        heatCard_->setVisible(!steps.rows.empty());
+        heatCard_->setVisible(!steps.isEmptyColumn(steps.columnIndex("late_ps")));
         heat_->setValues(std::make_shared<const Table>(std::move(steps)), "late_ps");
     });
 }

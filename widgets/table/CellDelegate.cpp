@@ -18,11 +18,12 @@ int percentWidth(const QFontMetrics& metrics) {
     return metrics.horizontalAdvance("<0.01%") + 4;
 }
 
-void paintBar(QPainter& painter, QRectF track, double percent) {
+void paintBar(QPainter& painter, QRectF track, double percent, const QVariant& color) {
     painter.setBrush(mix(theme().grid, theme().border, 0.5));
     painter.drawRoundedRect(track, 2.5, 2.5);
     track.setWidth(track.width() * std::clamp(percent / 100, 0.0, 1.0));
     painter.setBrush(percent > 100.5 ? theme().warning : mix(theme().accent, theme().surface, 0.2));
+    if (color.isValid()) painter.setBrush(color.value<QColor>());
     painter.drawRoundedRect(track, 2.5, 2.5);
 }
 
@@ -56,7 +57,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
     const double barWidth = area.width() - percentWidth(option.fontMetrics);
     if (const QVariant percent = index.data(TableModel::kPercentRole); percent.isValid() && barWidth > 12) {
-        paintBar(*painter, {area.left(), middle - 2.5, barWidth, 5}, percent.toDouble());
+        paintBar(*painter, {area.left(), middle - 2.5, barWidth, 5}, percent.toDouble(),
+                 index.data(TableModel::kBarColorRole));
     }
     if (const QVariant change = index.data(TableModel::kChangeRole);
         change.isValid() && area.width() > changeWidth(option.fontMetrics)) {

@@ -11,9 +11,7 @@
 namespace ridgeline {
 namespace {
 
-bool cellLess(const Cell& a, const Cell& b) {
-    return std::holds_alternative<std::string>(a) ? naturalLess(textIn(a), textIn(b)) : a < b;
-}
+constexpr std::size_t kFirstRowsOffered = 20'000;
 
 int alignmentOf(const Column& column) {
     return static_cast<int>(Qt::AlignVCenter | (column.unit == Unit::Text ? Qt::AlignLeft : Qt::AlignRight));
@@ -23,73 +21,83 @@ int alignmentOf(const Column& column) {
 
 TableModel::TableModel(QObject* parent) : QAbstractItemModel(parent) {}
 
-void TableModel::setTable(std::shared_ptr<const Table> table) {
+TableModel::Content::Content(std::shared_ptr<const Table> shown, std::string_view sortKey,
+                             Qt::SortOrder order, const Task& task)
+    : table(std::move(shown)), tree(*table) {
+    RowTree::Sort by{.isAscending = order == Qt::AscendingOrder};
+    for (std::size_t column = 0; column < table->columns.size(); ++column) {
+        if (table->columns[column].shown == Column::Shown::Never || table->isEmptyColumn(column)) continue;
+        columns.push_back(column);
+        if (table->columns[column].key == sortKey) by.column = column;
+        if (table->columns[column].key != "delta_ps") continue;
+        for (const Row& row : table->rows)
+            largestChange = std::max(largestChange, std::abs(numberIn(row.cells[column]).value_or(0)));
+    }
+    tree.sort(*table, by, task);
+}
+
+void TableModel::setContent(Content content) {
     sorting_.cancel();
     beginResetModel();
-    table_ = std::move(table);
-    columns_.clear();
-    for (std::size_t column = 0; column < table_->columns.size(); ++column) {
-        if (table_->columns[column].shown != Column::Shown::Never && !table_->isEmptyColumn(column))
-            columns_.push_back(column);
-    }
-    std::vector<Node> nodes(table_->rows.size() + 1);
-    std::vector<std::size_t> ancestors{table_->rows.size()};
-    for (std::size_t row = 0; row < table_->rows.size(); ++row) {
-        ancestors.resize(table_->rows[row].depth + 1);
-        std::vector<std::size_t>& siblings = nodes[ancestors.back()].children;
-        nodes[row].parent = ancestors.back();
-        nodes[row].position = static_cast<int>(siblings.size());
-        siblings.push_back(row);
-        ancestors.push_back(row);
-    }
-    nodes_ = std::make_shared<std::vector<Node>>(std::move(nodes));
-    largestChange_ = 0;
-    if (const std::optional<std::size_t> change = findColumn("delta_ps")) {
-        for (const Row& row : table_->rows)
-            largestChange_ = std::max(largestChange_, std::abs(numberIn(row.cells[*change]).value_or(0)));
-    }
+    table_ = std::move(content.table);
+    columns_ = std::move(content.columns);
+    largestChange_ = content.largestChange;
+    tree_ = std::make_shared<RowTree>(std::move(content.tree));
+    offered_ = std::min(kFirstRowsOffered, tree_->childrenOf(tree_->root()).size());
     endResetModel();
 }
 
-std::vector<std::size_t> TableModel::rowsInOrder() const {
-    std::vector<std::size_t> order;
-    for (std::vector<std::size_t> pending{rootNode()}; !pending.empty();) {
-        const std::size_t row = pending.back();
-        pending.pop_back();
-        if (row != rootNode()) order.push_back(row);
-        pending.insert(pending.end(), (*nodes_)[row].children.rbegin(), (*nodes_)[row].children.rend());
-    }
-    return order;
+void TableModel::offerRows(std::size_t count) {
+    count = std::min(count, tree_->childrenOf(tree_->root()).size());
+    if (count <= offered_) return;
+    beginInsertRows({}, static_cast<int>(offered_), static_cast<int>(count) - 1);
+    offered_ = count;
+    endInsertRows();
+}
+
+void TableModel::offerMoreRows() {
+    offerRows(2 * offered_);
+}
+
+std::size_t TableModel::topPositionOf(std::size_t row) const {
+    while (tree_->parentOf(row) != tree_->root()) row = tree_->parentOf(row);
+    return tree_->positionOf(row);
+}
+
+void TableModel::offerRow(std::size_t row) {
+    if (topPositionOf(row) >= offered_) offerRows(topPositionOf(row) + kFirstRowsOffered);
 }
 
 QModelIndex TableModel::indexOf(std::size_t row, int column) const {
-    return row == rootNode() ? QModelIndex() : createIndex((*nodes_)[row].position, column, row);
+    return row == tree_->root() || topPositionOf(row) >= offered_
+               ? QModelIndex()
+               : createIndex(tree_->positionOf(row), column, row);
 }
 
 QModelIndex TableModel::index(int row, int column, const QModelIndex& parent) const {
-    const std::vector<std::size_t>& rows = nodeAt(parent).children;
+    const std::span<const std::uint32_t> rows = childrenAt(parent);
     const bool exists = parent.column() <= 0 && row >= 0 && row < std::ssize(rows) && column >= 0 &&
                         column < std::ssize(columns_);
     return exists ? createIndex(row, column, rows[row]) : QModelIndex();
 }
 
 QModelIndex TableModel::parent(const QModelIndex& child) const {
-    return child.isValid() ? indexOf(nodeAt(child).parent) : QModelIndex();
+    return child.isValid() ? indexOf(tree_->parentOf(rowOf(child))) : QModelIndex();
 }
 
 // The view asks this of every row at each layout.
 Qt::ItemFlags TableModel::flags(const QModelIndex& index) const {
     if (!index.isValid()) return {};
     return Qt::ItemIsSelectable | Qt::ItemIsEnabled |
-           (nodeAt(index).children.empty() ? Qt::ItemNeverHasChildren : Qt::NoItemFlags);
+           (childrenAt(index).empty() ? Qt::ItemNeverHasChildren : Qt::NoItemFlags);
 }
 
 bool TableModel::hasChildren(const QModelIndex& parent) const {
-    return parent.column() <= 0 && !nodeAt(parent).children.empty();
+    return parent.column() <= 0 && !childrenAt(parent).empty();
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {
-    return parent.column() > 0 ? 0 : static_cast<int>(nodeAt(parent).children.size());
+    return parent.column() > 0 ? 0 : static_cast<int>(childrenAt(parent).size());
 }
 
 int TableModel::columnCount(const QModelIndex& /*parent*/) const {
@@ -108,6 +116,13 @@ QVariant TableModel::swatchOf(const QModelIndex& index) const {
     const std::optional<std::size_t> source = findColumn(key == "name" ? "kind" : "part");
     if (!source || (key != "name" && key != "part")) return {};
     const std::optional<Part> part = partNamed(textIn(table_->rows[rowOf(index)].cells[*source]));
+    return part ? QVariant(theme().colorOf(*part)) : QVariant();
+}
+
+QVariant TableModel::barColorOf(const QModelIndex& index) const {
+    const std::optional<std::size_t> source = findColumn("part");
+    const std::optional<Part> part =
+        source ? partNamed(textIn(table_->rows[rowOf(index)].cells[*source])) : std::nullopt;
     return part ? QVariant(theme().colorOf(*part)) : QVariant();
 }
 
@@ -140,6 +155,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
         case kPercentRole:
             return shown.unit == Unit::Percent && isKnown(cell) ? QVariant(numberIn(cell).value_or(0))
                                                                 : QVariant();
+        case kBarColorRole: return barColorOf(index);
         case kSwatchRole: return swatchOf(index);
         case kChangeRole:
             return shown.key == "delta_ps"
@@ -161,45 +177,23 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     return {};
 }
 
-void TableModel::sortNodes(std::vector<Node>& nodes, const Table& table, std::optional<std::size_t> column,
-                           Qt::SortOrder order, const Task& task) {
-    std::size_t comparisons = 0;
-    const auto comesFirst = [&](std::size_t a, std::size_t b) {
-        task.poll(++comparisons);
-        if (!column) return a < b;
-        const Cell& x = table.rows[a].cells[*column];
-        const Cell& y = table.rows[b].cells[*column];
-        if (isKnown(x) != isKnown(y)) return isKnown(x);
-        return order == Qt::AscendingOrder ? cellLess(x, y) : cellLess(y, x);
-    };
-    for (Node& node : nodes) {
-        if (std::ranges::is_sorted(node.children, comesFirst)) continue;
-        std::stable_sort(node.children.begin(), node.children.end(), comesFirst);
-        int position = 0;
-        for (const std::size_t child : node.children) nodes[child].position = position++;
-    }
-}
-
 void TableModel::sort(int column, Qt::SortOrder order) {
-    constexpr std::size_t kMostSortedAtOnce = 5000;
-    const auto sorted = [table = table_, nodes = nodes_, order,
-                         key = column >= 0 && column < columnCount() ? std::optional(columns_[column])
-                                                                     : std::nullopt](const Task& task) {
-        std::vector<Node> copy = *nodes;
-        sortNodes(copy, *table, key, order, task);
-        return copy;
-    };
-    if (table_->rows.size() <= kMostSortedAtOnce) {
-        adoptOrder(sorted({}));
-    } else {
-        sorting_.start(sorted, [this](std::vector<Node> nodes) { adoptOrder(std::move(nodes)); });
-    }
+    const RowTree::Sort by{
+        column >= 0 && column < columnCount() ? std::optional(columns_[column]) : std::nullopt,
+        order == Qt::AscendingOrder};
+    sorting_.startIfLong(
+        table_->rows.size() > kMostRowsAtOnce,
+        [table = table_, tree = tree_, by](const Task& task) {
+            RowTree sorted = *tree;
+            sorted.sort(*table, by, task);
+            return sorted;
+        },
+        [this](RowTree sorted) { adoptOrder(std::move(sorted)); });
 }
 
-void TableModel::adoptOrder(std::vector<Node> nodes) {
-    if (std::ranges::equal(nodes, *nodes_, {}, &Node::position, &Node::position)) return;
+void TableModel::adoptOrder(RowTree tree) {
     emit layoutAboutToBeChanged();
-    nodes_ = std::make_shared<std::vector<Node>>(std::move(nodes));
+    tree_ = std::make_shared<RowTree>(std::move(tree));
     for (const QModelIndex& index : persistentIndexList())
         changePersistentIndex(index, indexOf(rowOf(index), index.column()));
     emit layoutChanged();

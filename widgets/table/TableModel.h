@@ -9,6 +9,7 @@
 
 #include "model/table/Table.h"
 #include "widgets/common/Job.h"
+#include "widgets/table/RowTree.h"
 
 namespace ridgeline {
 
@@ -23,23 +24,43 @@ public:
     static constexpr int kChangeRole =
         Qt::UserRole + 3;  ///< from -1 to 1, for a cell that has a bar to either side
 
+    static constexpr int kBarColorRole =
+        Qt::UserRole + 4;  ///< a QColor, in a row that is a part of the budget
+
     explicit TableModel(QObject* parent = nullptr);
 
     /// Replaces the kind's colour beside each name, for a table that goes with a chart.
     std::function<QColor(std::size_t row)> swatchOfRow;
 
-    /// Columns that hold nothing are left out.
-    void setTable(std::shared_ptr<const Table> table);
+    /// All that takes time in proportion to the rows, so that it can be done on any thread.
+    struct Content {
+        /// Columns that hold nothing are left out.
+        Content(std::shared_ptr<const Table> shown, std::string_view sortKey, Qt::SortOrder order,
+                const Task& task);
+
+        std::shared_ptr<const Table> table;
+        std::vector<std::size_t> columns;
+        double largestChange = 0;
+        RowTree tree;
+    };
+
+    void setContent(Content content);
+    const RowTree& tree() const { return *tree_; }
     const Table& table() const { return *table_; }
 
     static std::size_t rowOf(const QModelIndex& index) { return index.internalId(); }
-    /// As sorted, depth first.
-    std::vector<std::size_t> rowsInOrder() const;
+
     QModelIndex indexOf(std::size_t row, int column = 0) const;
     const Column& column(int section) const { return table_->columns[columns_[section]]; }
     const Cell& cellAt(const QModelIndex& index) const {
         return table_->rows[rowOf(index)].cells[columns_[index.column()]];
     }
+
+    /// A tree view lays out every row that it is told of, which for a million holds the window for too long.
+    /// So it is told of the top rows as they are needed.
+    void offerMoreRows();
+    void offerRow(std::size_t row);
+    void offerAllRows() { offerRows(tree_->root()); }
 
     QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
     QModelIndex parent(const QModelIndex& child) const override;
@@ -55,29 +76,24 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
-    struct Node {
-        std::size_t parent = 0;
-        int position = 0;
-        std::vector<std::size_t> children;
-    };
-
-    std::size_t rootNode() const { return nodes_->size() - 1; }
-    const Node& nodeAt(const QModelIndex& index) const {
-        return (*nodes_)[index.isValid() ? rowOf(index) : rootNode()];
+    std::span<const std::uint32_t> childrenAt(const QModelIndex& index) const {
+        return index.isValid() ? tree_->childrenOf(rowOf(index))
+                               : tree_->childrenOf(tree_->root()).first(offered_);
     }
-    static void sortNodes(std::vector<Node>& nodes, const Table& table, std::optional<std::size_t> column,
-                          Qt::SortOrder order, const Task& task);
-    void adoptOrder(std::vector<Node> nodes);
+    std::size_t topPositionOf(std::size_t row) const;
+    void offerRows(std::size_t count);
+    void adoptOrder(RowTree tree);
     std::optional<std::size_t> findColumn(std::string_view key) const;
     bool isWithinNoise(const QModelIndex& index) const;
     QVariant swatchOf(const QModelIndex& index) const;
+    QVariant barColorOf(const QModelIndex& index) const;
     QString displayText(const QModelIndex& index) const;
 
     std::shared_ptr<const Table> table_ = std::make_shared<Table>();
     std::vector<std::size_t> columns_;
     double largestChange_ = 0;
-    std::shared_ptr<const std::vector<Node>> nodes_ =
-        std::make_shared<std::vector<Node>>(1);  ///< one for each row, then the root
+    std::shared_ptr<const RowTree> tree_ = std::make_shared<RowTree>(*table_);
+    std::size_t offered_ = 0;  ///< of the top rows
     Job sorting_;
 };
 

@@ -75,19 +75,44 @@ TableView::TableView(CaptureState& state) : state_(state), model_(new TableModel
             activate(index);
         }
     });
+    connect(
+        verticalScrollBar(), &QScrollBar::valueChanged, this,
+        [this](int value) {
+            if (value > 0 && value == verticalScrollBar()->maximum()) model_->offerMoreRows();
+        },
+        Qt::QueuedConnection);
     connect(&state_, &CaptureState::focusChanged, this, &TableView::followFocus);
 }
 
 void TableView::setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows) {
+    if (!userSorted_) sortKey_ = table->rankedBy;
+    const bool isLong = table->rows.size() > kMostRowsAtOnce;
+    preparing_.startIfLong(
+        isLong,
+        [shown = std::move(table), key = sortKey_, order = sortOrder_](const Task& task) {
+            return TableModel::Content(shown, key, order, task);
+        },
+        [this, openRows, key = sortKey_, order = sortOrder_](TableModel::Content content) {
+            adopt(std::move(content), openRows);
+            if (key != sortKey_ || order != sortOrder_) model_->sort(showSortedSection(), sortOrder_);
+        });
+}
+
+void TableView::selectAll() {
+    model_->offerAllRows();
+    QTreeView::selectAll();
+}
+
+void TableView::adopt(TableModel::Content content, const std::vector<bool>& openRows) {
     {
         const QScopedValueRollback guard(updating_, true);
-        model_->setTable(std::move(table));
+        model_->setContent(std::move(content));
         const std::vector<Row>& rows = model_->table().rows;
-        setRootIsDecorated(model_->table().isTree());
-        applySort();
+        setRootIsDecorated(!model_->tree().isFlat());
+        showSortedSection();
         scheduleDelayedItemsLayout();  // makes each expand() below a mere note
-        for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
-            if (rows[row + 1].depth <= rows[row].depth) continue;
+        for (std::size_t row = 0; row < rows.size() && !model_->tree().isFlat(); ++row) {
+            if (model_->tree().childrenOf(row).empty()) continue;
             const auto chosen = chosenBranches_.find(rows[row].subject.name);
             if (chosen != chosenBranches_.end() ? chosen->second : row < openRows.size() && openRows[row])
                 expand(model_->indexOf(row));
@@ -134,6 +159,7 @@ void TableView::followFocus() {
     if (updating_) return;
     const QScopedValueRollback guard(updating_, true);
     if (const std::optional<std::size_t> row = rowOfFocus()) {
+        model_->offerRow(*row);
         const QModelIndex index = model_->indexOf(*row);
         selectionModel()->setCurrentIndex(index,
                                           QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
@@ -158,17 +184,16 @@ void TableView::sortBy(int section) {
     sortOrder_ = ascending ? Qt::AscendingOrder : Qt::DescendingOrder;
     sortKey_ = column.key;
     userSorted_ = true;
-    applySort();
+    model_->sort(showSortedSection(), sortOrder_);
     scrollToTop();
 }
 
-void TableView::applySort() {
-    if (!userSorted_) sortKey_ = model_->table().rankedBy;
+int TableView::showSortedSection() {
     int section = model_->columnCount() - 1;
     while (section >= 0 && model_->column(section).key != sortKey_) --section;
     header()->setSortIndicator(section, sortOrder_);
     header()->viewport()->update();
-    model_->sort(section, sortOrder_);
+    return section;
 }
 
 void TableView::measureColumns() {
@@ -177,10 +202,11 @@ void TableView::measureColumns() {
     QStyleOptionViewItem option;
     initViewItemOption(&option);
     const std::vector<Row>& rows = model_->table().rows;
+    const std::vector<std::size_t> sample = model_->tree().depthFirst(kSampledRows);
     naturalWidths_.clear();
     for (int section = 0; section < model_->columnCount(); ++section) {
         int width = fontMetrics().horizontalAdvance(toQString(model_->column(section).title)) + 32;
-        for (std::size_t row = 0; row < std::min(rows.size(), kSampledRows); ++row) {
+        for (const std::size_t row : sample) {
             const int indent =
                 section == 0 && rootIsDecorated() ? kIndent * static_cast<int>(rows[row].depth + 1) : 0;
             width = std::max(
@@ -253,7 +279,7 @@ Table TableView::shownTable(bool onlySelected) const {
         selected.insert(TableModel::rowOf(index));
     Table table = model_->table();
     std::vector<Row> rows = std::exchange(table.rows, {});
-    for (const std::size_t row : model_->rowsInOrder()) {
+    for (const std::size_t row : model_->tree().depthFirst()) {
         if (!onlySelected || selected.contains(row)) table.rows.push_back(std::move(rows[row]));
     }
     return table;
@@ -270,6 +296,7 @@ void TableView::keyPressEvent(QKeyEvent* event) {
                currentIndex().isValid()) {
         activate(currentIndex());
     } else {
+        if (event->key() == Qt::Key_End) model_->offerAllRows();
         QTreeView::keyPressEvent(event);
     }
 }

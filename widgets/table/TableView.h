@@ -18,9 +18,12 @@ public:
     explicit TableView(CaptureState& state);
 
     /// Keeps the user's sort, column widths and open branches. Other rows are open if `openRows` says so.
+    /// A long table is prepared off the UI thread, and the one before stays until then.
     void setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows = {});
 
     TableModel& tableModel() { return *model_; }
+
+    void selectAll() override;
 
     /// Never sideways: the names must stay in sight.
     void scrollTo(const QModelIndex& index, ScrollHint hint = EnsureVisible) override;
@@ -44,12 +47,13 @@ protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
 
 private:
+    void adopt(TableModel::Content content, const std::vector<bool>& openRows);
     const Subject& subjectAt(const QModelIndex& index) const;
     std::optional<std::size_t> rowOfFocus() const;
     void followFocus();
     void activate(const QModelIndex& index);
     void sortBy(int section);
-    void applySort();
+    int showSortedSection();
     void measureColumns();
     void fitColumns();
     void noteBranch(const QModelIndex& index, bool open);
@@ -63,6 +67,7 @@ private:
     std::vector<int> naturalWidths_;
     std::map<std::string_view, int> chosenWidths_;
     std::map<std::string, bool> chosenBranches_;
+    Job preparing_;
 };
 
 }  // namespace ridgeline

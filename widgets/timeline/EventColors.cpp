@@ -25,20 +25,18 @@ void EventColors::setEmphasis(OpFilter filter, Subject subject, std::shared_ptr<
 }
 
 void EventColors::forget() {
-    byType_ = IdVector<TypeId, QRgb>(timeline_.trace().types.size());
-    byScope_.clear();
+    byType_ = IdVector<TypeId, std::atomic<QRgb>>(timeline_.trace().types.size());
+    byScope_ = IdVector<TypeId, std::atomic<QRgb>>(timeline_.scopes().size());
 }
 
-QRgb EventColors::colorOf(LaneId lane, EventIndex event) {
-    const TypeId type = timeline_.lane(lane).events.type(event);
-    if (const ScopeLane* scopes = timeline_.scopeLane(lane)) {
-        QRgb& color = byScope_.try_emplace(lane, scopes->scopes.size()).first->second[type];
-        if (color == 0) color = colorOfScope(scopes->scopes[type]);
-        return color;
-    }
-    QRgb& color = byType_[type];
-    if (color == 0) color = colorOfType(type, timeline_.lane(lane).role);
-    return color;
+EventColors::OfLane::OfLane(EventColors& all, LaneId lane)
+    : all_(all),
+      lane_(all.timeline_.lane(lane)),
+      known_(all.timeline_.isScopeLane(lane) ? all.byScope_ : all.byType_) {}
+
+QRgb EventColors::OfLane::workOut(TypeId type) const {
+    return known_[type] = lane_.role == LaneRole::Scopes ? all_.colorOfScope(all_.timeline_.scopes()[type])
+                                                         : all_.colorOfType(type, lane_.role);
 }
 
 QRgb EventColors::colorOfType(TypeId id, LaneRole role) const {
@@ -58,7 +56,7 @@ QRgb EventColors::colorOfType(TypeId id, LaneRole role) const {
                        role == LaneRole::InFlight ? mix(color, theme().surface, 0.45) : color);
 }
 
-QRgb EventColors::colorOfScope(const ScopeLane::Scope& scope) const {
+QRgb EventColors::colorOfScope(const ScopeStacks::Scope& scope) const {
     const auto within = [&](const std::string& prefix) {
         return prefix.empty() || isUnderScope(scope.path, prefix);
     };

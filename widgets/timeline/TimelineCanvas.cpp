@@ -66,7 +66,7 @@ void TimelineCanvas::followSelection() {
 void TimelineCanvas::updateEmphasis() {
     // A clicked event has its outline; fading all else would hide what it is among.
     const Focus& focus = state_.focus();
-    const bool isInTrace = !focus.events.empty() && timeline_->scopeLane(focus.events.back().lane) == nullptr;
+    const bool isInTrace = !focus.events.empty() && !timeline_->isScopeLane(focus.events.back().lane);
     focusLaunches_ =
         isInTrace ? launchesOf(state_.trace(), focus.events.back(), kMostArrows) : std::vector<Launch>();
     colors_.setEmphasis(state_.selection().ops, focus.events.empty() ? focus.subject : Subject(), search_);

@@ -20,7 +20,7 @@ QString eventTooltip(const Timeline& timeline, EventRef event) {
         addPlace(op.scope, op.phase);
         rows.append({QObject::tr("Source"), toQString(op.source)});
     }
-    if (const ScopeLane::Scope* scope = timeline.scopeOf(event)) addPlace(scope->path, scope->phase);
+    if (const ScopeStacks::Scope* scope = timeline.scopeOf(event)) addPlace(scope->path, scope->phase);
     return tooltipHtml(toQString(timeline.nameOf(event)), rows);
 }
 

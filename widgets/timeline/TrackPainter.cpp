@@ -12,18 +12,6 @@ namespace {
 constexpr double kNarrowestLabel = 26;
 constexpr int kMostFoldedRows = 5;
 
-/// The faintest that an event is drawn, however little of a pixel it covers.
-constexpr float kFaintest = 0.6F;
-
-QRgb blendRgb(QRgb from, QRgb to, float amount) {
-    const auto weight = static_cast<QRgb>(amount * 256);
-    // Red and blue are far enough apart to share a multiplication.
-    const auto channels = [&](QRgb mask) {
-        return (((from & mask) * (256 - weight) + (to & mask) * weight) >> 8) & mask;
-    };
-    return 0xff000000 | channels(0xff00ff) | channels(0x00ff00);
-}
-
 }  // namespace
 
 struct TrackPainter::Frame {
@@ -62,23 +50,35 @@ void TrackPainter::paint(QImage& image, const Viewport& viewport, std::span<cons
                 image.height(),
                 QPainter(&image)};
     frame.painter.setClipRect(area);
-    frame.painter.fillRect(area, theme().surface);
+    frame.painter.fillRect(area.intersected({0, area.top(), qRound(viewport.left()) + 1, area.height()}),
+                           theme().surface);
 
     background_.assign(image.width() - firstColumn, theme().surface.rgb());
     for (const Picoseconds tick : ticks) {
         const auto column = static_cast<std::size_t>((viewport.xOf(tick) - viewport.left()) * scale);
         if (column < background_.size()) background_[column] = theme().grid.rgb();
     }
-    line_ = background_;
-    copyLineDown(frame, area.top(), area.bottom() + 1);
+    copyLineDown(frame, background_, area.top(), area.bottom() + 1);
 
-    auto track = std::ranges::upper_bound(tracks, scroll, {},
-                                          [](const Track& each) { return each.top + each.height; });
-    for (; track != tracks.end() && track->top < scroll + area.height(); ++track) {
-        const QRect band(0, area.top() + track->top - scroll, area.width(), track->height);
-        if (track->isLane()) paintLane(frame, *track, band);
-        if (track->key.type == Track::Key::Type::Counter) paintCounter(frame, *track, band);
-        paintHeader(frame, *track, band);
+    const auto first = std::ranges::upper_bound(tracks, scroll, {},
+                                                [](const Track& each) { return each.top + each.height; });
+    const std::span<const Track> inSight(
+        first, std::ranges::lower_bound(first, tracks.end(), scroll + area.height(), {}, &Track::top));
+    const auto bandOf = [&](const Track& track) {
+        return QRect(0, area.top() + track.top - scroll, area.width(), track.height);
+    };
+    std::vector<RowInSight> rows;
+    for (const Track& track : inSight) {
+        if (track.isLane()) addRows(frame, track, bandOf(track), rows);
+    }
+    parallelChunks(rows.size(), 12, [&](std::size_t from, std::size_t until) {
+        paintRows(frame, std::span(rows).subspan(from, until - from));
+    });
+    for (const RowInSight& row : rows) paintLabels(frame, row);
+    for (const Track& track : inSight) {
+        if (track.isLane()) paintUnrecorded(frame, timeline_.lane(track.lane()), bandOf(track));
+        if (track.key.type == Track::Key::Type::Counter) paintCounter(frame, track, bandOf(track));
+        paintHeader(frame, track, bandOf(track));
     }
 }
 
@@ -118,70 +118,48 @@ void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& ba
     painter.drawText(text, Qt::AlignVCenter | Qt::TextSingleLine, track.detail);
 }
 
-void TrackPainter::paintLane(Frame& frame, const Track& track, const QRect& band) {
-    const auto resolution = static_cast<Picoseconds>(frame.viewport.timePerPixel() / frame.scale);
+void TrackPainter::addRows(const Frame& frame, const Track& track, const QRect& band,
+                           std::vector<RowInSight>& rows) {
     // Folded stacks would put a row on each line of the screen, so one row stands for several.
     const int stride = track.isFolded ? (track.rows + kMostFoldedRows - 1) / kMostFoldedRows : 1;
     const int firstRow = std::max(0, (frame.area.top() - band.top() - Track::kPadding) / track.rowHeight);
     for (int row = firstRow - (firstRow % stride);
          row < track.rows && band.top() + track.rowTop(row) <= frame.area.bottom(); row += stride) {
-        timeline_.index(track.lane()).query(row, frame.viewport.visible(), resolution, slices_);
-        if (slices_.empty()) continue;
         const QRect rect(
             0, band.top() + track.rowTop(row), band.width(),
             (std::min(stride, track.rows - row) * track.rowHeight) - (track.rowHeight > 3 ? 1 : 0));
-        rasterize(frame, track.lane());
-        copyLineDown(frame, rect.top(), rect.bottom() + 1);
-        if (!track.isFolded) paintLabels(frame, track.lane(), rect);
-    }
-    paintUnrecorded(frame, timeline_.lane(track.lane()), band);
-}
-
-// Fills line_ from slices_. A pixel takes the colour of what covers most of it, as strong as it is busy.
-void TrackPainter::rasterize(const Frame& frame, LaneId lane) {
-    pixels_.assign(background_.size(), {});
-    if (pixels_.empty()) return;
-    const auto columns = static_cast<double>(pixels_.size());
-    const double pixelsPerTime = frame.scale / frame.viewport.timePerPixel();
-    const Picoseconds origin = frame.viewport.visible().start;
-    for (const Slice& slice : slices_) {
-        double left = static_cast<double>(slice.range.start - origin) * pixelsPerTime;
-        double right = static_cast<double>(slice.range.end - origin) * pixelsPerTime;
-        if (right < 0) continue;
-        if (right - left > 4 * frame.scale) {  // wide enough for crisp edges and a gap before its neighbour
-            left = std::round(left);
-            right = std::round(right) - 1;
-        }
-        left = std::clamp(left, 0.0, columns - 1);
-        right = std::clamp(right, left + 1e-3, columns);
-        const double density = slice.count == 1 ? 1
-                                                : static_cast<double>(slice.busy + 1) /
-                                                      static_cast<double>(slice.range.duration() + 1);
-        const QRgb color = colors_.colorOf(lane, slice.longest);
-        for (auto column = static_cast<std::size_t>(left); static_cast<double>(column) < right; ++column) {
-            const auto x = static_cast<double>(column);
-            const auto coverage = static_cast<float>(density * (std::min(right, x + 1) - std::max(left, x)));
-            Pixel& pixel = pixels_[column];
-            pixel.coverage += coverage;
-            if (coverage < pixel.strongest) continue;
-            pixel.strongest = coverage;
-            pixel.color = color;
-        }
-    }
-    for (std::size_t column = 0; column < pixels_.size(); ++column) {
-        const Pixel& pixel = pixels_[column];
-        const float strength = kFaintest + ((1 - kFaintest) * std::min(pixel.coverage, 1.0F));
-        line_[column] =
-            pixel.color == 0 ? background_[column] : blendRgb(background_[column], pixel.color, strength);
+        rows.push_back({track.lane(), row, rect, track.isFolded});
     }
 }
 
-void TrackPainter::copyLineDown(Frame& frame, int top, int bottom) const {
+// On any thread: it writes only the rows' own lines of the image.
+void TrackPainter::paintRows(const Frame& frame, std::span<RowInSight> rows) const {
+    const Viewport& viewport = frame.viewport;
+    const auto resolution = static_cast<Picoseconds>(viewport.timePerPixel() / frame.scale);
+    const double shortestLabelled = kNarrowestLabel * viewport.timePerPixel();
+    std::vector<Slice> slices;
+    slices.reserve(2 * background_.size());
+    RowRaster raster;
+    for (RowInSight& row : rows) {
+        // A folded lane has many thin rows, in which finer detail would not show.
+        timeline_.index(row.lane).query(row.number, viewport.visible(), resolution * (row.isFolded ? 4 : 1),
+                                        slices);
+        if (slices.empty()) continue;
+        copyLineDown(frame, raster.draw(slices, {colors_, row.lane}, viewport, frame.scale, background_),
+                     row.rect.top(), row.rect.bottom() + 1);
+        if (row.isFolded) continue;
+        std::ranges::copy_if(slices, std::back_inserter(row.labelled), [&](const Slice& slice) {
+            return static_cast<double>(slice.range.duration()) >= shortestLabelled;
+        });
+    }
+}
+
+void TrackPainter::copyLineDown(const Frame& frame, std::span<const QRgb> line, int top, int bottom) {
     const int first = qRound(std::max(top, frame.area.top()) * frame.scale);
     const int last =
         std::min(qRound(std::min(bottom, frame.area.bottom() + 1) * frame.scale), frame.imageHeight);
     for (int y = first; y < last; ++y)
-        std::ranges::copy(line_, frame.bits + (y * frame.stride) + frame.firstColumn);
+        std::ranges::copy(line, frame.bits + (y * frame.stride) + frame.firstColumn);
 }
 
 const QStaticText& TrackPainter::label(std::string_view name, int width) {
@@ -204,23 +182,24 @@ const QStaticText& TrackPainter::label(std::string_view name, int width) {
     return cached;
 }
 
-void TrackPainter::paintLabels(Frame& frame, LaneId lane, const QRect& row) {
+void TrackPainter::paintLabels(Frame& frame, const RowInSight& row) {
+    if (row.labelled.empty()) return;
+    const EventColors::OfLane colorOf(colors_, row.lane);
     const Viewport& viewport = frame.viewport;
     frame.painter.setFont(labelFont_);
-    const double top = row.top() + ((row.height() - QFontMetrics(labelFont_).height()) / 2.0);
-    const double shortest = kNarrowestLabel * viewport.timePerPixel();
-    for (const Slice& slice : slices_) {
-        if (static_cast<double>(slice.range.duration()) < shortest) continue;
+    const double top = row.rect.top() + ((row.rect.height() - QFontMetrics(labelFont_).height()) / 2.0);
+    for (const Slice& slice : row.labelled) {
         const double left = std::max(viewport.xOf(slice.range.start), viewport.left());
         const double width =
             std::min(viewport.xOf(slice.range.end), viewport.left() + viewport.width()) - left;
         if (width < kNarrowestLabel) continue;
-        const QColor color = colors_.colorOf(lane, slice.longest);
+        const QColor color = colorOf(slice.longest);
         const bool isFaded =
             std::abs(color.lightness() - theme().surface.lightness()) < (theme().isDark ? 22 : 34);
         frame.painter.setPen(isFaded ? theme().muted : textColorOn(color));
-        frame.painter.drawStaticText(QPointF(left + 4, top), label(timeline_.nameOf({lane, slice.longest}),
-                                                                   static_cast<int>(width) - 6));
+        frame.painter.drawStaticText(
+            QPointF(left + 4, top),
+            label(timeline_.nameOf({row.lane, slice.longest}), static_cast<int>(width) - 6));
     }
 }
 

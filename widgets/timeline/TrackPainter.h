@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "widgets/timeline/EventColors.h"
+#include "widgets/timeline/RowRaster.h"
 #include "widgets/timeline/TrackLayout.h"
 #include "widgets/timeline/Viewport.h"
 
@@ -30,19 +30,23 @@ public:
 
 private:
     struct Frame;
-    struct Pixel {
-        float coverage = 0;
-        float strongest = 0;  ///< the coverage of the slice that gave the colour
-        QRgb color = 0;
+    /// A row of a lane that is in sight.
+    struct RowInSight {
+        LaneId lane{};
+        int number = 0;
+        QRect rect;
+        bool isFolded = false;
+        std::vector<Slice> labelled;
     };
 
     void paintHeader(Frame& frame, const Track& track, const QRect& band) const;
-    void paintLane(Frame& frame, const Track& track, const QRect& band);
+    static void addRows(const Frame& frame, const Track& track, const QRect& band,
+                        std::vector<RowInSight>& rows);
+    void paintRows(const Frame& frame, std::span<RowInSight> rows) const;
     void paintCounter(Frame& frame, const Track& track, const QRect& band) const;
     void paintUnrecorded(Frame& frame, const Lane& lane, const QRect& band) const;
-    void rasterize(const Frame& frame, LaneId lane);
-    void copyLineDown(Frame& frame, int top, int bottom) const;
-    void paintLabels(Frame& frame, LaneId lane, const QRect& row);
+    static void copyLineDown(const Frame& frame, std::span<const QRgb> line, int top, int bottom);
+    void paintLabels(Frame& frame, const RowInSight& row);
     const QStaticText& label(std::string_view name, int width);
 
     const Timeline& timeline_;
@@ -51,10 +55,9 @@ private:
     QIcon foldedIcon_;
     QIcon unfoldedIcon_;
     QIcon pinIcon_;
-    std::vector<Slice> slices_;
-    std::vector<Pixel> pixels_;
+
     std::vector<QRgb> background_;
-    std::vector<QRgb> line_;
+
     QHash<std::pair<const char*, qsizetype>, QString> names_;
     QHash<std::pair<QString, int>, QStaticText> labels_;
 };

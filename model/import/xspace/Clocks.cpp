@@ -31,7 +31,7 @@ HostClock clockOf(const DecodedSpace& host) {
     std::optional<std::int64_t> earliest;
     for (const std::vector<DecodedLine>& lines : host.linesByPlane) {
         for (const DecodedLine& line : lines) {
-            if (!isAbsolute(line) || line.events.size() == 0) continue;
+            if (!isAbsolute(line) || line.events.empty()) continue;
             earliest = std::min(earliest.value_or(line.timestampNs), line.timestampNs);
         }
     }
@@ -54,8 +54,7 @@ void shiftLine(DecodedLine& line, const HostClock& clock, std::int64_t hostStart
         return;
     }
     const Picoseconds shift = (hostStartNs + sinceHostStart) * kNanosecond;
-    if (shift == 0) return;
-    for (Picoseconds& start : line.events.starts) start += shift;
+    line.events.shift(shift);
     for (Counter::Sample& sample : line.clockSpeed) sample.time += shift;
 }
 

@@ -7,6 +7,7 @@
 
 #include "model/base/IdVector.h"
 #include "model/import/xspace/Links.h"
+#include "model/import/xspace/Variants.h"
 #include "model/trace/Counter.h"
 #include "model/trace/Events.h"
 
@@ -17,11 +18,8 @@ inline constexpr std::string_view kCountersLine = "_counters_";
 /// An event's tag when it has none of the stats that give one.
 inline constexpr std::uint64_t kNoTag = ~std::uint64_t{0};
 
-/// A line's events, sorted, before anything is known about what they mean.
-///
-/// Events that agree in their metadata and in the stats that identify them are one variant. The importer
-/// works out each variant once, from its prototype, which keeps the work per event small.
-struct DecodedLine {
+/// What a line, or a piece of one, holds besides its events' columns.
+struct LineExtras {
     /// Occurrences of one variant with no place in time.
     struct Total {
         TypeId variant{};
@@ -30,19 +28,12 @@ struct DecodedLine {
         Picoseconds self = 0;
     };
 
-    std::uint64_t id = 0;
-    std::string name;
-    std::string displayName;
-    std::int64_t timestampNs = 0;
-
-    EventColumns events;                       ///< times from timestampNs; types are variants
-    IdVector<TypeId, std::string> prototypes;  ///< each variant's first event, encoded
     std::vector<Total> totals;
-    std::vector<Link> links;  ///< in the order of their events
+    Links links;  ///< in the order of their events
 
     /// One number per event, or none if no event has one: the id that links it to another event, the instance
     /// of its op, an allocator's bytes in use, or the bits of a counter's value.
-    std::vector<std::uint64_t> tags;
+    BulkVector<std::uint64_t> tags;
 
     std::vector<Counter::Sample> clockSpeed;  ///< at each change, on the same clock as the events
     std::uint64_t eventsInFile = 0;
@@ -50,8 +41,30 @@ struct DecodedLine {
     std::optional<std::uint64_t> damagedAt;
 
     std::uint64_t tag(std::size_t event) const { return tags.empty() ? kNoTag : tags[event]; }
-    TimeRange rangeOf(EventIndex event) const {
-        return {events.starts[event], events.starts[event] + events.durations[event]};
+};
+
+/// For each variant, the trace's type.
+using VariantTypes = IdVector<TypeId, TypeId>;
+
+/// A line's events, sorted, before anything is known about what they mean.
+///
+/// Events that agree in their metadata and in the stats that identify them are one variant. The importer
+/// works out each variant once, from its prototype, which keeps the work per event small.
+struct DecodedLine : LineExtras {
+    std::uint64_t id = 0;
+    std::string name;
+    std::string displayName;
+    std::int64_t timestampNs = 0;
+
+    Events events;  ///< times from timestampNs; types are variants
+    Prototypes prototypes;
+
+    /// Afterwards the events and totals have the trace's types.
+    void retype(const VariantTypes& types) {
+        parallelChunks(events.size(), 1 << 20, [&](std::size_t first, std::size_t last) {
+            for (TypeId& type : events.types().subspan(first, last - first)) type = types[type];
+        });
+        for (Total& total : totals) total.variant = types[total.variant];
     }
 };
 

@@ -62,6 +62,12 @@ public:
     /// At least kPadding more bytes can be read after it.
     std::string_view bytes() { return window(content()); }
 
+    /// What has been read from position() on, padded like bytes().
+    std::string_view buffered() const {
+        if (position_ < buffered_.offset || position_ >= buffered_.end()) return {};
+        return {buffer_.data() + (position_ - buffered_.offset), buffered_.end() - position_};
+    }
+
 private:
     static constexpr std::uint64_t kVarint = 0;
     static constexpr std::uint64_t kLengthDelimited = 2;

@@ -4,6 +4,7 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/import/xspace/EventWire.h"
 #include "model/import/xspace/ExcerptRecord.h"
 #include "model/import/xspace/ExcerptWriter.h"
 #include "model/import/xspace/FieldStream.h"
@@ -13,6 +14,8 @@
 
 namespace ridgeline::xspace {
 namespace {
+
+constexpr const char* kFileChanged = "the file has changed since it was opened";
 
 std::string trafficText(std::string_view encoded) {
     const PerMemoryPath traffic = decodeTraffic(encoded);
@@ -64,12 +67,17 @@ std::vector<Property> FileDetails::stats(const Lane& lane, EventIndex index) con
     const Plane& plane = *origins_.at(*lane.origin);
     const std::uint64_t location = lane.events.location(index);
     FieldStream field(*plane.file, {location, plane.file->size() - location}, 1 << 10);
+    std::string eventStats;
+    AnyEvent event;
     try {
         if (!field.next() || !field.isBytes(4)) throw WireError(location, false);
+        event = decodeAnyEvent(field.bytes(), eventStats);
     } catch (const WireError&) {
-        throw FileError(plane.file->path(), "the file has changed since it was opened");
+        throw FileError(plane.file->path(), kFileChanged);
+    } catch (const protozero::exception&) {
+        throw FileError(plane.file->path(), kFileChanged);
     }
-    const Record record(plane, field.bytes());
+    const Record record(plane, Prototype{event.metadataId, event.stats});
     std::vector<Property> properties;
     constexpr std::size_t kLongName = 96;  // the inspector's heading shortens these
     if ((record.name() != record.displayName() || record.name().size() > kLongName) &&

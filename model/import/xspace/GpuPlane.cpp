@@ -38,7 +38,7 @@ public:
     explicit WorkFilter(const PlaneImport& import) {
         for (const DecodedLine& line : import.lines) {
             if (!isStream(line)) continue;
-            for (const std::string& prototype : line.prototypes) {
+            for (const Prototype prototype : line.prototypes.all()) {
                 const Record event(import.plane, prototype);
                 marksKernels_ |= event.stats().has("kernel_details");
                 if (event.stats().has("cuda_graph_node_id"))
@@ -70,10 +70,9 @@ void noteOverlongKernel(Trace& trace, const Lane& stream) {
     constexpr EventIndex kTooMany = 50;
     const Events& events = stream.events;
     for (EventIndex index = 0; index + kTooMany < events.size(); ++index) {
+        if (events.end(index) <= events.start(index + kTooMany)) continue;
         const EventType& type = trace.types[events.type(index)];
-        if (events.end(index) <= events.start(index + kTooMany) || !type.op ||
-            trace.ops[*type.op].kind != Kind::Compute)
-            continue;
+        if (!type.op || trace.ops[*type.op].kind != Kind::Compute) continue;
         trace.notes.push_back(
             Note::warning("suspect_times",
                           "On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its time "
@@ -84,61 +83,85 @@ void noteOverlongKernel(Trace& trace, const Lane& stream) {
     }
 }
 
-/// The ROCm profiler loses the annotation of the odd kernel. Such a kernel takes the op that all others of
-/// its name on the stream have, provided that it runs next to a kernel of the same program.
-void adoptUnannotated(const PlaneImport& import, EventColumns& events) {
+bool isUnannotatedKernel(const Trace& trace, TypeId type) {
+    if (!trace.types[type].op) return false;
+    const Op& op = trace.ops[*trace.types[type].op];
+    return op.module.empty() && op.nameStack.empty() && op.kind != Kind::DataMovement;
+}
+
+/// The ROCm profiler loses the annotation of the odd kernel. Such a kernel takes the variant of the op that
+/// all others of its name on the stream have, provided that it runs next to a kernel of the same program.
+void adoptUnannotated(const PlaneImport& import, Events& events, const VariantTypes& types) {
     const Trace& trace = import.trace;
-    const auto programOf = [&](std::size_t index) -> std::optional<ProgramId> {
-        if (index >= events.size()) return std::nullopt;
-        const std::optional<OpId> op = trace.types[events.types[index]].op;
+    if (std::ranges::none_of(types, [&](TypeId type) { return isUnannotatedKernel(trace, type); })) return;
+    const auto typeOf = [&](EventIndex index) -> const EventType& {
+        return trace.types[types[events.type(index)]];
+    };
+    const auto programOf = [&](EventIndex index) -> std::optional<ProgramId> {
+        const std::optional<OpId> op = index < events.size() ? typeOf(index).op : std::nullopt;
         return op ? trace.ops[*op].program : std::nullopt;
     };
-    absl::flat_hash_map<const char*, std::optional<std::size_t>> soleExample;  // names are interned
-    for (std::size_t index = 0; index < events.size(); ++index) {
-        if (!programOf(index)) continue;
-        const EventType& type = trace.types[events.types[index]];
-        std::optional<std::size_t>& example = soleExample.try_emplace(type.name.data(), index).first->second;
-        if (example && trace.types[events.types[*example]].op != type.op) example.reset();
+    absl::flat_hash_map<const char*, std::optional<EventIndex>> soleExample;  // names are interned
+    IdVector<TypeId, std::uint8_t> seen(types.size());
+    for (EventIndex index = 0; index < events.size(); ++index) {
+        if (std::exchange(seen[events.type(index)], 1) == 1 || !programOf(index)) continue;
+        std::optional<EventIndex>& example =
+            soleExample.try_emplace(typeOf(index).name.data(), index).first->second;
+        if (example && typeOf(*example).op != typeOf(index).op) example.reset();
     }
-    for (std::size_t index = 0; index < events.size() && !soleExample.empty(); ++index) {
-        const EventType& type = trace.types[events.types[index]];
-        const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
-        if (op == nullptr || !op->module.empty() || !op->nameStack.empty() || op->kind == Kind::DataMovement)
-            continue;
-        const auto found = soleExample.find(type.name.data());
-        const std::optional<std::size_t> example = found == soleExample.end() ? std::nullopt : found->second;
+    IdVector<TypeId, std::optional<EventIndex>> examples(types.size());
+    for (const TypeId variant : types.ids()) {
+        const auto found = soleExample.find(trace.types[types[variant]].name.data());
+        if (found != soleExample.end() && isUnannotatedKernel(trace, types[variant]))
+            examples[variant] = found->second;
+    }
+    for (EventIndex index = 0; index < events.size(); ++index) {
+        const std::optional<EventIndex> example = examples[events.type(index)];
         if (example &&
             (programOf(index - 1) == programOf(*example) || programOf(index + 1) == programOf(*example))) {
-            events.types[index] = events.types[*example];
-            import.details.addLoan(*import.plane.file, events.locations[index], events.locations[*example]);
+            events.types()[index] = events.type(*example);
+            import.details.addLoan(*import.plane.file, events.location(index), events.location(*example));
         }
     }
 }
 
-/// Marks the kernels that continue a run. A run ends when another op or another instance of the op starts.
-/// Where the file does not number instances, or the kernel is in a CUDA graph and so has the whole graph's
-/// number, it ends when the run's first kernel comes again.
-void joinKernelsIntoRuns(Trace& trace, DecodedLine& line, const absl::flat_hash_set<TypeId>& inGraph) {
-    absl::flat_hash_map<TypeId, TypeId> continuations;
-    std::optional<EventType> first;
+/// Gives the kernels that continue a run variants of their own. A run ends when another op or another
+/// instance of the op starts. Where the file does not number instances, or the kernel is in a CUDA graph and
+/// so has the whole graph's number, it ends when the run's first kernel comes again.
+void joinKernelsIntoRuns(Trace& trace, DecodedLine& line, VariantTypes& types,
+                         const absl::flat_hash_set<TypeId>& inGraph) {
+    struct Kernel {
+        std::optional<OpId> op;
+        const char* name;
+        bool isInGraph;
+        std::optional<TypeId> continuing;
+    };
+    IdVector<TypeId, Kernel> kernels;
+    for (const TypeId id : types) {
+        const EventType& type = trace.types[id];
+        const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
+        kernels.add({isKernel ? type.op : std::nullopt, type.name.data(), inGraph.contains(id)});
+    }
+    const Kernel* first = nullptr;
     std::uint64_t instance = kNoTag;
-    for (std::size_t index = 0; index < line.events.size(); ++index) {
-        TypeId& id = line.events.types[index];
-        EventType type = trace.types[id];
-        if (!type.op || trace.ops[*type.op].role == OpRole::EngineCopy) continue;
+    const std::span<TypeId> variants = line.events.types();
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+        Kernel& kernel = kernels[variants[index]];
+        if (!kernel.op) continue;
         const std::uint64_t tag = line.tag(index);
-        const bool numbered = tag != kNoTag && instance != kNoTag && !inGraph.contains(id);
-        const bool continues =
-            first && first->op == type.op && (numbered ? tag == instance : first->name != type.name);
-        if (!continues) {
-            first = type;
+        const bool numbered = tag != kNoTag && instance != kNoTag && !kernel.isInGraph;
+        if (first == nullptr || first->op != kernel.op ||
+            (numbered ? tag != instance : first->name == kernel.name)) {
+            first = &kernel;
             instance = tag;
             continue;
         }
-        const auto [entry, isNew] = continuations.try_emplace(id);
-        type.continuesRun = true;
-        if (isNew) entry->second = trace.types.add(type);
-        id = entry->second;
+        if (!kernel.continuing) {
+            EventType type = trace.types[types[variants[index]]];
+            type.continuesRun = true;
+            kernel.continuing = types.add(trace.types.add(type));
+        }
+        variants[index] = *kernel.continuing;
     }
 }
 
@@ -158,12 +181,14 @@ void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
     for (DecodedLine& line : import.lines) {
         if (isStream(line)) {
             absl::flat_hash_set<TypeId> inGraph;
-            import.resolveTypes(line, [&](const Record& event, TypeId typeId, EventType& type) {
-                if (event.stats().has("cuda_graph_node_id")) inGraph.insert(typeId);
-                if (filter.isWork(event)) type.op = import.ops.streamOp(event);
-            });
-            if (!isExcerpt) adoptUnannotated(import, line.events);
-            joinKernelsIntoRuns(import.trace, line, inGraph);
+            VariantTypes types =
+                import.typesOf(line, [&](const Record& event, TypeId typeId, EventType& type) {
+                    if (event.stats().has("cuda_graph_node_id")) inGraph.insert(typeId);
+                    if (filter.isWork(event)) type.op = import.ops.streamOp(event);
+                });
+            if (!isExcerpt) adoptUnannotated(import, line.events, types);
+            joinKernelsIntoRuns(import.trace, line, types, inGraph);
+            line.retype(types);
         } else if (gpuLaneRole(line) == LaneRole::Steps) {
             import.resolveSteps(line, device);  // the writer has followed the markers already
             device.stepOrigin = StepOrigin::HostMarker;

@@ -27,22 +27,29 @@ std::string allocatorName(const StatList& stats) {
 
 class HostImporter {
 public:
-    HostImporter(const PlaneImport& import, HostOps hostOps) : import_(import), hostOps_(hostOps) {}
+    HostImporter(const PlaneImport& import, HostOps hostOps, ActivityNames& activities)
+        : import_(import), hostOps_(hostOps), activities_(activities) {}
 
     void run() {
         const GroupId threads = import_.addGroup("Host threads", std::nullopt);
         firstType_ = import_.trace.types.size();
         PlaneImport::SharedTypes shared;
-        bool anyMeaning = false;
-        for (DecodedLine& line : import_.lines) {
+        std::vector<VariantTypes> types;
+        types.reserve(import_.lines.size());
+        for (const DecodedLine& line : import_.lines) {
             const bool isDerived = isDerivedLine(line);
             const auto refine = [&](const Record& event, TypeId, EventType& type) {
-                anyMeaning |=
-                    meanings_.emplace_back(isDerived ? Meaning{} : interpret(event, type)) != Meaning{};
+                meanings_.push_back(isDerived ? Meaning{} : interpret(event, type));
             };
-            import_.resolveTypes(line, refine, isDerived ? nullptr : &shared);
-            if (anyMeaning) collect(line);
-            import_.addLane(line, threads, isDerived ? LaneRole::Derived : LaneRole::Thread);
+            types.push_back(import_.typesOf(line, refine, isDerived ? nullptr : &shared));
+        }
+        parallelFor(types.size(), [&](std::size_t index) { import_.lines[index].retype(types[index]); });
+        for (std::size_t index = 0; index < types.size(); ++index) {
+            DecodedLine& line = import_.lines[index];
+            if (std::ranges::any_of(types[index],
+                                    [this](TypeId type) { return meaningOf(type) != Meaning{}; }))
+                collect(line);
+            import_.addLane(line, threads, isDerivedLine(line) ? LaneRole::Derived : LaneRole::Thread);
         }
         addCpuDevices();
         for (auto& [name, samples] : memory_) {
@@ -67,6 +74,10 @@ private:
         bool operator==(const Meaning&) const = default;
     };
 
+    const Meaning& meaningOf(TypeId type) const {
+        return meanings_[static_cast<std::size_t>(type) - firstType_];
+    }
+
     Meaning interpret(const Record& event, EventType& type) {
         const StatList& stats = event.stats();
         type.endsOp = event.name().starts_with("end: ");
@@ -86,7 +97,7 @@ private:
             type.op = import_.ops.thunkOp(event);
             return {.runs = &cpus_[ordinal.value_or(0)]};
         }
-        type.activity = activityNamed(event.name());
+        type.activity = activities_.of(import_.trace.strings.intern(event.name()));
         const std::string_view opType =
             hostOps_.includeTensorFlow ? tensorFlowType(event.name()) : std::string_view();
         if (opType.empty()) return {};
@@ -95,18 +106,18 @@ private:
     }
 
     void collect(const DecodedLine& line) {
-        const EventColumns& events = line.events;
-        for (std::size_t index = 0; index < events.size(); ++index) {
-            const Meaning& meaning = meanings_[static_cast<std::size_t>(events.types[index]) - firstType_];
+        const Events& events = line.events;
+        for (EventIndex index = 0; index < events.size(); ++index) {
+            const Meaning& meaning = meaningOf(events.type(index));
             const std::uint64_t tag = line.tag(index);
             if (meaning.runs != nullptr) {
-                meaning.runs->events.add(events.starts[index], events.durations[index], events.types[index],
-                                         events.locations[index]);
+                meaning.runs->events.add(events.start(index), events.duration(index), events.type(index),
+                                         events.location(index));
                 meaning.runs->links.push_back(tag);
             } else if (meaning.endsThunk && tag != kNoTag) {
-                completions_[tag] = events.starts[index] + events.durations[index];
+                completions_[tag] = events.end(index);
             } else if (meaning.memory != nullptr && tag != kNoTag) {
-                meaning.memory->push_back({events.starts[index], static_cast<double>(tag)});
+                meaning.memory->push_back({events.start(index), static_cast<double>(tag)});
             }
         }
     }
@@ -123,13 +134,13 @@ private:
 
     /// XLA writes that event only after running what was waiting for the thunk. An op has ended once a reader
     /// of its result begins.
-    void endAtFirstUser(EventColumns& sorted, const std::vector<std::uint64_t>& dispatchEnds) const {
+    void endAtFirstUser(EventColumns& sorted, const BulkVector<Picoseconds>& dispatchEnds) const {
         const Trace& trace = import_.trace;
         absl::flat_hash_map<OpId, std::vector<OpId>> users;
         absl::flat_hash_map<OpId, Picoseconds> nextStart;
         for (std::size_t index = sorted.size(); index-- > 0;) {
             const OpId op = *trace.types[sorted.types[index]].op;
-            const auto dispatchEnd = static_cast<Picoseconds>(dispatchEnds[index]);
+            const Picoseconds dispatchEnd = dispatchEnds[index];
             Picoseconds end = sorted.starts[index] + sorted.durations[index];
             nextStart[op] = sorted.starts[index];
             if (end == dispatchEnd) continue;
@@ -145,26 +156,27 @@ private:
 
     void addCpuDevices() {
         for (auto& [ordinal, runs] : cpus_) {
-            std::vector<std::uint64_t> dispatchEnds(runs.events.size());
+            BulkVector<Picoseconds> dispatchEnds(runs.events.size());
             std::ranges::transform(runs.events.starts, runs.events.durations, dispatchEnds.begin(),
                                    std::plus());
             extendToCompletion(runs);
-            runs.events.sort(&dispatchEnds);
+            dispatchEnds = reordered(dispatchEnds, runs.events.sort());
             endAtFirstUser(runs.events, dispatchEnds);
-            runs.events.sort();
-            putContainersFirst(import_.trace, runs.events);
+            Events events(std::move(runs.events));
+            putContainersFirst(import_.trace, events);
             const std::string name = fmt::format("CPU:{}", ordinal);
             const DeviceId device = import_.device(name);
             import_.trace.addLane({.name = "Ops",
                                    .group = import_.addGroup(name, device),
                                    .role = LaneRole::Ops,
-                                   .events = Events(std::move(runs.events)),
+                                   .events = std::move(events),
                                    .origin = import_.origin});
         }
     }
 
     const PlaneImport& import_;
     HostOps hostOps_;
+    ActivityNames& activities_;
     std::size_t firstType_ = 0;
     std::vector<Meaning> meanings_;  ///< of the plane's types, which count from firstType_
     std::map<std::int64_t, CpuRuns> cpus_;
@@ -174,10 +186,10 @@ private:
 
 }  // namespace
 
-void importHostPlane(const PlaneImport& import, HostOps hostOps) {
+void importHostPlane(const PlaneImport& import, HostOps hostOps, ActivityNames& activities) {
     const double measured = import.plane.stats().number("matrix_unit_utilization_percent").value_or(0);
     if (measured > 0) import.trace.hosts[import.host].matrixUnitPercent = measured;  // 0 stands for unknown
-    if (!import.lines.empty()) HostImporter(import, hostOps).run();
+    if (!import.lines.empty()) HostImporter(import, hostOps, activities).run();
 }
 
 }  // namespace ridgeline::xspace

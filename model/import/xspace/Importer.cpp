@@ -48,14 +48,17 @@ std::vector<DecodedSpace> decodeAll(const std::vector<std::unique_ptr<Space>>& s
     }
     std::ranges::sort(jobs, std::greater(), [](const Job& job) { return job.line.size; });
     ProgressMeter progress(task, Stage::Reading, totalSize);
-    // A line that would keep one core busy after the others have finished is shared among them all.
-    const auto decode = [&](const Job& job) {
-        *job.result = decodeLine(*job.plane, job.line, job.options, progress);
+    PerThread<PieceDecoder> decoders;
+    const auto decode = [&](Job& job) {
+        // Pieces of a long line should stay in the cache until they are joined.
+        if (job.line.size > job.options.pieceSize || job.options.threads > 1) job.options.pieceSize = 1 << 20;
+        *job.result = decodeLine(*job.plane, job.line, job.options, decoders, progress);
     };
+    // A line that would keep one core busy after the others have finished is shared among them all.
     std::span<Job> rest = jobs;
     for (; !rest.empty() && rest.front().line.size > totalSize / (4 * coreCount()); rest = rest.subspan(1)) {
         rest.front().options.threads = coreCount();
-        rest.front().options.pieceSize = 1 << 20;  // threads take turns at each piece
+
         decode(rest.front());
     }
     parallelFor(rest.size(), [&](std::size_t index) { decode(rest[index]); });
@@ -105,7 +108,7 @@ void listPrograms(const DecodedSpace& host, Programs& programs) {
     for (std::size_t index = 0; index < host.space->planes.size(); ++index) {
         for (const DecodedLine& line : host.linesByPlane[index]) {
             if (line.name != "XLA Modules" && line.name != "Sparse Core Modules") continue;
-            for (const std::string& prototype : line.prototypes) {
+            for (const Prototype prototype : line.prototypes.all()) {
                 programs.addName(Record(host.space->planes[index], prototype).name());
             }
         }
@@ -153,6 +156,8 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         listPrograms(host, programs);
     }
     OpCatalog ops(trace, programs);
+    TpuOps tpuOps(trace, programs, ops);
+    ActivityNames activities;
     const HostOps hostOps = hostOpsOf(hosts);
 
     for (DecodedSpace& decoded : hosts) {
@@ -173,11 +178,11 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
                                      decoded.linesByPlane[index],
                                      links};
             switch (sortOf(plane)) {
-                case PlaneSort::Tpu: importTpuPlane(import); break;
+                case PlaneSort::Tpu: importTpuPlane(import, tpuOps); break;
                 case PlaneSort::Gpu:
                     importGpuPlane(import, std::ranges::count(space.planes, kExcerptPlane, &Plane::name) > 0);
                     break;
-                case PlaneSort::Host: importHostPlane(import, hostOps); break;
+                case PlaneSort::Host: importHostPlane(import, hostOps, activities); break;
                 case PlaneSort::Programs:
                 case PlaneSort::Unknown: importUnknownPlane(import); break;
             }

@@ -10,7 +10,7 @@ namespace ridgeline::xspace {
 
 struct LaneLinks {
     LaneId lane{};
-    std::vector<Link> links;
+    Links links;
 };
 
 /// Gives the host's devices their launches, from the links of all the host's lanes.

@@ -4,12 +4,9 @@
 #include <atomic>
 #include <condition_variable>
 #include <limits>
-#include <numeric>
+#include <shared_mutex>
 
 #include "model/base/Error.h"
-#include "model/base/Memory.h"
-#include "model/import/xspace/FieldStream.h"
-#include "model/import/xspace/PieceDecoder.h"
 
 namespace ridgeline::xspace {
 namespace {
@@ -60,22 +57,49 @@ std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std:
     return std::nullopt;
 }
 
-void sortLine(DecodedLine& line) {
-    if (line.links.empty() || line.events.isSorted()) {
-        line.events.sort(&line.tags);
-        return;
+/// Moves what is kept by event to where sorting put the events.
+void followOrder(DecodedLine& line, const EventOrder& order) {
+    if (order.empty()) return;
+    line.tags = reordered(line.tags, order);
+    if (line.links.empty()) return;
+    // The links of one event lie together.
+    BulkVector<EventIndex> firstLinks(order.size() + 1, 0);
+    for (const Link& link : line.links) ++firstLinks[link.event + 1];
+    for (std::size_t event = 0; event < order.size(); ++event) firstLinks[event + 1] += firstLinks[event];
+    Links sorted;
+    sorted.reserve(line.links.size());
+    for (EventIndex place = 0; place < order.size(); ++place) {
+        for (EventIndex link = firstLinks[order[place]]; link < firstLinks[order[place] + 1]; ++link)
+            sorted.emplace_back(line.links[link]).event = place;
     }
-    std::vector<std::uint64_t> formerPlaces(line.events.size());
-    std::iota(formerPlaces.begin(), formerPlaces.end(), 0);
-    line.events.sort(&formerPlaces);
-    std::vector<EventIndex> places(formerPlaces.size());
-    for (EventIndex place = 0; place < places.size(); ++place) places[formerPlaces[place]] = place;
-    for (Link& link : line.links) link.event = places[link.event];
-    std::stable_sort(line.links.begin(), line.links.end(),
-                     [](const Link& a, const Link& b) { return a.event < b.event; });
-    if (line.tags.empty()) return;
-    for (std::uint64_t& place : formerPlaces) place = line.tags[place];
-    line.tags = std::move(formerPlaces);
+    line.links = std::move(sorted);
+}
+
+void readHeader(const File& file, const std::vector<Extent>& fields, DecodedLine& line) {
+    for (std::size_t next = 0; next < fields.size();) {
+        Extent together = fields[next++];
+        for (; next < fields.size() && fields[next].offset == together.end(); ++next)
+            together.size += fields[next].size;
+        for (FieldStream field(file, together); field.next();) {
+            if (field.isVarint(1)) line.id = field.varint();
+            if (field.isBytes(2)) line.name = field.bytes();
+            if (field.isVarint(3)) line.timestampNs = static_cast<std::int64_t>(field.varint());
+            if (field.isBytes(11)) line.displayName = field.bytes();
+        }
+    }
+}
+
+DecodedLine decodeInOnePiece(const Plane& plane, Extent extent, const LineMode& mode, PieceDecoder& decoder) {
+    decoder.begin(plane, extent, mode);
+    decoder.decode(extent.offset, extent.end(), extent.size);
+    const Piece& piece = decoder.piece();
+    DecodedLine line{static_cast<const LineExtras&>(piece)};
+    readHeader(*plane.file, piece.headerFields, line);
+    line.prototypes = decoder.variants().prototypes();
+    EventOrder order;
+    line.events = Events::copyOf(piece.events, &order);
+    followOrder(line, order);
+    return line;
 }
 
 /// Decodes a line in pieces, on several threads, and joins them in order.
@@ -85,30 +109,50 @@ void sortLine(DecodedLine& line) {
 /// correctness.
 class LineAssembler {
 public:
-    LineAssembler(const Plane& plane, Extent extent, DecodeOptions options, ProgressMeter& progress)
+    LineAssembler(const Plane& plane, Extent extent, const LineMode& mode, DecodeOptions options,
+                  ProgressMeter& progress)
         : plane_(plane),
           extent_(extent),
+          mode_(mode),
           options_(options),
           progress_(progress),
           pieces_((extent.size + options.pieceSize - 1) / options.pieceSize),
-          mode_(plane, findLineName(plane, extent), options.statsOnMetadata),
-          expectedEvents_(pieces_ > 1 ? estimateEventCount(*plane.file, extent) : 0),
-          reached_(extent.offset) {}
+          expectedEvents_(estimateEventCount(*plane.file, extent)),
+          reached_(extent.offset) {
+        variants_.reset(plane.eventMetadata.size());
+    }
 
-    DecodedLine assemble() && {
-        parallelFor(std::min<std::uint64_t>(options_.threads, pieces_), [this](std::size_t) {
+    DecodedLine assemble(PerThread<PieceDecoder>& decoders) && {
+        parallelFor(std::min<std::uint64_t>(options_.threads, pieces_), [&](std::size_t) {
             try {
-                work();
+                work(decoders.local());
             } catch (...) {
                 pass(kAbandoned);
                 throw;
             }
         });
-        sortLine(line_);
+        for (auto* column : {&events_.starts, &events_.durations}) releaseSpare(*column);
+        for (auto* column : {&events_.locations, &line_.tags}) releaseSpare(*column);
+        releaseSpare(events_.types);
+        releaseSpare(line_.links);
+        line_.prototypes = variants_.prototypes();
+        EventOrder order;
+        line_.events = Events(std::move(events_), &order);
+        followOrder(line_, order);
         return std::move(line_);
     }
 
 private:
+    /// Where a piece goes in the line.
+    struct Slot {
+        Picoseconds* starts;
+        Picoseconds* durations;
+        TypeId* types;
+        std::uint64_t* locations;
+        std::uint64_t* tags;
+        Link* links;
+        EventIndex firstEvent;
+    };
     static constexpr std::uint64_t kAbandoned = std::numeric_limits<std::uint64_t>::max();
 
     /// Where a piece is thought to start. The piece before it stops at the first field from there on.
@@ -119,23 +163,26 @@ private:
         return from + guessEvents(*plane_.file, from, extent_.end()).value_or(EventChain()).end;
     }
 
-    void work() {
-        std::optional<PieceDecoder> decoder(std::in_place, plane_, extent_, mode_);
-        std::vector<TypeId> joinedVariants;
+    void work(PieceDecoder& decoder) {
+        decoder.begin(plane_, extent_, mode_);
+        VariantTypes joinedVariants;
         for (std::uint64_t piece = nextPiece_++; piece < pieces_; piece = nextPiece_++) {
             const std::uint64_t from = options_.threads == 1 ? reached_ : boundary(piece);
             const std::uint64_t until = boundary(piece + 1);
             // After a wrong guess, any bytes may pass for the length of an event.
             const bool isWhole =
-                decoder->decode(from, until, options_.threads == 1 ? extent_.size : options_.pieceSize);
+                decoder.decode(from, until, options_.threads == 1 ? extent_.size : options_.pieceSize);
             if (!awaitTurn(piece)) return;
             if (from != reached_ || !isWhole) {
-                decoder.emplace(plane_, extent_, mode_);  // forgets variants that never were
-                joinedVariants.clear();
-                decoder->decode(reached_, until, extent_.size);
+                decoder.begin(plane_, extent_, mode_);  // forgets variants that never were
+                joinedVariants = {};
+                decoder.decode(reached_, until, extent_.size);
             }
-            join(*decoder, joinedVariants);
+            join(decoder, joinedVariants);
+            const Slot slot = makeSlot(decoder.piece());
+            const std::shared_lock filling(storage_);
             pass(line_.damagedAt ? kAbandoned : piece + 1);
+            fill(slot, decoder.piece(), joinedVariants);
             progress_.advance(std::min(options_.pieceSize, extent_.size - (piece * options_.pieceSize)));
         }
     }
@@ -152,40 +199,16 @@ private:
         turnPassed_.notify_all();
     }
 
-    /// Growing by doubling would briefly need the memory twice over.
-    template <typename T>
-    void append(std::vector<T>& column, const std::vector<T>& more) const {
-        if (column.capacity() == 0 && !more.empty()) reserveLarge(column, expectedEvents_ * 5 / 4);
-        column.insert(column.end(), more.begin(), more.end());
-    }
-
-    void join(PieceDecoder& decoder, std::vector<TypeId>& joinedVariants) {
+    void join(PieceDecoder& decoder, VariantTypes& joinedVariants) {
         // A decoder's pieces are joined in order, so its variants arrive in the order of their first events.
-        for (PieceDecoder::Variant& variant : decoder.takeNewVariants()) {
-            const auto [entry, isNew] = variants_.try_emplace(std::move(variant.identity));
-            if (isNew) entry->second = line_.prototypes.add(std::move(variant.prototype));
-            joinedVariants.push_back(entry->second);
+        const Variants& met = decoder.variants();
+        while (joinedVariants.size() < met.prototypes().size()) {
+            const auto variant = static_cast<TypeId>(joinedVariants.size());
+            joinedVariants.add(variants_.of(met.prototypes()[variant], met.identityOf(variant)));
         }
-        DecodedLine& piece = decoder.piece();
-        const std::size_t before = line_.events.size();
-        if (before + piece.events.size() >= std::numeric_limits<EventIndex>::max())
-            throw FileError(plane_.file->path(), "one lane has more than four billion events");
-        for (TypeId& type : piece.events.types) type = joinedVariants[static_cast<std::size_t>(type)];
-        for (DecodedLine::Total total : piece.totals) {
-            total.variant = joinedVariants[static_cast<std::size_t>(total.variant)];
-            line_.totals.push_back(total);
-        }
-        for (Link& link : piece.links) link.event += static_cast<EventIndex>(before);
-        append(line_.events.starts, piece.events.starts);
-        append(line_.events.durations, piece.events.durations);
-        append(line_.events.types, piece.events.types);
-        append(line_.events.locations, piece.events.locations);
-        append(line_.links, piece.links);
-        if (!piece.tags.empty() || !line_.tags.empty()) {
-            line_.tags.resize(before, kNoTag);
-            append(line_.tags, piece.tags);
-            line_.tags.resize(line_.events.size(), kNoTag);
-        }
+        const Piece& piece = decoder.piece();
+        for (const DecodedLine::Total& total : piece.totals)
+            line_.totals.emplace_back(total).variant = joinedVariants[total.variant];
         for (const Counter::Sample sample : piece.clockSpeed) {
             if (line_.clockSpeed.empty() || line_.clockSpeed.back().value != sample.value)
                 line_.clockSpeed.push_back(sample);
@@ -193,41 +216,83 @@ private:
         line_.eventsInFile += piece.eventsInFile;
         line_.impossibleEvents += piece.impossibleEvents;
         line_.damagedAt = piece.damagedAt;
-        for (const Extent field : decoder.headerFields()) readHeaderField(field);
+        readHeader(*plane_.file, piece.headerFields, line_);
         reached_ = decoder.reached();
     }
 
-    void readHeaderField(Extent extent) {
-        FieldStream field(*plane_.file, extent);
-        field.next();
-        if (field.isVarint(1)) line_.id = field.varint();
-        if (field.isBytes(2)) line_.name = field.bytes();
-        if (field.isVarint(3)) line_.timestampNs = static_cast<std::int64_t>(field.varint());
-        if (field.isBytes(11)) line_.displayName = field.bytes();
+    template <typename T>
+    T* extend(BulkVector<T>& column, std::size_t count) {
+        const std::size_t size = column.size() + count;
+        if (size > column.capacity()) {
+            const std::unique_lock moving(storage_);
+            // Growing from nothing by doubling would briefly need the memory twice over.
+            column.reserve(std::max<std::size_t>(size * 3 / 2, expectedEvents_ * 5 / 4));
+        }
+        column.resize(size);
+        return column.data() + size - count;
+    }
+
+    Slot makeSlot(const Piece& piece) {
+        const std::size_t before = events_.size();
+        const std::size_t count = piece.events.size();
+        if (before + count >= std::numeric_limits<EventIndex>::max())
+            throw FileError(plane_.file->path(), "one lane has more than four billion events");
+        if (line_.tags.empty() && !piece.tags.empty())
+            std::fill_n(extend(line_.tags, before), before, kNoTag);
+        const bool hasTags = !line_.tags.empty() || !piece.tags.empty();
+        return {extend(events_.starts, count),
+                extend(events_.durations, count),
+                extend(events_.types, count),
+                extend(events_.locations, count),
+                hasTags ? extend(line_.tags, count) : nullptr,
+                extend(line_.links, piece.links.size()),
+                static_cast<EventIndex>(before)};
+    }
+
+    /// This touches the pages, which takes long, and so is done out of turn.
+    static void fill(const Slot& slot, const Piece& piece, const VariantTypes& joinedVariants) {
+        std::ranges::copy(piece.events.starts, slot.starts);
+        std::ranges::copy(piece.events.durations, slot.durations);
+        std::ranges::copy(piece.events.locations, slot.locations);
+        std::ranges::transform(piece.events.types, slot.types,
+                               [&](TypeId own) { return joinedVariants[own]; });
+        std::ranges::transform(piece.links, slot.links, [&](Link link) {
+            link.event += slot.firstEvent;
+            return link;
+        });
+        std::ranges::copy(piece.tags, slot.tags);
+        if (piece.tags.empty() && slot.tags != nullptr) std::fill_n(slot.tags, piece.events.size(), kNoTag);
     }
 
     const Plane& plane_;
     Extent extent_;
+    LineMode mode_;
     DecodeOptions options_;
     ProgressMeter& progress_;
     std::uint64_t pieces_;
-    LineMode mode_;
     std::uint64_t expectedEvents_;
     std::atomic<std::uint64_t> nextPiece_ = 0;
     std::mutex mutex_;
     std::condition_variable turnPassed_;
     std::uint64_t turn_ = 0;
+    std::shared_mutex storage_;  ///< the columns may not move while a slot is being filled
 
     // For the thread whose turn it is.
     std::uint64_t reached_;
     DecodedLine line_;
-    absl::flat_hash_map<std::string, TypeId> variants_;
+    EventColumns events_;
+    Variants variants_;
 };
 
 }  // namespace
 
-DecodedLine decodeLine(const Plane& plane, Extent line, DecodeOptions options, ProgressMeter& progress) {
-    return LineAssembler(plane, line, options, progress).assemble();
+DecodedLine decodeLine(const Plane& plane, Extent line, DecodeOptions options,
+                       PerThread<PieceDecoder>& decoders, ProgressMeter& progress) {
+    const LineMode mode(plane, findLineName(plane, line), options.statsOnMetadata);
+    if (line.size > options.pieceSize)
+        return LineAssembler(plane, line, mode, options, progress).assemble(decoders);
+    progress.advance(line.size);
+    return decodeInOnePiece(plane, line, mode, decoders.local());
 }
 
 std::uint64_t estimateEventCount(const File& file, Extent line) {

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "model/import/xspace/DecodedLine.h"
-#include "model/import/xspace/Space.h"
+#include "model/import/xspace/PieceDecoder.h"
 
 namespace ridgeline::xspace {
 
 struct DecodeOptions {
     bool statsOnMetadata = false;  ///< only a custom call has stats of interest on its events, as on a TPU
     std::size_t threads = 1;       ///< the result does not depend on these two
-    std::uint64_t pieceSize = 1 << 16;
+    std::uint64_t pieceSize = 1 << 22;
 };
 
-DecodedLine decodeLine(const Plane& plane, Extent line, DecodeOptions options, ProgressMeter& progress);
+/// Each thread that works on the line takes its decoder from `decoders`.
+DecodedLine decodeLine(const Plane& plane, Extent line, DecodeOptions options,
+                       PerThread<PieceDecoder>& decoders, ProgressMeter& progress);
 
 /// From samples along the line, without reading all of it.
 std::uint64_t estimateEventCount(const File& file, Extent line);

@@ -1,16 +1,25 @@
 #include "model/import/xspace/LinkIndex.h"
 
 namespace ridgeline::xspace {
+namespace {
 
-void LinkIndex::add(std::size_t lane, std::span<const Link> links, bool (*wanted)(const Link&)) {
+/// The first link from `from` on that `isBefore` does not pass, found quickly if it is near.
+template <typename IsBefore>
+std::size_t gallop(std::span<const Link> links, std::size_t from, IsBefore isBefore) {
+    if (from == links.size() || !isBefore(links[from])) return from;
+    std::size_t stride = 1;
+    for (++from; from + stride <= links.size() && isBefore(links[from + stride - 1]); stride *= 2)
+        from += stride;
+    const std::span<const Link> rest = links.subspan(from, std::min(stride - 1, links.size() - from));
+    return from +
+           static_cast<std::size_t>(std::partition_point(rest.begin(), rest.end(), isBefore) - rest.begin());
+}
+
+}  // namespace
+
+void LinkIndex::addRun(const Run& run) {
     constexpr std::size_t kShortestRun = 1 << 10;
-    for (std::size_t first = 0, last = 1; first < links.size(); first = last++) {
-        if (!wanted(links[first])) continue;
-        while (last < links.size() && wanted(links[last]) && links[last - 1].key() <= links[last].key())
-            ++last;
-        const Run run{lane, links.subspan(first, last - first)};
-        run.links.size() < kShortestRun ? loosen(run) : runs_.push_back(run);
-    }
+    run.links.size() < kShortestRun ? loosen(run) : runs_.push_back(run);
 }
 
 void LinkIndex::loosen(const Run& run) {
@@ -19,7 +28,7 @@ void LinkIndex::loosen(const Run& run) {
 
 void LinkIndex::finish() {
     // Each search looks at every run.
-    constexpr std::size_t kMostRuns = 32;
+    constexpr std::size_t kMostRuns = 128;
     std::stable_sort(runs_.begin(), runs_.end(),
                      [](const Run& a, const Run& b) { return a.links.size() > b.links.size(); });
     for (; runs_.size() > kMostRuns; runs_.pop_back()) loosen(runs_.back());
@@ -27,17 +36,21 @@ void LinkIndex::finish() {
                      [](const Loose& a, const Loose& b) { return a.link.key() < b.link.key(); });
 }
 
-std::size_t LinkIndex::Run::seek(const Link& other) {
-    if (cursor > 0 && links[cursor - 1].key() >= other.key()) cursor = 0;
-    std::size_t stride = 1;
-    while (cursor + stride <= links.size() && links[cursor + stride - 1].key() < other.key()) {
-        cursor += stride;
-        stride *= 2;
-    }
-    const std::span<const Link> rest = links.subspan(cursor, std::min(stride - 1, links.size() - cursor));
-    cursor +=
-        static_cast<std::size_t>(std::ranges::lower_bound(rest, other.key(), {}, &Link::key) - rest.begin());
-    return cursor;
+LinkIndex::Search::Search(const LinkIndex& index) : loose_(index.loose_) {
+    cursors_.reserve(index.runs_.size());
+    for (const Run& run : index.runs_) cursors_.push_back({.type = run.links.front().type, .run = run});
+}
+
+std::span<const Link> LinkIndex::Search::Cursor::seek(std::uint64_t id) {
+    const std::span<const Link> links = run.links;
+    const std::size_t first =
+        gallop(links, id < gapStart ? 0 : next, [id](const Link& link) { return link.id < id; });
+    next = gallop(links, first, [id](const Link& link) { return link.id == id; });
+    gapStart = next == 0 ? 0 : links[next - 1].id + 1;
+    gapSize = (next == links.size() ? ~std::uint64_t{0} : links[next].id) - gapStart;
+    const std::span<const Link> found = links.subspan(first, next - first);
+    if (next > 0 && gapStart == 0) next = gapSize = 0;  // no gap follows the largest id
+    return found;
 }
 
 }  // namespace ridgeline::xspace

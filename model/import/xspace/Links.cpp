@@ -5,7 +5,7 @@
 
 namespace ridgeline::xspace {
 
-void addLinks(const LinkStats& stats, EventIndex event, LinkSite site, std::vector<Link>& links) {
+void addOtherLinks(const LinkStats& stats, EventIndex event, LinkSite site, Links& links) {
     const std::uint64_t device = stats[LinkStat::Ordinal].value_or(site.deviceOrdinal) & 0xffff;
     const auto add = [&](std::int8_t type, std::optional<std::uint64_t> id, bool produces) {
         if (id) links.push_back({*id, event, static_cast<std::int16_t>(device), type, produces});
@@ -14,7 +14,7 @@ void addLinks(const LinkStats& stats, EventIndex event, LinkSite site, std::vect
         return static_cast<std::int8_t>(
             std::min<std::uint64_t>(stats[stat].value_or(0), std::numeric_limits<std::int8_t>::max()));
     };
-    add(Link::kGpuLaunch, stats[LinkStat::Correlation], site.onHost);
+
     const std::optional<std::uint64_t> run = stats[LinkStat::Run];
     const std::optional<std::uint64_t> queue = stats[LinkStat::Queue];
     const bool isCompletion = site.onHost && stats[LinkStat::Consumer] && !stats[LinkStat::Producer];

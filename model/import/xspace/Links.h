@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/base/BulkVector.h"
 #include "model/import/xspace/Stats.h"
 #include "model/trace/Ids.h"
 
@@ -29,6 +30,8 @@ struct Link {
     std::pair<std::int8_t, std::uint64_t> key() const { return {type, id}; }
 };
 
+using Links = BulkVector<Link>;
+
 /// Where an event is.
 struct LinkSite {
     bool onHost = false;
@@ -40,12 +43,12 @@ class LinkStats {  // NOLINT(cppcoreguidelines-pro-type-member-init): clearing i
 public:
     bool empty() const { return present_ == 0; }
     void set(LinkStat stat, std::uint64_t value) {
-        values_.at(static_cast<std::size_t>(stat)) = value;
+        values_[static_cast<std::size_t>(stat)] = value;
         present_ |= 1U << static_cast<unsigned>(stat);
     }
     std::optional<std::uint64_t> operator[](LinkStat stat) const {
         if ((present_ >> static_cast<unsigned>(stat) & 1U) == 0) return std::nullopt;
-        return values_.at(static_cast<std::size_t>(stat));
+        return values_[static_cast<std::size_t>(stat)];
     }
 
 private:
@@ -53,6 +56,21 @@ private:
     unsigned present_ = 0;
 };
 
-void addLinks(const LinkStats& stats, EventIndex event, LinkSite site, std::vector<Link>& links);
+/// All but a GPU's launch.
+void addOtherLinks(const LinkStats& stats, EventIndex event, LinkSite site, Links& links);
+
+[[gnu::always_inline]] inline void addLinks(const LinkStats& stats, EventIndex event, LinkSite site,
+                                            Links& links) {
+    if (const std::optional<std::uint64_t> launch = stats[LinkStat::Correlation]) {
+        Link& link = links.emplace_back();  // a copy would stall on the fields just written
+        link.id = *launch;
+        link.event = event;
+        link.deviceOrdinal = 0;
+        link.type = Link::kGpuLaunch;
+        link.produces = site.onHost;
+    }
+    if (stats[LinkStat::Run] || stats[LinkStat::Producer] || stats[LinkStat::Consumer])
+        addOtherLinks(stats, event, site, links);
+}
 
 }  // namespace ridgeline::xspace

@@ -1,7 +1,6 @@
 #include "model/import/xspace/OpCatalog.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/ascii.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,22 +10,8 @@
 #include "model/hlo/Opcodes.h"
 #include "model/hlo/Printer.h"
 #include "model/hlo/Signature.h"
-#include "model/import/xspace/StatedCosts.h"
 namespace ridgeline::xspace {
 namespace {
-
-struct FrameworkOp {
-    std::string_view name;
-    std::string_view type;
-};
-
-/// Splits "name:Type". A colon inside a JAX primitive's brackets is part of the name.
-FrameworkOp splitFrameworkOp(std::string_view text) {
-    const std::size_t colon = text.rfind(':');
-    if (colon == std::string_view::npos || text.find_first_of("/])", colon) != std::string_view::npos)
-        return {text};
-    return {text.substr(0, colon), text.substr(colon + 1)};
-}
 
 /// The framework op that launched a GPU event, wherever this profiler version put it.
 FrameworkOp launchingOp(const StatList& stats) {
@@ -38,17 +23,6 @@ FrameworkOp launchingOp(const StatList& stats) {
         if (!candidate.type.empty()) found = candidate;
     }
     return found;
-}
-
-std::optional<std::uint64_t> programIdIn(const StatList& stats) {
-    const std::optional<std::int64_t> id = stats.integer("program_id");
-    return id ? std::optional(static_cast<std::uint64_t>(*id)) : std::nullopt;
-}
-
-/// "%fusion.3 = f32[8] fusion(...)" gives "fusion.3".
-std::string_view instructionName(std::string_view text) {
-    const std::size_t equals = text.find(" = ");
-    return text.starts_with('%') && equals != std::string_view::npos ? text.substr(1, equals - 1) : text;
 }
 
 bool isCollectiveKernel(std::string_view name) {
@@ -77,15 +51,6 @@ OpClass classifyKernel(std::string_view name, std::string_view frameworkType) {
             movesData ? Kind::DataMovement : Kind::Compute};
 }
 
-/// Megascale sends between slices through the hosts, so only its attributes tell it from a host transfer.
-std::string interSliceTransferIn(std::string_view hloText) {
-    if (!contains(hloText, "xla_megascale")) return {};
-    std::string type = absl::AsciiStrToLower(
-        std::string(between(hloText, "_xla_megascale_transfer_type=\"", "\"").value_or("transfer")));
-    std::ranges::replace(type, '_', '-');
-    return type;
-}
-
 /// Whether a kernel's hlo_op names only what encloses it, as inside a CUDA graph.
 bool namesEnclosure(std::string_view name, const hlo::Instruction* instruction) {
     return name.starts_with("command_buffer") ||
@@ -94,6 +59,18 @@ bool namesEnclosure(std::string_view name, const hlo::Instruction* instruction) 
 }
 
 }  // namespace
+
+FrameworkOp splitFrameworkOp(std::string_view text) {
+    const std::size_t colon = text.rfind(':');
+    if (colon == std::string_view::npos || text.find_first_of("/])", colon) != std::string_view::npos)
+        return {text};
+    return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+std::optional<std::uint64_t> programIdIn(const StatList& stats) {
+    const std::optional<std::int64_t> id = stats.integer("program_id");
+    return id ? std::optional(static_cast<std::uint64_t>(*id)) : std::nullopt;
+}
 
 std::string_view engineWork(const Record& event) {
     const StatList& stats = event.stats();
@@ -127,53 +104,6 @@ Cost OpCatalog::modelledCost(const hlo::Module& module, const hlo::Instruction& 
             .bytes = work.bytes,
             .origin = work.isDeclared ? CostOrigin::Declared : CostOrigin::CostModel,
             .precision = work.isDeclared ? "" : trace_.strings.intern(hlo::precisionOf(instruction))};
-}
-
-OpId OpCatalog::tpuOp(const Record& metadata) {
-    const StatList& stats = metadata.stats();
-    const Reference reference{.name = instructionName(metadata.displayName()),
-                              .programId = programIdIn(stats)};
-    const std::string key = reference.key();
-    if (const auto known = find(key)) return *known;
-
-    const Programs::Entry* program = programs_.find(reference.programId, {});
-    OpBuilder builder(trace_.strings, reference.name,
-                      program != nullptr ? program->name : std::string_view());
-    const std::string_view category = stats.text("hlo_category");
-    builder.setClass(category.empty() ? classifyInstructionName(reference.name)
-                                      : classifyCategory(category, reference.name));
-    builder.setNameStack(splitFrameworkOp(stats.text("tf_op")).name);
-    builder.setSource(stats.text("source"), stats.text("source_stack"));
-    Op& op = builder.op;
-    op.shape = trace_.strings.intern(stats.text("shape_with_layout"));
-    if (metadata.name() != reference.name) op.hloText = trace_.strings.intern(metadata.name());
-    if (op.role != OpRole::Container) op.cost = statedCost(stats);
-    if (program != nullptr) op.program = program->embedded;
-
-    // The stats say enough about most ops, which spares decoding the program.
-    const bool wrapsUnknown = category.starts_with("async-") && !kindFromAsyncName(reference.name);
-    const bool lacksName = op.nameStack.empty() && op.kind == Kind::Compute && op.cost.flops > 0;
-    const bool mayDeclareCost = category == "custom-call" && !op.cost.flops && !op.cost.bytes;
-    const bool maySpanSlices =
-        category.starts_with("host ") || category.starts_with("send") || category.starts_with("recv");
-    if (maySpanSlices) op.interSlice = trace_.strings.intern(interSliceTransferIn(op.hloText));
-    const hlo::Module* module = (maySpanSlices && op.interSlice.empty()) || wrapsUnknown || lacksName ||
-                                        mayDeclareCost || category.empty()
-                                    ? programs_.decoded(program)
-                                    : nullptr;
-    if (const hlo::Instruction* instruction = module != nullptr ? module->find(reference.name) : nullptr) {
-        builder.completeFrom(*module, *instruction);
-        if (mayDeclareCost && instruction->opcode == "custom-call")
-            op.cost = modelledCost(*module, *instruction);
-        if (wrapsUnknown) op.kind = classifyInstruction(*instruction).kind;
-        if (category.empty()) builder.setClass(classifyInstruction(*instruction));
-        if (maySpanSlices && op.interSlice.empty()) {
-            const bool isDone = instruction->opcode.ends_with("-done") && !instruction->operands.empty();
-            op.interSlice = trace_.strings.intern(interSliceTransferIn(
-                hlo::printInstruction(isDone ? *instruction->operands.front() : *instruction)));
-        }
-    }
-    return add(key, op);
 }
 
 OpCatalog::Reference OpCatalog::resolve(const StatList& stats) {

@@ -16,17 +16,24 @@
 
 namespace ridgeline::xspace {
 
+struct FrameworkOp {
+    std::string_view name;
+    std::string_view type;
+};
+
+/// Splits "name:Type". A colon inside a JAX primitive's brackets is part of the name.
+FrameworkOp splitFrameworkOp(std::string_view text);
+
+std::optional<std::uint64_t> programIdIn(const StatList& stats);
+
 /// "memcpy" or "memset" for a GPU event that is work on a copy engine, else empty.
 std::string_view engineWork(const Record& event);
 
-/// Finds the op that an event is a run of, adding it to the trace on first sight. All devices and hosts share
-/// ops.
+/// Finds the op that an event of a GPU or CPU is a run of, adding it to the trace on first sight. All devices
+/// and hosts share ops.
 class OpCatalog {
 public:
     OpCatalog(Trace& trace, const Programs& programs) : trace_(trace), programs_(programs) {}
-
-    /// `metadata` describes the op; its text is the instruction.
-    OpId tpuOp(const Record& metadata);
 
     /// A kernel, a copy or a memset on a GPU's stream.
     OpId streamOp(const Record& event);
@@ -39,6 +46,8 @@ public:
 
     /// The thunks seen so far that read this one's result, directly or through instructions that do not run.
     std::vector<OpId> usersOfThunk(OpId id) const;
+
+    Cost modelledCost(const hlo::Module& module, const hlo::Instruction& instruction);
 
     /// Settles what needs all ops to be known.
     void finish();
@@ -60,7 +69,7 @@ private:
     OpBuilder describe(const Reference& reference, std::string_view name, const StatList& stats);
     std::optional<OpId> find(const std::string& key) const;
     OpId add(const std::string& key, const Op& op);
-    Cost modelledCost(const hlo::Module& module, const hlo::Instruction& instruction);
+
     void markInterSliceTraffic();
     void linkContainers();
     void markTensorFlowForward();

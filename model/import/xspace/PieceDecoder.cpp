@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "model/base/Text.h"
 #include "model/import/xspace/Record.h"
@@ -10,78 +9,60 @@
 namespace ridgeline::xspace {
 namespace {
 
-constexpr std::size_t kLineReadAhead = 1 << 16;
-
-// Thirteen days and twenty hours: beyond any capture, and far enough from the end of 64 bits for sums.
+// Thirteen days and twenty hours: beyond any capture, and far enough from the end of 64 bits for sums. A
+// usual event is within both.
 constexpr Picoseconds kLatestOffset = Picoseconds{1} << 60;
 constexpr Picoseconds kLongestDuration = Picoseconds{1} << 56;
-
-struct RawEvent {
-    std::uint64_t metadataId = 0;
-    Picoseconds offset = 0;
-    Picoseconds duration = 0;
-    std::optional<std::int64_t> occurrences;
-};
-
-/// Reads the field if it is next and its value has up to 56 bits, without a branch for each byte.
-[[gnu::always_inline]] inline std::uint64_t takeVarint(const char*& at, const char* end,
-                                                       std::uint32_t field) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, at + 1, sizeof bits);
-    const std::uint64_t lastBytes = ~bits & 0x8080808080808080;
-    if (at >= end || *at != static_cast<char>(varintField(field)) || lastBytes == 0) return 0;
-    at += 2 + (std::countr_zero(lastBytes) / 8);
-    bits &= (lastBytes - 1) ^ lastBytes;
-    bits = (bits & 0x007f007f007f007f) | (bits & 0x7f007f007f007f00) >> 1;
-    bits = (bits & 0x00003fff00003fff) | (bits & 0x3fff00003fff0000) >> 2;
-    return (bits & 0x000000000fffffff) | (bits & 0x0fffffff00000000) >> 4;
-}
-
-/// For an event as protobuf writes it: id, start, duration, then stats. False for any other, which is left to
-/// protozero. That reads a byte at a time, which made this loop most of the load.
-bool decodeUsualEvent(std::string_view padded, RawEvent& event, std::vector<std::string_view>& stats) {
-    static_assert(std::endian::native == std::endian::little && FieldStream::kPadding >= 18);
-    const char* at = padded.begin();
-    const char* const end = padded.end();
-    event.metadataId = takeVarint(at, end, 1);
-    event.offset = static_cast<Picoseconds>(takeVarint(at, end, 2));
-    event.duration = static_cast<Picoseconds>(takeVarint(at, end, 3));
-    stats.clear();
-    while (at < end && *at == char{bytesField(4)}) {
-        std::size_t size = static_cast<std::uint8_t>(at[1]);
-        at += 2;
-        if (size >= 0x80) size = (size & 0x7f) | std::size_t{static_cast<std::uint8_t>(*at++)} << 7;
-        if (size >= 1 << 14 || static_cast<std::ptrdiff_t>(size) > end - at) return false;
-        stats.emplace_back(at, size);
-        at += size;
-    }
-    return at == end;
-}
-
-RawEvent decodeRawEvent(std::string_view encoded, std::vector<std::string_view>& stats) {
-    RawEvent event;
-    stats.clear();
-    for (protozero::pbf_reader reader(encoded.data(), encoded.size()); reader.next();) {
-        switch (reader.tag_and_type()) {
-            case varintField(1): event.metadataId = reader.get_uint64(); break;
-            case varintField(2): event.offset = reader.get_int64(); break;
-            case varintField(3): event.duration = reader.get_int64(); break;
-            case varintField(5): event.occurrences = reader.get_int64(); break;
-            case bytesField(4): {
-                const protozero::data_view stat = reader.get_view();
-                stats.emplace_back(stat.data(), stat.size());
-                break;
-            }
-            default: reader.skip();
-        }
-    }
-    return event;
-}
 
 /// Stats that any device event may carry, and so are not a counter's value.
 bool describesEvent(std::string_view stat) {
     return stat == "device_offset_ps" || stat == "device_duration_ps" || stat == kClockStat ||
            stat == "group_id" || stat.starts_with('_');
+}
+
+constexpr std::uint64_t kUnlikeAnyStat = ~std::uint64_t{0};
+
+std::uint64_t tagAfter(std::uint64_t tag, StatUse use, std::uint64_t value) {
+    if (use == StatUse::BytesInUse) return (tag == kNoTag ? 0 : tag) + value;
+    return use < StatUse::Producer || (use == StatUse::Consumer && tag != kNoTag) ? tag : value;
+}
+
+struct FramedStat {
+    const char* begin = nullptr;
+    const char* end = nullptr;
+    std::uint64_t id = 0;
+};
+
+/// For a stat of 2 to 127 bytes that starts with an id of one or two. The caller checks where it ends.
+[[gnu::always_inline]] inline bool isShortStat(const char* at, FramedStat& stat) {
+    const std::uint64_t head = wordAt(at);
+    if ((head & 0xff80ff) != (varintField(1) << 16 | bytesField(4))) return false;
+    stat = {at + 2, at + 2 + (head >> 8 & 0x7f), head >> 24 & 0xff};
+    if (stat.id < 0x80) return stat.end >= at + 4;
+    stat.id = (stat.id & 0x7f) | (head >> 25 & 0x3f80);
+    return (head >> 39 & 1) == 0 && stat.end >= at + 5;
+}
+
+/// Null `begin` if what is there is no whole stat.
+[[gnu::noinline]] FramedStat anyStat(const char* at, const char* end) {
+    std::uint64_t size = 0;
+    const char* const begin = childAt(at, size);
+    if (begin == nullptr || static_cast<std::ptrdiff_t>(size) > end - begin) return {};
+    return {begin, begin + size, statId({begin, size})};
+}
+
+[[gnu::noinline]] std::uint64_t anyInteger(FramedStat stat, const StatTable& table) {
+    return static_cast<std::uint64_t>(decodeStat({stat.begin, stat.end}, table).integer().value_or(0));
+}
+
+/// Or 0. Nearly always the stat is an id and then one varint.
+[[gnu::always_inline]] inline std::uint64_t integerIn(FramedStat stat, const StatTable& table) {
+    const char* at = stat.begin + (stat.id < 0x80 ? 2 : 3);
+    std::uint64_t bytes = 0;
+    const bool isUsual = *stat.begin == char{varintField(1)} && static_cast<std::uint8_t>(at[-1]) < 0x80 &&
+                         (*at == char{varintField(3)} || *at == char{varintField(4)}) &&
+                         takeVarintBytes(at, bytes) && at == stat.end;
+    return isUsual ? varintValue(bytes) : anyInteger(stat, table);
 }
 
 }  // namespace
@@ -90,148 +71,208 @@ LineMode::LineMode(const Plane& plane, std::string_view lineName, bool onTpu)
     : isCounters(lineName == kCountersLine),
       statsOnMetadata(onTpu && !isCounters && lineName != "Steps"),
       withLinks(!onTpu || lineName == "XLA Modules"),  // on a TPU only programs are launched
-      clockStat(lineName == "XLA Ops" ? plane.statTable.idOf(kClockStat) : std::nullopt),
+      withClock(lineName == "XLA Ops" && plane.statTable.has(kClockStat)),
       site{plane.name.starts_with("/host:"), parseInteger(afterLast(plane.name, ':')).value_or(0)} {}
 
-PieceDecoder::PieceDecoder(const Plane& plane, Extent line, const LineMode& mode)
-    : plane_(plane), mode_(mode), field_(*plane.file, line, kLineReadAhead) {}
+void PieceDecoder::begin(const Plane& plane, Extent line, const LineMode& mode) {
+    plane_ = &plane;
+    mode_ = mode;
+    field_.emplace(*plane.file, line);
+    variants_.reset(plane.eventMetadata.size());
+    customCalls_.clear();
+}
 
 bool PieceDecoder::decode(std::uint64_t from, std::uint64_t until, std::uint64_t longestEvent) {
-    piece_.events.clear();
+    piece_.events.resize(0);
     piece_.totals.clear();
     piece_.links.clear();
     piece_.tags.clear();
     piece_.clockSpeed.clear();
-    piece_.eventsInFile = 0;
+    piece_.headerFields.clear();
+    lastClock_ = {mode_.withClock ? kUnlikeAnyStat : 0};
     piece_.impossibleEvents = 0;
     piece_.damagedAt.reset();
-    headerFields_.clear();
-    field_.seek(from);
+    FieldStream& field = *field_;
+    field.seek(from);
     try {
-        while (field_.position() < until && field_.next()) {
-            if (field_.isBytes(4)) {
-                if (field_.content().size > longestEvent) return false;
-                readEvent(field_.bytes(), field_.fieldOffset());
-                ++piece_.eventsInFile;
+        for (readUsualEvents(until); field.position() < until && field.next(); readUsualEvents(until)) {
+            if (!field.isBytes(4)) {
+                piece_.headerFields.push_back(field.whole());
+            } else if (field.content().size <= longestEvent) {
+                readAnyEvent(field.bytes(), field.fieldOffset());
             } else {
-                headerFields_.push_back(field_.whole());
+                return false;
             }
         }
     } catch (const WireError& error) {
         piece_.damagedAt = error.offset;
     } catch (const protozero::exception&) {
-        piece_.damagedAt = field_.fieldOffset();
+        piece_.damagedAt = field.fieldOffset();
     }
+    if (!piece_.tags.empty()) piece_.tags.resize(piece_.events.size(), kNoTag);
+    piece_.eventsInFile = piece_.events.size() + piece_.totals.size() + piece_.impossibleEvents;
     return true;
 }
 
-inline PieceDecoder::MetadataUse& PieceDecoder::useOf(std::uint64_t metadataId) {
-    if (metadataId < denseMetadata_.size()) return denseMetadata_[metadataId];
-    if (metadataId > 2 * plane_.eventMetadata.size()) return sparseMetadata_[metadataId];
-    denseMetadata_.resize(metadataId + 1);
-    return denseMetadata_.back();
+void PieceDecoder::readCounterValue(std::string_view stat, Findings& found) const {
+    const Stat decoded = decodeStat(stat, plane_->statTable);
+    const std::optional<double> value = decoded.number();
+    if (found.tag == kNoTag && value && !describesEvent(decoded.name))
+        found.tag = std::bit_cast<std::uint64_t>(*value);
 }
 
-inline bool PieceDecoder::statsIdentify(MetadataUse& use, std::string_view encoded) const {
-    if (!mode_.statsOnMetadata) return true;
-    if (use.isCustomCall) return *use.isCustomCall;
-    // Looking at the metadata means reading the file, so an event must first show a need.
-    if (std::ranges::all_of(stats_, [this](std::string_view stat) {
-            return plane_.statTable.role(statId(stat)).use == StatUse::Ignored;
-        }))
-        return false;
-    use.isCustomCall = Record(plane_, encoded).stats().text("hlo_category") == "custom-call";
-    return *use.isCustomCall;
+[[gnu::always_inline]] inline bool PieceDecoder::readStats(std::string_view stats, Findings& found) {
+    if (identity_.size() < stats.size() / 2) identity_.resize(stats.size() / 2);
+    const StatTable& table = plane_->statTable;
+    const std::span<const StatRole> roles = table.lowRoles();
+    const bool isCounters = mode_.isCounters;
+    std::uint64_t* word = identity_.data();
+    FramedStat stat;
+    for (const char* at = stats.begin(); at < stats.end(); at = stat.end) {
+        if (!isShortStat(at, stat) || stat.end > stats.end()) [[unlikely]] {
+            stat = anyStat(at, stats.end());
+            if (stat.begin == nullptr) return false;
+        }
+        if (isCounters) [[unlikely]] {
+            readCounterValue({stat.begin, stat.end}, found);
+            continue;
+        }
+        const StatRole role = stat.id < roles.size() ? roles[stat.id] : table.role(stat.id);
+        std::uint64_t value = 0;
+        if (role.use == StatUse::Identity) {
+            // With the last byte of its length, so that no word is that of a presence.
+            for (const char* part = stat.begin - 1; part < stat.end; part += 8)
+                *word++ = wordAt(part, stat.end);
+        } else if (role.use == StatUse::Presence) {
+            *word++ = stat.id << 8;
+        } else if (role.use == StatUse::Clock) {
+            found.clock = {stat.begin, stat.end};
+        }
+        // Of the op's name, only its presence matters to a link.
+        if (role.use >= StatUse::Producer || (role.link != LinkStat::None && role.link != LinkStat::Thunk)) {
+            value = integerIn(stat, table);
+            found.tag = tagAfter(found.tag, role.use, value);
+        }
+        if (role.link != LinkStat::None) found.links.set(role.link, value);
+    }
+    found.identity = {identity_.data(), word};
+    return true;
 }
 
-void PieceDecoder::readEvent(std::string_view encoded, std::uint64_t location) {
-    RawEvent event;
-    if (!decodeUsualEvent(encoded, event, stats_)) event = decodeRawEvent(encoded, stats_);
+[[gnu::always_inline]] inline TypeId PieceDecoder::variantOf(Prototype event, const Findings& found) {
+    const bool isIgnored = mode_.statsOnMetadata && !found.identity.empty() && !isCustomCall(event);
+    return variants_.of(event, isIgnored ? Variants::Identity() : found.identity);
+}
+
+bool PieceDecoder::isCustomCall(Prototype event) {
+    const auto [entry, isNew] = customCalls_.try_emplace(event.metadataId);
+    if (isNew) entry->second = Record(*plane_, event).stats().text("hlo_category") == "custom-call";
+    return entry->second;
+}
+
+void PieceDecoder::readClockSpeed(std::string_view stat, Picoseconds time) {
+    ClockStat clock{stat.empty() ? 0 : kUnlikeAnyStat};
+    if (stat.size() >= 8 && stat.size() <= 16)
+        clock = {stat.size(), wordAt(stat.begin()), wordAt(stat.end() - 8)};
+    if (clock.size != kUnlikeAnyStat && clock == lastClock_) return;
+    const double speed = decodeStat(stat, plane_->statTable).number().value_or(1);
+    if (speed > 0 && (piece_.clockSpeed.empty() || piece_.clockSpeed.back().value != speed))
+        piece_.clockSpeed.push_back({time, speed});
+    lastClock_ = clock;
+}
+
+// Variants::kNone if `event.stats` holds something else too.
+[[gnu::noinline]] TypeId PieceDecoder::readEvent(Prototype event, Picoseconds offset, std::size_t index) {
+    Findings found;
+    if (!readStats(event.stats, found)) return Variants::kNone;
+    if (mode_.withClock) readClockSpeed(found.clock, offset);
+    if (found.tag != kNoTag && !mode_.statsOnMetadata) {
+        if (piece_.tags.size() < index) piece_.tags.resize(index, kNoTag);
+        piece_.tags.push_back(found.tag);
+    }
+    if (mode_.withLinks && !found.links.empty())
+        addLinks(found.links, static_cast<EventIndex>(index), mode_.site, piece_.links);
+    return variantOf(event, found);
+}
+
+// Goes on for as long as readEvent would find nothing but a known name, which on a TPU and in Python's calls
+// is nearly always. Returns where it stopped.
+[[gnu::noinline]] std::size_t PieceDecoder::typePlainEvents(std::size_t first, TypeId* types) const {
+    const std::span<const TypeId> plain = variants_.plain();
+    const std::span<const StatRole> roles = plane_->statTable.lowRoles();
+    for (std::size_t event = first, count = mode_.isCounters ? first : usual_.size(); event < count;
+         ++event) {
+        const std::uint64_t id = usual_.metadataId(event);
+        if (id >= plain.size() || plain[id] == Variants::kNone) return event;
+        const std::string_view stats = usual_.stats(event);
+        bool isClockAsBefore = lastClock_.size == 0;
+        FramedStat stat{.end = stats.begin()};
+        while (stat.end < stats.end()) {
+            if (!isShortStat(stat.end, stat) || stat.id >= roles.size()) return event;
+            if (roles[stat.id] == StatRole()) continue;
+            if (roles[stat.id].use != StatUse::Clock || stat.end > stats.end()) return event;
+            isClockAsBefore =
+                !mode_.withClock ||
+                (static_cast<std::uint64_t>(stat.end - stat.begin) == lastClock_.size &&
+                 wordAt(stat.begin) == lastClock_.head && wordAt(stat.end - 8) == lastClock_.tail);
+        }
+        if (!isClockAsBefore || stat.end != stats.end()) return event;
+        types[event] = plain[id];
+    }
+    return mode_.isCounters ? first : usual_.size();
+}
+
+// Stops before any field that needs more care.
+void PieceDecoder::readUsualEvents(std::uint64_t until) {
+    EventColumns& events = piece_.events;
+    for (std::size_t done = UsualEvents::kMost; done == UsualEvents::kMost && field_->position() < until;) {
+        const std::uint64_t position = field_->position();
+        const std::string_view bytes = field_->buffered();
+        usual_.read(bytes, bytes.begin() + std::min<std::uint64_t>(bytes.size(), until - position));
+        const std::size_t before = events.size();
+        events.types.resize(before + usual_.size());
+        TypeId* const types = events.types.data() + before;
+        try {
+            for (done = 0; done < usual_.size(); ++done) {
+                if (usual_.metadataId(done) < variants_.plain().size()) done = typePlainEvents(done, types);
+                if (done == usual_.size()) break;
+                types[done] = readEvent({usual_.metadataId(done), usual_.stats(done)},
+                                        static_cast<Picoseconds>(usual_.offsets()[done]), before + done);
+                if (types[done] == Variants::kNone) break;
+            }
+        } catch (const protozero::exception&) {  // NOLINT(bugprone-empty-catch): readAnyEvent will come upon
+                                                 // it too
+        }
+        events.resize(before + done);
+        if (done == 0) return;
+        std::memcpy(&events.starts[before], usual_.offsets(), done * sizeof(Picoseconds));
+        std::memcpy(&events.durations[before], usual_.durations(), done * sizeof(Picoseconds));
+        const auto locationOf = [&, position](std::size_t event) {
+            return position + static_cast<std::uint64_t>(usual_.begin(event) - bytes.begin());
+        };
+        std::ranges::transform(std::views::iota(std::size_t{0}, done), &events.locations[before], locationOf);
+        field_->seek(locationOf(done));
+    }
+}
+
+void PieceDecoder::readAnyEvent(std::string_view encoded, std::uint64_t location) {
+    const AnyEvent event = decodeAnyEvent(encoded, rewrittenStats_);
     if (event.duration < 0 || event.duration > kLongestDuration || event.offset < -kLatestOffset ||
         event.offset > kLatestOffset || event.occurrences.value_or(0) < 0) {
         ++piece_.impossibleEvents;
         return;
     }
-    MetadataUse& use = useOf(event.metadataId);
-    identity_.clear();
+    const Prototype prototype{event.metadataId, event.stats};
+    if (!event.occurrences) {
+        piece_.events.add(event.offset, event.duration,
+                          readEvent(prototype, event.offset, piece_.events.size()), location);
+        return;
+    }
     Findings found;
-    if (const bool identifies = statsIdentify(use, encoded); identifies || mode_.withLinks) {
-        for (const std::string_view stat : stats_) readStat(stat, identifies, found);
-    }
-    const TypeId variant =
-        identity_.empty() && use.plainVariant ? *use.plainVariant : variantOf(event.metadataId, use, encoded);
-
-    if (event.occurrences) {
-        const auto self = Record(plane_, encoded).stats().integer("self_duration_ps");
-        piece_.totals.push_back({variant, *event.occurrences, event.duration,
-                                 std::clamp<Picoseconds>(self.value_or(event.duration), 0, event.duration)});
-        return;
-    }
-    if (mode_.clockStat) {
-        const auto clock = std::find_if(stats_.rbegin(), stats_.rend(), [this](std::string_view stat) {
-            return statId(stat) == *mode_.clockStat;
-        });
-        const std::string_view stat = clock == stats_.rend() ? std::string_view() : *clock;
-        if (stat != lastClockStat_ || piece_.clockSpeed.empty()) readClockSpeed(stat, event.offset);
-    }
-    const auto index = static_cast<EventIndex>(piece_.events.size());
-    piece_.events.add(event.offset, event.duration, variant, location);
-    if (!mode_.statsOnMetadata && (found.tag != kNoTag || !piece_.tags.empty())) {
-        piece_.tags.resize(index, kNoTag);
-        piece_.tags.push_back(found.tag);
-    }
-    if (mode_.withLinks && !found.links.empty()) addLinks(found.links, index, mode_.site, piece_.links);
-}
-
-void PieceDecoder::readClockSpeed(std::string_view stat, Picoseconds time) {
-    lastClockStat_ = stat;
-    const double speed = decodeStat(stat, plane_.statTable).number().value_or(1);
-    if (speed > 0) piece_.clockSpeed.push_back({time, speed});
-}
-
-TypeId PieceDecoder::variantOf(std::uint64_t metadataId, MetadataUse& use, std::string_view encoded) {
-    const bool isPlain = identity_.empty();
-
-    appendToIdentity(metadataId);
-    if (const auto known = variants_.find(identity_); known != variants_.end()) return known->second;
-    const auto variant = static_cast<TypeId>(variantCount_++);
-    newVariants_.push_back({identity_, std::string(encoded)});
-    if (isPlain) {
-        use.plainVariant = variant;
-    } else {
-        variants_.emplace(identity_, variant);
-    }
-    return variant;
-}
-
-void PieceDecoder::appendToIdentity(std::uint64_t number) {
-    const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
-    identity_.append(bytes.data(), bytes.size());
-}
-
-void PieceDecoder::readStat(std::string_view stat, bool identifies, Findings& found) {
-    std::uint64_t& tag = found.tag;
-    if (mode_.isCounters) {
-        const Stat decoded = decodeStat(stat, plane_.statTable);
-        const std::optional<double> value = decoded.number();
-        if (tag == kNoTag && value && !describesEvent(decoded.name))
-            tag = std::bit_cast<std::uint64_t>(*value);
-        return;
-    }
-    const std::uint64_t id = statId(stat);
-    const StatRole& role = plane_.statTable.role(id);
-    const auto value = [&] { return static_cast<std::uint64_t>(statInteger(stat, plane_.statTable)); };
-    // Of the op's name, only its presence matters to a link.
-    if (role.link) found.links.set(*role.link, role.link == LinkStat::Thunk ? 0 : value());
-    switch (identifies ? role.use : StatUse::Ignored) {
-        case StatUse::Ignored: break;
-        case StatUse::Identity: identity_ += stat; break;
-        case StatUse::Presence: appendToIdentity(id); break;
-        case StatUse::Producer:
-        case StatUse::RunInstance: tag = value(); break;
-        case StatUse::Consumer: tag = tag == kNoTag ? value() : tag; break;
-        case StatUse::BytesInUse: tag = (tag == kNoTag ? 0 : tag) + value(); break;
-    }
+    readStats(event.stats, found);
+    const auto self = Record(*plane_, prototype).stats().integer("self_duration_ps");
+    piece_.totals.push_back({variantOf(prototype, found), *event.occurrences, event.duration,
+                             std::clamp<Picoseconds>(self.value_or(event.duration), 0, event.duration)});
 }
 
 }  // namespace ridgeline::xspace

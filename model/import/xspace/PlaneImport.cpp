@@ -10,24 +10,12 @@
 namespace ridgeline::xspace {
 namespace {
 
-std::optional<std::uint64_t> idIfWithoutStats(std::string_view event) {
-    std::uint64_t id = 0;
-    for (protozero::pbf_reader reader(event.data(), event.size()); reader.next();) {
-        switch (reader.tag_and_type()) {
-            case varintField(1): id = reader.get_uint64(); break;
-            case bytesField(4): return std::nullopt;
-            default: reader.skip();
-        }
-    }
-    return id;
-}
-
 std::vector<Counter> countersOf(const DecodedLine& line, const Trace& trace) {
     std::map<std::string_view, std::vector<Counter::Sample>> series;
-    for (std::size_t index = 0; index < line.tags.size(); ++index) {
+    for (EventIndex index = 0; index < line.tags.size(); ++index) {
         if (line.tags[index] == kNoTag) continue;
-        series[trace.types[line.events.types[index]].name].push_back(
-            {line.events.starts[index], std::bit_cast<double>(line.tags[index])});
+        series[trace.types[line.events.type(index)].name].push_back(
+            {line.events.start(index), std::bit_cast<double>(line.tags[index])});
     }
     std::vector<Counter> counters;
     counters.reserve(series.size());
@@ -43,19 +31,17 @@ bool isDerivedLine(const DecodedLine& line) {
     return static_cast<std::uint32_t>(line.id) - kFirstDerivedId < kReservedIds;
 }
 
-void putContainersFirst(const Trace& trace, EventColumns& sorted) {
-    const auto isContainer = [&](std::size_t index) {
-        const std::optional<OpId> op = trace.types[sorted.types[index]].op;
+void putContainersFirst(const Trace& trace, Events& events) {
+    const auto isContainer = [&](EventIndex index) {
+        const std::optional<OpId> op = trace.types[events.type(index)].op;
         return op && trace.ops[*op].role == OpRole::Container;
     };
-    for (std::size_t next = sorted.size(); next > 1; --next) {
-        const std::size_t a = next - 2;
-        const std::size_t b = next - 1;
-        if (sorted.starts[a] != sorted.starts[b] || sorted.durations[a] != sorted.durations[b] ||
-            isContainer(a) || !isContainer(b))
-            continue;
-        std::swap(sorted.types[a], sorted.types[b]);
-        std::swap(sorted.locations[a], sorted.locations[b]);
+    for (EventIndex next = events.size(); next > 1; --next) {
+        const EventIndex a = next - 2;
+        const EventIndex b = next - 1;
+        if (events.start(a) == events.start(b) && events.duration(a) == events.duration(b) &&
+            !isContainer(a) && isContainer(b))
+            events.swapTwins(a, b);
     }
 }
 
@@ -71,23 +57,32 @@ GroupId PlaneImport::addGroup(std::string_view name, std::optional<DeviceId> dev
     return trace.groups.add({.name = trace.strings.intern(name), .host = host, .device = device});
 }
 
-void PlaneImport::resolveTypes(DecodedLine& line, const Refine& refine, SharedTypes* shared) const {
-    IdVector<TypeId, TypeId> types;
-    for (const std::string& prototype : line.prototypes) {
+VariantTypes PlaneImport::typesOf(const DecodedLine& line, const Refine& refine, SharedTypes* shared) const {
+    constexpr std::size_t kBatchSize = 1024;
+    VariantTypes types(line.prototypes.size());
+    std::vector<Prototype> pending;
+    const auto addPending = [&] {
         task.throwIfCancelled();
-        const auto next = static_cast<TypeId>(trace.types.size());
-        const std::optional<std::uint64_t> key =
-            shared != nullptr ? idIfWithoutStats(prototype) : std::nullopt;
-        const TypeId id = key ? shared->try_emplace(*key, next).first->second : next;
-        types.add(id);
-        if (id != next) continue;
-        const Record record(plane, prototype);
-        EventType& type = trace.types[trace.types.add({})];
-        if (refine) refine(record, id, type);
-        if (type.name.empty()) type.name = trace.strings.intern(record.displayName());
+        const MetadataBatch metadata(plane, pending);
+        for (std::size_t index = 0; index < pending.size(); ++index) {
+            const Record record(plane, metadata.of(index), pending[index].stats);
+            const TypeId id = trace.types.add({});
+            EventType& type = trace.types[id];
+            type.name = trace.strings.intern(record.displayName());
+            if (refine) refine(record, id, type);
+        }
+        pending.clear();
+    };
+    for (const TypeId variant : types.ids()) {
+        const Prototype prototype = line.prototypes[variant];
+        const auto next = static_cast<TypeId>(trace.types.size() + pending.size());
+        const bool isShared = shared != nullptr && prototype.stats.empty();
+        types[variant] = isShared ? shared->try_emplace(prototype.metadataId, next).first->second : next;
+        if (types[variant] == next) pending.push_back(prototype);
+        if (pending.size() == kBatchSize) addPending();
     }
-    for (TypeId& type : line.events.types) type = types[type];
-    for (DecodedLine::Total& total : line.totals) total.variant = types[total.variant];
+    addPending();
+    return types;
 }
 
 void PlaneImport::resolveSteps(DecodedLine& line, Device& device) const {
@@ -98,10 +93,9 @@ void PlaneImport::resolveSteps(DecodedLine& line, Device& device) const {
     });
     absl::flat_hash_set<std::int64_t> seen;
     bool numbered = true;
-    for (std::size_t index = 0; index < line.events.size(); ++index) {
-        const std::optional<std::int64_t> number = numbers[line.events.types[index]];
-        const Picoseconds start = line.events.starts[index];
-        const TimeRange range{start, start + line.events.durations[index]};
+    for (EventIndex index = 0; index < line.events.size(); ++index) {
+        const std::optional<std::int64_t> number = numbers[line.events.type(index)];
+        const TimeRange range = line.events.range(index);
         // A step that runs several programs comes as one event for each.
         if (number && numbered && !device.steps.empty() && device.steps.back().number == *number) {
             device.steps.back().range.end = std::max(device.steps.back().range.end, range.end);
@@ -121,7 +115,7 @@ LaneId PlaneImport::addLane(DecodedLine& line, GroupId group, LaneRole role) con
         role = LaneRole::Counters;
         for (Counter& counter : countersOf(line, trace))
             trace.groups[group].counters.push_back(std::move(counter));
-        samples = Events(std::exchange(line.events, {}));
+        samples = std::exchange(line.events, {});
         line.links.clear();
     }
     if (const std::optional<DeviceId> owner = trace.groups[group].device; owner && role == LaneRole::Ops) {
@@ -135,7 +129,7 @@ LaneId PlaneImport::addLane(DecodedLine& line, GroupId group, LaneRole role) con
     const LaneId id = trace.addLane({.name = trace.strings.intern(name),
                                      .group = group,
                                      .role = role,
-                                     .events = Events(std::move(line.events)),
+                                     .events = std::move(line.events),
                                      .eventsInFile = line.eventsInFile,
                                      .origin = origin,
                                      .samples = std::move(samples)});

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "model/import/HostActivity.h"
 #include "model/import/xspace/LaunchLinks.h"
 #include "model/import/xspace/LineDecoder.h"
 #include "model/import/xspace/OpCatalog.h"
+#include "model/import/xspace/TpuOps.h"
 
 namespace ridgeline::xspace {
 
@@ -28,11 +30,15 @@ struct PlaneImport {
     GroupId addGroup(std::string_view name, std::optional<DeviceId> device) const;
 
     /// Adds an event type for each of the line's variants, filled in by `refine` and by default named as the
-    /// file names it. Afterwards the line's events and totals have the trace's types.
+    /// file names it.
     /// Lines that pass the same `shared`, which goes by metadata id, reuse the types of events without stats.
     using Refine = std::function<void(const Record&, TypeId, EventType&)>;
     using SharedTypes = absl::flat_hash_map<std::uint64_t, TypeId>;
-    void resolveTypes(DecodedLine& line, const Refine& refine = {}, SharedTypes* shared = nullptr) const;
+    VariantTypes typesOf(const DecodedLine& line, const Refine& refine = {},
+                         SharedTypes* shared = nullptr) const;
+    void resolveTypes(DecodedLine& line, const Refine& refine = {}) const {
+        line.retype(typesOf(line, refine));
+    }
 
     /// Resolves a lane of steps, and gives them to the device.
     void resolveSteps(DecodedLine& line, Device& device) const;
@@ -46,9 +52,9 @@ bool isDerivedLine(const DecodedLine& line);
 
 /// Sorting leaves a container and a child of exactly its span in either order; self time needs the container
 /// first.
-void putContainersFirst(const Trace& trace, EventColumns& sorted);
+void putContainersFirst(const Trace& trace, Events& events);
 
-void importTpuPlane(const PlaneImport& import);
+void importTpuPlane(const PlaneImport& import, TpuOps& ops);
 /// An excerpt's kernels have all the annotations that the whole capture gave grounds for.
 void importGpuPlane(const PlaneImport& import, bool isExcerpt);
 
@@ -59,7 +65,7 @@ struct HostOps {
 };
 
 /// The host's threads, and the CPU devices whose ops run on them.
-void importHostPlane(const PlaneImport& import, HostOps hostOps);
+void importHostPlane(const PlaneImport& import, HostOps hostOps, ActivityNames& activities);
 
 void importUnknownPlane(const PlaneImport& import);
 

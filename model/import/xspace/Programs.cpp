@@ -24,8 +24,10 @@ Programs::Entry& Programs::add(std::uint64_t id, std::string_view name, std::siz
 }
 
 void Programs::addEmbedded(const Plane& plane) {
-    for (const auto& [key, extent] : plane.eventMetadata) {
-        const Record record(plane, extent);
+    // In a steady order, which the hash table does not have.
+    const auto keys = std::views::keys(plane.eventMetadata);
+    for (const std::uint64_t key : std::set(keys.begin(), keys.end())) {
+        const Record record(plane, Prototype{key});
         std::string_view bytes = record.stats().text("Hlo Proto");
         if (bytes.empty()) bytes = record.stats().text("HLO Proto");
         if (bytes.empty()) continue;

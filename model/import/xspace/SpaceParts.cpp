@@ -51,7 +51,7 @@ std::vector<RunPart> partsOf(const Space& space, std::uint64_t bytesPerEvent, co
         if (part == parts.end()) part = parts.insert(part, own);
         part->memory += kBytesPerName * plane.eventMetadata.size();
         const std::uint64_t perEvent =
-            bytesPerEvent + (plane.statTable.idOf("correlation_id") ? kBytesPerLink : 0);
+            bytesPerEvent + (plane.statTable.has("correlation_id") ? kBytesPerLink : 0);
         for (const Extent line : plane.lines) {
             task.throwIfCancelled();
             part->memory += perEvent * estimateEventCount(space.file, line);

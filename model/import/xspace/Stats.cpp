@@ -32,6 +32,7 @@ StatUse useOf(std::string_view name) {
         {"correlation_id", StatUse::Presence},
         {"cuda_graph_exec_id", StatUse::Presence},
         {"cuda_graph_node_id", StatUse::Presence},
+        {kClockStat, StatUse::Clock},
         {"_p", StatUse::Producer},
         {"_c", StatUse::Consumer},
         {"scope_range_id", StatUse::RunInstance},
@@ -54,28 +55,31 @@ void StatTable::add(std::uint64_t id, std::string name) {
     StatRole role{useOf(name)};
     if (const auto* link = std::ranges::find(kLinkStats, name); link != kLinkStats.end())
         role.link = static_cast<LinkStat>(link - kLinkStats.begin());
-    if (id < 1 << 14) {
-        lowRoles_.resize(std::max<std::size_t>(lowRoles_.size(), id + 1));
-        lowRoles_[id] = role;
+    if (id >= 1 << 14) {
+        others_[id] = {std::move(name), role};
+        return;
     }
-    entries_[id] = {std::move(name), role};
+    lowRoles_.resize(std::max<std::size_t>(lowRoles_.size(), id + 1));
+    lowNames_.resize(lowRoles_.size());
+    lowRoles_[id] = role;
+    lowNames_[id] = std::move(name);
 }
 
 const StatRole& StatTable::findRole(std::uint64_t id) const {
     static constexpr StatRole kNone;
-    const auto found = entries_.find(id);
-    return found == entries_.end() ? kNone : found->second.role;
+    const auto found = others_.find(id);
+    return found == others_.end() ? kNone : found->second.role;
 }
 
 std::string_view StatTable::name(std::uint64_t id) const {
-    const auto found = entries_.find(id);
-    return found == entries_.end() ? std::string_view() : found->second.name;
+    if (id < lowNames_.size()) return lowNames_[id];
+    const auto found = others_.find(id);
+    return found == others_.end() ? std::string_view() : found->second.name;
 }
 
-std::optional<std::uint64_t> StatTable::idOf(std::string_view name) const {
-    const auto found =
-        std::ranges::find_if(entries_, [&](const auto& entry) { return entry.second.name == name; });
-    return found == entries_.end() ? std::nullopt : std::optional(found->first);
+bool StatTable::has(std::string_view name) const {
+    return std::ranges::find(lowNames_, name) != lowNames_.end() ||
+           std::ranges::any_of(others_, [&](const auto& entry) { return entry.second.name == name; });
 }
 
 std::optional<std::int64_t> Stat::integer() const {
@@ -122,34 +126,23 @@ Stat decodeStat(std::string_view encoded, const StatTable& table) {
     return stat;
 }
 
-std::int64_t statInteger(std::string_view encoded, const StatTable& table) {
-    // Nearly always the id and then one varint.
-    const char* at = encoded.begin();
-    if (at != encoded.end() && *at == char{varintField(1)}) {
-        ++at;
-        protozero::skip_varint(&at, encoded.end());
-        if (at != encoded.end() && (*at == char{varintField(3)} || *at == char{varintField(4)})) {
-            ++at;
-            const std::uint64_t value = protozero::decode_varint(&at, encoded.end());
-            if (at == encoded.end()) return static_cast<std::int64_t>(value);
-        }
-    }
-    return decodeStat(encoded, table).integer().value_or(0);
-}
-
 void StatList::set(const Stat& stat) {
-    const auto earlier = std::ranges::find(stats_, stat.name, &Stat::name);
-    if (earlier == stats_.end()) {
-        if (stats_.empty()) stats_.reserve(16);
+    const Stat* earlier = find(stat.name);
+    if (earlier == nullptr) {
         stats_.push_back(stat);
     } else {
-        *earlier = stat;
+        stats_[static_cast<std::size_t>(earlier - stats_.data())] = stat;
     }
 }
 
 const Stat* StatList::find(std::string_view name) const {
-    const auto found = std::ranges::find(stats_, name, &Stat::name);
-    return found == stats_.end() ? nullptr : &*found;
+    for (const Stat& stat : all()) {
+        // The first letter spares most calls of memcmp.
+        if (stat.name.size() == name.size() && (name.empty() || stat.name.front() == name.front()) &&
+            stat.name == name)
+            return &stat;
+    }
+    return nullptr;
 }
 
 std::string_view StatList::text(std::string_view name) const {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 #include <protozero/pbf_reader.hpp>
 
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -32,6 +34,7 @@ enum class StatUse : std::uint8_t {
     Ignored,
     Identity,  ///< its value says what the event is a run of
     Presence,  ///< having it says what sort of event this is
+    Clock,
     Producer,  ///< these four become the event's tag
     Consumer,
     RunInstance,
@@ -40,6 +43,7 @@ enum class StatUse : std::uint8_t {
 
 /// The stats that link events, and their names.
 enum class LinkStat : std::uint8_t {
+    None,
     ProducerType,
     Producer,
     ConsumerType,
@@ -50,14 +54,16 @@ enum class LinkStat : std::uint8_t {
     Thunk,
     Queue
 };
-inline constexpr std::array<std::string_view, 9> kLinkStats{
-    "_pt", "_p", "_ct", "_c", "correlation_id", "run_id", "device_ordinal", "hlo_op", "queue_id"};
+inline constexpr std::array<std::string_view, 10> kLinkStats{
+    "", "_pt", "_p", "_ct", "_c", "correlation_id", "run_id", "device_ordinal", "hlo_op", "queue_id"};
 
 inline constexpr std::string_view kClockStat = "Time Scale Multiplier";
 
 struct StatRole {
     StatUse use = StatUse::Ignored;
-    std::optional<LinkStat> link;
+    LinkStat link = LinkStat::None;
+
+    bool operator==(const StatRole&) const = default;
 };
 
 /// An encoded stat's key in its plane's StatTable.
@@ -80,7 +86,9 @@ public:
     const StatRole& role(std::uint64_t id) const {
         return id < lowRoles_.size() ? lowRoles_[id] : findRole(id);
     }
-    std::optional<std::uint64_t> idOf(std::string_view name) const;
+    /// Of the first ids, for a loop that cannot afford role().
+    std::span<const StatRole> lowRoles() const { return lowRoles_; }
+    bool has(std::string_view name) const;
 
 private:
     const StatRole& findRole(std::uint64_t id) const;
@@ -89,8 +97,10 @@ private:
         std::string name;
         StatRole role;
     };
-    std::vector<StatRole> lowRoles_;  ///< writers number from 1, so this spares most lookups a hash
-    absl::flat_hash_map<std::uint64_t, Entry> entries_;
+    // Writers number from 1, so these two spare most lookups a hash.
+    std::vector<StatRole> lowRoles_;
+    std::vector<std::string> lowNames_;
+    absl::flat_hash_map<std::uint64_t, Entry> others_;
 };
 
 struct Blob {
@@ -110,14 +120,11 @@ struct Stat {
 
 Stat decodeStat(std::string_view encoded, const StatTable& table);
 
-/// The stat's value as an integer, or 0.
-std::int64_t statInteger(std::string_view encoded, const StatTable& table);
-
 /// The stats of one event or plane. A later stat replaces an earlier one of its name.
 class StatList {
 public:
     void set(const Stat& stat);
-    const std::vector<Stat>& all() const { return stats_; }
+    std::span<const Stat> all() const { return {stats_.data(), stats_.size()}; }
 
     bool has(std::string_view name) const { return find(name) != nullptr; }
     std::string_view text(std::string_view name) const;
@@ -127,7 +134,7 @@ public:
 private:
     const Stat* find(std::string_view name) const;
 
-    std::vector<Stat> stats_;
+    absl::InlinedVector<Stat, 16> stats_;
 };
 
 }  // namespace ridgeline::xspace

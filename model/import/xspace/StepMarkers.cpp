@@ -34,21 +34,34 @@ struct ConsumingLine {
     std::vector<bool> reached;  ///< two for each event: by a link of the file's own types, and by another
 };
 
+/// What the events of one variant tell about steps.
+struct Sign {
+    bool isMarker = false;
+    bool stopsRegion = false;
+    std::optional<std::int64_t> number;
+
+    static Sign of(const Record& event) {
+        return {event.stats().has("step_num") && (event.stats().has("_r") || event.name() == "TraceContext"),
+                event.name() == "ThreadpoolListener::StopRegion", event.stats().integer("step_num")};
+    }
+};
+
 class Follower {
 public:
     Follower(const DecodedSpace& host, const Task& task) : task_(task) {
         for (std::size_t index = 0; index < host.linesByPlane.size(); ++index) {
             const Plane& plane = host.space->planes[index];
+            absl::flat_hash_map<std::uint64_t, Sign> plainSigns;
             for (const DecodedLine& line : host.linesByPlane[index]) {
                 task.throwIfCancelled();
-                if (plane.name.starts_with("/host:")) readThread(plane, line);
+                if (plane.name.starts_with("/host:")) readThread(plane, line, plainSigns);
                 if (line.links.empty()) continue;
                 consumers_.add(lines_.size(), line.links, [](const Link& link) { return !link.produces; });
                 lines_.push_back({&line,
                                   plane.name.starts_with("/device:")
                                       ? &work_[plane.name.substr(plane.name.find(':') + 1)]
                                       : nullptr,
-                                  std::vector<bool>(2 * line.events.size())});
+                                  std::vector<bool>(2 * std::size_t{line.events.size()})});
             }
         }
         consumers_.finish();
@@ -58,16 +71,17 @@ public:
     /// Breadth first: a task that waits for the step before is also reached through that step, but by a
     /// longer way.
     std::map<std::string, std::vector<Step>> follow() {
+        LinkIndex::Search search(consumers_);
         for (std::size_t index = 0; index < markers_.size(); ++index)
             pending_.push_back({markers_[index].line, markers_[index].range, index});
         for (; !pending_.empty(); pending_.pop_front()) {
             const StepSpan span = pending_.front();
-            const auto startOf = [&](const Link& link) { return span.line->events.starts[link.event]; };
+            const auto startOf = [&](const Link& link) { return span.line->events.start(link.event); };
             auto link = std::ranges::lower_bound(span.line->links, span.range.start, {}, startOf);
             for (; link != span.line->links.end() && startOf(*link) <= span.range.end; ++link) {
                 task_.poll(link->event);
                 if (!link->produces) continue;
-                consumers_.forEachMatch(*link, [&](std::size_t line, const Link& consumer) {
+                search.forEachMatch(*link, [&](std::size_t line, const Link& consumer) {
                     return reach(lines_[line], consumer, span.marker);
                 });
             }
@@ -76,21 +90,24 @@ public:
     }
 
 private:
-    void readThread(const Plane& plane, const DecodedLine& line) {
-        IdVector<TypeId, std::optional<Marker>> markerOf(line.prototypes.size());
-        IdVector<TypeId, bool> stopsRegion(line.prototypes.size());
-        for (const TypeId variant : line.prototypes.ids()) {
-            const Record event(plane, line.prototypes[variant]);
-            stopsRegion[variant] = event.name() == "ThreadpoolListener::StopRegion";
-            if (event.stats().has("step_num") && (event.stats().has("_r") || event.name() == "TraceContext"))
-                markerOf[variant] = {event.stats().integer("step_num"), &line};
+    /// `plainSigns`, by metadata id, are of events without stats, which many threads have in common.
+    void readThread(const Plane& plane, const DecodedLine& line,
+                    absl::flat_hash_map<std::uint64_t, Sign>& plainSigns) {
+        IdVector<TypeId, Sign> signs;
+        for (const Prototype prototype : line.prototypes.all()) {
+            const auto known =
+                prototype.stats.empty() ? plainSigns.find(prototype.metadataId) : plainSigns.end();
+            const TypeId variant =
+                signs.add(known != plainSigns.end() ? known->second : Sign::of(Record(plane, prototype)));
+            if (prototype.stats.empty() && known == plainSigns.end())
+                plainSigns[prototype.metadataId] = signs[variant];
         }
-        for (std::size_t index = 0; index < line.events.size(); ++index) {
-            const Picoseconds start = line.events.starts[index];
-            if (stopsRegion[line.events.types[index]]) regionEnds_[&line].push_back(start);
-            if (const std::optional<Marker>& marker = markerOf[line.events.types[index]]) {
-                markers_.push_back({marker->number, &line, {start, start + line.events.durations[index]}});
-            }
+        if (std::ranges::none_of(signs, [](const Sign& sign) { return sign.isMarker || sign.stopsRegion; }))
+            return;
+        for (EventIndex index = 0; index < line.events.size(); ++index) {
+            const Sign& sign = signs[line.events.type(index)];
+            if (sign.stopsRegion) regionEnds_[&line].push_back(line.events.start(index));
+            if (sign.isMarker) markers_.push_back({sign.number, &line, line.events.range(index)});
         }
     }
 
@@ -112,13 +129,13 @@ private:
     /// next task.
     Picoseconds endOfTask(const DecodedLine& line, EventIndex start) {
         const std::vector<Picoseconds>& ends = regionEnds_[&line];
-        if (const auto end = std::ranges::lower_bound(ends, line.events.starts[start]); end != ends.end())
+        if (const auto end = std::ranges::lower_bound(ends, line.events.start(start)); end != ends.end())
             return *end;
         const auto next =
             std::find_if(std::ranges::upper_bound(line.links, start, {}, &Link::event), line.links.end(),
                          [](const Link& link) { return !link.produces && link.type == Link::kThreadPool; });
         return next == line.links.end() ? std::numeric_limits<Picoseconds>::max()
-                                        : line.events.starts[next->event];
+                                        : line.events.start(next->event);
     }
 
     /// False if it has been reached before, and so have all others of its key.
@@ -126,17 +143,27 @@ private:
         auto reached = consumer.reached[(2 * std::size_t{link.event}) + (link.type < 0 ? 1 : 0)];
         if (reached) return false;
         reached = true;
-        TimeRange range = consumer.line->rangeOf(link.event);
-        Work* work =
-            link.type == Link::kCpuRun ? &work_[fmt::format("CPU:{}", link.deviceOrdinal)] : consumer.work;
-        if (work != nullptr) {
-            work->resize(markers_.size());
-            extend((*work)[marker], range);
-            return true;
+        if (consumer.work != nullptr && link.type != Link::kCpuRun) {
+            addWork(*consumer.work, marker, consumer.line->events.range(link.event));
+        } else {
+            reachThread(*consumer.line, link, marker);
         }
-        if (link.type == Link::kThreadPool) range.end = endOfTask(*consumer.line, link.event);
-        pending_.push_back({consumer.line, range, marker});
         return true;
+    }
+
+    void addWork(Work& work, std::size_t marker, TimeRange range) const {
+        if (work.empty()) work.resize(markers_.size());
+        extend(work[marker], range);
+    }
+
+    [[gnu::noinline]] void reachThread(const DecodedLine& line, const Link& link, std::size_t marker) {
+        TimeRange range = line.events.range(link.event);
+        if (link.type == Link::kCpuRun) {
+            addWork(work_[fmt::format("CPU:{}", link.deviceOrdinal)], marker, range);
+            return;
+        }
+        if (link.type == Link::kThreadPool) range.end = endOfTask(line, link.event);
+        pending_.push_back({&line, range, marker});
     }
 
     std::map<std::string, std::vector<Step>> steps() const {
@@ -167,7 +194,7 @@ private:
 
 bool hasStepMarkers(const Space& space) {
     return std::ranges::any_of(space.planes, [](const Plane& plane) {
-        return plane.name.starts_with("/host:") && plane.statTable.idOf("step_num");
+        return plane.name.starts_with("/host:") && plane.statTable.has("step_num");
     });
 }
 

@@ -16,26 +16,14 @@ LaneRole tpuLaneRole(const DecodedLine& line, bool isSparseCore) {
     return isDerivedLine(line) ? LaneRole::Derived : LaneRole::Markers;
 }
 
-bool tellsOnlyTime(std::string_view stat) {
-    return stat == "device_offset_ps" || stat == "device_duration_ps" || stat == kClockStat;
-}
-
-void describeRun(const PlaneImport& import, const Record& event, EventType& type) {
-    // An event's own flops and bytes add to its op's, so the op is described without them.
-    std::optional<Record> apart;
-    if (!std::ranges::all_of(event.eventStats().all(), tellsOnlyTime, &Stat::name))
-        apart.emplace(import.plane, event.metadataExtent());
-    const Record& metadata = apart ? *apart : event;
-    type.op = import.ops.tpuOp(metadata.stats().has("hlo_category") ? metadata : event);
-    type.name = import.trace.ops[*type.op].name;
-    if (metadata.stats().text("hlo_category") != "custom-call") return;
-    type.extraFlops = std::max(0.0, event.eventStats().number("flops").value_or(0));
-    type.extraBytes = std::max(0.0, event.eventStats().number("bytes_accessed").value_or(0));
-}
-
-/// A transfer in flight repeats the metadata of the op that started it.
-void describeTransfer(const PlaneImport& import, const Record& event, EventType& type) {
-    if (event.stats().has("hlo_category")) describeRun(import, event, type);
+void resolveOps(const PlaneImport& import, TpuOps& ops, DecodedLine& line, bool areInFlight) {
+    const Trace& trace = import.trace;
+    const VariantTypes types = ops.typesOf(import.plane, line.prototypes, areInFlight, import.task);
+    line.retype(types);
+    const auto isContainer = [&](TypeId type) {
+        return trace.ops[*trace.types[type].op].role == OpRole::Container;
+    };
+    if (!areInFlight && std::ranges::any_of(types, isContainer)) putContainersFirst(trace, line.events);
 }
 
 void addUnrecorded(const Trace& trace, const Events& markers, Device& device) {
@@ -69,7 +57,7 @@ void describeTensorCore(const PlaneImport& import, DeviceId id) {
 
 }  // namespace
 
-void importTpuPlane(const PlaneImport& import) {
+void importTpuPlane(const PlaneImport& import, TpuOps& ops) {
     const std::string_view name =
         std::string_view(import.plane.name).substr(std::string_view("/device:").size());
     const bool isSparseCore = contains(name, " ");
@@ -80,15 +68,8 @@ void importTpuPlane(const PlaneImport& import) {
 
     for (DecodedLine& line : import.lines) {
         const LaneRole role = tpuLaneRole(line, isSparseCore);
-        if (role == LaneRole::Ops || role == LaneRole::Offloaded) {
-            import.resolveTypes(line, [&](const Record& event, TypeId, EventType& type) {
-                describeRun(import, event, type);
-            });
-            putContainersFirst(import.trace, line.events);
-        } else if (role == LaneRole::InFlight) {
-            import.resolveTypes(line, [&](const Record& event, TypeId, EventType& type) {
-                describeTransfer(import, event, type);
-            });
+        if (role == LaneRole::Ops || role == LaneRole::Offloaded || role == LaneRole::InFlight) {
+            resolveOps(import, ops, line, role == LaneRole::InFlight);
         } else if (role == LaneRole::Steps && !isSparseCore) {
             import.resolveSteps(line, device);
         } else {

@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QScopeGuard>
+#include <QScrollBar>
 
 #include "app/gui/PartsDialog.h"
 #include "tests/support/Tables.h"
@@ -35,12 +36,15 @@ TEST_F(Scale, ACaptureTooLargeForMemoryOffersThePartsThatFit) {
     EXPECT_THAT(codesOf(state().trace().notes), testing::Contains("parts_left_out"));
 }
 
-TEST_F(Scale, ALongTableIsSortedOffTheUiThreadAndTheLastClickWins) {
+namespace {
+
+/// Kernels k0, k1 and so on, of which k77 is the longest.
+Capture manyKernels(std::int64_t count) {
     Capture capture;
     PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #1(Compute)");
     gpu.kernel("k0", 0, 1);
     wire::Plane& plane = *capture.space.mutable_planes(0);
-    for (std::int64_t op = 1; op < 6000; ++op) {
+    for (std::int64_t op = 1; op < count; ++op) {
         (*plane.mutable_event_metadata())[100 + op].set_name("k" + std::to_string(op));
         wire::Event event = gpu.lastEvent();
         event.set_metadata_id(100 + op);
@@ -48,7 +52,13 @@ TEST_F(Scale, ALongTableIsSortedOffTheUiThreadAndTheLastClickWins) {
         event.set_duration_ps(op == 77 ? 9 * kUs : kUs);
         *plane.mutable_lines(0)->add_events() = event;
     }
-    open(capture.save(), "ops");
+    return capture;
+}
+
+}  // namespace
+
+TEST_F(Scale, ALongTableIsSortedOffTheUiThreadAndTheLastClickWins) {
+    open(manyKernels(6000).save(), "ops");
     auto* view = shown<TableView>();
     const auto first = [view] { return view->model()->index(0, 0).data().toString(); };
     emit view->header()->sectionClicked(0);
@@ -56,6 +66,26 @@ TEST_F(Scale, ALongTableIsSortedOffTheUiThreadAndTheLastClickWins) {
     EXPECT_EQ(first(), "k77");
     Job::settle();
     EXPECT_EQ(first(), "k5999");
+}
+
+TEST_F(Scale, EveryRowOfAVeryLongTableCanBeReachedAndExported) {
+    open(manyKernels(50'000).save(), "ops");
+    auto* view = shown<TableView>();
+    const int atFirst = view->model()->rowCount();
+    ASSERT_LT(atFirst, 25'000);
+    EXPECT_EQ(view->shownTable(false).rows.size(), 50'000);
+    view->scrollToBottom();
+    Job::settle();
+    EXPECT_GT(view->model()->rowCount(), atFirst);
+    state().setFocus({{Subject::Type::Op, 49'000}});
+    EXPECT_EQ(selectedRow(), "k49000");
+
+    state().setFocus({});
+    state().setOpFilter({.text = "k"});
+    Job::settle();
+    view->setFocus();
+    press(Qt::Key_End);
+    EXPECT_EQ(selectedRow(), "k49999");
 }
 
 }  // namespace ridgeline::test

@@ -178,7 +178,7 @@ void writeThreads(SpaceWriter& out, std::int64_t threads, std::int64_t events, s
 }
 
 void writeShape(SpaceWriter& out, const std::string& shape, std::int64_t events) {
-    const Model model{shape == "ops" ? 200'000 : 2000};
+    const Model model{shape == "ops" ? 200'000 : (shape == "rows" ? 1'000'000 : 2000)};
     const std::int64_t steps = std::max<std::int64_t>(1, events / model.ops);
     if (shape == "gpu") {
         writeGpu(out, model, (steps + 1) / 2);
@@ -200,7 +200,9 @@ int run(int argc, char** argv) {
     std::string shape;
     std::int64_t events = 0;
     std::filesystem::path folder;
-    app.add_option("SHAPE", shape)->required()->check(CLI::IsMember({"tpu", "gpu", "host", "ops", "pod"}));
+    app.add_option("SHAPE", shape)
+        ->required()
+        ->check(CLI::IsMember({"tpu", "gpu", "host", "ops", "pod", "rows"}));
     app.add_option("EVENTS", events, "About how many, over all hosts")
         ->required()
         ->check(CLI::PositiveNumber);

@@ -22,6 +22,7 @@ TEST(Units, ATinyShareIsNotZero) {
 TEST(Units, CountsAndTimestampsAreExact) {
     EXPECT_EQ(formatCount(1234567), "1,234,567");
     EXPECT_EQ(formatCount(-123), "-123");
+    EXPECT_EQ(formatQuantity(1'204'500'000'007, Unit::Instant), "1.204 500 s");
     EXPECT_EQ(formatTimestamp(1'204'500'000'007), "1.204 500 000 007 s");
     EXPECT_EQ(formatTimestamp(1'204'500'000'000, 500 * kMicrosecond), "1.204 5 s");
     EXPECT_EQ(formatTimestamp(20 * kMillisecond, 10 * kMillisecond), "20 ms");

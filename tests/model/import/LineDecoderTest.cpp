@@ -50,7 +50,8 @@ xspace::DecodedLine decodeFirstLine(const std::filesystem::path& path, xspace::D
     const Task task;
     ProgressMeter progress(task, Stage::Reading, 1);
     const auto space = xspace::readSpace(File::open(path), task);
-    return xspace::decodeLine(space->planes[0], space->planes[0].lines[0], options, progress);
+    PerThread<xspace::PieceDecoder> decoders;
+    return xspace::decodeLine(space->planes[0], space->planes[0].lines[0], options, decoders, progress);
 }
 
 }  // namespace
@@ -65,10 +66,10 @@ TEST(LineDecoder, AnyPiecesOnAnyThreadsGiveWhatWasWritten) {
                 decodeFirstLine(path, {.threads = threads, .pieceSize = pieceSize});
             std::vector<Written> read;
             read.reserve(line.events.size());
-            for (std::size_t event = 0; event < line.events.size(); ++event)
-                read.push_back({line.events.starts[event], line.events.durations[event], line.tag(event)});
+            for (EventIndex event = 0; event < line.events.size(); ++event)
+                read.push_back({line.events.start(event), line.events.duration(event), line.tag(event)});
             for (const xspace::Link& link : line.links) read.at(link.event).launch = link.id;
-            EXPECT_TRUE(std::ranges::is_sorted(line.events.starts));
+            EXPECT_TRUE(std::ranges::is_sorted(read, {}, &Written::start));
             std::ranges::sort(read);
             EXPECT_TRUE(read == written) << threads << " threads, pieces of " << pieceSize;
             EXPECT_EQ(line.prototypes.size(), 24);  // twelve ops, each with and without a launch

@@ -7,12 +7,12 @@ namespace ridgeline::test {
 
 TEST(ScopeLane, JoinsConsecutiveOpsOfOneScopeAndPhase) {
     const auto trace = trainingRun().load();
-    const ScopeLane flame = buildScopeLane(*trace, DeviceId{});
-    const Events& events = flame.lane.events;
+    const ScopeStacks stacks(*trace);
+    const Events events = buildScopeLane(*trace, stacks, DeviceId{}).events;
     std::vector<std::string> spans;
     spans.reserve(events.size());
     for (EventIndex index = 0; index < events.firstStartingAtOrAfter(100 * kUs); ++index) {
-        spans.push_back(fmt::format("{} {}-{}", flame.scopes[events.type(index)].path,
+        spans.push_back(fmt::format("{} {}-{}", stacks.scopes()[events.type(index)].path,
                                     events.start(index) / kUs, events.end(index) / kUs));
     }
     EXPECT_THAT(spans,

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <ranges>
+#include <thread>
+
+namespace ridgeline {
+
+/// Those that this process may run on.
+std::size_t coreCount();
+
+/// Calls `body` with 0 to count - 1, and rethrows the first exception once all have stopped. It takes on each
+/// core that is free or becomes free, so calls may nest.
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Calls body(first, last) for consecutive parts of [0, count).
+template <typename Body>
+void parallelChunks(std::size_t count, std::size_t chunkSize, const Body& body) {
+    parallelFor((count + chunkSize - 1) / chunkSize, [&](std::size_t chunk) {
+        body(chunk * chunkSize, std::min(count, (chunk + 1) * chunkSize));
+    });
+}
+
+/// A value for each thread of a parallelFor, to reuse or to add to without a lock.
+template <typename T>
+class PerThread {
+public:
+    template <typename... Arguments>
+    T& local(const Arguments&... toConstruct) {
+        const std::scoped_lock lock(mutex_);
+        return values_.try_emplace(std::this_thread::get_id(), toConstruct...).first->second;
+    }
+
+    /// Once the threads have finished.
+    auto all() { return std::views::values(values_); }
+
+private:
+    std::mutex mutex_;
+    std::map<std::thread::id, T> values_;
+};
+
+}  // namespace ridgeline
