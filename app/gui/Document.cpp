@@ -16,8 +16,10 @@
 
 namespace ridgeline {
 
-Document::Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu)
-    : state_(std::move(trace)),
+Document::Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu,
+                   QWidget* parent)
+    : QWidget(parent),
+      state_(std::move(trace)),
       run_(std::move(run)),
       pages_(new QStackedWidget),
       timeline_(new TimelinePage(state_)),

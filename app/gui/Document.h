@@ -17,7 +17,8 @@ class Document : public QWidget {
 
 public:
     /// `captureMenu` drops down from the capture's name.
-    Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu);
+    Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu,
+             QWidget* parent);
     ~Document() override;
 
     /// In the sidebar's order.

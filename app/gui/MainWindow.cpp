@@ -126,7 +126,8 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst) {
 }
 
 Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
-    auto* run = new Document(loaded.trace, loaded.run, captureMenu_, exportMenu_);
+    auto* run =
+        new Document(loaded.trace, loaded.run, captureMenu_, exportMenu_, workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
     if (given_ != Assumptions()) run->state().setAssumptions(given_);
     run->showView("overview");

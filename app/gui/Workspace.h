@@ -21,6 +21,8 @@ public:
     void setRuns(std::vector<Document*> runs);
     const std::vector<Document*>& runs() const { return runs_; }
     void swapRuns();
+    /// For a new run to be made in, since moving it there would style all its widgets again.
+    QWidget* parentForRuns() const { return stack_; }
     /// Closes the run on screen or, from the comparison, B.
     void closeShownRun();
 

@@ -200,21 +200,29 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
     }
     std::ranges::sort(ranked);
 
-    std::vector<OpTotal> totals;
-    totals.reserve(ranked.size());
-    for (const auto& [rank, id] : ranked) {
+    // The ops are read in their own order, which for many is far faster than in that of their time.
+
+    IdVector<OpId, std::optional<std::uint32_t>> placeOf(all.size());
+    for (std::uint32_t place = 0; place < ranked.size(); ++place) placeOf[ranked[place].second] = place;
+    std::vector<OpTotal> totals(ranked.size());
+    for (const OpId id : all.ids()) {
+        if (!placeOf[id]) continue;
         const Sums& sums = all[id];
         const Op& op = trace.ops[id];
         const Cost cost = query.costOf(op);
         const UserCost* rule = query.assumptions.ruleFor(op);
         const bool timed = sums.longest >= 0;
-        totals.push_back(
-            {id, sums.count, sums.total, sums.total - sums.covered, sums.unclipped,
-             timed ? std::optional(sums.shortest) : std::nullopt,
-             timed ? std::optional(sums.longest) : std::nullopt,
-             overRuns(cost.flops, sums.count, rule != nullptr && rule->flops ? Extra() : sums.flops),
-             overRuns(cost.bytes, sums.count, rule != nullptr && rule->bytes ? Extra() : sums.bytes),
-             cost.origin});
+        totals[*placeOf[id]] = {
+            id,
+            sums.count,
+            sums.total,
+            sums.total - sums.covered,
+            sums.unclipped,
+            timed ? std::optional(sums.shortest) : std::nullopt,
+            timed ? std::optional(sums.longest) : std::nullopt,
+            overRuns(cost.flops, sums.count, rule != nullptr && rule->flops ? Extra() : sums.flops),
+            overRuns(cost.bytes, sums.count, rule != nullptr && rule->bytes ? Extra() : sums.bytes),
+            cost.origin};
     }
 
     return totals;

@@ -1,5 +1,7 @@
 #include "model/analysis/Overview.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <map>
 
@@ -63,12 +65,22 @@ void addBudgetRows(const Budget& budget, Table& table) {
     }
 }
 
-/// The first of the op's scope, module and shape in which another op of its name differs.
-std::string_view distinction(const Trace& trace, const std::vector<OpTotal>& totals, const Op& op) {
-    std::vector<const Op*> namesakes;
-    for (const OpTotal& total : totals) {
-        if (trace.ops[total.op].name == op.name) namesakes.push_back(&trace.ops[total.op]);
+using OpsByName = absl::flat_hash_map<std::string_view, std::vector<const Op*>>;
+
+OpsByName namesakesOf(const Trace& trace, std::span<const OpTotal> listed, std::span<const OpTotal> all) {
+    OpsByName namesakes;
+    for (const OpTotal& total : listed) namesakes[trace.ops[total.op].name];
+    IdVector<OpId, bool> ran(trace.ops.size());
+    for (const OpTotal& total : all) ran[total.op] = true;
+    for (const OpId id : trace.ops.ids()) {
+        const auto found = ran[id] ? namesakes.find(trace.ops[id].name) : namesakes.end();
+        if (found != namesakes.end()) found->second.push_back(&trace.ops[id]);
     }
+    return namesakes;
+}
+
+/// The first of the op's scope, module and shape in which another op of its name differs.
+std::string_view distinction(const std::vector<const Op*>& namesakes, const Op& op) {
     for (const auto field : {&Op::scope, &Op::module, &Op::shape}) {
         const bool differs =
             std::ranges::any_of(namesakes, [&](const Op* other) { return other->*field != op.*field; });
@@ -160,10 +172,12 @@ Table overviewTable(const Query& query) {
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);
-    for (const OpTotal& total : std::span(totals).first(std::min(totals.size(), kTopRows))) {
+    const std::span<const OpTotal> top = std::span(totals).first(std::min(totals.size(), kTopRows));
+    const OpsByName namesakes = namesakesOf(query.trace, top, totals);
+    for (const OpTotal& total : top) {
         const Op& op = query.trace.ops[total.op];
         table.rows.push_back({{textCell(kOpsSection), textCell(op.name), textCell(op.category),
-                               textCell(distinction(query.trace, totals, op)), textCell(kindName(op.kind)),
+                               textCell(distinction(namesakes.at(op.name), op)), textCell(kindName(op.kind)),
                                total.self, percentCell(total.self, allSelf)},
                               subjectOf(total.op)});
     }

@@ -103,11 +103,12 @@ std::vector<std::string> splitByIteration(const Query& query, std::vector<OpTota
 /// Where ops are not listed, one can stand for all of its scope and phase.
 std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> totals, bool rawStack) {
     std::vector<OpTotal> merged;
-    absl::flat_hash_map<std::pair<std::string_view, std::optional<Phase>>, std::size_t> places;
+    absl::flat_hash_map<std::pair<const char*, std::optional<Phase>>, std::size_t>
+        places;  // texts are interned
     for (const OpTotal& total : totals) {
         const Op& op = trace.ops[total.op];
         const auto [entry, isNew] =
-            places.try_emplace({rawStack ? op.nameStack : op.scope, op.phase}, merged.size());
+            places.try_emplace({(rawStack ? op.nameStack : op.scope).data(), op.phase}, merged.size());
         if (isNew) merged.push_back({total.op});
         merged[entry->second].self += total.self;
     }

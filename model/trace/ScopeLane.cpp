@@ -72,7 +72,7 @@ private:
 ScopeStacks::ScopeStacks(const Trace& trace) : stacks_(trace.types.size()) {
     using Key = std::pair<std::string_view, std::optional<Phase>>;
     absl::flat_hash_map<Key, TypeId> scopeIds;
-    absl::flat_hash_map<Key, Stack> known;
+    absl::flat_hash_map<std::pair<const char*, std::optional<Phase>>, Stack> known;  // scopes are interned
     for (const TypeId type : trace.types.ids()) {
         if (!trace.types[type].op) continue;
         const Op& op = trace.ops[*trace.types[type].op];
@@ -80,7 +80,7 @@ ScopeStacks::ScopeStacks(const Trace& trace) : stacks_(trace.types.size()) {
         // Recomputation alternates with the backward pass op by op; apart they would shred each other's
         // spans.
         const std::optional<Phase> phase = op.phase == Phase::Remat ? Phase::Backward : op.phase;
-        const auto [stack, isNewStack] = known.try_emplace({op.scope, phase}, Stack{members_.size()});
+        const auto [stack, isNewStack] = known.try_emplace({op.scope.data(), phase}, Stack{members_.size()});
         for (const std::string_view part : splitScope(isNewStack ? op.scope : std::string_view())) {
             const std::string_view path = scopeUpTo(op.scope, part);
             const auto [entry, isNew] = scopeIds.try_emplace({path, phase});

@@ -47,8 +47,12 @@ void IcicleChart::layOut() {
     std::vector<double> nextTop{0};
     double columns = 1;
     std::optional<std::uint32_t> gatheredBelow;
+    std::uint32_t tooSmallFrom =
+        UINT32_MAX;  // a depth: what follows a row among its siblings is smaller still
     for (std::size_t row = first; row < all.size() && (!zoomed || row == first || all[row].depth > base);
          ++row) {
+        if (all[row].depth >= tooSmallFrom) continue;
+        tooSmallFrom = UINT32_MAX;
         // A row that only gathers a scope's own ops has no box; the ops move up into its place.
         if (all[row].subject.type != Subject::Type::Op || all[row].depth <= gatheredBelow)
             gatheredBelow.reset();
@@ -61,7 +65,10 @@ void IcicleChart::layOut() {
         nextTop.resize(depth + 1);
         const double top = std::exchange(nextTop[depth], nextTop[depth] + boxHeight);
         nextTop.push_back(top);
-        if (boxHeight < 0.3) continue;
+        if (boxHeight < 0.3) {
+            tooSmallFrom = all[row].depth;
+            continue;
+        }
         boxes_.push_back({row, QRectF(static_cast<double>(depth), top, 1, boxHeight)});
         columns = std::max(columns, static_cast<double>(depth + 1));
     }

@@ -90,6 +90,7 @@ void StepChart::paintEvent(QPaintEvent* /*event*/) {
     for (std::size_t bar = 0; bar < bars_.size(); bar += perColumn) {
         const QRectF slot = slotOf(bar).united(slotOf(std::min(bar + perColumn, bars_.size()) - 1));
         paintBar(painter, longestBarIn(bar, bar + perColumn), slot);
+        if (slot.center().x() < labelEnd) continue;
         const QString label = toQString(table().rows[bars_[bar]].subject.name);
         const double half = painter.fontMetrics().horizontalAdvance(label) / 2.0;
         if (slot.center().x() - half < labelEnd || slot.center().x() + half > width()) continue;
@@ -134,11 +135,13 @@ void StepChart::paintBar(QPainter& painter, std::size_t row, const QRectF& slot)
     const double barWidth = slot.width() < 4 ? slot.width() : std::min(0.72 * slot.width(), 90.0);
     const double left = slot.center().x() - (barWidth / 2);
     double below = 0;
+    const bool isPartial = flag(row, "partial");
     for (std::size_t part = 0; part < kParts.size(); ++part) {
         const double time = hasColumn(table(), stepColumnOf(part)) ? number(row, stepColumnOf(part)) : 0;
+        if (time == 0) continue;
         const QColor color = theme().colorOf(kParts.at(part));
         painter.fillRect(QRectF(QPointF(left, yOf(below + time)), QPointF(left + barWidth, yOf(below))),
-                         flag(row, "partial") ? mix(color, theme().surface, 0.6) : color);
+                         isPartial ? mix(color, theme().surface, 0.6) : color);
         below += time;
     }
     if (!flag(row, "outlier")) return;

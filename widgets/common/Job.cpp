@@ -6,6 +6,8 @@
 
 #include <new>
 
+#include "model/base/Priority.h"
+
 namespace ridgeline {
 namespace {
 
@@ -46,6 +48,7 @@ void Job::launch(std::function<Delivery(const Task&)> work) {
     // `this` is used only on the UI thread and only while the token is not stopped, which means that it is
     // alive.
     jobPool().start([this, work = std::move(work), token = stop_.get_token()] {
+        lowerThreadPriority();  // with all cores busy, the window must still get its turn at once
         const Task task(token, [this, token](Stage stage, double fraction) {
             postToUi([this, token, stage, fraction] {
                 if (!token.stop_requested() && onProgress) onProgress(stage, fraction);

@@ -1,10 +1,10 @@
 #include "widgets/pages/AnalysisPage.h"
 
-#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCompleter>
 #include <QFile>
+#include <QListView>
 #include <QTimer>
 
 #include "widgets/common/Strings.h"
@@ -117,7 +117,12 @@ void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilt
             auto* completer = new QCompleter(*names, field);
             completer->setFilterMode(Qt::MatchContains);
             completer->setCaseSensitivity(Qt::CaseInsensitive);
-            completer->popup()->setTextElideMode(Qt::ElideLeft);
+            auto* list = new QListView;
+            list->setUniformItemSizes(true);  // or it would measure them all
+            list->setEditTriggers(QListView::NoEditTriggers);
+            list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+            list->setTextElideMode(Qt::ElideLeft);
+            completer->setPopup(list);
             field->setCompleter(completer);
         });
     }

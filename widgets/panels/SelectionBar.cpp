@@ -1,5 +1,7 @@
 #include "widgets/panels/SelectionBar.h"
 
+#include <QListView>
+
 #include <set>
 
 #include "model/analysis/Budget.h"
@@ -40,7 +42,19 @@ void SelectionBar::addPicker(const char* name, const QString& accessibleName,
     picker->setMaximumWidth(220);
     picker->setMaxVisibleItems(20);
     picker->setFocusPolicy(Qt::TabFocus);
-    for (const Choice& choice : choices) picker->addItem(choice.label);
+    // Measuring each of hundreds of choices would hold up the window.
+    constexpr std::size_t kMostMeasured = 40;
+    if (choices.size() > kMostMeasured) {
+        const auto longest =
+            std::ranges::max_element(choices, {}, [](const Choice& choice) { return choice.label.size(); });
+        picker->setMinimumContentsLength(static_cast<int>(longest->label.size()));
+        picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        picker->setIconSize({0, 0});
+        if (auto* list = qobject_cast<QListView*>(picker->view())) list->setUniformItemSizes(true);
+    }
+    QStringList labels;
+    for (const Choice& choice : choices) labels << choice.label;
+    picker->addItems(labels);
     pickers_->addWidget(picker);
     connect(picker, &QComboBox::activated, this, [this, choices](int index) { edit(choices[index].apply); });
     connect(&state_, &CaptureState::selectionChanged, picker, [this, picker, choices] {

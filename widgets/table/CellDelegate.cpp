@@ -1,6 +1,7 @@
 #include "widgets/table/CellDelegate.h"
 
 #include <QPainter>
+#include <QTextLayout>
 
 #include <algorithm>
 
@@ -41,6 +42,27 @@ void paintChange(QPainter& painter, const QRectF& track, double fraction, bool i
         isNoise ? mix(color, theme().surface, 0.6) : color);
 }
 
+/// Shaping is most of what a table's paint costs, so a text that fits is shaped only once.
+void paintCellText(QPainter& painter, const QRectF& area, const QString& text, bool isRightAligned) {
+    QTextLayout layout(text, painter.font(), painter.device());
+    layout.setCacheEnabled(true);
+    layout.beginLayout();
+    QTextLine line = layout.createLine();
+    if (!line.isValid()) return;
+    line.setNumColumns(static_cast<int>(text.size()));
+    layout.endLayout();
+    const double spare = area.width() - line.naturalTextWidth();
+    if (spare > -0.5 && line.textLength() == text.size()) {
+        line.draw(&painter,
+                  {area.left() + (isRightAligned ? spare : 0), area.center().y() - (line.height() / 2)});
+        return;
+    }
+    painter.drawText(area,
+                     static_cast<int>(Qt::AlignVCenter | (isRightAligned ? Qt::AlignRight : Qt::AlignLeft)) |
+                         Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qRound(area.width())));
+}
+
 }  // namespace
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -66,9 +88,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                     change.toDouble(), index.data(TableModel::kIsBlankRole).toBool());
     }
     painter->setPen(index.data(TableModel::kIsBlankRole).toBool() ? theme().faint : theme().text);
-    painter->drawText(
-        area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-        option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, qRound(area.width())));
+    const bool isRightAligned = (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0;
+    paintCellText(*painter, area, index.data().toString(), isRightAligned);
     painter->restore();
 }
 

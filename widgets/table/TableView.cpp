@@ -198,7 +198,9 @@ int TableView::showSortedSection() {
 
 void TableView::measureColumns() {
     constexpr std::size_t kSampledRows = 150;
+    constexpr std::size_t kMeasuredRows = 12;
     constexpr int kWidestColumn = 340;
+    const int letterWidth = fontMetrics().averageCharWidth();
     QStyleOptionViewItem option;
     initViewItemOption(&option);
     const std::vector<Row>& rows = model_->table().rows;
@@ -206,12 +208,21 @@ void TableView::measureColumns() {
     naturalWidths_.clear();
     for (int section = 0; section < model_->columnCount(); ++section) {
         int width = fontMetrics().horizontalAdvance(toQString(model_->column(section).title)) + 32;
-        for (const std::size_t row : sample) {
-            const int indent =
-                section == 0 && rootIsDecorated() ? kIndent * static_cast<int>(rows[row].depth + 1) : 0;
-            width = std::max(
-                width, indent + itemDelegate()->sizeHint(option, model_->indexOf(row, section)).width());
-        }
+        const auto indentOf = [&](std::size_t row) {
+            return section == 0 && rootIsDecorated() ? kIndent * static_cast<int>(rows[row].depth + 1) : 0;
+        };
+        // Measuring is slow, so only the texts with most letters are measured.
+        std::vector<std::pair<qsizetype, std::size_t>> byLength;
+        byLength.reserve(sample.size());
+        for (const std::size_t row : sample)
+            byLength.emplace_back(
+                indentOf(row) + (letterWidth * model_->indexOf(row, section).data().toString().size()), row);
+        std::ranges::sort(byLength, std::greater());
+        for (const auto& [length, row] : byLength | std::views::take(kMeasuredRows))
+            width =
+                std::max(width, indentOf(row) +
+                                    itemDelegate()->sizeHint(option, model_->indexOf(row, section)).width() +
+                                    (letterWidth / 2));
         naturalWidths_.push_back(std::min(width, kWidestColumn));
     }
 }
@@ -262,9 +273,20 @@ void TableView::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
         painter->fillRect(row, mix(theme().surface, theme().selection, 0.5));
     }
     painter->fillRect(row.left(), row.bottom(), row.width(), 1, theme().grid);
-    QStyleOptionViewItem plain = option;
-    plain.palette.setBrush(QPalette::Highlight, Qt::transparent);
-    QTreeView::drawRow(painter, plain, index);
+    // QTreeView would ask the style sheet about each cell, which costs more than painting it.
+    QStyleOptionViewItem cell = option;
+    for (int section = 0; section < header()->count(); ++section) {
+        cell.rect = {columnViewportPosition(section), row.top(), columnWidth(section), row.height()};
+        if (!cell.rect.intersects(row)) continue;
+        if (section == 0 && rootIsDecorated()) {
+            const int indent =
+                kIndent * static_cast<int>(model_->table().rows[TableModel::rowOf(index)].depth + 1);
+            drawBranches(painter, {cell.rect.topLeft(), QSize(indent, row.height())},
+                         index.siblingAtColumn(0));
+            cell.rect.setLeft(cell.rect.left() + indent);
+        }
+        if (cell.rect.isValid()) itemDelegate()->paint(painter, cell, index.siblingAtColumn(section));
+    }
 }
 
 void TableView::drawBranches(QPainter* painter, const QRect& rect, const QModelIndex& index) const {

@@ -9,7 +9,7 @@ namespace {
 /// The faintest that an event is drawn, however little of a pixel it covers.
 constexpr float kFaintest = 0.6F;
 
-QRgb blendRgb(QRgb from, QRgb to, float amount) {
+[[gnu::always_inline]] inline QRgb blendRgb(QRgb from, QRgb to, float amount) {
     const auto weight = static_cast<QRgb>(static_cast<int>(amount * 256));
     // Red and blue are far enough apart to share a multiplication.
     const auto channels = [&](QRgb mask) {

@@ -34,13 +34,14 @@ TrackLayout::TrackLayout(const Timeline& timeline, int rowHeight)
 }
 
 void TrackLayout::setSelection(const Selection& selection) {
+    const bool isAsBefore = selection.hosts == selection_.hosts && selection.devices == selection_.devices;
     selection_ = selection;
-    rebuild();
+    if (!isAsBefore) rebuild();
 }
 
 void TrackLayout::setFilter(const QString& text) {
-    filter_ = text.trimmed().toStdString();
-    rebuild();
+    const std::string before = std::exchange(filter_, text.trimmed().toStdString());
+    if (filter_ != before) rebuild();
 }
 
 void TrackLayout::toggleFold(Track::Key key) {

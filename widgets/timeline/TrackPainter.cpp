@@ -10,7 +10,7 @@ namespace ridgeline {
 namespace {
 
 constexpr double kNarrowestLabel = 26;
-constexpr int kMostFoldedRows = 5;
+constexpr int kMostFoldedRows = 4;
 
 }  // namespace
 
@@ -29,6 +29,8 @@ TrackPainter::TrackPainter(const Timeline& timeline, EventColors& colors)
     : timeline_(timeline),
       colors_(colors),
       labelFont_(scaledFont(0.86)),
+      titleFont_(scaledFont(0.93)),
+      headingFont_(scaledFont(0.93, QFont::DemiBold)),
       foldedIcon_(themedIcon("right")),
       unfoldedIcon_(themedIcon("down")),
       pinIcon_(themedIcon("pin", &Theme::accent)) {}
@@ -58,7 +60,6 @@ void TrackPainter::paint(QImage& image, const Viewport& viewport, std::span<cons
         const auto column = static_cast<std::size_t>((viewport.xOf(tick) - viewport.left()) * scale);
         if (column < background_.size()) background_[column] = theme().grid.rgb();
     }
-    copyLineDown(frame, background_, area.top(), area.bottom() + 1);
 
     const auto first = std::ranges::upper_bound(tracks, scroll, {},
                                                 [](const Track& each) { return each.top + each.height; });
@@ -71,7 +72,10 @@ void TrackPainter::paint(QImage& image, const Viewport& viewport, std::span<cons
     for (const Track& track : inSight) {
         if (track.isLane()) addRows(frame, track, bandOf(track), rows);
     }
-    parallelChunks(rows.size(), 12, [&](std::size_t from, std::size_t until) {
+    int reached = area.top();
+    for (RowInSight& row : rows) row.marginTop = std::exchange(reached, row.rect.bottom() + 1);
+    copyLineDown(frame, background_, reached, area.bottom() + 1);
+    parallelChunks(rows.size(), 4, [&](std::size_t from, std::size_t until) {
         paintRows(frame, std::span(rows).subspan(from, until - from));
     });
     for (const RowInSight& row : rows) paintLabels(frame, row);
@@ -82,7 +86,18 @@ void TrackPainter::paint(QImage& image, const Viewport& viewport, std::span<cons
     }
 }
 
-void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& band) const {
+const QStaticText& TrackPainter::headerText(const QString& text, const QFont& font, int width) {
+    if (headerTexts_.size() > 2000) headerTexts_.clear();
+    QStaticText& cached = headerTexts_[{text, font.bold() ? -width : width}];
+    if (cached.text().isEmpty()) {
+        cached.setTextFormat(Qt::PlainText);
+        cached.setText(QFontMetrics(font).elidedText(text, Qt::ElideMiddle, width));
+        cached.prepare({}, font);
+    }
+    return cached;
+}
+
+void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& band) {
     QPainter& painter = frame.painter;
     const int headerWidth = qRound(frame.viewport.left());
     const bool isHost = track.key.type == Track::Key::Type::Host;
@@ -103,19 +118,23 @@ void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& ba
             .paint(&painter, QRect(text.left() - 18, text.center().y() - 7, 16, 16));
     if (track.isPinned) pinIcon_.paint(&painter, pinRect(band, frame.viewport));
 
-    painter.setFont(scaledFont(0.93, track.isHeading() ? QFont::DemiBold : QFont::Normal));
-    painter.setPen(theme().text);
-    const QString title = painter.fontMetrics().elidedText(track.title, Qt::ElideMiddle, text.width());
-    painter.drawText(text, Qt::AlignVCenter | Qt::TextSingleLine, title);
+    const auto draw = [&](const QString& words, const QFont& font, const QColor& color, int width) {
+        const QStaticText& ready = headerText(words, font, width);
+        painter.setFont(font);
+        painter.setPen(color);
+        painter.drawStaticText(text.left(),
+                               text.top() + ((text.height() - painter.fontMetrics().height()) / 2), ready);
+        return qRound(ready.size().width());
+    };
+    const int titleWidth =
+        draw(track.title, track.isHeading() ? headingFont_ : titleFont_, theme().text, text.width());
     if (track.detail.isEmpty()) return;
     if (track.isHeading()) {
-        text.setLeft(text.left() + painter.fontMetrics().horizontalAdvance(title) + 10);
+        text.setLeft(text.left() + titleWidth + 10);
     } else {
         text.translate(0, painter.fontMetrics().height() + 2);
     }
-    painter.setFont(scaledFont(0.93));
-    painter.setPen(theme().muted);
-    painter.drawText(text, Qt::AlignVCenter | Qt::TextSingleLine, track.detail);
+    draw(track.detail, titleFont_, theme().muted, text.width());
 }
 
 void TrackPainter::addRows(const Frame& frame, const Track& track, const QRect& band,
@@ -144,7 +163,7 @@ void TrackPainter::paintRows(const Frame& frame, std::span<RowInSight> rows) con
         // A folded lane has many thin rows, in which finer detail would not show.
         timeline_.index(row.lane).query(row.number, viewport.visible(), resolution * (row.isFolded ? 4 : 1),
                                         slices);
-        if (slices.empty()) continue;
+        copyLineDown(frame, background_, row.marginTop, row.rect.top());
         copyLineDown(frame, raster.draw(slices, {colors_, row.lane}, viewport, frame.scale, background_),
                      row.rect.top(), row.rect.bottom() + 1);
         if (row.isFolded) continue;

@@ -36,10 +36,12 @@ private:
         int number = 0;
         QRect rect;
         bool isFolded = false;
+        int marginTop = 0;  ///< from here down to the row there is only the background
         std::vector<Slice> labelled;
     };
 
-    void paintHeader(Frame& frame, const Track& track, const QRect& band) const;
+    void paintHeader(Frame& frame, const Track& track, const QRect& band);
+    const QStaticText& headerText(const QString& text, const QFont& font, int width);
     static void addRows(const Frame& frame, const Track& track, const QRect& band,
                         std::vector<RowInSight>& rows);
     void paintRows(const Frame& frame, std::span<RowInSight> rows) const;
@@ -52,6 +54,8 @@ private:
     const Timeline& timeline_;
     EventColors& colors_;
     QFont labelFont_;
+    QFont titleFont_;
+    QFont headingFont_;
     QIcon foldedIcon_;
     QIcon unfoldedIcon_;
     QIcon pinIcon_;
@@ -60,6 +64,7 @@ private:
 
     QHash<std::pair<const char*, qsizetype>, QString> names_;
     QHash<std::pair<QString, int>, QStaticText> labels_;
+    QHash<std::pair<QString, int>, QStaticText> headerTexts_;
 };
 
 }  // namespace ridgeline

@@ -147,6 +147,19 @@ public:
         state.counters["stall_ms"] = stall;
     }
 
+    void filterOps(benchmark::State& state) {
+        document().showView("ops");
+        Job::settle();
+        CaptureState& capture = document().state();
+        double stall = 0;
+        for ([[maybe_unused]] const auto iteration : state) {
+            state.SetIterationTime(timeUntilSettled([&] { capture.setOpFilter({.text = "mlp/up"}); }, stall) /
+                                   1000);
+            timeUntilSettled([&] { capture.setOpFilter({}); }, stall);
+        }
+        state.counters["stall_ms"] = stall;
+    }
+
     void search(benchmark::State& state) {
         const Trace& trace = document().state().trace();
         for ([[maybe_unused]] const auto iteration : state) {
@@ -255,6 +268,7 @@ void runSuite(const char* path) {
             add("select/" + view.toStdString(), 2, &Suite::select, view)->DenseRange(0, 1);
     }
     add("sort", 3, &Suite::sortOps);
+    add("filter", 3, &Suite::filterOps);
     benchmark::RunSpecifiedBenchmarks();
     suite.close();
 }
