@@ -137,14 +137,20 @@ std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> 
     }
     const std::vector<WindowSlice> slices = slicesOf(trace, windows);
     std::vector<Budget> bySlice(slices.size());
-    parallelFor(slices.size(), [&](std::size_t index) {
+    const auto sweepSlice = [&](std::size_t index) {
         const Device& device = trace.devices[windows[slices[index].window].device];
         BudgetSweep sweep(slices[index].range, device.unrecorded);
         sweepOpLanes(trace, device, slices[index].range, query.task, [&](TimeRange event, TypeId type) {
             if (claims[type] != kNoClaim) sweep.add(event, claims[type]);
         });
         bySlice[index] = sweep.finish();
-    });
+    };
+    // Neighbouring steps go to one core, whose cache has their place.
+    parallelChunks(slices.size(), 1 + (slices.size() / (64 * coreCount())),
+                   [&](std::size_t first, std::size_t last) {
+                       query.task.throwIfCancelled();
+                       for (std::size_t index = first; index < last; ++index) sweepSlice(index);
+                   });
     std::vector<Budget> budgets(windows.size());
     for (std::size_t index = 0; index < slices.size(); ++index)
         budgets[slices[index].window].add(bySlice[index]);

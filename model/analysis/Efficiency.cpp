@@ -96,20 +96,23 @@ ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works,
 }
 
 ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> windows,
-                        std::span<const Budget> budgets) {
+                        std::span<const OpTotal> totals) {
     const auto deviceOf = [&](std::size_t window) -> const Device& {
         return query.trace.devices[windows[window].device];
     };
-    ClockedTime all;
+    std::size_t clocked = 0;
     bool isSteady = true;
     for (std::size_t index = 0; index < windows.size(); ++index) {
         const std::vector<Counter::Sample>& speeds = deviceOf(index).clockSpeed;
+        clocked += speeds.empty() ? 0 : 1;
         isSteady &= std::ranges::count(speeds, 1.0, &Counter::Sample::value) == std::ssize(speeds);
-        for (const Part part : {Part::Compute, Part::DataMovement, Part::FilteredOut})
-            all.measured += speeds.empty() ? 0 : static_cast<double>(budgets[index][part]);
     }
-    // With no throttling, which is usual, it only matters whether any op ran.
-    if (isSteady) return {std::min(all.measured, 1.0), std::min(all.measured, 1.0)};
+    if (clocked == 0) return {};
+    // With no throttling, which is usual, it only matters whether any op worked.
+    const auto worked = [&](const OpTotal& total) {
+        return total.total > 0 && total.shortest && belongsOnRoofline(query.trace.ops[total.op]);
+    };
+    if (isSteady && clocked == windows.size() && std::ranges::any_of(totals, worked)) return {1, 1};
 
     IdVector<OpId, bool> works;
     for (const Op& op : query.trace.ops) works.add(belongsOnRoofline(op));
@@ -118,14 +121,14 @@ ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> window
     parallelFor(slices.size(), [&](std::size_t index) {
         times[index] = clockedTimeIn(query, works, deviceOf(slices[index].window), slices[index].range);
     });
-    all = {};
+    ClockedTime all;
     for (const ClockedTime time : times) all = {all.measured + time.measured, all.nominal + time.nominal};
     return all;
 }
 
 std::vector<Figure> clockFigures(const Query& query, std::span<const DeviceWindow> windows,
-                                 std::span<const Budget> budgets) {
-    const auto [measured, nominal] = clockedTime(query, windows, budgets);
+                                 std::span<const OpTotal> totals) {
+    const auto [measured, nominal] = clockedTime(query, windows, totals);
     return {{"clock_pct", "Clock speed", Unit::Percent, percentCell(nominal, measured),
              "Of the nominal one, while ops worked. Under 100% is throttling"},
             {"throttled_ps", "Lost to throttling", Unit::Time,
@@ -221,7 +224,7 @@ std::vector<Figure> efficiencyFigures(const Query& query, std::span<const Device
     figures.push_back({"matrix_unit_pct", "Matrix units, measured", Unit::Percent,
                        measuredMatrixUse(query, windows),
                        "From hardware counters: of all the host's devices, over the whole capture"});
-    std::ranges::move(clockFigures(query, windows, budgets), std::back_inserter(figures));
+    std::ranges::move(clockFigures(query, windows, totals), std::back_inserter(figures));
     std::ranges::move(workloadFigures(query, windows), std::back_inserter(figures));
     return figures;
 }

@@ -1,6 +1,7 @@
 #include "model/analysis/Gaps.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "model/analysis/Steps.h"
 #include "model/base/Text.h"
@@ -61,8 +62,8 @@ struct Idleness {
     std::vector<ExplainedGap> longest;
 
     void keepLongest() {
-        std::stable_sort(longest.begin(), longest.end(), [](const ExplainedGap& a, const ExplainedGap& b) {
-            return a.gap.range.duration() > b.gap.range.duration();
+        std::ranges::sort(longest, {}, [](const ExplainedGap& each) {
+            return std::tuple(-each.gap.range.duration(), each.gap.device, each.gap.range.start);
         });
         longest.resize(std::min(longest.size(), kListedGaps));
     }
@@ -97,7 +98,6 @@ Idleness idlenessOf(const Query& query, const HostActivities& activities, Device
         reached = std::max(reached, event.end);
     });
     addRecorded({reached, slice.end}, {});
-    idleness.keepLongest();
     return idleness;
 }
 
@@ -193,18 +193,18 @@ Table gapsTable(const Query& query) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const auto& activities = query.derived<HostActivities>();
     const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
-    std::vector<Idleness> bySlice(slices.size());
-    parallelFor(slices.size(), [&](std::size_t index) {
-        bySlice[index] =
-            idlenessOf(query, activities, windows[slices[index].window].device, slices[index].range);
-    });
     Idleness all;
-    for (const Idleness& slice : bySlice) {
+    std::mutex mutex;
+    parallelFor(slices.size(), [&](std::size_t index) {
+        const Idleness slice =
+            idlenessOf(query, activities, windows[slices[index].window].device, slices[index].range);
+        const std::scoped_lock lock(mutex);
         std::ranges::transform(all.times, slice.times, all.times.begin(), std::plus());
         all.count += slice.count;
         all.longest.insert(all.longest.end(), slice.longest.begin(), slice.longest.end());
-        all.keepLongest();
-    }
+        if (all.longest.size() > 4 * kListedGaps) all.keepLongest();
+    });
+    all.keepLongest();
     for (ExplainedGap& gap : all.longest) gap.times = causesOf(query, gap.gap);
     nameHostEvents(query, all.longest);
 

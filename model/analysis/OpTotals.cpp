@@ -93,7 +93,9 @@ void sumRuns(const Query& query, const Nestings& ops, const SumJob& job, SumsByO
 
 /// A long lane becomes several jobs, each of which starts where a run does.
 void addLaneJobs(const Trace& trace, const Nestings& ops, SumJob job, std::vector<SumJob>& jobs) {
-    constexpr EventIndex kEventsAtOnce = 1 << 16;
+    // Each thread has sums for all ops, which a few events would not be worth.
+    const auto eventsAtOnce =
+        static_cast<EventIndex>(std::clamp<std::size_t>(4 * ops.size(), 1 << 16, 1 << 22));
     const auto startsRun = [&](EventIndex index) {
         const EventType& type = trace.types[job.lane->type(index)];
         return type.op && !type.continuesRun && ops[*type.op].role != OpRole::EngineCopy &&
@@ -101,7 +103,7 @@ void addLaneJobs(const Trace& trace, const Nestings& ops, SumJob job, std::vecto
     };
     const auto [first, last] = job.lane->candidates(job.range);
     for (job.first = first; job.first < last; job.first = job.last) {
-        job.last = job.first + std::min(kEventsAtOnce, last - job.first);
+        job.last = job.first + std::min(eventsAtOnce, last - job.first);
         while (job.last < last && !startsRun(job.last)) ++job.last;
         jobs.push_back(job);
     }

@@ -187,6 +187,10 @@ std::vector<WindowSlice> slicesOf(const Trace& trace, std::span<const DeviceWind
     std::vector<WindowSlice> slices;
     for (std::size_t index = 0; index < windows.size(); ++index) {
         for (const TimeRange whole : windows[index].ranges) {
+            if (windows.size() > 16 * coreCount()) {
+                slices.push_back({index, whole});
+                continue;
+            }
             for (const TimeRange range : slicesOf(trace, trace.devices[windows[index].device], whole))
                 slices.push_back({index, range});
         }

@@ -22,9 +22,9 @@ std::vector<Picoseconds> wholeStepTimes(const Trace& trace, std::span<const Devi
 }
 
 /// Unknown throughout where the device never communicates.
-std::array<Cell, 4> communicationCells(const Query& query, const IdVector<OpId, bool>& ops, DeviceId id,
-                                       TimeRange step, Picoseconds exposed) {
-    const auto& transfers = query.derived<Transfers>();
+std::array<Cell, 4> communicationCells(const Query& query, const Transfers& transfers,
+                                       const IdVector<OpId, bool>& ops, DeviceId id, TimeRange step,
+                                       Picoseconds exposed) {
     if (transfers.devices[id].flights.empty()) return {};
     std::array<Cell, 4> cells;
     if (query.selection.ops.empty()) {
@@ -65,6 +65,93 @@ std::vector<Column> stepColumns(const Query& query) {
     return columns;
 }
 
+struct DeviceStep {
+    Step step;
+    DeviceId device{};
+};
+
+std::vector<DeviceStep> slowestOf(const std::vector<DeviceStep>& steps) {
+    constexpr std::size_t kMostBars = 4096;
+    std::vector<DeviceStep> slowest;
+    const auto duration = [](const DeviceStep& each) { return each.step.range.duration(); };
+    for (const DeviceStep& each : steps) {
+        if (slowest.empty() || slowest.back().step.number != each.step.number) slowest.push_back(each);
+        if (duration(each) > duration(slowest.back())) slowest.back() = each;
+    }
+    const std::size_t perBar = (slowest.size() / kMostBars) + 1;
+    std::vector<DeviceStep> bars;
+    for (std::span<const DeviceStep> rest = slowest; !rest.empty();
+         rest = rest.subspan(std::min(perBar, rest.size())))
+        bars.push_back(*std::ranges::max_element(rest.first(std::min(perBar, rest.size())), {}, duration));
+    return bars;
+}
+
+Table stepBudgetsTable(const Query& query, bool onlySlowest) {
+    const Trace& trace = query.trace;
+    Selection selection = query.selection;
+    if (query.options.keepChoices) selection.steps.clear();
+    selection.iteration.reset();  // no step lies within one
+    const std::vector<DeviceWindow> windows = selectedWindows(trace, selection);
+    std::vector<DeviceStep> steps;
+    for (const DeviceWindow& window : windows) {
+        for (const Step& step : stepsIn(trace, window)) steps.push_back({step, window.device});
+    }
+    std::stable_sort(steps.begin(), steps.end(),
+                     [](const DeviceStep& a, const DeviceStep& b) { return a.step.number < b.step.number; });
+    if (onlySlowest) steps = slowestOf(steps);
+    std::vector<DeviceWindow> stepWindows;
+    stepWindows.reserve(steps.size());
+    for (const auto& [step, device] : steps) stepWindows.push_back({device, {step.range}});
+    const std::vector<Budget> budgets = budgetsOf(query, stepWindows);
+
+    const std::vector<Picoseconds> times = wholeStepTimes(trace, windows);
+    const std::optional<Picoseconds> median = medianOf(times);
+    const std::optional<Picoseconds> spread = spreadOf(times);
+
+    Table table{.columns = stepColumns(query)};
+    table.rows = rowsFor(query, std::views::iota(std::size_t{0}, steps.size()), [&](std::size_t index) {
+        const auto& [step, id] = steps[index];
+        const Device& device = trace.devices[id];
+        Row row{
+            .subject = {Subject::Type::Step, static_cast<std::uint32_t>(id), std::to_string(step.number)}};
+        row.cells.reserve(table.columns.size() + 4);  // stepsTable adds those
+        row.cells.insert(row.cells.end(), {step.number, textCell(trace.hosts[device.host].name),
+                                           textCell(device.name), step.range.start, step.range.duration()});
+        for (const Part part : kParts) {
+            if (part != Part::FilteredOut || !query.selection.ops.empty())
+                row.cells.emplace_back(budgets[index][part]);
+        }
+
+        row.cells.push_back(textCell(device.stepOrigin == StepOrigin::Inferred ? "inferred" : "marker"));
+        row.cells.emplace_back(step.isPartial);
+        // A last step that runs to no next one lacks the wait that the others have.
+        const bool mayBeShort = device.stepOrigin != StepOrigin::DeviceLane &&
+                                step.number == device.steps.back().number && step.range.duration() < median;
+        row.cells.emplace_back(!step.isPartial && !mayBeShort &&
+                               std::abs(step.range.duration() - *median) >
+                                   std::max(5 * *spread, *median / 50));
+        return row;
+    });
+    table.figures = {
+        {"step_ps", "Median", Unit::Time, numberCell(median),
+         "Of the steps that are not partial, on all devices"},
+        {"spread_ps", "Spread", Unit::Time, numberCell(spread), "The median distance from the median"},
+        {"min_ps", "Shortest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::min(times))},
+        {"max_ps", "Longest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::max(times))},
+    };
+    noteInferredSteps(trace, windows, table.notes);
+    if (query.selection.iteration)
+        table.notes.push_back(
+            Note::info("whole_steps", "Steps are shown whole, although one loop iteration is selected."));
+    if (std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
+        table.notes.push_back(
+            Note::info("no_steps",
+                       "The capture has no step markers, and no program runs twice. Capture several steps, "
+                       "each in a jax.profiler.StepTraceAnnotation."));
+    }
+    return table;
+}
+
 }  // namespace
 
 std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window) {
@@ -101,16 +188,24 @@ std::string_view stepColumnOf(std::size_t partNumber) {
 
 Table stepsTable(const Query& query) {
     using enum Column::Shown;
-    Table table = stepBudgetsTable(query);
+    Table table = stepBudgetsTable(query, false);
+    const auto& transfers = query.derived<Transfers>();
     const IdVector<OpId, bool> ops = matchingOps(query.trace, query.selection.ops);
     const auto place = static_cast<std::ptrdiff_t>(table.columnIndex("origin"));
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        const auto time = [&](std::string_view key) { return std::get<Picoseconds>(table.cell(row, key)); };
-        const TimeRange step{time("start_ps"), time("start_ps") + time("duration_ps")};
-        const std::array cells = communicationCells(
-            query, ops, static_cast<DeviceId>(table.rows[row].subject.id), step, time("communication_ps"));
-        table.rows[row].cells.insert(table.rows[row].cells.begin() + place, cells.begin(), cells.end());
-    }
+    const std::array times{table.columnIndex("start_ps"), table.columnIndex("duration_ps"),
+                           table.columnIndex("communication_ps")};
+    parallelChunks(table.rows.size(), 1 << 10, [&](std::size_t first, std::size_t last) {
+        query.task.throwIfCancelled();
+        for (Row& row : std::span(table.rows).subspan(first, last - first)) {
+            const auto time = [&](std::size_t which) {
+                return std::get<Picoseconds>(row.cells[times.at(which)]);
+            };
+            const std::array cells =
+                communicationCells(query, transfers, ops, static_cast<DeviceId>(row.subject.id),
+                                   {time(0), time(0) + time(1)}, time(2));
+            row.cells.insert(row.cells.begin() + place, cells.begin(), cells.end());
+        }
+    });
     table.columns.insert(
         table.columns.begin() + place,
         {{"hidden_ps", "Hidden", Unit::Time,
@@ -123,67 +218,8 @@ Table stepsTable(const Query& query) {
     return table;
 }
 
-Table stepBudgetsTable(const Query& query) {
-    const Trace& trace = query.trace;
-    Selection selection = query.selection;
-    if (query.options.keepChoices) selection.steps.clear();
-    selection.iteration.reset();  // no step lies within one
-    const std::vector<DeviceWindow> windows = selectedWindows(trace, selection);
-    std::vector<std::pair<Step, DeviceId>> steps;
-    for (const DeviceWindow& window : windows) {
-        for (const Step& step : stepsIn(trace, window)) steps.emplace_back(step, window.device);
-    }
-    std::ranges::sort(steps, {},
-                      [](const auto& entry) { return std::pair(entry.first.number, entry.second); });
-    std::vector<DeviceWindow> stepWindows;
-    stepWindows.reserve(steps.size());
-    for (const auto& [step, device] : steps) stepWindows.push_back({device, {step.range}});
-    const std::vector<Budget> budgets = budgetsOf(query, stepWindows);
-
-    const std::vector<Picoseconds> times = wholeStepTimes(trace, windows);
-    const std::optional<Picoseconds> median = medianOf(times);
-    const std::optional<Picoseconds> spread = spreadOf(times);
-
-    Table table{.columns = stepColumns(query)};
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-        const auto& [step, id] = steps[index];
-        const Device& device = trace.devices[id];
-        Row row{{step.number, textCell(trace.hosts[device.host].name), textCell(device.name),
-                 step.range.start, step.range.duration()},
-                {Subject::Type::Step, static_cast<std::uint32_t>(id), std::to_string(step.number)}};
-        for (const Part part : kParts) {
-            if (part != Part::FilteredOut || !query.selection.ops.empty())
-                row.cells.emplace_back(budgets[index][part]);
-        }
-
-        row.cells.push_back(textCell(device.stepOrigin == StepOrigin::Inferred ? "inferred" : "marker"));
-        row.cells.emplace_back(step.isPartial);
-        // A last step that runs to no next one lacks the wait that the others have.
-        const bool mayBeShort = device.stepOrigin != StepOrigin::DeviceLane &&
-                                step.number == device.steps.back().number && step.range.duration() < median;
-        row.cells.emplace_back(!step.isPartial && !mayBeShort &&
-                               std::abs(step.range.duration() - *median) >
-                                   std::max(5 * *spread, *median / 50));
-        table.rows.push_back(std::move(row));
-    }
-    table.figures = {
-        {"step_ps", "Median", Unit::Time, numberCell(median),
-         "Of the steps that are not partial, on all devices"},
-        {"spread_ps", "Spread", Unit::Time, numberCell(spread), "The median distance from the median"},
-        {"min_ps", "Shortest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::min(times))},
-        {"max_ps", "Longest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::max(times))},
-    };
-    noteInferredSteps(trace, windows, table.notes);
-    if (query.selection.iteration)
-        table.notes.push_back(
-            Note::info("whole_steps", "Steps are shown whole, although one loop iteration is selected."));
-    if (std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
-        table.notes.push_back(
-            Note::info("no_steps",
-                       "The capture has no step markers, and no program runs twice. Capture several steps, "
-                       "each in a jax.profiler.StepTraceAnnotation."));
-    }
-    return table;
+Table slowestStepsTable(const Query& query) {
+    return stepBudgetsTable(query, true);
 }
 
 }  // namespace ridgeline

@@ -18,10 +18,11 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
 /// The column that holds a part's time: "compute_ps".
 std::string_view stepColumnOf(std::size_t partNumber);
 
-/// A row per step and device, with its budget.
-Table stepBudgetsTable(const Query& query);
+/// For a chart: each step's budget on its slowest device. Of thousands, the longest stands for its
+/// neighbours.
+Table slowestStepsTable(const Query& query);
 
-/// The same with each step's overlap and waiting, which need all communication matched up.
+/// A row per step and device, with its budget, overlap and waiting.
 Table stepsTable(const Query& query);
 
 }  // namespace ridgeline

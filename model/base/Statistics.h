@@ -11,8 +11,9 @@ namespace ridgeline {
 
 inline std::optional<Picoseconds> medianOf(std::vector<Picoseconds> times) {
     if (times.empty()) return std::nullopt;
-    std::ranges::sort(times);
-    return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+    const auto upper = times.begin() + (std::ssize(times) / 2);
+    std::ranges::nth_element(times, upper);
+    return times.size() % 2 == 1 ? *upper : (*std::max_element(times.begin(), upper) + *upper) / 2;
 }
 
 /// The median distance from the median.

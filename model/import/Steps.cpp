@@ -1,5 +1,7 @@
 #include "model/import/Steps.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <map>
 
@@ -171,11 +173,17 @@ void settleSteps(const Trace& trace, Device& device, const Task& task) {
     flagPartialSteps(trace, device);
 }
 
-void addStepLane(Trace& trace, const Device& device) {
+/// By a step's number, and whether it is partial.
+using StepTypes = absl::flat_hash_map<std::pair<std::int64_t, bool>, TypeId>;
+
+void addStepLane(Trace& trace, const Device& device, StepTypes& types) {
     EventColumns events;
     for (const Step& step : device.steps) {
-        const std::string name = fmt::format("{}{}", step.number, step.isPartial ? " (partial)" : "");
-        events.add(step.range.start, step.range.duration(), trace.types.add({trace.strings.intern(name)}));
+        const auto [type, isNew] = types.try_emplace({step.number, step.isPartial});
+        if (isNew)
+            type->second = trace.types.add(
+                {trace.strings.keep(fmt::format("{}{}", step.number, step.isPartial ? " (partial)" : ""))});
+        events.add(step.range.start, step.range.duration(), type->second);
     }
     trace.addLane({.name = device.stepOrigin == StepOrigin::Inferred ? "Steps (inferred)" : "Steps",
                    .group = trace.lanes[device.opLanes.front()].group,
@@ -191,10 +199,11 @@ void completeSteps(Trace& trace, const Task& task) {
         Device& device = trace.devices[static_cast<DeviceId>(number)];
         if (!device.opLanes.empty() && device.excerpted.empty()) settleSteps(trace, device, task);
     });
+    StepTypes types;
     for (const Device& device : trace.devices) {
         if (device.opLanes.empty()) continue;
         if (!device.steps.empty() && deviceLane(trace, device, LaneRole::Steps) == nullptr)
-            addStepLane(trace, device);
+            addStepLane(trace, device, types);
     }
 }
 

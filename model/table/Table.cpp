@@ -48,10 +48,6 @@ const Cell& Table::figure(std::string_view key) const {
     return found == figures.end() ? kUnknown : found->value;
 }
 
-bool Table::isTree() const {
-    return std::ranges::any_of(rows, [](const Row& row) { return row.depth > 0; });
-}
-
 bool Table::isEmptyColumn(std::size_t column) const {
     return std::ranges::none_of(
         rows, [&](const Row& row) { return isKnown(row.cells[column]) && row.cells[column] != Cell(false); });

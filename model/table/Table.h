@@ -117,7 +117,6 @@ struct Table {
     /// Unknown if there is no such figure.
     const Cell& figure(std::string_view key) const;
 
-    bool isTree() const;
     /// Whether people would see nothing in it.
     bool isEmptyColumn(std::size_t column) const;
 

@@ -10,10 +10,7 @@ std::string_view StringPool::intern(std::string_view text) {
     if (text.empty()) return {};
     if (const auto found = index_.find(text); found != index_.end()) return *found;
     if (isValidUtf8(text)) return *index_.insert(store(text)).first;
-    const std::string valid = toValidUtf8(text);
-    if (const auto found = index_.find(std::string_view(valid)); found != index_.end()) return *found;
-    ++repairs_;
-    return *index_.insert(store(valid)).first;
+    return *repaired_.insert(intern(toValidUtf8(text))).first;
 }
 
 std::string_view StringPool::keep(std::string_view text) {

@@ -25,16 +25,18 @@ public:
     std::string_view keep(std::string_view text);
 
     /// How many distinct texts had bytes that were not UTF-8.
-    std::size_t repairs() const { return repairs_; }
+    std::size_t repairs() const { return repaired_.size(); }
     /// For a pool whose texts, already repaired, are copied into this one.
-    void countRepairsOf(const StringPool& other) { repairs_ += other.repairs_; }
+    void countRepairsOf(const StringPool& other) {
+        for (const std::string_view text : other.repaired_) repaired_.insert(intern(text));
+    }
 
 private:
     std::string_view store(std::string_view text);
 
     std::deque<std::string> storage_;  ///< blocks that never grow past their capacity
     absl::flat_hash_set<std::string_view, std::hash<std::string_view>> index_;
-    std::size_t repairs_ = 0;
+    absl::flat_hash_set<std::string_view, std::hash<std::string_view>> repaired_;
 };
 
 }  // namespace ridgeline

@@ -1,10 +1,11 @@
 #include "widgets/charts/HeatMap.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <QPainter>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "model/base/Text.h"
 #include "widgets/common/Strings.h"
@@ -25,41 +26,56 @@ void HeatMap::setValues(std::shared_ptr<const Table> table, std::string_view key
     if (const auto column = std::ranges::find(values.columns, key, &Column::key);
         column != values.columns.end())
         setAccessibleName(tr("%1, by device and %2").arg(toQString(column->title), toQString(across_)));
-    const auto deviceOf = [&](std::size_t row) {
-        return std::pair(textIn(values.cell(row, "host")), textIn(values.cell(row, "device")));
+    using DeviceName = std::pair<std::string_view, std::string_view>;
+    struct Entry {
+        Value value;
+        std::size_t device;  ///< in the order in which they are met
+        std::int64_t number;
     };
-    const auto inOrder = [](const auto& a, const auto& b) {
-        return a.first != b.first ? naturalLess(a.first, b.first) : naturalLess(a.second, b.second);
-    };
-    std::map<std::pair<std::string_view, std::string_view>, std::size_t, decltype(inOrder)> devices;
-    std::map<std::int64_t, std::size_t> numbers;
-    std::vector<std::size_t> shown;
+    absl::flat_hash_map<DeviceName, std::size_t> met;
+    std::vector<Entry> entries;
+    const std::array columns{values.columnIndex(key), values.columnIndex(across_), values.columnIndex("host"),
+                             values.columnIndex("device")};
+    numbers_.clear();
     for (const std::size_t row : rows()) {
-        if (!isKnown(values.cell(row, key)) || (accepts && !accepts(row))) continue;
-        shown.push_back(row);
-        devices[deviceOf(row)];
-        numbers[std::get<std::int64_t>(values.cell(row, across_))];
+        const std::vector<Cell>& cells = values.rows[row].cells;
+        const std::optional<double> amount = numberIn(cells[columns[0]]);
+        if (!amount || (accepts && !accepts(row))) continue;
+        const std::size_t device =
+            met.try_emplace({textIn(cells[columns[2]]), textIn(cells[columns[3]])}, met.size()).first->second;
+        entries.push_back({{row, *amount}, device, std::get<std::int64_t>(cells[columns[1]])});
+        if (numbers_.empty() || numbers_.back() != entries.back().number)
+            numbers_.push_back(entries.back().number);
     }
+    std::ranges::sort(numbers_);
+    numbers_.erase(std::unique(numbers_.begin(), numbers_.end()), numbers_.end());
+
+    std::vector<std::pair<DeviceName, std::size_t>> devices(met.begin(), met.end());
+    std::ranges::sort(
+        devices,
+        [](const DeviceName& a, const DeviceName& b) {
+            return a.first != b.first ? naturalLess(a.first, b.first) : naturalLess(a.second, b.second);
+        },
+        [](const auto& device) { return device.first; });
+    std::vector<std::size_t> places(devices.size());
     devices_.clear();
     labelWidth_ = 0;
-    for (auto& [name, place] : devices) {
-        place = devices_.size();
+    for (const auto& [name, order] : devices) {
+        places[order] = devices_.size();
         devices_ << (state().trace().hosts.size() > 1 ? labelText(name.first) + '/' : "") +
                         labelText(name.second);
         labelWidth_ = std::min(200, std::max(labelWidth_, fontMetrics().horizontalAdvance(devices_.back())));
     }
-    numbers_.clear();
-    for (auto& [value, place] : numbers) {
-        place = numbers_.size();
-        numbers_.push_back(value);
-    }
-    cells_.assign(devices.size() * numbers.size(), std::nullopt);
-    low_ = high_ = shown.empty() ? 0 : number(shown.front(), key);
-    for (const std::size_t row : shown) {
-        cells_[(devices[deviceOf(row)] * numbers.size()) +
-               numbers[std::get<std::int64_t>(values.cell(row, across_))]] = row;
-        low_ = std::min(low_, number(row, key));
-        high_ = std::max(high_, number(row, key));
+
+    cells_.assign(devices.size() * numbers_.size(), std::nullopt);
+    low_ = high_ = entries.empty() ? 0 : entries.front().value.amount;
+    auto place = numbers_.begin();
+    for (const auto& [value, device, number] : entries) {
+        if (*place != number) place = std::ranges::lower_bound(numbers_, number);
+        cells_[(places[device] * numbers_.size()) + static_cast<std::size_t>(place - numbers_.begin())] =
+            value;
+        low_ = std::min(low_, value.amount);
+        high_ = std::max(high_, value.amount);
     }
     low_ = std::min(low_, 0.8 * high_);  // or else noise would fill the whole scale
 }
@@ -86,16 +102,14 @@ QSize HeatMap::blockSize() const {
 
 std::optional<std::size_t> HeatMap::largestInBlock(std::size_t device, std::size_t column) const {
     const QSize block = blockSize();
-    const std::size_t values = table().columnIndex(key_);
-    std::optional<std::size_t> largest;
+    std::optional<Value> largest;
     for (std::size_t y = device; y < std::min<std::size_t>(device + block.height(), devices_.size()); ++y) {
         for (std::size_t x = column; x < std::min(column + block.width(), numbers_.size()); ++x) {
-            const std::optional<std::size_t> row = cells_[(y * numbers_.size()) + x];
-            if (row && (!largest || table().rows[*row].cells[values] > table().rows[*largest].cells[values]))
-                largest = row;
+            const std::optional<Value>& value = cells_[(y * numbers_.size()) + x];
+            if (value && (!largest || value->amount > largest->amount)) largest = value;
         }
     }
-    return largest;
+    return largest ? std::optional(largest->row) : std::nullopt;
 }
 
 std::optional<std::size_t> HeatMap::rowAt(QPointF position) const {

@@ -43,7 +43,11 @@ private:
     std::string_view key_;
     QStringList devices_;
     std::vector<std::int64_t> numbers_;
-    std::vector<std::optional<std::size_t>> cells_;  ///< a table row for each device and number
+    struct Value {
+        std::size_t row = 0;
+        double amount = 0;
+    };
+    std::vector<std::optional<Value>> cells_;  ///< for each device and number
     int labelWidth_ = 0;
     double low_ = 0;
     double high_ = 0;

@@ -25,11 +25,24 @@ StepChart::StepChart(CaptureState& state) : RowChart(state) {
 void StepChart::setTable(std::shared_ptr<const Table> table, std::string_view section) {
     RowChart::setTable(std::move(table), section);
     bars_.clear();
+    durations_.clear();
     longest_ = 1;
+    if (rows().empty()) return;
+    const std::size_t stepColumn = this->table().columnIndex("step");
+    const std::size_t durationColumn = this->table().columnIndex("duration_ps");
+    std::optional<double> previous;
     for (const std::size_t row : rows()) {
-        if (bars_.empty() || number(bars_.back(), "step") != number(row, "step")) bars_.push_back(row);
-        if (number(row, "duration_ps") > number(bars_.back(), "duration_ps")) bars_.back() = row;
-        longest_ = std::max(longest_, number(row, "duration_ps"));
+        const std::vector<Cell>& cells = this->table().rows[row].cells;
+        const std::optional<double> step = numberIn(cells[stepColumn]);
+        const double duration = numberIn(cells[durationColumn]).value_or(0);
+        if (std::exchange(previous, step) != step) {
+            bars_.push_back(row);
+            durations_.push_back(duration);
+        } else if (duration > durations_.back()) {
+            bars_.back() = row;
+            durations_.back() = duration;
+        }
+        longest_ = std::max(longest_, duration);
     }
 }
 
@@ -52,9 +65,8 @@ std::size_t StepChart::barsPerColumn() const {
 }
 
 std::size_t StepChart::longestBarIn(std::size_t first, std::size_t last) const {
-    const auto bars = std::span(bars_).subspan(first, std::min(last, bars_.size()) - first);
-    return *std::ranges::max_element(bars, {},
-                                     [this](std::size_t row) { return number(row, "duration_ps"); });
+    const auto durations = std::span(durations_).subspan(first, std::min(last, bars_.size()) - first);
+    return bars_[first + static_cast<std::size_t>(std::ranges::max_element(durations) - durations.begin())];
 }
 
 std::optional<std::size_t> StepChart::rowAt(QPointF position) const {

@@ -36,6 +36,7 @@ private:
     void paintLegend(QPainter& painter) const;
 
     std::vector<std::size_t> bars_;  ///< a row for each step
+    std::vector<double> durations_;  ///< of those rows
     double longest_ = 1;
 };
 

@@ -34,8 +34,8 @@ protected:
     void addControl(QWidget* control);
     void addGroupingControl(const QString& label);
 
-    /// With `choices`, the field completes them, and half-typed text waits for Enter instead of emptying the
-    /// view.
+    /// With `choicesIn`, the field completes what that lists, and half-typed text waits for Enter instead of
+    /// emptying the view.
     void addFilterField(const QString& placeholder, std::string OpFilter::* condition,
                         Choices choicesIn = nullptr);
 

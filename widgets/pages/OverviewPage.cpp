@@ -71,7 +71,7 @@ void OverviewPage::present() {
 }
 
 void OverviewPage::presentSteps() {
-    state().analyze(stepsJob_, {.keepChoices = true}, stepBudgetsTable, [this](Table steps) {
+    state().analyze(stepsJob_, {.keepChoices = true}, slowestStepsTable, [this](Table steps) {
         stepsCard_->setVisible(!steps.rows.empty() &&
                                steps.rows.front().subject.name != steps.rows.back().subject.name);
         steps_->setTable(std::make_shared<const Table>(std::move(steps)), {});

@@ -27,9 +27,13 @@ void StragglersPage::present() {
     figures_->add(result, "waiting_ps", tr("for the last device to begin"));
     figures_->add(result, "transfer_ps", tr("blocked once all had begun"));
     rows_->setTable(table());
+    // The map has all steps, whichever are chosen.
+    Selection selection = state().selection();
+    selection.steps.clear();
+    if (std::exchange(mapped_, selection) == selection) return;
     state().analyze(stepsJob_, {.keepChoices = true}, stepsTable, [this](Table steps) {
         heatCard_->setVisible(!steps.isEmptyColumn(steps.columnIndex("late_ps")));
-        heat_->setValues(std::make_shared<const Table>(std::move(steps)), "late_ps");
+        heat_->setValues(freedOffUiThread(std::make_shared<Table>(std::move(steps))), "late_ps");
     });
 }
 

@@ -23,6 +23,7 @@ private:
     QWidget* heatCard_;
     TableView* rows_;
     Job stepsJob_;
+    std::optional<Selection> mapped_;
 };
 
 }  // namespace ridgeline

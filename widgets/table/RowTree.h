@@ -29,6 +29,11 @@ public:
     std::size_t parentOf(std::size_t row) const { return parents_[row]; }
     /// Among its siblings.
     int positionOf(std::size_t row) const { return positions_[row]; }
+    /// That of the top row which it is or lies under.
+    std::size_t topPositionOf(std::size_t row) const {
+        while (parentOf(row) != root()) row = parentOf(row);
+        return positionOf(row);
+    }
     std::span<const std::uint32_t> childrenOf(std::size_t row) const {
         return std::span(children_).subspan(firstChild_[row], firstChild_[row + 1] - firstChild_[row]);
     }

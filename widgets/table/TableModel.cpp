@@ -59,17 +59,12 @@ void TableModel::offerMoreRows() {
     offerRows(2 * offered_);
 }
 
-std::size_t TableModel::topPositionOf(std::size_t row) const {
-    while (tree_->parentOf(row) != tree_->root()) row = tree_->parentOf(row);
-    return tree_->positionOf(row);
-}
-
 void TableModel::offerRow(std::size_t row) {
-    if (topPositionOf(row) >= offered_) offerRows(topPositionOf(row) + kFirstRowsOffered);
+    if (tree_->topPositionOf(row) >= offered_) offerRows(tree_->topPositionOf(row) + kFirstRowsOffered);
 }
 
 QModelIndex TableModel::indexOf(std::size_t row, int column) const {
-    return row == tree_->root() || topPositionOf(row) >= offered_
+    return row == tree_->root() || tree_->topPositionOf(row) >= offered_
                ? QModelIndex()
                : createIndex(tree_->positionOf(row), column, row);
 }
@@ -192,6 +187,11 @@ void TableModel::sort(int column, Qt::SortOrder order) {
 }
 
 void TableModel::adoptOrder(RowTree tree) {
+    // What is selected or open stays so, wherever it goes.
+    std::size_t furthest = 0;
+    for (const QModelIndex& index : persistentIndexList())
+        furthest = std::max(furthest, tree.topPositionOf(rowOf(index)));
+    offerRows(furthest + 1);
     emit layoutAboutToBeChanged();
     tree_ = std::make_shared<RowTree>(std::move(tree));
     for (const QModelIndex& index : persistentIndexList())

@@ -80,7 +80,7 @@ private:
         return index.isValid() ? tree_->childrenOf(rowOf(index))
                                : tree_->childrenOf(tree_->root()).first(offered_);
     }
-    std::size_t topPositionOf(std::size_t row) const;
+
     void offerRows(std::size_t count);
     void adoptOrder(RowTree tree);
     std::optional<std::size_t> findColumn(std::string_view key) const;

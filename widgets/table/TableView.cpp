@@ -87,6 +87,7 @@ TableView::TableView(CaptureState& state) : state_(state), model_(new TableModel
 void TableView::setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows) {
     if (!userSorted_) sortKey_ = table->rankedBy;
     const bool isLong = table->rows.size() > kMostRowsAtOnce;
+    if (isLong) adopt({std::make_shared<Table>(), {}, sortOrder_, {}}, {});
     preparing_.startIfLong(
         isLong,
         [shown = std::move(table), key = sortKey_, order = sortOrder_](const Task& task) {
@@ -331,7 +332,10 @@ void TableView::contextMenuEvent(QContextMenuEvent* event) {
     if (index.isValid()) state_.addActionsFor(subjectAt(index), *menu);
     menu->addSeparator();
     if (rootIsDecorated()) {
-        menu->addAction(tr("Expand All"), this, &QTreeView::expandAll);
+        menu->addAction(tr("Expand All"), this, [this] {
+            model_->offerAllRows();
+            expandAll();
+        });
         menu->addAction(tr("Collapse All"), this, &QTreeView::collapseAll);
     }
     addExportActions(*menu, this);

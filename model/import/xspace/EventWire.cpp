@@ -29,10 +29,10 @@ void decodeVarints(std::array<std::uint64_t, UsualEvents::kMost>& numbers, std::
 }  // namespace
 
 // This calls nothing, so that all it needs stays in registers.
-void UsualEvents::read(std::string_view bytes, const char* lastStart) {
+void UsualEvents::read(std::string_view bytes, const char* lastStart, std::size_t most) {
     const char* next = bytes.begin();
     std::size_t count = 0;
-    for (; count < kMost && next < lastStart; ++count) {
+    for (; count < most && next < lastStart; ++count) {
         std::uint64_t size = 0;
         const char* at = childAt(next, size);
         if (at == nullptr || static_cast<std::ptrdiff_t>(size) > bytes.end() - at) break;

@@ -67,7 +67,7 @@ public:
     static constexpr std::size_t kMost = 512;
 
     /// Up to the first field that is something else, is not whole, or starts at `lastStart` or later.
-    void read(std::string_view bytes, const char* lastStart);
+    void read(std::string_view bytes, const char* lastStart, std::size_t most);
 
     std::size_t size() const { return size_; }
     std::uint64_t metadataId(std::size_t event) const { return ids_[event]; }

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "model/base/BulkVector.h"
 #include "model/import/xspace/Stats.h"

@@ -225,15 +225,17 @@ void PieceDecoder::readClockSpeed(std::string_view stat, Picoseconds time) {
 // Stops before any field that needs more care.
 void PieceDecoder::readUsualEvents(std::uint64_t until) {
     EventColumns& events = piece_.events;
-    for (std::size_t done = UsualEvents::kMost; done == UsualEvents::kMost && field_->position() < until;) {
+    while (field_->position() < until) {
         const std::uint64_t position = field_->position();
         const std::string_view bytes = field_->buffered();
-        usual_.read(bytes, bytes.begin() + std::min<std::uint64_t>(bytes.size(), until - position));
+        usual_.read(bytes, bytes.begin() + std::min<std::uint64_t>(bytes.size(), until - position),
+                    framedAtOnce_);
+        std::size_t done = 0;
         const std::size_t before = events.size();
         events.types.resize(before + usual_.size());
         TypeId* const types = events.types.data() + before;
         try {
-            for (done = 0; done < usual_.size(); ++done) {
+            for (; done < usual_.size(); ++done) {
                 if (usual_.metadataId(done) < variants_.plain().size()) done = typePlainEvents(done, types);
                 if (done == usual_.size()) break;
                 types[done] = readEvent({usual_.metadataId(done), usual_.stats(done)},
@@ -244,6 +246,7 @@ void PieceDecoder::readUsualEvents(std::uint64_t until) {
                                                  // it too
         }
         events.resize(before + done);
+        framedAtOnce_ = done < usual_.size() ? 1 : std::min(2 * framedAtOnce_, UsualEvents::kMost);
         if (done == 0) return;
         std::memcpy(&events.starts[before], usual_.offsets(), done * sizeof(Picoseconds));
         std::memcpy(&events.durations[before], usual_.durations(), done * sizeof(Picoseconds));

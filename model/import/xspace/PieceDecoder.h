@@ -2,8 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <utility>
-
 #include "model/import/xspace/DecodedLine.h"
 #include "model/import/xspace/EventWire.h"
 #include "model/import/xspace/Space.h"
@@ -78,6 +76,7 @@ private:
     std::vector<std::uint64_t> identity_;
     std::string rewrittenStats_;
     UsualEvents usual_;
+    std::size_t framedAtOnce_ = UsualEvents::kMost;  ///< few while events turn out not to be usual
     ClockStat lastClock_;
 };
 

@@ -1,5 +1,7 @@
 #include "model/import/xspace/Variants.h"
 
+#include <bit>
+
 namespace ridgeline::xspace {
 
 TypeId Prototypes::add(Prototype prototype) {

@@ -2,8 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <ranges>
 #include <span>

@@ -68,6 +68,17 @@ TEST_F(Scale, ALongTableIsSortedOffTheUiThreadAndTheLastClickWins) {
     EXPECT_EQ(first(), "k5999");
 }
 
+TEST_F(Scale, ALongTableHasNoRowsOfTheOneBeforeWhileItIsPrepared) {
+    open(manyKernels(6000).save(), "ops");
+    auto* view = shown<TableView>();
+    view->selectAll();
+    view->setTable(std::make_shared<Table>(table()));
+    EXPECT_EQ(view->model()->rowCount(), 0);
+    EXPECT_FALSE(view->selectionModel()->hasSelection());
+    Job::settle();
+    EXPECT_EQ(view->model()->rowCount(), 6000);
+}
+
 TEST_F(Scale, EveryRowOfAVeryLongTableCanBeReachedAndExported) {
     open(manyKernels(50'000).save(), "ops");
     auto* view = shown<TableView>();
@@ -86,6 +97,16 @@ TEST_F(Scale, EveryRowOfAVeryLongTableCanBeReachedAndExported) {
     view->setFocus();
     press(Qt::Key_End);
     EXPECT_EQ(selectedRow(), "k49999");
+
+    state().setOpFilter({});
+    Job::settle();
+    state().setFocus({});
+    view->scrollToTop();
+    click(view->viewport(), rowPosition("k77"));
+    ASSERT_EQ(selectedRow(), "k77");
+    emit view->header()->sectionClicked(1);  // the longest goes last
+    Job::settle();
+    EXPECT_EQ(selectedRow(), "k77");
 }
 
 }  // namespace ridgeline::test

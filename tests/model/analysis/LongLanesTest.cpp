@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/analysis/Steps.h"
 #include "model/trace/OpSweep.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Tables.h"
@@ -53,6 +54,24 @@ TEST(LongLanes, RunsGapsAndLaunchesAreNeitherSplitNorLostWhereTheWorkIsShared) {
         ASSERT_EQ(device.launches[kernel].work.index, kernel);
         ASSERT_EQ(device.launches[kernel].host.index, kernel / 3);
     }
+}
+
+TEST(LongLanes, TheChartOfThousandsOfStepsKeepsTheLongest) {
+    Capture capture;
+    for (const int ordinal : {0, 1}) {
+        PlaneWriter tpu =
+            capture.tpu(ordinal).op("fusion.1", "loop fusion").line("XLA Ops").event("fusion.1", 0, 4);
+        tpu.line("Steps").event("step", 0, 5);
+        for (wire::Line& line : *capture.space.mutable_planes(ordinal)->mutable_lines())
+            repeatEvents(line, 10'000, 10 * kUs);
+    }
+    capture.space.mutable_planes(1)->mutable_lines(1)->mutable_events(7001)->set_duration_ps(9 * kUs);
+    const auto trace = capture.load();
+    const Table bars = slowestStepsTable({*trace});
+    EXPECT_LT(bars.rows.size(), 5000);
+    EXPECT_EQ(numberOf(bars, "TPU:1", "step", "device"), 7001);
+    EXPECT_EQ(numberOf(bars, "TPU:1", "idle_ps", "device"), 5 * kUs);
+    EXPECT_EQ(bars.figure("step_ps"), Cell(5 * kUs));
 }
 
 }  // namespace ridgeline::test
