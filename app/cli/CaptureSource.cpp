@@ -50,14 +50,24 @@ std::vector<RunPart> partsToSpare(const TooLarge& refusal, const Selection& sele
     const bool namesDevice = std::ranges::any_of(devices, isWanted);
     if (namesDevice && memoryOf(refusal.parts) - memoryOf(spared) <= refusal.available) return spared;
 
+    for (const std::string& host : selection.hosts) {
+        if (std::ranges::count(hosts, host) == 0)
+            throw UsageError(
+                fmt::format("no host \"{}\" in this capture; it has {}", host, listBriefly(hosts)));
+    }
+    const std::string cause =
+        namesDevice
+            ? fmt::format("{}; the chosen devices with their hosts' threads need {}", refusal.what(),
+                          formatQuantity(static_cast<double>(memoryOf(refusal.parts) - memoryOf(spared)),
+                                         Unit::Bytes))
+            : refusal.what();
     std::vector<std::string> offers;
     if (hosts.size() > 1) offers.push_back(fmt::format("--host ({})", listBriefly(hosts)));
     if (devices.size() > 1 && (!namesDevice || selection.devices.size() > 1))
         offers.push_back(fmt::format("--device ({})", listBriefly(devices)));
-    throw FileError(
-        offers.empty()
-            ? fmt::format("{}. Capture fewer steps, or use a larger machine", refusal.what())
-            : fmt::format("{}. Read a part of it with {}", refusal.what(), fmt::join(offers, " or ")));
+    throw FileError(offers.empty()
+                        ? fmt::format("{}. Capture fewer steps, or use a larger machine", cause)
+                        : fmt::format("{}. Read a part of it with {}", cause, fmt::join(offers, " or ")));
 }
 
 }  // namespace
@@ -71,6 +81,11 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
         options.hosts = selection->hosts;
         options.partsToSpare = [selection](const TooLarge& refusal) {
             return partsToSpare(refusal, *selection);
+        };
+    } else {
+        options.partsToSpare = [](const TooLarge& refusal) -> std::vector<RunPart> {
+            throw FileError(fmt::format(
+                "{}. This command reads the whole run; the other views can read a part", refusal.what()));
         };
     }
     std::shared_ptr<Trace> trace = loadRun(chooseRun(found, runs), task, options);

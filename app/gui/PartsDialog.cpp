@@ -82,6 +82,12 @@ void PartsDialog::chooseWhatFits() {
     std::uint64_t room = available_;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         if (parts_[index].device.empty()) continue;
+        // Once one host is in, the others come whole or not at all.
+        if (index > 0 && parts_[index].host != parts_[index - 1].host && room < available_) {
+            std::vector<RunPart> host = parts_;
+            std::erase_if(host, [&](const RunPart& part) { return part.host != parts_[index].host; });
+            if (memoryOf(host) > room) return;
+        }
         const auto threads = static_cast<std::size_t>(
             std::ranges::find_if(parts_, [&](const RunPart& part) { return part.is({parts_[index].host}); }) -
             parts_.begin());

@@ -104,8 +104,13 @@ void keepWhatIsChosen(Spaces& spaces, const std::vector<RunPart>& leftOut, Trace
     std::erase_if(spaces, [&](const auto& space) { return !xspace::leaveOut(*space, leftOut); });
     std::vector<std::string> names;
     names.reserve(leftOut.size());
-    for (const RunPart& part : leftOut)
-        names.push_back(part.host + "/" + (part.device.empty() ? "threads" : part.device));
+    for (const RunPart& part : leftOut) {
+        if (std::ranges::count(spaces, part.host, &xspace::Space::hostName) > 0) {
+            names.push_back(part.host + "/" + (part.device.empty() ? "threads" : part.device));
+        } else if (std::ranges::count(names, part.host) == 0) {
+            names.push_back(part.host);
+        }
+    }
     trace.notes.push_back(Note::warning(
         "parts_left_out", "To fit in memory, these were not read, and no figure covers them: {0}.",
         listBriefly(names)));

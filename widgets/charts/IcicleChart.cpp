@@ -20,7 +20,7 @@ void IcicleChart::setTable(std::shared_ptr<const Table> table, std::string_view 
 }
 
 Chart::Legend IcicleChart::legend() const {
-    Legend legend{{theme().colorOfName({}), tr("Scopes: a pale colour by name, as tall as their time")}};
+    Legend legend{{theme().colorOfName({}), tr("Scopes (pale)")}};
     if (std::ranges::any_of(table().rows,
                             [](const Row& row) { return row.subject.type == Subject::Type::Op; }))
         legend += kindsLegend();

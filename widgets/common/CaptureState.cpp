@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "model/analysis/Budget.h"
 #include "model/analysis/LoopTimes.h"
 #include "model/base/Text.h"
 #include "widgets/common/Strings.h"
@@ -124,8 +125,12 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
     menu.addSeparator();
     for (const Subject& filter : filters) {
         if (narrowedTo({}, filter).empty()) continue;
-        menu.addAction(tr("Filter to %1").arg(withoutMnemonics(labelText(elideMiddle(filter.name, 48)))),
-                       this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });
+        const std::optional<Part> part =
+            filter.type == Subject::Type::Part ? partNamed(filter.name) : std::nullopt;
+        menu.addAction(
+            tr("Filter to %1")
+                .arg(withoutMnemonics(labelText(elideMiddle(part ? partTitle(*part) : filter.name, 48)))),
+            this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });
     }
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/compare/ComparePage.h"
 
 #include <QPushButton>
+#include <QShortcut>
 #include <QTimer>
 
 #include "model/base/Text.h"
@@ -69,6 +70,9 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
     setFocusProxy(tabs_);
 
     connect(tabs_, &QTabBar::currentChanged, this, &ComparePage::present);
+    for (int tab = 0; tab < tabs_->count(); ++tab)
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, this,
+                      [this, tab] { tabs_->setCurrentIndex(tab); });
     connect(waterfall_, &RowChart::clicked, this, &ComparePage::goTo);
     connect(roofline_, &RooflineChart::activated, this, &ComparePage::goTo);
     for (CaptureState* state : {&a_, &b_}) {

@@ -14,17 +14,25 @@ namespace {
 constexpr int kPictureMargin = 14;
 constexpr int kTitleHeight = 46;
 
-/// Returns the width that it took, from the right edge of `line`.
-int paintPictureLegend(QPainter& painter, const Chart::Legend& legend, const QRect& line) {
-    int width = 0;
-    for (const auto& [color, text] : legend) width += painter.fontMetrics().horizontalAdvance(text) + 28;
-    int x = line.right() - width + 14;
+int widthOfEntry(const QPainter& painter, const QString& text) {
+    return painter.fontMetrics().horizontalAdvance(text) + 28;
+}
+
+/// From the left of `line`, and on further lines if need be. Returns the height that it took.
+int paintPictureLegend(QPainter& painter, const Chart::Legend& legend, QRect line) {
+    const int top = line.top();
+    int x = line.left();
     for (const auto& [color, text] : legend) {
+        const int width = widthOfEntry(painter, text);
+        if (x > line.left() && x + width - 14 > line.right() + 1) {
+            line.translate(0, line.height());
+            x = line.left();
+        }
         painter.fillRect(x, line.center().y() - 4, 9, 9, color);
         painter.drawText(QRect(x + 14, line.top(), width, line.height()), Qt::AlignVCenter, text);
-        x += painter.fontMetrics().horizontalAdvance(text) + 28;
+        x += width;
     }
-    return width;
+    return line.bottom() + 1 - top;
 }
 
 }  // namespace
@@ -45,15 +53,24 @@ void Picture::paint(QPainter& painter) const {
     };
     painter.setFont(scaledFont(0.92));
     painter.setPen(theme().muted);
-    const int legendWidth = paintPictureLegend(painter, drawn.legend(), title);
+    int legendWidth = 0;
+    for (const auto& [color, text] : drawn.legend()) legendWidth += widthOfEntry(painter, text);
+    int headHeight = title.top() + kTitleHeight;
+    if (legendWidth +
+            QFontMetrics(scaledFont(1.2, QFont::DemiBold)).horizontalAdvance(chart->accessibleName()) <=
+        title.width()) {
+        paintPictureLegend(painter, drawn.legend(),
+                           title.adjusted(title.width() - legendWidth + 14, 0, 0, 0));
+    } else if (std::exchange(legendWidth, 0) > 0) {
+        headHeight += paintPictureLegend(painter, drawn.legend(), title.translated(0, 40));
+    }
     drawLine(title.translated(0, 20), caption);
     painter.setFont(scaledFont(1.2, QFont::DemiBold));
     painter.setPen(theme().text);
     drawLine(title.adjusted(0, 0, -legendWidth, 0), chart->accessibleName());
 
-    painter.translate(kPictureMargin / 2.0, title.top() + kTitleHeight);
-    drawn.paintPicture(painter,
-                       size - QSize(kPictureMargin, title.top() + kTitleHeight + (kPictureMargin / 2)));
+    painter.translate(kPictureMargin / 2.0, headHeight);
+    drawn.paintPicture(painter, size - QSize(kPictureMargin, headHeight + (kPictureMargin / 2)));
 }
 
 QImage Picture::image() const {

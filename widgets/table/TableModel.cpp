@@ -119,7 +119,8 @@ QVariant TableModel::barColorOf(const QModelIndex& index) const {
     const std::optional<Part> part =
         source ? partNamed(textIn(table_->rows[rowOf(index)].cells[*source])) : std::nullopt;
     if (!part) return {};
-    return *part == Part::Idle ? theme().faint : theme().colorOf(*part);  // idle's own is too near the track's
+    return *part == Part::Idle ? theme().faint
+                               : theme().colorOf(*part);  // idle's own is too near the track's
 }
 
 QString TableModel::displayText(const QModelIndex& index) const {

@@ -82,6 +82,14 @@ TableView::TableView(CaptureState& state) : state_(state), model_(new TableModel
         },
         Qt::QueuedConnection);
     connect(&state_, &CaptureState::focusChanged, this, &TableView::followFocus);
+    connect(model_, &QAbstractItemModel::layoutChanged, this, [this] {
+        // Sorting brings other rows to the top. Columns only grow, so that they stay where they were clicked.
+        const std::vector<int> before = naturalWidths_;
+        measureColumns();
+        for (std::size_t section = 0; section < std::min(before.size(), naturalWidths_.size()); ++section)
+            naturalWidths_[section] = std::max(naturalWidths_[section], before[section]);
+        fitColumns();
+    });
 }
 
 void TableView::setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows) {

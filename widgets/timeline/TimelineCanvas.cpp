@@ -7,6 +7,7 @@
 
 #include "model/trace/Launches.h"
 #include "widgets/common/Icons.h"
+#include "widgets/common/Strings.h"
 #include "widgets/timeline/LaunchArrows.h"
 #include "widgets/timeline/Ruler.h"
 
@@ -307,6 +308,24 @@ void TimelineCanvas::paintOverlays(QPainter& painter) const {
         outline(painter, *event, QPen(theme().text, 1));
     for (const EventRef event : state_.focus().events) outline(painter, event, QPen(theme().text, 2));
     paintLaunches(painter);
+    paintPlace(painter);
+}
+
+void TimelineCanvas::paintPlace(QPainter& painter) const {
+    const Track* top = trackAt(scrollingArea().top());
+    if (top == nullptr || top->isHeading()) return;
+    const Trace& trace = state_.trace();
+    const LaneGroup& group =
+        trace.groups[top->isLane() ? timeline_->lane(top->lane()).group : static_cast<GroupId>(top->key.id)];
+    QString text = labelText(group.name);
+    if (trace.hosts.size() > 1) text.prepend(labelText(trace.hosts[group.host].name) + "  ·  ");
+    const QRect label = painter.fontMetrics().boundingRect(scrollingArea().adjusted(0, 5, -14, 0),
+                                                           Qt::AlignRight | Qt::AlignTop, text);
+    painter.setPen(theme().faint);
+    painter.setBrush(theme().surface);
+    painter.drawRoundedRect(label.adjusted(-7, -2, 7, 2), 4, 4);
+    painter.setPen(theme().text);
+    painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
 void TimelineCanvas::paintLaunches(QPainter& painter) const {

@@ -88,6 +88,8 @@ private:
     void renderFrame(double scale);
     void paintOverlays(QPainter& painter) const;
     void paintLaunches(QPainter& painter) const;
+    /// The host and group of the lanes at the top, once their headings have scrolled away.
+    void paintPlace(QPainter& painter) const;
     void outline(QPainter& painter, EventRef event, const QPen& pen) const;
 
     CaptureState& state_;

@@ -130,28 +130,28 @@ void adoptUnannotated(const PlaneImport& import, Events& events, const VariantTy
 /// so has the whole graph's number, it ends when the run's first kernel comes again.
 void joinKernelsIntoRuns(Trace& trace, DecodedLine& line, VariantTypes& types,
                          const absl::flat_hash_set<TypeId>& inGraph) {
-    struct Kernel {
+    struct Member {
         std::optional<OpId> op;
-        const char* name;
+        std::string_view name;  ///< interned
         bool isInGraph;
         std::optional<TypeId> continuing;
     };
-    IdVector<TypeId, Kernel> kernels;
+    IdVector<TypeId, Member> kernels;
     for (const TypeId id : types) {
         const EventType& type = trace.types[id];
         const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
-        kernels.add({isKernel ? type.op : std::nullopt, type.name.data(), inGraph.contains(id)});
+        kernels.add({isKernel ? type.op : std::nullopt, type.name, inGraph.contains(id)});
     }
-    const Kernel* first = nullptr;
+    const Member* first = nullptr;
     std::uint64_t instance = kNoTag;
     const std::span<TypeId> variants = line.events.types();
     for (std::size_t index = 0; index < variants.size(); ++index) {
-        Kernel& kernel = kernels[variants[index]];
+        Member& kernel = kernels[variants[index]];
         if (!kernel.op) continue;
         const std::uint64_t tag = line.tag(index);
         const bool numbered = tag != kNoTag && instance != kNoTag && !kernel.isInGraph;
         if (first == nullptr || first->op != kernel.op ||
-            (numbered ? tag != instance : first->name == kernel.name)) {
+            (numbered ? tag != instance : first->name.data() == kernel.name.data())) {
             first = &kernel;
             instance = tag;
             continue;
