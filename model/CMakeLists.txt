@@ -1,7 +1,7 @@
-ridgeline_layer(base base USES fmt::fmt absl::strings absl::flat_hash_map absl::flat_hash_set Threads::Threads)
+ridgeline_layer(base base USES fmt::fmt absl::int128 absl::strings absl::flat_hash_map absl::flat_hash_set Threads::Threads)
 target_compile_definitions(ridgeline_base INTERFACE RIDGELINE_VERSION="${PROJECT_VERSION}")
 
-ridgeline_layer(io io USES ridgeline_base PRIVATE ZLIB::ZLIB zstd::libzstd_shared)
+ridgeline_layer(io io USES ridgeline_base PRIVATE LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared)
 ridgeline_layer(hlo hlo USES ridgeline_base PRIVATE ridgeline_proto_hlo nlohmann_json::nlohmann_json)
 
 ridgeline_layer(hardware hardware USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json)
@@ -11,7 +11,8 @@ file(READ ${hardware_table} hardware_json)
 configure_file(hardware/HardwareJson.h.in generated/HardwareJson.h @ONLY)
 target_include_directories(ridgeline_hardware PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 ridgeline_layer(trace trace USES ridgeline_hlo ridgeline_hardware)
-ridgeline_layer(import import USES ridgeline_io ridgeline_trace PRIVATE nlohmann_json::nlohmann_json)
+ridgeline_layer(import import USES ridgeline_io ridgeline_trace
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ${CSV_LIBRARY})
 target_include_directories(ridgeline_import SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 ridgeline_layer(table table USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_layer(analysis analysis USES ridgeline_trace ridgeline_table PRIVATE nlohmann_json::nlohmann_json)

@@ -7,7 +7,7 @@
   <project_license>GPL-3.0-or-later</project_license>
   <description>
     <p>
-      Ridgeline opens the captures of JAX and TensorFlow jobs. It shows where a step's time goes, which layer and source
+      Ridgeline opens the captures of JAX, TensorFlow and PyTorch jobs. It shows where a step's time goes, which layer and source
       line it belongs to, and how far each op is from the hardware's limit.
     </p>
     <p>Drop a second run on it to see what changed, and export pictures, tables or a whole report.</p>

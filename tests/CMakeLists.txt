@@ -28,7 +28,8 @@ ridgeline_tests(model_tests FOLDERS model app/cli
 target_compile_definitions(model_tests PRIVATE RIDGELINE_CLI="$<TARGET_FILE:ridgeline-cli>")
 add_dependencies(model_tests ridgeline-cli)
 
-add_executable(ridgeline-generate benchmarks/generator/main.cpp benchmarks/generator/SpaceWriter.cpp)
+add_executable(ridgeline-generate
+    benchmarks/generator/main.cpp benchmarks/generator/KinetoWriter.cpp benchmarks/generator/SpaceWriter.cpp)
 target_link_libraries(ridgeline-generate PRIVATE ridgeline_proto_hlo fmt::fmt CLI11::CLI11)
 target_include_directories(ridgeline-generate SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 set_target_properties(ridgeline-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -27,7 +27,8 @@ struct OutputFlags {
 };
 
 inline constexpr const char* kPathHelp =
-    "A .xplane.pb file (plain, gzip or zstd), a run's folder or a log root";
+    "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's folder or a log "
+    "root";
 
 void addOutputFlags(CLI::App& command, OutputFlags& output);
 /// Runs, hosts, devices and time.

@@ -91,8 +91,9 @@ void MainWindow::openSamples(int count) {
 QString MainWindow::browse(bool forFolder) {
     const QString start = QFileInfo(settings::recentPaths().value(0)).path();
     return forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a Run or a Log Folder"), start)
-                     : QFileDialog::getOpenFileName(this, tr("Open a Capture"), start,
-                                                    tr("Captures (*.pb *.pb.gz *.pb.zst);;All files (*)"));
+                     : QFileDialog::getOpenFileName(
+                           this, tr("Open a Capture"), start,
+                           tr("Captures (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;All files (*)"));
 }
 
 void MainWindow::browseForHardware() {

@@ -89,8 +89,10 @@ void StartPage::fillDropZone() {
     layout->addWidget(makeHeading(tr("Drop a capture here, or two to compare them"), 1.25), 0,
                       Qt::AlignHCenter);
     layout->addWidget(
-        makeLabel(tr("A .xplane.pb file (plain, gzip or zstd), a run's folder, or a log folder"), true), 0,
-        Qt::AlignHCenter);
+        makeLabel(
+            tr("From JAX, TensorFlow, PyTorch, Ascend or Nsight Compute: a file, a folder or an archive"),
+            true),
+        0, Qt::AlignHCenter);
     layout->addLayout(buttons);
 }
 

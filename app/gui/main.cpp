@@ -48,7 +48,8 @@ void addOptions(CLI::App& app, Options& options) {
         views.push_back(name.toStdString());
     app.set_version_flag("--version", "ridgeline " RIDGELINE_VERSION);
     app.add_option("PATH", options.paths,
-                   "A .xplane.pb file (plain, gzip or zstd), a run's folder or a log root. Two are compared; "
+                   "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's "
+                   "folder or a log root. Two are compared; "
                    "more are the hosts of one run")
         ->type_name("");
     app.add_option("--view", options.view, fmt::format("The view to show first: {}", fmt::join(views, ", ")))

@@ -9,9 +9,11 @@
 #include "model/analysis/Efficiency.h"
 #include "model/analysis/Gaps.h"
 #include "model/analysis/Info.h"
+#include "model/analysis/Kernels.h"
 #include "model/analysis/LoopTimes.h"
 #include "model/analysis/Modules.h"
 #include "model/analysis/NonCompute.h"
+#include "model/analysis/OpTypes.h"
 #include "model/analysis/Ops.h"
 #include "model/analysis/Overview.h"
 #include "model/analysis/Roofline.h"
@@ -41,6 +43,10 @@ constexpr std::array kScopeToggles{
 constexpr std::array kSourceToggles{Toggle{
     "--stacks", "Call tree", "Show the tree of calls, from the outermost frame in", &ViewOptions::stacks}};
 
+constexpr std::array kKernelToggles{
+    Toggle{"--rules", "Rules", "List each symptom rule under its kernel, with its verdict and evidence",
+           &ViewOptions::rules}};
+
 constexpr std::array kAnalyses{
     Analysis{"overview", "Overview", "", "Headline figures, where the time goes, top scopes and top ops",
              overviewTable},
@@ -66,6 +72,15 @@ constexpr std::array kAnalyses{
              "Exposed and hidden time, payload and bus rate of each collective", collectivesTable},
     Analysis{"stragglers", "Stragglers", "Devices", "Which device the others wait for in collectives",
              stragglersTable},
+    Analysis{"kernels",
+             "Kernels",
+             "Program",
+             "Each GPU or NPU kernel's launch shape, use of the hardware and symptoms",
+             kernelsTable,
+             {},
+             kKernelToggles},
+    Analysis{"types", "Op types", "Program",
+             "Runs, shortest, mean and longest time by type of op and of core", opTypesTable},
     Analysis{"sources",
              "Source lines",
              "Program",

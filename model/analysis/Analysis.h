@@ -25,6 +25,7 @@ struct ViewOptions {
 
     bool byIteration = false;  ///< a scope for each iteration of a layer loop
     bool stacks = false;       ///< source lines as a tree of calls
+    bool rules = false;        ///< under each kernel, what each rule made of its counters
     bool keepChoices =
         false;  ///< list the steps or iterations that are not selected too, so that another can be chosen
 

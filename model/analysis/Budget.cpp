@@ -154,6 +154,15 @@ std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> 
     std::vector<Budget> budgets(windows.size());
     for (std::size_t index = 0; index < slices.size(); ++index)
         budgets[slices[index].window].add(bySlice[index]);
+    // A device that has only totals has no window to share out, only its ops' time.
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        if (!windows[index].hasOnlyTotals()) continue;
+        for (const UntimedRuns& runs : trace.devices[windows[index].device].untimed) {
+            const Op& op = trace.ops[runs.op];
+            budgets[index][query.selection.ops.matches(op) ? partOf(op.kind) : Part::FilteredOut] +=
+                runs.self;
+        }
+    }
     return budgets;
 }
 
@@ -170,10 +179,10 @@ Table budgetTable(const Query& query) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const std::vector<Budget> budgets = budgetsOf(query, windows);
     for (std::size_t index = 0; index < windows.size(); ++index) {
-        if (windows[index].ranges.empty()) continue;
         const Device& device = query.trace.devices[windows[index].device];
         for (const Part part : kParts) {
             if (part == Part::FilteredOut && query.selection.ops.empty()) continue;
+            if (windows[index].hasOnlyTotals() && (part == Part::Idle || part == Part::Unrecorded)) continue;
             const Picoseconds time = budgets[index][part];
             table.rows.push_back({{textCell(query.trace.hosts[device.host].name), textCell(device.name),
                                    textCell(partName(part)), time, percentCell(time, budgets[index].total())},

@@ -76,6 +76,7 @@ Message messageOf(const hlo::Signature& signature) {
     if (collective == "collective-permute" || collective == "collective-broadcast" || collective == "send")
         return {bytes, 1};
     if (!signature.groups) return {collective == "all-gather" ? std::nullopt : std::optional(bytes)};
+    if (collective == "send-recv" || collective == "recv" || collective == "collective") return {bytes};
     const auto group = static_cast<double>(signature.groups->size);
     return {collective == "all-gather" ? bytes * group : bytes,
             (collective == "all-reduce" ? 2 : 1) * (group - 1) / group};
@@ -91,7 +92,8 @@ Link linkOf(const Query& query, const Op& op, const hlo::Signature& signature, D
     const std::optional<double> peak = query.peaksOf(id).linkBytesPerSecond;
     if (!op.interSlice.empty()) return {"DCN"};
     if (device.name.starts_with("TPU")) return {"ICI", peak};
-    if (!signature.groups || device.name.starts_with("CPU")) return {};
+    // A rank's file does not say which machines its group spans.
+    if (!signature.groups || device.name.starts_with("CPU") || op.message) return {};
     // The table's GPU links end at the host, and the capture does not say what network lies beyond.
     const auto local = std::ranges::count(query.trace.devices, device.host, &Device::host);
     return signature.groups->reach < local ? Link{"in host", peak} : Link{"across hosts"};

@@ -17,7 +17,9 @@ std::vector<Figure> utilisationFigures(const Query& query, std::span<const Devic
     for (std::size_t index = 0; index < windows.size(); ++index) {
         const Peaks& peaks = query.peaksOf(windows[index].device);
         const double seconds = toSeconds(budgets[index].total() - budgets[index][Part::Unrecorded]);
-        peaksKnown &= peaks.known() && query.trace.devices[windows[index].device].untimed.empty();
+        peaksKnown &=
+            peaks.known() && std::ranges::none_of(query.trace.devices[windows[index].device].untimed,
+                                                  [](const UntimedRuns& runs) { return runs.total > 0; });
         flopsAtPeak += peaks.flopsPerSecond.value_or(0) * seconds;
         bytesAtPeak += peaks.bytesPerSecond[MemoryPath::Hbm] * seconds;
     }
@@ -246,8 +248,9 @@ Table efficiencyTable(const Query& query) {
     });
     for (std::size_t index = 0; index < windows.size(); ++index) {
         const Device& device = query.trace.devices[windows[index].device];
-        Row& row = table.rows.emplace_back(Row{
-            {textCell(query.trace.hosts[device.host].name), textCell(device.name), budgets[index].total()}});
+        Row& row = table.rows.emplace_back(
+            Row{{textCell(query.trace.hosts[device.host].name), textCell(device.name),
+                 windows[index].hasOnlyTotals() ? Cell() : Cell(budgets[index].total())}});
         for (Figure& figure : byDevice[index]) row.cells.push_back(std::move(figure.value));
         const Peaks& peaks = query.peaksOf(windows[index].device);
         row.cells.push_back(peaks.known() ? textCell(peaks.describe()) : Cell());

@@ -192,7 +192,8 @@ TimeByCause causesOf(const Query& query, const Gap& gap) {
 Table gapsTable(const Query& query) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const auto& activities = query.derived<HostActivities>();
-    const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
+    const std::vector<WindowSlice> slices =
+        query.trace.hasTrueTimes ? slicesOf(query.trace, windows) : std::vector<WindowSlice>();
     Idleness all;
     std::mutex mutex;
     parallelFor(slices.size(), [&](std::size_t index) {
@@ -229,14 +230,16 @@ Table gapsTable(const Query& query) {
         table.figures.push_back({text.key, text.title, Unit::Time, all.times.at(cause), text.meaning});
     }
     for (const ExplainedGap& gap : all.longest) table.rows.push_back(gapRow(query.trace, gap));
-    if (table.rows.empty() && !windows.empty())
+    if (!query.trace.hasTrueTimes || std::ranges::any_of(windows, &DeviceWindow::hasOnlyTotals)) {
+        for (Figure& figure : table.figures) figure.value = {};
+    } else if (table.rows.empty() && !windows.empty())
         table.notes.push_back(Note::info("no_gaps", "No device is idle in the selection."));
     if (!table.rows.empty() && std::ranges::none_of(query.trace.lanes, [](const Lane& lane) {
             return lane.role == LaneRole::Thread && !lane.events.empty();
         })) {
         table.notes.push_back(Note::info("no_host_events",
                                          "The capture has no host events, so the causes are unknown. Capture "
-                                         "with a host_tracer_level of 2."));
+                                         "with a host_tracer_level of 2, or with PyTorch's CPU activity."));
     }
     return table;
 }

@@ -5,6 +5,7 @@
 
 #include "model/analysis/Budget.h"
 #include "model/analysis/Gaps.h"
+#include "model/analysis/Kernels.h"
 #include "model/analysis/LoopTimes.h"
 #include "model/analysis/Roofline.h"
 #include "model/base/Error.h"
@@ -58,7 +59,8 @@ Section workSection(const Query& query, const Op& op, const OpTotal& total) {
     };
     addIfKnown(section, "FLOPs a run", per(total.flops, static_cast<double>(total.count)), Unit::Flops);
     addIfKnown(section, "Bytes a run", per(total.bytes, static_cast<double>(total.count)), Unit::Bytes);
-    constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author", "you"};
+    constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author",
+                                  "you",         "its shapes",     "hardware counters"};
     if (total.flops || total.bytes)
         addIfKnown(section, "Counted by", kOrigins.at(static_cast<std::size_t>(total.costOrigin)));
     if (!belongsOnRoofline(op)) return section;
@@ -91,6 +93,29 @@ void addHlo(const Trace& trace, const Op& op, std::vector<Section>& sections) {
     }
 }
 
+void addKernels(const Trace& trace, OpId id, std::vector<Section>& sections) {
+    Section launches{"Kernels"};
+    Section found{"Symptoms"};
+    const std::vector<KernelId> kernels = kernelsOf(trace, id);
+    for (const KernelId each : std::span(kernels).first(std::min(kernels.size(), kListedItems))) {
+        const Kernel& kernel = trace.kernels[each];
+        if (!kernel.block.empty())
+            addIfKnown(launches, elideMiddle(shortKernelName(kernel.name), 28),
+                       fmt::format("({}) × ({})", kernel.grid, kernel.block));
+        std::vector<std::string> open;
+        for (const Diagnosis& diagnosis : kernel.diagnoses) {
+            if (diagnosis.verdict == Diagnosis::Verdict::NotEvaluated) open.emplace_back(diagnosis.pattern);
+            if (diagnosis.verdict == Diagnosis::Verdict::Found)
+                addIfKnown(found, std::string(diagnosis.pattern),
+                           fmt::format("{}, {} confidence: {}", diagnosis.symptom, diagnosis.confidence,
+                                       diagnosis.evidence));
+        }
+        addIfKnown(found, "Not evaluated", fmt::format("{}", fmt::join(open, ", ")));
+    }
+    sections.push_back(std::move(found));
+    sections.push_back(std::move(launches));
+}
+
 void describeOp(const Query& query, OpId id, Inspection& result) {
     const Op& op = query.trace.ops[id];
     result.title = op.name;
@@ -104,7 +129,9 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
     } else {
         result.sections.push_back({"All runs in the selection", {{"Runs", "None that count"}}});
     }
+    addKernels(query.trace, id, result.sections);
     Section origin{"Origin"};
+    addIfKnown(origin, "Core", op.core);
     addIfKnown(origin, "Scope", op.scope);
     addIfKnown(origin, "Phase", op.phase ? phaseName(*op.phase) : "");
     addIfKnown(origin, "Source", op.source);
@@ -265,6 +292,8 @@ Section launchSection(const Trace& trace, EventRef event) {
         return elideMiddle(shortKernelName(trace.types[trace.lanes[of.lane].events.type(of.index)].name), 48);
     };
     const auto& [host, work, end] = launches.front();
+    if (!trace.groups[trace.lanes[work.lane].group].device)
+        return {"Flow", {{"From", nameOf(host)}, {"To", nameOf(work)}}};
     return {"Launch",
             {{"Host call", nameOf(host)},
              {"Thread", std::string(trace.lanes[host.lane].name)},

@@ -28,6 +28,7 @@ struct Sums {
     Picoseconds longest = -1;
     Extra flops;
     Extra bytes;
+    bool hasStrays = false;  ///< some kernels could not be put with their runs
 
     void addRun(Picoseconds duration) {
         ++count;
@@ -44,6 +45,7 @@ struct Sums {
         longest = std::max(longest, other.longest);
         flops.add(other.flops);
         bytes.add(other.bytes);
+        hasStrays |= other.hasStrays;
     }
 };
 using SumsByOp = IdVector<OpId, Sums>;
@@ -80,6 +82,9 @@ void sumRuns(const Query& query, const Nestings& ops, const SumJob& job, SumsByO
         if (type.extraBytes > 0) op.bytes.add({type.extraBytes, 1});
         if (ops[*type.op].role == OpRole::EngineCopy) {
             op.addRun(event.duration());  // it may fall between the kernels of a run
+        } else if (type.straysFromRun) {
+            op.unclipped += event.duration();
+            op.hasStrays = true;
         } else if (type.continuesRun && running == &op) {
             runTime += event.duration();
         } else {
@@ -180,7 +185,9 @@ SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
             all[runs.op].add({.count = runs.count,
                               .total = runs.total,
                               .covered = runs.total - runs.self,
-                              .unclipped = runs.total});
+                              .unclipped = runs.total,
+                              .shortest = runs.shortest.value_or(std::numeric_limits<Picoseconds>::max()),
+                              .longest = runs.shortest ? runs.longest.value_or(-1) : -1});
     }
     return std::move(all);
 }
@@ -197,7 +204,7 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
     const SumsByOp all = sumWindows(query, windows);
     std::vector<std::pair<Picoseconds, OpId>> ranked;
     for (const OpId id : all.ids()) {
-        if (all[id].count > 0 && query.selection.ops.matches(trace.ops[id]))
+        if ((all[id].count > 0 || all[id].hasStrays) && query.selection.ops.matches(trace.ops[id]))
             ranked.emplace_back(all[id].covered - all[id].total, id);
     }
     std::ranges::sort(ranked);
@@ -211,19 +218,21 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
         if (!placeOf[id]) continue;
         const Sums& sums = all[id];
         const Op& op = trace.ops[id];
-        const Cost cost = query.costOf(op);
+        // The window may hold only a stray kernel of a run.
+        const Cost cost = sums.count > 0 ? query.costOf(op) : Cost();
+        const std::int64_t runs = std::max<std::int64_t>(sums.count, 1);
         const UserCost* rule = query.assumptions.ruleFor(op);
-        const bool timed = sums.longest >= 0;
+        const bool timed = sums.longest >= 0 && !sums.hasStrays;
         totals[*placeOf[id]] = {
             id,
-            sums.count,
+            runs,
             sums.total,
             sums.total - sums.covered,
             sums.unclipped,
             timed ? std::optional(sums.shortest) : std::nullopt,
             timed ? std::optional(sums.longest) : std::nullopt,
-            overRuns(cost.flops, sums.count, rule != nullptr && rule->flops ? Extra() : sums.flops),
-            overRuns(cost.bytes, sums.count, rule != nullptr && rule->bytes ? Extra() : sums.bytes),
+            overRuns(cost.flops, runs, rule != nullptr && rule->flops ? Extra() : sums.flops),
+            overRuns(cost.bytes, runs, rule != nullptr && rule->bytes ? Extra() : sums.bytes),
             cost.origin};
     }
 

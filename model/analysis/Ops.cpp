@@ -31,8 +31,9 @@ std::vector<Column> opColumns(const Trace& trace) {
         {"flops", "FLOPs", Unit::Flops, "Over all runs, as the compiler counts them"},
         {"bytes", "Bytes", Unit::Bytes, "Read and written in all memories, over all runs"},
         {"cost_origin", "Costs from", Unit::Text,
-         "The capture, the cost model, what a kernel's author declared, or you", InWindow},
-        {"shape", "Shape", Unit::Text, "Of the result", InWindow},
+         "The capture, the cost model, recorded shapes, counters, what a kernel's author declared, or you",
+         InWindow},
+        {"shape", "Shape", Unit::Text, "Of the result; for PyTorch and Ascend, of the inputs", InWindow},
         {"cost_coverage_pct", "With FLOPs", Unit::Percent, "The share of the self time whose FLOPs are known",
          Never},
     };

@@ -35,7 +35,8 @@ std::vector<Figure> headlineFigures(const Query& query, const std::vector<Device
                                     const Budget& budget) {
     const Trace& trace = query.trace;
     const std::int64_t devices = std::ssize(windows);
-    const Picoseconds recorded = budget.total() - budget[Part::Unrecorded];
+    const bool isTimed = devices > 0 && std::ranges::none_of(windows, &DeviceWindow::hasOnlyTotals);
+    const Picoseconds recorded = isTimed ? budget.total() - budget[Part::Unrecorded] : 0;
     return {
         {"run", "Run", Unit::Text, textCell(trace.name)},
         {"hardware", "Hardware", Unit::Text, textCell(describeDevices(trace, windows)),
@@ -46,17 +47,17 @@ std::vector<Figure> headlineFigures(const Query& query, const std::vector<Device
          "In the whole capture"},
         {"step_ps", "Step time", Unit::Time, numberCell(medianStep(trace, windows)),
          "The median over all devices' whole steps"},
-        {"window_ps", "Window", Unit::Time, devices > 0 ? Cell(budget.total() / devices) : Cell(),
+        {"window_ps", "Window", Unit::Time, isTimed ? Cell(budget.total() / devices) : Cell(),
          "Per device: the selected time, or else its first op to its last"},
         {"busy_pct", "Devices busy", Unit::Percent, percentCell(recorded - budget[Part::Idle], recorded),
          "The share of the recorded window in which any op runs, waits for data included"},
     };
 }
 
-void addBudgetRows(const Budget& budget, Table& table) {
+void addBudgetRows(const Budget& budget, bool knowsIdle, Table& table) {
     if (budget.total() == 0) return;
     for (const Part part : kParts) {
-        const bool alwaysShown = part <= Part::DataMovement || part == Part::Idle;
+        const bool alwaysShown = part <= Part::DataMovement || (part == Part::Idle && knowsIdle);
         if (budget[part] == 0 && !alwaysShown) continue;
         const std::string name(partName(part));
         table.rows.push_back({{textCell(kBudgetSection), textCell(partTitle(part)), Cell(), Cell(), name,
@@ -167,7 +168,7 @@ Table overviewTable(const Query& query) {
     table.figures.push_back(
         {"ops", "Ops", Unit::Count, std::ssize(totals), "Distinct ops that ran in the selection"});
     table.figures.push_back({"runs", "Op runs", Unit::Count, runs});
-    addBudgetRows(budget, table);
+    addBudgetRows(budget, !std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals), table);
 
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);

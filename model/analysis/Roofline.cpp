@@ -176,7 +176,8 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
         table.notes.push_back(Note::info(
             "missing_costs",
             "{0} of the op time has no FLOP or byte count and is not on the roofline. A custom kernel has "
-            "them only if given a cost_estimate, and other kernels only if their HLO is embedded. You can "
+            "them only if given a cost_estimate, and other kernels only if their HLO is embedded or their "
+            "shapes are recorded. You can "
             "give them yourself, in the inspector or a costs file.",
             formatCell(percentCell(gathered.uncosted, gathered.time), Unit::Percent)));
     }
@@ -184,8 +185,8 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
                                             [](const Point& point) { return point.roofPercent() > 100.5; });
     if (over > 0) {
         table.notes.push_back(Note::warning("over_roof",
-                                            "Rows above the roof: {0}. The compiler overstates their FLOPs "
-                                            "or bytes, the data came from a cache, or the peaks ({1}) are "
+                                            "Rows above the roof: {0}. Their FLOPs or bytes are overstated, "
+                                            "the data came from a cache, or the peaks ({1}) are "
                                             "too low. Choose other hardware, or give the op's costs.",
                                             over, gathered.peaks.front().describe()));
     }

@@ -233,11 +233,13 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
     placed.reserve(totals.size());
     std::vector<const PlacedOp*> all;
     bool anyNamed = false;
+    Picoseconds namedTime = 0;
     for (const OpTotal& total : totals) {
         const Op& op = trace.ops[total.op];
         std::vector<std::string_view> parts = splitScope(options.rawStack ? op.nameStack : op.scope);
         if (!scopes.empty()) parts = splitScope(scopes[placed.size()]);
         anyNamed |= !parts.empty();
+        namedTime += parts.empty() ? 0 : total.self;
         if (parts.empty()) parts = {kUnattributed};
         all.push_back(&placed.emplace_back(PlacedOp{&total, std::move(parts)}));
     }
@@ -245,11 +247,13 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
     TreeWriter(trace, options, allTime, table).writeChildren(all, {}, 0);
     table.figures = {{"self_ps", "Op time", Unit::Time, allTime,
                       "Self time, summed over devices. Ops that overlap both count"}};
-    if (!totals.empty() && !anyNamed) {
+    if (!totals.empty() && (!anyNamed || namedTime < allTime / 20)) {
         table.notes.push_back(Note::info(
             "no_scopes",
-            "These ops have no scope names. Wrap the model's layers in jax.named_scope, tf.name_scope or "
-            "torch_xla's xp.Trace; Flax, Haiku and Keras modules name themselves."));
+            "These ops have few or no scope names. Wrap the model's layers in jax.named_scope, tf.name_scope "
+            "or "
+            "torch_xla's xp.Trace; Flax, Haiku and Keras modules name themselves, and PyTorch's do if "
+            "profiled with_stack=True."));
     }
     return table;
 }

@@ -59,6 +59,7 @@ struct DeviceWindow {
     bool isWhole = false;           ///< nothing limits the time
 
     Picoseconds duration() const;
+    bool hasOnlyTotals() const { return isWhole && ranges.empty(); }
 };
 
 /// The selected devices that recorded anything. Throws UsageError for a host, device, step or iteration that

@@ -144,10 +144,10 @@ Table stepBudgetsTable(const Query& query, bool onlySlowest) {
         table.notes.push_back(
             Note::info("whole_steps", "Steps are shown whole, although one loop iteration is selected."));
     if (std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
-        table.notes.push_back(
-            Note::info("no_steps",
-                       "The capture has no step markers, and no program runs twice. Capture several steps, "
-                       "each in a jax.profiler.StepTraceAnnotation."));
+        table.notes.push_back(Note::info(
+            "no_steps",
+            "The capture has no step markers, and no program runs twice. Capture several steps, "
+            "each in a jax.profiler.StepTraceAnnotation, or followed by the PyTorch profiler's step()."));
     }
     return table;
 }
@@ -174,10 +174,10 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
         return trace.devices[window.device].stepOrigin == StepOrigin::Inferred;
     };
     if (std::ranges::none_of(windows, isInferred)) return;
-    notes.push_back(
-        Note::info("steps_inferred",
-                   "No step marker leads to the device, so each run of its main program counts as a step. "
-                   "Mark steps with jax.profiler.StepTraceAnnotation to be sure."));
+    notes.push_back(Note::info(
+        "steps_inferred",
+        "No step marker leads to the device, so each run of its main program counts as a step. "
+        "Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler's schedule, to be sure."));
 }
 
 std::string_view stepColumnOf(std::size_t partNumber) {
@@ -204,6 +204,7 @@ Table stepsTable(const Query& query) {
                 communicationCells(query, transfers, ops, static_cast<DeviceId>(row.subject.id),
                                    {time(0), time(0) + time(1)}, time(2));
             row.cells.insert(row.cells.begin() + place, cells.begin(), cells.end());
+            if (!query.trace.hasTrueTimes) row.cells[times[0]] = {};
         }
     });
     table.columns.insert(

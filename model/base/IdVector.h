@@ -22,6 +22,7 @@ public:
         items_.push_back(std::move(item));
         return static_cast<Id>(items_.size() - 1);
     }
+    void truncate(std::size_t size) { items_.resize(std::min(size, items_.size())); }
     void reserveMore(std::size_t count) {
         if (items_.size() + count <= items_.capacity()) return;
         // With some to spare, since the next few must not make it copy them all.

@@ -146,6 +146,35 @@ bool containsIgnoringCase(std::string_view text, std::string_view part) {
     return part.empty() || !std::ranges::search(text, part, {}, toLower, toLower).empty();
 }
 
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [text](std::string_view part) { return contains(text, part); });
+}
+
+bool isWordIn(std::string_view word, std::string_view words) {
+    for (std::size_t at = words.find(word); !word.empty() && at != std::string_view::npos;
+         at = words.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+            return !contains(word, " ");
+    }
+    return false;
+}
+
+std::string_view trimmed(std::string_view text) {
+    const auto isBlank = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
+    while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::string lettersAndDigitsOf(std::string_view text) {
+    std::string kept;
+    for (const char letter : text) {
+        if (isDigit(letter) || (toLower(letter) >= 'a' && toLower(letter) <= 'z')) kept += toLower(letter);
+    }
+    return kept;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
     while (!text.empty()) {

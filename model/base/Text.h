@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,17 @@ bool containsIgnoringCase(std::string_view text, std::string_view part);
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
+
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts);
+
+/// Whether it is one of the words, which have spaces between them.
+bool isWordIn(std::string_view word, std::string_view words);
+
+/// Without the ASCII white space around it.
+std::string_view trimmed(std::string_view text);
+
+/// In lower case, so that "OP Type" and "op_type" are one.
+std::string lettersAndDigitsOf(std::string_view text);
 
 /// The non-empty pieces of `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);

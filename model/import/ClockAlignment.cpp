@@ -88,6 +88,8 @@ std::optional<Picoseconds> offsetBetween(const Ends& reference, const Ends& own,
     return std::abs(*offset) <= spreadOf(differences) ? 0 : *offset;  // within the noise
 }
 
+}  // namespace
+
 void shiftHost(Trace& trace, HostId host, Picoseconds offset) {
     const auto shift = [offset](TimeRange& range) { range = {range.start + offset, range.end + offset}; };
     for (LaneGroup& group : trace.groups) {
@@ -112,8 +114,6 @@ void shiftHost(Trace& trace, HostId host, Picoseconds offset) {
     }
 }
 
-}  // namespace
-
 void alignClocks(Trace& trace, const Task& task) {
     if (trace.hosts.size() < 2) return;
     const std::int64_t devicesPerHost = std::ranges::count_if(trace.devices, [](const Device& device) {
@@ -135,6 +135,7 @@ void alignClocks(Trace& trace, const Task& task) {
                                     formatTime(*host.clockOffset)));
     }
     if (moved.empty()) return;
+    trace.sortFlows();
     trace.notes.push_back(Note::info(
         "clocks_aligned", "Clocks are moved so that collectives end together with those of {0}: {1}.",
         trace.hosts[HostId{}].name, listBriefly(moved)));

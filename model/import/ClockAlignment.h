@@ -9,4 +9,7 @@ namespace ridgeline {
 /// and adds a note. Call it before Trace::finish().
 void alignClocks(Trace& trace, const Task& task);
 
+/// Adds `offset` to all times of the host.
+void shiftHost(Trace& trace, HostId host, Picoseconds offset);
+
 }  // namespace ridgeline

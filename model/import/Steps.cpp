@@ -106,6 +106,11 @@ std::vector<TimeRange> cyclesOfOps(const Trace& trace, const Device& device, con
         }
     }
     std::ranges::sort(cycles, {}, &TimeRange::start);
+    // Phases that follow one another, such as setting up and then measuring, are no cycle.
+    Picoseconds lateOverEarly = 0;
+    for (const OpId id : main)
+        lateOverEarly += ops[id].span.start < cycles[1].start ? -ops[id].time : ops[id].time;
+    if (lateOverEarly > 0) return {};
     for (const OpId id : main) cycles.back().end = std::max(cycles.back().end, ops[id].span.end);
     return cycles;
 }
@@ -156,6 +161,11 @@ void flagPartialSteps(const Trace& trace, Device& device) {
     steps.front().isPartial = isCutShort(trace, device, steps.front(), steps[1], steps[further]);
     steps.back().isPartial =
         isCutShort(trace, device, steps.back(), steps[count - 2], steps[count - 1 - further]);
+    // Two steps of an eager program that each lack some of the other's ops have had inputs of different
+    // shapes.
+    if (count == 2 && steps.front().isPartial && steps.back().isPartial && trace.programs.empty() &&
+        device.stepOrigin == StepOrigin::HostMarker)
+        steps.front().isPartial = steps.back().isPartial = false;
     for (Step* step : {&steps.front(), &steps.back()}) {
         if (step->isPartial)
             step->range =

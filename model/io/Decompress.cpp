@@ -111,7 +111,38 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
     return plain;
 }
 
+template <typename Decoder>
+std::string unpackHead(std::string packed, std::size_t size) {
+    Decoder decoder;
+    std::string plain(size, '\0');
+    std::span<char> input = packed;
+    std::size_t produced = 0;
+    while (!input.empty() && produced < size) {
+        const DecodeStep step = decoder.decode(input, std::span(plain).subspan(produced));
+        if (step.error != nullptr || step.consumed + step.produced == 0) break;
+        input = input.subspan(step.consumed);
+        produced += step.produced;
+    }
+    plain.resize(produced);
+    return plain;
+}
+
+// A web server may gzip a file that is already compressed.
+constexpr int kMostLayers = 2;
+
 }  // namespace
+
+std::string decompressedHead(const File& file, std::size_t size) {
+    std::string head = file.readUpTo(0, size);
+    for (int layer = 0; layer < kMostLayers; ++layer) {
+        if (compressionOf(head) == Content::Gzip) {
+            head = unpackHead<GzipDecoder>(std::move(head), size);
+        } else if (compressionOf(head) == Content::Zstd) {
+            head = unpackHead<ZstdDecoder>(std::move(head), size);
+        }
+    }
+    return head;
+}
 
 std::string zstdCompressed(std::string_view bytes) {
     constexpr int kLevel = 9;
@@ -123,10 +154,8 @@ std::string zstdCompressed(std::string_view bytes) {
 }
 
 File decompressed(File file, ProgressMeter& progress, std::vector<Note>& notes) {
-    // A web server may gzip a file that is already compressed.
-    constexpr int kMostLayers = 2;
     for (int layer = 0; layer < kMostLayers; ++layer) {
-        const Content content = detectContent(file);
+        const Content content = compressionOf(file.readUpTo(0, 4));
         if (content == Content::Gzip) file = unpack<GzipDecoder>(file, progress, notes);
         if (content == Content::Zstd) file = unpack<ZstdDecoder>(file, progress, notes);
     }

@@ -12,6 +12,9 @@ namespace ridgeline {
 /// A stream that is cut short gives what it holds, and a note.
 File decompressed(File file, ProgressMeter& progress, std::vector<Note>& notes);
 
+/// The first `size` bytes of what decompressed() would give, or as many as can be had.
+std::string decompressedHead(const File& file, std::size_t size);
+
 std::string zstdCompressed(std::string_view bytes);
 
 }  // namespace ridgeline

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -92,6 +93,10 @@ std::string File::read(Extent extent) const {
     std::string bytes(extent.size, '\0');
     read(extent.offset, bytes);
     return bytes;
+}
+
+std::string File::readUpTo(std::uint64_t offset, std::uint64_t size) const {
+    return offset < size_ ? read({offset, std::min(size, size_ - offset)}) : std::string();
 }
 
 void File::append(std::string_view bytes) {

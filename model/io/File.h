@@ -34,6 +34,8 @@ public:
 
     void read(std::uint64_t offset, std::span<char> into) const;
     std::string read(Extent extent) const;
+    /// Less where the file ends.
+    std::string readUpTo(std::uint64_t offset, std::uint64_t size) const;
     void append(std::string_view bytes);
 
 private:

@@ -1,59 +1,31 @@
 #include "model/io/Runs.h"
 
-#include <absl/strings/match.h>
-
 #include <algorithm>
 #include <system_error>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
-#include "model/io/Content.h"
+#include "model/io/Archive.h"
+#include "model/io/Decompress.h"
 
 namespace ridgeline {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int kDeepestSearch = 8;
+constexpr const char* kNoCapture =
+    "no capture in it: no .xplane.pb file, trace JSON, or CSV of Ascend's profiler or Nsight Compute";
 
-bool removeSuffix(std::string& name, const std::string& suffix) {
-    if (name.size() <= suffix.size() || !absl::EndsWithIgnoreCase(name, suffix)) return false;
-    name.resize(name.size() - suffix.size());
-    return true;
-}
-
-std::string withoutCompressionSuffix(const fs::path& file) {
-    std::string name = file.filename();
-    for (const char* suffix : {".gz", ".zst", ".zstd"}) removeSuffix(name, suffix);
-    return name;
-}
-
-bool isNamedAsCapture(const fs::path& file) {
-    std::string name = withoutCompressionSuffix(file);
-    return !name.starts_with('.') &&
-           (removeSuffix(name, "xplane.pb") || removeSuffix(name, "xplane.riegeli") || name == "xplane.pb");
-}
-
-/// A capture that was renamed, as opposed to the other protobufs that the profiler leaves beside one.
-bool mayBeRenamedCapture(const fs::path& file) {
-    std::string name = withoutCompressionSuffix(file);
-    if (!removeSuffix(name, ".pb") || contains(name, "hlo_proto") || contains(name, "op_stats")) return false;
-    try {
-        const Content content = detectContent(File::open(file));
-        return content == Content::XSpace || content == Content::Gzip || content == Content::Zstd;
-    } catch (const FileError&) {
-        return false;
-    }
-}
+using Path = std::filesystem::path;
 
 struct Listing {
-    std::vector<fs::path> files;
-    std::vector<fs::path> folders;
+    std::vector<Path> files;
+    std::vector<Path> folders;
 };
 
-Listing list(const fs::path& folder, std::error_code& error) {
+Listing list(const Path& folder, std::error_code& error) {
     Listing listing;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
         std::error_code ignored;
         if (!entry->is_directory(ignored)) {
             listing.files.push_back(entry->path());
@@ -64,30 +36,27 @@ Listing list(const fs::path& folder, std::error_code& error) {
     return listing;
 }
 
-Run makeRun(std::string name, const fs::path& location, std::vector<fs::path> files) {
-    std::ranges::sort(files, [](const fs::path& a, const fs::path& b) {
-        const std::string x = captureStem(a);
-        const std::string y = captureStem(b);
-        return x != y ? naturalLess(x, y) : a < b;
-    });
-    // A compressed copy beside the plain file is the same host.
-    const auto copies = std::ranges::unique(files, {}, captureStem);
-    files.erase(copies.begin(), copies.end());
-    auto modified = fs::file_time_type::min();
-    for (const fs::path& file : files) {
-        std::error_code ignored;
-        modified = std::max(modified, fs::last_write_time(file, ignored));
+/// A file that is named as a capture counts as one, so that opening it tells what is wrong with it.
+template <typename ReadHead>
+void addIfCapture(const Path& path, const ReadHead& readHead, std::vector<CaptureFile>& files) {
+    if (isNamedAsSpace(path)) files.push_back({path, {Content::XSpace}});
+    if (!isNamedAsText(path)) return;
+    const Head head = readHead();
+    const std::string name = path.filename();
+    if (isCapture(head.content)) {
+        files.push_back({path, head});
+    } else if (contains(name, ".trace.json") || name == "trace_view.json") {
+        files.push_back({path, {Content::TraceJson}});
     }
-    return {std::move(name), location, std::move(files), modified};
 }
 
-std::string folderName(const fs::path& folder) {
-    const fs::path whole = fs::absolute(folder).lexically_normal();
+std::string folderName(const Path& folder) {
+    const Path whole = std::filesystem::absolute(folder).lexically_normal();
     return (whole.has_filename() ? whole : whole.parent_path()).filename();
 }
 
 /// The path below the log root, less the plugins/profile that every run has.
-std::string runName(const fs::path& root, const fs::path& folder) {
+std::string runName(const Path& root, const Path& folder) {
     if (folder == root) return folderName(root);
     std::string name = folder.lexically_relative(root);
     constexpr std::string_view kCommonPart = "plugins/profile/";
@@ -96,54 +65,103 @@ std::string runName(const fs::path& root, const fs::path& folder) {
     return name;
 }
 
-std::vector<Run> searchTree(const fs::path& root, const Task& task) {
-    std::vector<Run> runs;
-    std::vector<fs::path> seen;  // links to folders may form a loop
-    std::vector<std::pair<fs::path, int>> pending{{root, 0}};
+Run makeRun(const Path& root, Session session) {
+    Run run{runName(root, session.folder), session.folder, std::move(session.files),
+            std::filesystem::file_time_type::min(), std::move(session.jsonTwins)};
+    if (session.sharesFolder) {
+        const Path first = session.folder / *run.files.front().lexically_relative(session.folder).begin();
+        run.name = (session.folder == root ? "" : run.name + '/') + captureStem(first);
+        if (run.files.size() == 1 || ascendFolderOf(run.files.back()) == first) run.location = first;
+    }
+    for (const Path& file : run.files) {
+        std::error_code ignored;
+        run.modified = std::max(run.modified, std::filesystem::last_write_time(file, ignored));
+    }
+    return run;
+}
+
+std::vector<CaptureFile> searchTree(const Path& root, const Task& task) {
+    std::vector<CaptureFile> files;
+    std::vector<Path> seen;  // links to folders may form a loop
+    std::vector<std::pair<Path, int>> pending{{root, 0}};
     while (!pending.empty()) {
         task.throwIfCancelled();
         const auto [folder, depth] = std::move(pending.back());
         pending.pop_back();
         std::error_code error;
-        if (depth == 0 || fs::is_symlink(folder, error)) {
-            const fs::path target = fs::canonical(folder, error);
+        if (depth == 0 || std::filesystem::is_symlink(folder, error)) {
+            const Path target = std::filesystem::canonical(folder, error);
             if (std::ranges::count(seen, target) > 0) continue;
             seen.push_back(target);
         }
         Listing listing = list(folder, error);
         if (error && depth == 0) throw FileError(root, error.message());
-        std::erase_if(listing.files, [](const fs::path& file) { return !isNamedAsCapture(file); });
-        if (!listing.files.empty()) {
-            runs.push_back(makeRun(runName(root, folder), folder, std::move(listing.files)));
-            if (depth == 0) break;
+        for (const Path& file : listing.files) {
+            task.throwIfCancelled();
+            addIfCapture(file, [&] { return peek(file); }, files);
         }
+        if (depth == 0 && std::ranges::any_of(listing.files, isNamedAsSpace)) break;
         if (depth == kDeepestSearch) continue;
-        for (fs::path& child : listing.folders) pending.emplace_back(std::move(child), depth + 1);
+        for (Path& child : listing.folders) pending.emplace_back(std::move(child), depth + 1);
     }
-    return runs;
+    return files;
+}
+
+/// With the file's other slices; or the XSpace of which it is XProf's shortened copy.
+Run runOfFile(const Path& path) {
+    const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+    Session session{folder, {path}};
+    const std::string name = path.filename();
+    std::error_code ignored;
+    for (const Path& other : contains(name, ".trace.json") || contains(name, "slice")
+                                 ? list(folder, ignored).files
+                                 : std::vector<Path>()) {
+        if (isNamedAsSpace(other) && isNamedAsText(path) && captureStem(other) == captureStem(path))
+            session = {folder, {other}, {path}};
+        if (isSliceWith(other, path) && other.filename() != name)
+            session.files.push_back(other.has_parent_path() && !path.has_parent_path() ? other.filename()
+                                                                                       : other);
+    }
+    if (session.files.size() > 1) {
+        std::vector<CaptureFile> slices;
+        for (const Path& file : session.files) slices.push_back({file, {Content::AscendTasks, true}});
+        const std::vector<Path> newest = sessionsAmong(folder, std::move(slices)).front().files;
+        session.files = std::ranges::count(newest, path) > 0 ? newest : std::vector{path};
+    }
+    Run run = makeRun(folder, std::move(session));
+    run.name = captureStem(path);
+    run.location = path;
+    return run;
 }
 
 }  // namespace
 
-std::string captureStem(const fs::path& file) {
-    std::string name = withoutCompressionSuffix(file);
-    for (const char* suffix : {".pb", ".xplane"}) removeSuffix(name, suffix);
-    return name;
+Head peek(const Path& path) {
+    try {
+        return identify(decompressedHead(File::open(path), kHeadSize));
+    } catch (const FileError&) {
+        return {};
+    }
 }
 
-std::vector<Run> findRuns(const fs::path& path, const Task& task) {
+std::vector<Run> findRuns(const Path& path, const Task& task) {
     std::error_code error;
-    const bool isFolder = fs::is_directory(path, error);
+    const bool isFolder = std::filesystem::is_directory(path, error);
     if (error) throw FileError(path, error.message());
-    if (!isFolder) return {makeRun(captureStem(path), path, {path})};
+    if (!isFolder) return {runOfFile(path)};
 
-    std::vector<Run> runs = searchTree(path, task);
-    if (runs.empty()) {
-        std::vector<fs::path> files = list(path, error).files;
-        std::erase_if(files, [](const fs::path& file) { return !mayBeRenamedCapture(file); });
-        if (files.empty()) throw FileError(path, "no .xplane.pb file in this folder or below it");
-        runs.push_back(makeRun(folderName(path), path, std::move(files)));
+    const Path root = path.has_filename() || !path.has_relative_path() ? path : path.parent_path();
+    std::vector<CaptureFile> files = searchTree(root, task);
+    if (files.empty()) {
+        for (const Path& file : list(root, error).files) {
+            if (mayBeRenamedSpace(file) && peek(file).content == Content::XSpace)
+                files.push_back({file, {Content::XSpace}});
+        }
     }
+    if (files.empty()) throw FileError(path, std::string("this folder has ") + kNoCapture);
+    std::vector<Run> runs;
+    for (Session& session : sessionsAmong(root, std::move(files)))
+        runs.push_back(makeRun(root, std::move(session)));
     // Sibling folders are named by their time, which unlike the files' dates survives copying.
     const auto isTimestamped = [&](const Run& run) {
         const std::string name = run.location.filename();
@@ -162,16 +180,42 @@ std::vector<Run> findRuns(const fs::path& path, const Task& task) {
 Run joinRuns(const std::vector<Run>& runs) {
     Run joined = runs.at(0);
     for (std::size_t index = 1; index < runs.size(); ++index) {
-        const fs::path& other = runs[index].location;
-        fs::path common;
-        for (auto a = joined.location.begin(), b = other.begin();
-             a != joined.location.end() && b != other.end() && *a == *b; ++a, ++b)
+        const Run& other = runs[index];
+        Path common;
+        for (auto a = joined.location.begin(), b = other.location.begin();
+             a != joined.location.end() && b != other.location.end() && *a == *b; ++a, ++b)
             common /= *a;
         joined.location = common;
-        joined.name += " + " + runs[index].name;
-        joined.files.insert(joined.files.end(), runs[index].files.begin(), runs[index].files.end());
+        joined.name += " + " + other.name;
+        joined.files.insert(joined.files.end(), other.files.begin(), other.files.end());
+        joined.jsonTwins.insert(joined.jsonTwins.end(), other.jsonTwins.begin(), other.jsonTwins.end());
     }
     return joined;
+}
+
+std::vector<File> runInArchive(const File& archive, const Task& task, std::vector<Note>& notes) {
+    std::vector<File> members = unpackArchive(
+        archive, [](const Path& name) { return isNamedAsSpace(name) || isNamedAsText(name); }, task, notes);
+    std::vector<CaptureFile> files;
+    for (const File& member : members)
+        addIfCapture(member.path(), [&] { return identify(decompressedHead(member, kHeadSize)); }, files);
+    if (files.empty()) throw FileError(archive.path(), std::string("this archive has ") + kNoCapture);
+    std::vector<Run> runs;
+    for (Session& session : sessionsAmong(archive.path(), std::move(files)))
+        runs.push_back(makeRun(archive.path(), std::move(session)));
+    const Run& chosen = *std::ranges::max_element(runs, naturalLess, &Run::name);
+    if (runs.size() > 1) {
+        notes.push_back(Note::warning(
+            "several_runs", "The archive has {0} runs, and this is {1}. Unpack it to choose another.",
+            runs.size(), chosen.name));
+    }
+    std::vector<File> wanted;
+    for (const Path& path : chosen.files) {
+        const auto member = std::ranges::find(members, path, &File::path);
+        wanted.push_back(std::move(*member));
+        members.erase(member);
+    }
+    return wanted;
 }
 
 }  // namespace ridgeline

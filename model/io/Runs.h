@@ -4,16 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "model/base/Note.h"
 #include "model/base/Task.h"
+#include "model/io/CaptureFiles.h"
 
 namespace ridgeline {
 
-/// One profiling session: a capture file per host.
+/// One profiling session: the files of its hosts, or an archive of them.
 struct Run {
     std::string name;
     std::filesystem::path location;  ///< the file or folder to open it by
     std::vector<std::filesystem::path> files;
     std::filesystem::file_time_type modified;
+    std::vector<std::filesystem::path> jsonTwins;  ///< as in Session
 };
 
 /// The runs at `path`, newest first: a file, a folder of host files, or a log root with runs below it.
@@ -23,7 +26,10 @@ std::vector<Run> findRuns(const std::filesystem::path& path, const Task& task = 
 /// One run out of several, for hosts that saved their files in different folders.
 Run joinRuns(const std::vector<Run>& runs);
 
-/// A file's name without its capture and compression suffixes.
-std::string captureStem(const std::filesystem::path& file);
+/// The files of the run in an archive: of the last by name, with a note, if it has several.
+std::vector<File> runInArchive(const File& archive, const Task& task, std::vector<Note>& notes);
+
+/// Unknown if the file cannot be read. A compressed one is unpacked no further than its head.
+Head peek(const std::filesystem::path& path);
 
 }  // namespace ridgeline

@@ -55,6 +55,7 @@ struct Column {
     Unit unit = Unit::Text;
     std::string_view meaning;
     Shown shown = Shown::Always;
+    bool isProse = false;  ///< to be read whole, so it is not shortened
 };
 
 /// What a row stands for, so that a click on it can lead somewhere.

@@ -42,8 +42,9 @@ std::string figuresText(const Table& table) {
     return alignLines(lines, {false, false});
 }
 
-std::string cellText(const Row& row, std::size_t column, Unit unit) {
-    return elideMiddle(toPrintable(shortKernelName(formatCell(row.cells[column], unit))), kWidestCell);
+std::string cellText(const Row& row, std::size_t index, const Column& column) {
+    const std::string text = toPrintable(shortKernelName(formatCell(row.cells[index], column.unit)));
+    return column.isProse ? text : elideMiddle(text, kWidestCell);
 }
 
 std::string shareBar(const Cell& share) {
@@ -79,8 +80,7 @@ std::string rowsText(const Table& table) {
             lines.push_back({std::string(section = heading)});
         }
         Line& line = lines.emplace_back();
-        for (const std::size_t column : shown)
-            line.push_back(cellText(row, column, table.columns[column].unit));
+        for (const std::size_t column : shown) line.push_back(cellText(row, column, table.columns[column]));
         if (line.empty()) continue;
         line.front().insert(0, 2 * std::size_t{row.depth + (hasSections ? 1 : 0)}, ' ');
         if (hasSections) line.push_back(shareBar(row.cells[shown.back()]));

@@ -42,6 +42,7 @@ public:
     // Only for an importer, while it still owns the trace.
     void shift(Picoseconds offset) { shift_ += offset; }
     std::span<TypeId> types() { return columns_.types; }
+    void relocate(EventIndex index, std::uint64_t location) { columns_.locations[index] = location; }
     /// Of two events with the same range.
     void swapTwins(EventIndex a, EventIndex b);
 

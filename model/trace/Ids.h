@@ -12,6 +12,7 @@ enum class LaneId : std::uint32_t {};
 enum class TypeId : std::uint32_t {};
 enum class OpId : std::uint32_t {};
 enum class ProgramId : std::uint32_t {};
+enum class KernelId : std::uint32_t {};
 
 /// An event's position in its lane.
 using EventIndex = std::uint32_t;

@@ -81,6 +81,10 @@ std::vector<Launch> launchesOf(const Trace& trace, EventRef event, std::size_t l
             if (trace.rangeOf(launch.host).end <= range.end) found.push_back(launch);
         }
     }
+    for (const Flow& flow : trace.flows) {
+        if (found.size() < limit && (flow.from == event || flow.to == event))
+            found.push_back({flow.from, flow.to, trace.rangeOf(flow.to).end});
+    }
     return found;
 }
 
@@ -90,6 +94,12 @@ std::optional<std::vector<Launch>> launchesIn(const Trace& trace, TimeRange rang
         const std::span<const Launch> launches = launchesStartingIn(trace, device, range);
         if (found.size() + launches.size() > limit) return std::nullopt;
         found.insert(found.end(), launches.begin(), launches.end());
+    }
+    const auto startOf = [&](const Flow& flow) { return trace.rangeOf(flow.to).start; };
+    for (auto flow = std::ranges::lower_bound(trace.flows, range.start, {}, startOf);
+         flow != trace.flows.end() && startOf(*flow) < range.end; ++flow) {
+        if (found.size() == limit) return std::nullopt;
+        found.push_back({flow->from, flow->to, trace.rangeOf(flow->to).end});
     }
     return found;
 }

@@ -30,7 +30,8 @@ private:
         programs_;  ///< a TPU's lanes of them, and the next on each
 };
 
-/// For a device's event, the launch that led to it. For a host's, the launches that it is or encloses.
+/// For a device's event, the launch that led to it. For a host's, the launches that it is or encloses, and
+/// the flows at it.
 std::vector<Launch> launchesOf(const Trace& trace, EventRef event, std::size_t limit);
 
 /// Those whose work starts in `range`; none if they are more than `limit`.

@@ -15,7 +15,7 @@ std::string_view phaseName(Phase phase) {
 }
 
 std::string_view costOriginName(CostOrigin origin) {
-    constexpr std::array kNames{"capture", "cost_model", "declared", "user"};
+    constexpr std::array kNames{"capture", "cost_model", "declared", "user", "shapes", "counters"};
     return kNames.at(static_cast<std::size_t>(origin));
 }
 

@@ -35,6 +35,8 @@ enum class CostOrigin : std::uint8_t {
     CostModel,
     Declared,  ///< by a kernel's author, who may have ignored masks and routing
     User,
+    Shapes,    ///< by a formula, from the shapes that the profiler recorded
+    Counters,  ///< measured by the hardware
 };
 std::string_view costOriginName(CostOrigin origin);
 
@@ -50,6 +52,12 @@ struct Cost {
 /// One instruction of one program, or one kernel name where there is no program. Its text lives in the Trace;
 /// empty text is unknown.
 struct Op {
+    /// What a collective without HLO says about itself. 0 is unknown.
+    struct Message {
+        double bytes = 0;  ///< of its input on one device
+        std::int64_t groupSize = 0;
+    };
+
     std::string_view name;
     std::string_view module;
     std::string_view category;
@@ -71,6 +79,9 @@ struct Op {
     /// set, the op is a child of `container` alone.
     bool hasKnownContainer = false;
     std::optional<OpId> container;
+
+    std::string_view core;  ///< the sort of core that it runs on, where a device has several
+    std::optional<Message> message;
 };
 
 /// "jit_step/fusion.3", or the name alone for an op of no program.

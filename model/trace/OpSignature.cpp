@@ -33,6 +33,13 @@ std::optional<hlo::Signature> signatureOf(const Trace& trace, const Op& op) {
 }
 
 std::optional<hlo::Signature> collectiveSignatureOf(const Trace& trace, const Op& op) {
+    if (op.message) {
+        hlo::Signature signature{std::string(op.category)};
+        if (op.message->bytes > 0) signature.operands.push_back({.bytes = op.message->bytes});
+        if (op.message->groupSize > 0)
+            signature.groups = {.size = op.message->groupSize, .reach = op.message->groupSize - 1};
+        return signature;
+    }
     const hlo::Instruction* instruction = instructionOf(trace, op);
     if (instruction == nullptr && op.offloaded) {
         const Op& offloaded = trace.ops[*op.offloaded];

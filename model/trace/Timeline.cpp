@@ -56,6 +56,7 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
     std::ranges::sort(groups_, {}, [this](GroupId id) {
         return std::tuple(trace_->groups[id].host, !trace_->groups[id].device, id);
     });
+    if (!trace_->hasTrueTimes) return;
     for (const LaneId id : laneIds()) lanesByGroup_[lane(id).group].push_back(id);
     // Of a host's hundreds of threads, the busiest come first.
     const auto showsEarlier = [&](LaneId a, LaneId b) {

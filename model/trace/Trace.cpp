@@ -51,6 +51,11 @@ LaneId Trace::addLane(Lane lane) {
     return id;
 }
 
+void Trace::sortFlows() {
+    std::ranges::sort(flows, {},
+                      [this](const Flow& flow) { return std::pair(rangeOf(flow.to).start, flow.from); });
+}
+
 void Trace::finish() {
     for (Device& device : devices) {
         std::ranges::sort(device.steps, {}, [](const Step& step) { return step.range.start; });

@@ -15,6 +15,7 @@
 #include "model/trace/Derived.h"
 #include "model/trace/Details.h"
 #include "model/trace/Events.h"
+#include "model/trace/Kernel.h"
 #include "model/trace/Op.h"
 #include "model/trace/StringPool.h"
 
@@ -51,6 +52,15 @@ struct UntimedRuns {
     std::int64_t count = 0;
     Picoseconds total = 0;
     Picoseconds self = 0;
+    std::optional<Picoseconds> shortest;
+    std::optional<Picoseconds> longest;
+    std::optional<KernelId> kernel;
+};
+
+/// An arrow that the file draws between two events, other than a launch.
+struct Flow {
+    EventRef from;
+    EventRef to;
 };
 
 /// A host's call, and the device work that it caused: a kernel, a copy, or a program's run.
@@ -93,6 +103,8 @@ struct EventType {
     double extraFlops = 0;      ///< work that the event reports on top of its op's cost
     double extraBytes = 0;
     std::optional<Activity> activity;
+    bool straysFromRun = false;  ///< it continues a run, but on another lane or after another op
+    std::optional<KernelId> kernel;
 };
 
 enum class LaneRole : std::uint8_t {
@@ -142,7 +154,11 @@ struct Trace {
     IdVector<TypeId, EventType> types;
     IdVector<OpId, Op> ops;
     IdVector<ProgramId, Program> programs;
+    IdVector<KernelId, Kernel> kernels;
+    std::vector<Flow> flows;  ///< by the start of the event that they lead to
     std::vector<Note> notes;
+    bool hasTrueTimes =
+        true;        ///< if not, its events are totals laid end to end, and only their lengths mean anything
     TimeRange span;  ///< of all events
     std::unique_ptr<const Details> details;
     StringPool strings;
@@ -160,6 +176,8 @@ struct Trace {
 
     /// Adds the lane to its group and, if it holds ops, to the group's device.
     LaneId addLane(Lane lane);
+
+    void sortFlows();
 
     /// Works out the span and each device's window once all lanes are in.
     void finish();

@@ -171,9 +171,11 @@ void AnalysisPage::receive(Table table) {
 }
 
 void AnalysisPage::explainEmptiness() {
-    for (const Note& note : table_->notes) {
-        constexpr std::array kReasons{"no_steps", "no_programs", "no_such_ops",
-                                      "no_loops", "no_gaps",     "no_matched_collectives"};
+    // A view's own notes come last, and say most.
+    for (const Note& note : table_->notes | std::views::reverse) {
+        constexpr std::array kReasons{"no_steps",   "no_programs", "no_such_ops",
+                                      "no_loops",   "no_gaps",     "no_matched_collectives",
+                                      "no_timeline"};
         if (std::ranges::count(kReasons, note.code) == 0) continue;
         empty_->setText(tr("Nothing to show here"), toQString(note.message()));
         std::vector<Note> others = table_->notes;
@@ -187,10 +189,11 @@ void AnalysisPage::explainEmptiness() {
         empty_->offer(tr("Clear the Selection"), [this] { state().setSelection({}); });
         return;
     }
-    empty_->setText(tr("This capture has no ops to show here"),
-                    tr("This view needs ops that ran on a TPU, a GPU or XLA:CPU. Profile while the program "
-                       "runs, and wait for "
-                       "its results before stopping the profiler. The host's threads are on the timeline."));
+    empty_->setText(
+        tr("This capture has no ops to show here"),
+        tr("This view needs ops that ran on a TPU, a GPU, an NPU or a CPU. Profile while the program "
+           "runs, and wait for "
+           "its results before stopping the profiler. The host's threads are on the timeline."));
     empty_->offer(tr("Open the Timeline"), [this] { state().showIn("timeline", {}); });
 }
 

@@ -53,10 +53,10 @@ void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints
 
     chartStack_->setCurrentIndex(chart_->pointCount() > 0 ? 0 : 1);
     if (numberIn(result.figure("without_costs_pct")) >= 100) {
-        noPoints_->setText(
-            tr("These ops have no FLOP or byte counts"),
-            tr("A roofline needs both. They come from a TPU capture's stats or from the HLO that an XLA job "
-               "embeds, and these ops have neither. The table lists their times."));
+        noPoints_->setText(tr("These ops have no FLOP or byte counts"),
+                           tr("A roofline needs both. They come from a TPU capture's stats, an XLA job's "
+                              "HLO, recorded shapes (PyTorch's record_shapes) or Nsight Compute's counters, "
+                              "and these ops have none of those. The table lists their times."));
         noPoints_->offer(tr("Give Their Costs…"), [this] { emit state().costsRequested({}); });
     } else {
         noPoints_->setText(tr("These ops only move data"),

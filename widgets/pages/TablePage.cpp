@@ -17,6 +17,7 @@ TablePage::TablePage(CaptureState& state, const Analysis& analysis)
 void TablePage::present() {
     // A tree of calls opens along the paths that hold much of the time.
     std::vector<bool> open;
+    if (options().rules) open.assign(1, true);
     for (std::size_t row = 0; options().stacks && row < table()->rows.size(); ++row)
         open.push_back(numberIn(table()->cell(row, "share_pct")) > 10);
     view_->setTable(table(), open);

@@ -67,6 +67,12 @@ TimelinePage::TimelinePage(CaptureState& state)
 }
 
 void TimelinePage::createCanvas() {
+    const std::vector<Note>& notes = state().trace().notes;
+    if (const auto reason = std::ranges::find(notes, "no_timeline", &Note::code); reason != notes.end()) {
+        static_cast<EmptyState*>(stack_->widget(0))
+            ->setText(tr("This capture has no timeline"), toQString(reason->message()));
+        return;
+    }
     const bool hadFocus = hasFocus();
     canvas_ = new TimelineCanvas(state());
     input_ = new TimelineInput(*canvas_, state());
@@ -164,7 +170,10 @@ std::optional<TimeRange> TimelinePage::selectedSpan() const {
 void TimelinePage::followLaunch() {
     if (canvas_->focusLaunches().empty()) return;
     const Launch launch = canvas_->focusLaunches().front();
-    goTo(state().focus().events.back().lane == launch.host.lane ? launch.work : launch.host);
+    goTo(state().focus().events.back() != launch.work &&
+                 state().focus().events.back().lane == launch.host.lane
+             ? launch.work
+             : launch.host);
 }
 
 void TimelinePage::revealRange(DeviceId device, TimeRange range) {

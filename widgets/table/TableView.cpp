@@ -232,7 +232,7 @@ void TableView::measureColumns() {
                 std::max(width, indentOf(row) +
                                     itemDelegate()->sizeHint(option, model_->indexOf(row, section)).width() +
                                     (letterWidth / 2));
-        naturalWidths_.push_back(std::min(width, kWidestColumn));
+        naturalWidths_.push_back(std::min(width, kWidestColumn * (model_->column(section).isProse ? 3 : 1)));
     }
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/base/Text.h"
+#include "model/import/KernelNames.h"
 #include "model/import/xspace/PlaneImport.h"
 #include "model/import/xspace/StatedCosts.h"
 
@@ -63,25 +64,6 @@ private:
     bool marksKernels_ = false;
     std::set<std::optional<std::int64_t>> tracedGraphs_;
 };
-
-/// A stream runs its kernels in turn, give or take a small overlap. One that spans many later ones has a
-/// wrong time.
-void noteOverlongKernel(Trace& trace, const Lane& stream) {
-    constexpr EventIndex kTooMany = 50;
-    const Events& events = stream.events;
-    for (EventIndex index = 0; index + kTooMany < events.size(); ++index) {
-        if (events.end(index) <= events.start(index + kTooMany)) continue;
-        const EventType& type = trace.types[events.type(index)];
-        if (!type.op || trace.ops[*type.op].kind != Kind::Compute) continue;
-        trace.notes.push_back(
-            Note::warning("suspect_times",
-                          "On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its time "
-                          "is probably wrong. It is counted as recorded: {4}.",
-                          trace.groups[stream.group].name, stream.name, formatTime(events.duration(index)),
-                          kTooMany, elideMiddle(type.name, 80)));
-        return;
-    }
-}
 
 bool isUnannotatedKernel(const Trace& trace, TypeId type) {
     if (!trace.types[type].op) return false;
@@ -185,6 +167,7 @@ void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
                 import.typesOf(line, [&](const Record& event, TypeId typeId, EventType& type) {
                     if (event.stats().has("cuda_graph_node_id")) inGraph.insert(typeId);
                     if (filter.isWork(event)) type.op = import.ops.streamOp(event);
+                    if (type.op && engineWork(event).empty()) type.kernel = import.ops.kernel(event);
                 });
             if (!isExcerpt) adoptUnannotated(import, line.events, types);
             joinKernelsIntoRuns(import.trace, line, types, inGraph);

@@ -8,6 +8,7 @@
 #include "model/import/xspace/Clocks.h"
 #include "model/import/xspace/ExcerptRecord.h"
 #include "model/import/xspace/PlaneImport.h"
+#include "model/import/xspace/PortableOps.h"
 #include "model/import/xspace/SparseCoreWaits.h"
 #include "model/import/xspace/StepMarkers.h"
 
@@ -158,6 +159,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
     OpCatalog ops(trace, programs);
     TpuOps tpuOps(trace, programs, ops);
     ActivityNames activities;
+    PortableIds portableIds;
     const HostOps hostOps = hostOpsOf(hosts);
 
     for (DecodedSpace& decoded : hosts) {
@@ -177,6 +179,10 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
                                      details->addOrigin(plane),
                                      decoded.linesByPlane[index],
                                      links};
+            if (plane.statTable.has(kPortableStat)) {
+                importPortablePlane(import, portableIds);
+                continue;
+            }
             switch (sortOf(plane)) {
                 case PlaneSort::Tpu: importTpuPlane(import, tpuOps); break;
                 case PlaneSort::Gpu:

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/base/Decimal.h"
 #include "model/base/Text.h"
 #include "model/hlo/Contractions.h"
 #include "model/hlo/Opcodes.h"
 #include "model/hlo/Printer.h"
 #include "model/hlo/Signature.h"
+#include "model/import/KernelNames.h"
 namespace ridgeline::xspace {
 namespace {
 
@@ -23,32 +25,6 @@ FrameworkOp launchingOp(const StatList& stats) {
         if (!candidate.type.empty()) found = candidate;
     }
     return found;
-}
-
-bool isCollectiveKernel(std::string_view name) {
-    if (name.starts_with("void ")) name.remove_prefix(5);
-    return containsIgnoringCase(name.substr(0, 4), "nccl") || name.starts_with("rccl") ||
-           name.starts_with("msccl");
-}
-
-std::string collectiveOfKernel(std::string_view name) {
-    constexpr std::array kNames{
-        std::pair("AllReduce", "all-reduce"),           std::pair("AllGather", "all-gather"),
-        std::pair("ReduceScatter", "reduce-scatter"),   std::pair("AllToAll", "all-to-all"),
-        std::pair("Broadcast", "collective-broadcast"), std::pair("SendRecv", "send-recv")};
-    for (const auto& [part, collective] : kNames) {
-        if (containsIgnoringCase(name, part)) return collective;
-    }
-    return "collective";
-}
-
-OpClass classifyKernel(std::string_view name, std::string_view frameworkType) {
-    if (isCollectiveKernel(name)) return {collectiveOfKernel(name), Kind::Communication};
-    if (name.starts_with("__amd_rocclr_copy")) return {"memcpy", Kind::DataMovement};
-    if (name.starts_with("__amd_rocclr_fill")) return {"memset", Kind::DataMovement};
-    const bool movesData = classifyTensorFlowOp(frameworkType).kind == Kind::DataMovement;
-    return {std::string(frameworkType.empty() ? "kernel" : frameworkType),
-            movesData ? Kind::DataMovement : Kind::Compute};
 }
 
 /// Whether a kernel's hlo_op names only what encloses it, as inside a CUDA graph.
@@ -177,6 +153,30 @@ OpId OpCatalog::streamOp(const Record& event) {
     return add(key, op);
 }
 
+KernelId OpCatalog::kernel(const Record& event) {
+    const std::string_view details = event.stats().text("kernel_details");
+    const auto field = [details](std::string_view key) { return between(details, key, " \n").value_or(""); };
+    Kernel kernel{.name = trace_.strings.intern(event.displayName()),
+                  .grid = trace_.strings.intern(field("grid:")),
+                  .block = trace_.strings.intern(field("block:")),
+                  .occupancyPercent = parseReal(field("occ_pct:"))};
+    for (const char* key : {"static_shared:", "dynamic_shared:", "shm:", "group_mem:"}) {
+        if (const std::optional<double> bytes = parseReal(field(key)))
+            kernel.sharedBytes = kernel.sharedBytes.value_or(0) + *bytes;
+    }
+    const auto [entry, isNew] = kernels_.try_emplace(fmt::format(
+        "{}\n{}\n{}\n{}", kernel.name, kernel.grid, kernel.block, kernel.sharedBytes.value_or(-1)));
+    if (!isNew) return entry->second;
+    // AMD's profiler writes no true count of registers, and 0 for an occupancy that it does not know.
+    if (field("group_mem:").empty() && !kernel.name.ends_with(".kd"))
+        kernel.registers = parseReal(field("regs:"));
+    if (!(kernel.occupancyPercent > 0))
+        kernel.occupancyPercent = event.stats().number("theoretical_occupancy_pct");
+    if (!(kernel.occupancyPercent > 0)) kernel.occupancyPercent.reset();
+    kernel.usesTensorCores = namesTensorCores(kernel.name);
+    return entry->second = trace_.kernels.add(std::move(kernel));
+}
+
 OpId OpCatalog::thunkOp(const Record& event) {
     const Reference reference = resolve(event.stats());
     const std::optional<OpId> known = find(reference.key());
@@ -275,7 +275,8 @@ void OpCatalog::finish() {
         Note::warning("missing_hlo",
                       "The capture has no readable HLO for {0}, so those ops lack source lines and their "
                       "categories come from "
-                      "their names. Capture with the profiler option enable_hlo_proto.",
+                      "their names. Capture with the profiler option enable_hlo_proto, and open the "
+                      ".xplane.pb file: its JSON copy has none.",
                       listBriefly({modulesWithoutHlo_.begin(), modulesWithoutHlo_.end()})));
 }
 

@@ -38,6 +38,8 @@ public:
     /// A kernel, a copy or a memset on a GPU's stream.
     OpId streamOp(const Record& event);
 
+    KernelId kernel(const Record& event);
+
     /// An XLA:CPU thunk.
     OpId thunkOp(const Record& event);
 
@@ -77,6 +79,7 @@ private:
     Trace& trace_;
     const Programs& programs_;
     absl::flat_hash_map<std::string, OpId> byKey_;
+    absl::flat_hash_map<std::string, KernelId> kernels_;
     absl::flat_hash_map<const hlo::Instruction*, OpId> thunks_;
     absl::flat_hash_map<OpId, const hlo::Instruction*> thunkInstructions_;
     std::map<const hlo::Module*, hlo::CostModel> costModels_;

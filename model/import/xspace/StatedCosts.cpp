@@ -1,6 +1,7 @@
 #include "model/import/xspace/StatedCosts.h"
 
 #include <fmt/core.h>
+#include <protozero/pbf_writer.hpp>
 
 #include <algorithm>
 
@@ -54,6 +55,20 @@ PerMemoryPath decodeTraffic(std::string_view encoded) {
         return {};
     }
     return traffic;
+}
+
+std::string encodeTraffic(const PerMemoryPath& traffic) {
+    std::string encoded;
+    protozero::pbf_writer accesses(encoded);
+    for (const auto& [path, operation, memory] :
+         {std::tuple(MemoryPath::Hbm, 1, 1), {MemoryPath::VmemRead, 1, 3}, {MemoryPath::VmemWrite, 2, 3}}) {
+        if (traffic[path] < 1 || traffic[path] > 1e18) continue;
+        protozero::pbf_writer access(accesses, 1);
+        access.add_int64(1, operation);
+        access.add_int64(2, memory);
+        access.add_int64(3, std::llround(traffic[path]));
+    }
+    return encoded;
 }
 
 Cost statedCost(const StatList& stats) {

@@ -18,4 +18,7 @@ Cost statedCost(const StatList& stats);
 /// describe.
 Peaks devicePeaks(const StatList& stats);
 
+/// Empty for no traffic.
+std::string encodeTraffic(const PerMemoryPath& traffic);
+
 }  // namespace ridgeline::xspace

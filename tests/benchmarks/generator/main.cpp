@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "KinetoWriter.h"
 #include "SpaceWriter.h"
 #include "proto/hlo.pb.h"
 
@@ -202,13 +203,17 @@ int run(int argc, char** argv) {
     std::filesystem::path folder;
     app.add_option("SHAPE", shape)
         ->required()
-        ->check(CLI::IsMember({"tpu", "gpu", "host", "ops", "pod", "rows"}));
+        ->check(CLI::IsMember({"tpu", "gpu", "host", "ops", "pod", "rows", "kineto"}));
     app.add_option("EVENTS", events, "About how many, over all hosts")
         ->required()
         ->check(CLI::PositiveNumber);
     app.add_option("FOLDER", folder)->required();
     CLI11_PARSE(app, argc, argv);
     std::filesystem::create_directories(folder);
+    if (shape == "kineto") {
+        writeKineto(folder / "rank0.pt.trace.json", events);
+        return 0;
+    }
     const int hosts = shape == "pod" ? 64 : 1;
     for (int host = 0; host < hosts; ++host) {
         const std::string name = fmt::format("host-{}", host);

@@ -186,6 +186,12 @@ private:
         lastMedian_ = median.seconds;
         state.counters["median_ms"] = 1000 * median.seconds;
         if (median.peakBytes > 0) state.counters["peak_MB"] = median.peakBytes / 1e6;
+        double size = 0;
+        for (const Run& found : findRuns(path_)) {
+            for (const std::filesystem::path& file : found.files)
+                size += static_cast<double>(std::filesystem::file_size(file));
+        }
+        state.counters["MB_per_s"] = size / 1e6 / median.seconds;
         if (parseSeconds_ > 0) state.counters["times_faster"] = parseSeconds_ / median.seconds;
     }
 
@@ -255,7 +261,8 @@ void runSuite(const char* path) {
             ->Iterations(iterations)
             ->Unit(benchmark::kMillisecond);
     };
-    add("libprotobuf", 3, &Suite::parse);
+    if (peek(findRuns(path).front().files.front()).content == Content::XSpace)
+        add("libprotobuf", 3, &Suite::parse);
     add("budget", 5, &Suite::budget);
     add("picture", 1, &Suite::picture);
     add("cancel", 9, &Suite::cancel);

@@ -77,7 +77,7 @@ TEST(Load, ARefusalNamesTheFileAndTheCause) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "empty"},
         {"\n<html>Sign in</html>", "web page"},
-        {R"({"traceEvents": []})", "JSON"},
+        {R"({"lr": 0.1})", "JSON"},
         {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
         {"\x0a\uFFFD\uFFFD\x06\x08\x02", "conversion to text"},
         {"\x7f"

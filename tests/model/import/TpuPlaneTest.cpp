@@ -158,8 +158,9 @@ TEST(TpuPlane, AggregatedEventsCountInTablesOnly) {
     EXPECT_EQ(numberOf(ops, "fusion", "count"), 3);
     EXPECT_EQ(numberOf(ops, "fusion", "self_ps"), 30 * kUs);
     EXPECT_EQ(numberOf(ops, "fusion", "flops"), 30);
-    EXPECT_EQ(budgetOf(*trace), Times());
     EXPECT_THAT(codesOf(trace->notes), testing::ElementsAre("untimed_ops"));
+    tpu.event("fusion", 40, 5);
+    EXPECT_EQ(budgetOf(*capture.load()), (Times{{"compute", 5}}));
 }
 
 TEST(TpuPlane, CountersBecomeSeries) {

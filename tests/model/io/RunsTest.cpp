@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "model/base/Error.h"
 #include "model/io/Runs.h"
 #include "tests/support/Capture.h"
@@ -44,6 +46,25 @@ TEST(Runs, ALinkBackToTheRootFindsNothingTwice) {
 
 TEST(Runs, AFolderWithoutCapturesIsAnError) {
     EXPECT_THROW(findRuns(scratchFolder()), FileError);
+}
+
+TEST(Runs, TracesAreOneRunIfTheyAreOfDifferentWorkersAtOneTime) {
+    const auto folder = scratchFolder();
+    const auto write = [&](const char* name, int rank, std::int64_t seconds) {
+        writeFile(
+            folder / name,
+            fmt::format(
+                R"({{"distributedInfo":{{"rank":{},"world_size":2}},"traceEvents":[{{"ph":"i","ts":{}000000}}]}})",
+                rank, seconds));
+    };
+    write("a.1700000001.pt.trace.json", 0, 1000);
+    write("b.1700000002.pt.trace.json", 1, 1001);
+    write("a.1700000011.pt.trace.json", 0, 1010);
+    write("b.1700009000.pt.trace.json", 1, 9000);
+    writeFile(folder / "config.json", R"({"lr":1})");
+    std::multiset<std::size_t> sizes;
+    for (const ridgeline::Run& run : findRuns(folder)) sizes.insert(run.files.size());
+    EXPECT_EQ(sizes, (std::multiset<std::size_t>{1, 1, 2}));
 }
 
 }  // namespace ridgeline::test

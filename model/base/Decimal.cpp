@@ -1,0 +1,67 @@
+#include "model/base/Decimal.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "model/base/Text.h"
+
+namespace ridgeline {
+
+std::optional<WideTime> parseScaled(std::string_view text, int scale) {
+    constexpr int kMostDigits = 32;
+    const bool isNegative = text.starts_with('-');
+    if (isNegative || text.starts_with('+')) text.remove_prefix(1);
+    absl::uint128 digits = 0;
+    int kept = 0;
+    bool hasDigit = false;
+    bool inFraction = false;
+    std::int64_t power = scale;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        const char letter = text.front();
+        if (letter == '.' && !std::exchange(inFraction, true)) continue;
+        if (letter < '0' || letter > '9') break;
+        hasDigit = true;
+        if (kept == kMostDigits) {
+            power += inFraction ? 0 : 1;
+            continue;
+        }
+        digits = (digits * 10) + static_cast<unsigned>(letter - '0');
+        kept += digits != 0 ? 1 : 0;
+        power -= inFraction ? 1 : 0;
+    }
+    if (text.starts_with('e') || text.starts_with('E')) {
+        const std::optional<std::int64_t> exponent =
+            parseInteger(text.substr(text.substr(1).starts_with('+') ? 2 : 1));
+        if (!exponent || *exponent > 400 || *exponent < -400) return std::nullopt;
+        power += *exponent;
+        text = {};
+    }
+    if (!hasDigit || !text.empty() || (digits != 0 && kept + power > kMostDigits)) return std::nullopt;
+    for (; power > 0; --power) digits *= 10;
+    for (; power < 0 && digits != 0; ++power) digits = (digits + (power == -1 ? 5 : 0)) / 10;
+    return isNegative ? -static_cast<WideTime>(digits) : static_cast<WideTime>(digits);
+}
+
+std::optional<double> parseReal(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
+}
+
+std::optional<Picoseconds> asDuration(std::optional<WideTime> time) {
+    constexpr Picoseconds kLongest = Picoseconds{1} << 56;  // 20 hours
+    return time && *time >= 0 && *time <= kLongest ? std::optional(static_cast<Picoseconds>(*time))
+                                                   : std::nullopt;
+}
+
+std::optional<Picoseconds> timeSince(WideTime origin, WideTime time) {
+    constexpr Picoseconds kFurthest = Picoseconds{1} << 60;  // 13 days
+    const WideTime since = time - origin;
+    return since >= -kFurthest && since <= kFurthest ? std::optional(static_cast<Picoseconds>(since))
+                                                     : std::nullopt;
+}
+
+}  // namespace ridgeline

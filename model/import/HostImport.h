@@ -1,0 +1,36 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "model/import/OpClass.h"
+#include "model/import/TextDetails.h"
+#include "model/trace/Trace.h"
+
+namespace ridgeline {
+
+/// What the hosts of a run that is read from JSON and CSV have in common.
+struct SharedIds {
+    absl::flat_hash_map<std::string, OpId> ops;
+    absl::flat_hash_map<std::string, KernelId> kernels;
+};
+
+/// One such host on its way into the trace.
+struct HostImport {
+    Trace& trace;
+    TextDetails& details;
+    SharedIds& ids;
+    const Task& task;
+    HostId host{};
+
+    /// The group of the host's device of that name. Both are added if they are new.
+    GroupId deviceGroup(std::string_view name) const;
+    Device& deviceOf(GroupId group) const { return trace.devices[*trace.groups[group].device]; }
+    GroupId addGroup(std::string_view name) const;
+
+    /// The op that is like this one in every respect, added if there is none. The texts need only last for
+    /// the call.
+    OpId op(Op described, const OpClass& opClass) const;
+    KernelId kernel(Kernel described) const;
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/import/ascend/Tables.h"
+
+namespace ridgeline::ascend {
+
+/// Whether a timeline's task of this "Task Type" computes, as opposed to the runtime's events, waits and
+/// copies.
+bool runsOnCores(std::string_view taskType);
+
+bool isCollective(const TaskSort& sort);
+
+/// Where only the timeline names a task: "aclnnMm_MatMulCommon_MatMulV2" is a "MatMulV2".
+std::string typeInName(std::string_view name);
+
+OpClass classifyTask(const TaskSort& sort);
+Cost costOfTask(const TaskSort& sort);
+
+/// From the rate at which the cube units tick together.
+Peaks peaksFromCubeRate(double cyclesPerSecond);
+
+}  // namespace ridgeline::ascend

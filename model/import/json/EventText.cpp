@@ -1,0 +1,143 @@
+#include "model/import/json/EventText.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "model/base/Text.h"
+
+namespace ridgeline::json {
+namespace {
+
+bool isAt(std::string_view text, std::size_t at, std::string_view letters) {
+    return at < text.size() && letters.find(text[at]) != std::string_view::npos;
+}
+
+/// The quote that ends the string whose content starts at `at`.
+std::size_t closingQuote(std::string_view text, std::size_t at) {
+    for (;; ++at) {
+        at = text.find('"', at);
+        if (at == kNowhere) return at;
+        std::size_t slashes = 0;
+        while (text[at - 1 - slashes] == '\\') ++slashes;
+        if (slashes % 2 == 0) return at;
+    }
+}
+
+bool opensEvent(std::string_view text, std::size_t at) {
+    constexpr std::array kFirstKeys{"\"ph\"",  "\"name\"", "\"cat\"", "\"pid\"", "\"tid\"", "\"ts\"",
+                                    "\"dur\"", "\"args\"", "\"id\"",  "\"bp\"",  "\"s\""};
+    std::size_t before = at;
+    while (before > 0 && isSpace(text[before - 1])) --before;
+    if (before == 0 || text[before - 1] == ':') return false;
+    const std::string_view rest = text.substr(skipSpace(text, at + 1));
+    return std::ranges::any_of(kFirstKeys, [rest](std::string_view key) { return rest.starts_with(key); });
+}
+
+/// Whether what follows the quote at `at` is what follows a string, and not more of it.
+bool endsString(std::string_view text, std::size_t at, bool isKey) {
+    const std::size_t next = skipSpace(text, at + 1);
+    if (isKey) return isAt(text, next, ":,]");
+    const std::size_t after = skipSpace(text, next + 1);
+    if (isAt(text, next, "}]")) return after == text.size() || isAt(text, after, ",}]");
+    return isAt(text, next, ",") && isAt(text, after, "\"}");
+}
+
+/// Copies the string that opens at `at`, and returns its closing quote.
+std::size_t copyString(std::string_view text, std::size_t at, std::string& result) {
+    const std::size_t previous = result.find_last_not_of(" \t\r\n");
+    const bool isKey = previous == kNowhere || result[previous] != ':';
+    result += '"';
+    for (++at; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '\\' && isAt(text, at + 1, "\"\\")) {
+            const bool endsPath = text[at + 1] == '"' && endsString(text, at + 1, isKey);
+            result += endsPath ? "\\\\" : text.substr(at, 2);
+            at += endsPath ? 0 : 1;
+        } else if (letter == '"') {
+            if (endsString(text, at, isKey)) break;
+            result += "\\\"";
+        } else if (static_cast<unsigned char>(letter) < ' ') {
+            result += fmt::format("\\u{:04x}", static_cast<int>(letter));
+        } else {
+            result += letter;
+        }
+    }
+    result += '"';
+    return at;
+}
+
+}  // namespace
+
+std::size_t skipSpace(std::string_view text, std::size_t at) {
+    while (at < text.size() && isSpace(text[at])) ++at;
+    return std::min(at, text.size());
+}
+
+std::size_t endOfValue(std::string_view text, std::size_t at) {
+    for (std::size_t depth = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"') {
+            at = closingQuote(text, at + 1);
+            if (at >= text.size() - 1) return kNowhere;
+            const char next = text[at + 1];
+            if (next != ':' && next != ',' && (next | 0x20) != '}' && !isSpace(next)) return kNowhere;
+        } else if ((letter | 0x20) == '{') {  // or a square bracket, which differs in that bit
+            ++depth;
+        } else if ((letter | 0x20) == '}' && --depth == 0) {
+            return at + 1;
+        }
+    }
+    return kNowhere;
+}
+
+bool closesEvents(std::string_view text, std::size_t at) {
+    constexpr std::size_t kLookAhead = 1 << 12;
+    const std::size_t next = skipSpace(text, at + 1);
+    if (isAt(text, next, "[") || (isAt(text, next, ",") && isAt(text, skipSpace(text, next + 1), "{")))
+        return false;
+    return !contains(text.substr(at, kLookAhead), "\"ph\"");
+}
+
+std::size_t nextBoundary(std::string_view text, std::size_t at) {
+    for (at = text.find_first_of("{}", at); at != kNowhere; at = text.find_first_of("{}", at + 1)) {
+        if (text[at] == '{' && opensEvent(text, at)) return at;
+        const std::size_t next = skipSpace(text, at + 1);
+        if (text[at] == '}' && isAt(text, next, "]") && closesEvents(text, next)) return next;
+    }
+    return kNowhere;
+}
+
+std::string_view findMember(std::string_view text, std::string_view key) {
+    const std::string quoted = fmt::format("\"{}\"", key);
+    for (std::size_t at = text.find(quoted); at != kNowhere; at = text.find(quoted, at + 1)) {
+        const std::size_t colon = skipSpace(text, at + quoted.size());
+        if (!isAt(text, colon, ":")) continue;
+        const std::size_t start = skipSpace(text, colon + 1);
+        const std::size_t end =
+            isAt(text, start, "[{") ? endOfValue(text, start) : text.find_first_of(",}", start);
+        return trimmed(text.substr(start, end - start));
+    }
+    return {};
+}
+
+std::string repaired(std::string_view event) {
+    const std::string text = toValidUtf8(event);
+    std::string result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        const std::size_t next = skipSpace(text, at + 1);
+        if (letter == '"') {
+            at = copyString(text, at, result);
+        } else if (letter == ':' && isAt(text, next, ",}")) {
+            result += ":null";
+        } else if (letter != ',' || !isAt(text, next, "}]")) {
+            result += isSpace(letter) ? ' ' : letter;
+        }
+    }
+    return result;
+}
+
+}  // namespace ridgeline::json

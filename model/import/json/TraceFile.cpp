@@ -1,0 +1,103 @@
+#include "model/import/json/TraceFile.h"
+
+#include "model/base/Error.h"
+#include "model/base/Text.h"
+#include "model/import/json/Assembler.h"
+#include "model/import/json/EventText.h"
+
+namespace ridgeline::json {
+namespace {
+
+constexpr std::uint64_t kLongestOutline = 1 << 24;
+
+/// Just inside the list of events, or at the first of a bare sequence.
+std::uint64_t startOfEvents(const File& file, ProgressMeter& progress) {
+    constexpr std::string_view kKey = "\"traceEvents\"";
+    constexpr std::uint64_t kWindow = 1 << 20;
+    for (std::uint64_t base = 0; base < file.size(); base += kWindow) {
+        progress.advance(0);
+        const std::string text = file.readUpTo(base, kWindow + 1024);
+        const std::size_t first = base == 0 ? text.find_first_not_of(" \t\r\n\xef\xbb\xbf") : kNowhere;
+        if (first != kNowhere && text[first] == '[' &&
+            contains("{]", text.substr(skipSpace(text, first + 1), 1)))
+            return first + 1;
+        for (std::size_t at = text.find(kKey); at != kNowhere; at = text.find(kKey, at + 1)) {
+            const std::size_t list = skipSpace(text, skipSpace(text, at + kKey.size()) + 1);
+            if (list < text.size() && text[list] == '[') return base + list + 1;
+        }
+        if (first != kNowhere && !findMember(text, "ph").empty()) return first;
+    }
+    throw FileError(file.path(), "this JSON has no traceEvents list. If it ends early, copy the file again");
+}
+
+void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler, TraceFile& result,
+               ProgressMeter& progress) {
+    const File& file = *slice.file;
+    const std::string name = file.path().filename();
+    std::uint64_t reached = startOfEvents(file, progress);
+    result.outline += file.readUpTo(0, std::min(reached, kLongestOutline));
+    PerThread<PieceReader> readers;
+    std::vector<Piece> pieces(8 * coreCount());
+    std::optional<std::uint64_t> cutAt;
+    for (bool isDone = false; !isDone;) {
+        const std::uint64_t base = reached;
+        const auto startOf = [&](std::size_t index) {
+            return std::min(file.size(), base + (index * pieceSize));
+        };
+        parallelFor(pieces.size(), [&](std::size_t index) {
+            pieces[index] = readers.local().read(file, startOf(index), startOf(index + 1), index > 0);
+            progress.advance(startOf(index + 1) - startOf(index));
+        });
+        for (std::size_t index = 0; index < pieces.size() && !isDone; ++index) {
+            Piece& piece = pieces[index];
+            // A piece began at a guess, which holds if the piece before ended there.
+            if (index > 0 && piece.start != reached)
+                piece = readers.local().read(file, reached, startOf(index + 1), false);
+            assembler.add(piece, slice.number << kOffsetBits);
+            reached = piece.end;
+            isDone = piece.endsEvents;
+            cutAt = piece.cutAt;
+        }
+    }
+    result.outline += file.readUpTo(reached, kLongestOutline);
+    assembler.endFile(name, result.notes);
+    if (cutAt) {
+        result.notes.push_back(Note::warning("truncated",
+                                             "{0} ends in the middle of an event, at byte {1}. The events "
+                                             "before it are shown; any that were written later are missing.",
+                                             name, *cutAt));
+    }
+}
+
+}  // namespace
+
+std::optional<EventIndex> Thread::eventAt(Picoseconds time) const {
+    EventIndex event = events.firstStartingAtOrAfter(time + 1) - 1;
+    while (event != kNoEvent && events.end(event) < time) event = parents[event];
+    return event == kNoEvent ? std::nullopt : std::optional(event);
+}
+
+std::string Thread::title() const {
+    if (!trimmed(name).empty()) return std::string(trimmed(name));
+    return id.empty() || parseInteger(id) ? std::string(trimmed("Thread " + id)) : id;
+}
+
+TraceFile readTraceFile(std::span<const NumberedFile> slices, ProgressMeter& progress,
+                        std::uint64_t pieceSize) {
+    TraceFile result;
+    Assembler assembler(result);
+    for (const NumberedFile slice : slices) readSlice(slice, pieceSize, assembler, result, progress);
+    const std::filesystem::path& path = slices.front().file->path();
+    assembler.finish(path.filename(), progress);
+    if (std::ranges::all_of(result.threads, [](const Thread& thread) { return thread.eventsInFile == 0; }) &&
+        std::ranges::all_of(result.processes,
+                            [](const Process& process) { return process.counters.empty(); })) {
+        std::string cause = "the trace has no events";
+        if (!result.notes.empty()) cause += " that can be read. " + result.notes.front().message();
+        if (cause.ends_with('.')) cause.pop_back();
+        throw FileError(path, cause);
+    }
+    return result;
+}
+
+}  // namespace ridgeline::json
