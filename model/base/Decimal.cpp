@@ -7,7 +7,29 @@
 
 namespace ridgeline {
 
+namespace {
+
+/// Nearly all times are digits around a point, few enough for 64 bits.
+std::optional<WideTime> parsePlain(std::string_view text, int scale) {
+    if (text.empty() || text.size() > 19 || text == ".") return std::nullopt;
+    std::uint64_t digits = 0;
+    int inFraction = 0;
+    for (const char letter : text) {
+        if (letter == '.' && std::exchange(inFraction, 1) == 0) continue;
+        if (letter < '0' || letter > '9') return std::nullopt;
+        digits = (digits * 10) + static_cast<unsigned>(letter - '0');
+        scale -= inFraction;
+    }
+    if (scale < 0 || scale > 12) return std::nullopt;
+    std::uint64_t factor = 1;
+    for (; scale > 0; --scale) factor *= 10;
+    return static_cast<WideTime>(absl::uint128(digits) * factor);
+}
+
+}  // namespace
+
 std::optional<WideTime> parseScaled(std::string_view text, int scale) {
+    if (const std::optional<WideTime> plain = parsePlain(text, scale)) return plain;
     constexpr int kMostDigits = 32;
     const bool isNegative = text.starts_with('-');
     if (isNegative || text.starts_with('+')) text.remove_prefix(1);

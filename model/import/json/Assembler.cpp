@@ -100,7 +100,7 @@ void Assembler::place(const Piece::Event& event, std::uint32_t thread, TypeId va
         if (!isFlow) losses_.add(event.offset, "its ts is weeks from the others");
         return;
     }
-    if (isFlow) return flows_.push_back({event.id, *time, thread, variant, event.phase});
+    if (isFlow) return flows_.push_back({event.id, *time, thread, variant, kNoEvent, event.phase});
     latest_ = std::max(latest_, *time + event.duration);
     const Edge edge{
         *time, location, event.id, event.operatorId, variant, event.phase == 'B' || event.phase == 'b'};
@@ -152,13 +152,18 @@ void Assembler::pairEdges(std::uint32_t thread) {
 }
 
 void Assembler::bindFlows() {
-    const auto placeOf = [this](const FlowPoint& point) -> std::optional<Place> {
-        const Thread& thread = result_.threads[point.thread];
-        const EventIndex next = thread.events.firstStartingAtOrAfter(point.time);
-        const std::optional<EventIndex> event =
-            point.phase == 'F' ? (next < thread.events.size() ? std::optional(next) : std::nullopt)
-                               : thread.eventAt(point.time);
-        return event ? std::optional(Place{point.thread, *event}) : std::nullopt;
+    // In the file's order, in which neighbours mostly find neighbouring events.
+    parallelChunks(flows_.size(), 1 << 16, [this](std::size_t first, std::size_t last) {
+        for (FlowPoint& point : std::span(flows_).subspan(first, last - first)) {
+            const Thread& thread = result_.threads[point.thread];
+            point.event = point.phase == 'F' ? thread.events.firstStartingAtOrAfter(point.time)
+                                             : thread.eventAt(point.time).value_or(kNoEvent);
+        }
+    });
+    const auto placeOf = [this](const FlowPoint& point) {
+        return point.event < result_.threads[point.thread].events.size()
+                   ? std::optional(Place{point.thread, point.event})
+                   : std::nullopt;
     };
     std::ranges::sort(flows_, {}, [](const FlowPoint& point) {
         return std::tuple(point.id, point.time, point.phase != 's', point.thread);

@@ -34,6 +34,7 @@ private:
         Picoseconds time = 0;
         std::uint32_t thread = 0;
         TypeId variant{};
+        EventIndex event = kNoEvent;
         char phase = 0;
     };
 

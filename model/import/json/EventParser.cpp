@@ -2,7 +2,7 @@
 
 #include <simdjson.h>
 
-#include <deque>
+#include <cstring>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -12,9 +12,19 @@ namespace ridgeline::json {
 
 static_assert(EventParser::kPadding >= simdjson::SIMDJSON_PADDING);
 
+namespace {
+
+/// Comparing string_views would call memcmp, which for these few letters takes most of the time.
+template <std::size_t Size>
+bool isKey(std::string_view text, const char (&key)[Size]) {  // NOLINT(modernize-avoid-c-arrays): a literal
+    return text.size() == Size - 1 && std::memcmp(text.data(), key, Size - 1) == 0;
+}
+
+}  // namespace
+
 class EventParser::State {
 public:
-    const RawEvent* parse(std::string_view padded) {
+    [[gnu::flatten]] const RawEvent* parse(std::string_view padded) {
         namespace od = simdjson::ondemand;
         std::vector<Field> args = std::move(event_.args);
         args.clear();
@@ -50,7 +60,7 @@ private:
 
     bool readMember(std::string_view key, simdjson::ondemand::value& value) {
         event_.isEmpty = false;
-        if (key == "args" && value.raw_json_token().starts_with('{')) {
+        if (isKey(key, "args") && value.raw_json_token().starts_with('{')) {
             simdjson::ondemand::object args;
             return value.get_object().get(args) == simdjson::SUCCESS &&
                    forEachMember(args, [this](std::string_view name, simdjson::ondemand::value& each) {
@@ -59,25 +69,27 @@ private:
         }
         std::string_view text;
         if (!readText(value, text)) return false;
-        if (key == "bp") event_.bindsToEnclosing = text == "e";
+        if (isKey(key, "bp")) event_.bindsToEnclosing = text == "e";
         if (std::string_view* target = memberNamed(key)) *target = text;
         return true;
     }
 
     std::string_view* memberNamed(std::string_view key) {
-        if (key == "ph") return &event_.phase;
-        if (key == "ts") return &event_.time;
-        if (key == "name") return &event_.name;
-        if (key == "pid") return &event_.process;
-        if (key == "tid") return &event_.thread;
-        if (key == "cat") return &event_.category;
-        if (key == "dur") return &event_.duration;
-        return key == "id" || key == "id2" ? &event_.id : nullptr;
+        if (isKey(key, "ph")) return &event_.phase;
+        if (isKey(key, "ts")) return &event_.time;
+        if (isKey(key, "name")) return &event_.name;
+        if (isKey(key, "pid")) return &event_.process;
+        if (isKey(key, "tid")) return &event_.thread;
+        if (isKey(key, "cat")) return &event_.category;
+        if (isKey(key, "dur")) return &event_.duration;
+        return isKey(key, "id") || isKey(key, "id2") ? &event_.id : nullptr;
     }
 
     bool readText(simdjson::ondemand::value& value, std::string_view& text) {
         text = value.raw_json_token();
-        if (text.empty() || contains(",:]}", text.substr(0, 1))) return false;
+        if (text.empty() || text.front() == ',' || text.front() == ':' || text.front() == ']' ||
+            text.front() == '}')
+            return false;
         if (text.front() == '[') {
             simdjson::ondemand::array items;
             if (value.get_array().get(items) != simdjson::SUCCESS ||
@@ -96,7 +108,7 @@ private:
             return true;
         }
         while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
-        if (text == "null") text = {};
+        if (isKey(text, "null")) text = {};
         if (!text.starts_with('"')) return true;
         text = text.substr(1, text.size() - 2);
         if (text.find('\\') != std::string_view::npos) unescape(value, text);
@@ -104,7 +116,7 @@ private:
     }
 
     /// PyTorch on Windows writes paths with their backslashes as they are, some of which pass for escapes.
-    void unescape(simdjson::ondemand::value& value, std::string_view& text) {
+    [[gnu::noinline]] void unescape(simdjson::ondemand::value& value, std::string_view& text) {
         std::string_view plain;
         const bool isPath =
             contains(text, ".py(") && !contains(text, "\\\\") && !contains(text, "/") && !contains(text, ";");

@@ -4,7 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "model/base/Text.h"
 
@@ -13,6 +18,35 @@ namespace {
 
 bool isAt(std::string_view text, std::size_t at, std::string_view letters) {
     return at < text.size() && letters.find(text[at]) != std::string_view::npos;
+}
+
+/// Looks at 16 bytes at once, and only at the brackets outside strings. kNowhere for a long value or one with
+/// backslashes, which take the slow way.
+std::size_t endOfPlainValue([[maybe_unused]] std::string_view text, [[maybe_unused]] std::size_t at) {
+#ifdef __SSE2__
+    constexpr std::size_t kLongest = 1 << 12;
+    const auto placesOf = [](__m128i bytes, char letter) {
+        return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(letter))));
+    };
+    std::size_t depth = 0;
+    unsigned inString = 0;
+    for (const std::size_t last = std::min(text.size(), at + kLongest); at + 16 <= last; at += 16) {
+        const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + at));
+        if (placesOf(bytes, '\\') != 0) break;
+        // Each bit becomes the parity of the quotes up to it.
+        inString = placesOf(bytes, '"') ^ (inString >> 15 & 1);
+        for (const unsigned shift : {1U, 2U, 4U, 8U}) inString ^= inString << shift;
+        const __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
+        const unsigned opening = placesOf(folded, '{');
+        for (unsigned brackets = (opening | placesOf(folded, '}')) & ~inString; brackets != 0;
+             brackets &= brackets - 1) {
+            const int place = std::countr_zero(brackets);
+            depth += (opening >> place & 1) != 0 ? 1 : -1;
+            if (depth == 0) return at + place + 1;
+        }
+    }
+#endif
+    return kNowhere;
 }
 
 /// The quote that ends the string whose content starts at `at`.
@@ -77,6 +111,7 @@ std::size_t skipSpace(std::string_view text, std::size_t at) {
 }
 
 std::size_t endOfValue(std::string_view text, std::size_t at) {
+    if (const std::size_t end = endOfPlainValue(text, at); end != kNowhere) return end;
     for (std::size_t depth = 0; at < text.size(); ++at) {
         const char letter = text[at];
         if (letter == '"') {

@@ -43,6 +43,7 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
     buffer_.resize(std::max(buffer_.size(), size_ + EventParser::kPadding));
     file.read(from, std::span(buffer_).first(size_));
     piece_ = {};
+    piece_.events.reserve(size_ / 200);
 
     std::size_t at = isGuess ? std::min(nextBoundary(text(), 0), size_) : 0;
     for (bool isFirst = true; !piece_.endsEvents; isFirst = false) {
@@ -143,7 +144,7 @@ void PieceReader::add(const RawEvent& raw, std::size_t at) {
     }
     if (event.phase == '\0') return piece_.losses.add(event.offset, "no phase");
     const auto isOneOf = [&](std::string_view phases) {
-        return phases.find(event.phase) != std::string_view::npos;
+        return std::ranges::find(phases, event.phase) != phases.end();
     };
     if (!isOneOf("XBEiIRCstfbenSTpF")) {
         ++piece_.unsupported;

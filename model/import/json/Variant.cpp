@@ -1,5 +1,6 @@
 #include "model/import/json/Variant.h"
 
+#include <bitset>
 #include <cstring>
 
 #include "model/base/Decimal.h"
@@ -23,6 +24,16 @@ ArgUse useOfArg(std::string_view key) {
             uses[identity] = ArgUse::Identity;
         return uses;
     }();
+    // Most arguments are of no use, and their length and first letter show it without a hash.
+    const auto signOf = [](std::string_view text) {
+        return ((text.size() % 32) * 128) + (text.empty() ? 0 : text.front() & 127);
+    };
+    static const std::bitset<4096> kSigns = [&] {
+        std::bitset<4096> signs;
+        for (const auto& [name, use] : kUses) signs.set(signOf(name));
+        return signs;
+    }();
+    if (!kSigns[signOf(key)]) return ArgUse::Ignored;
     const auto found = kUses.find(key);
     return found == kUses.end() ? ArgUse::Ignored : found->second;
 }

@@ -94,6 +94,12 @@ private:
     }
 
     void indexLaunches() {
+        std::size_t work = 0;
+        for (auto& [ordinal, gpu] : gpus_) {
+            for (const Stream& stream : gpu.streams) work += stream.types.size();
+        }
+        launches_.reserve(work);
+        begun_.reserve(work);
         IdVector<TypeId, bool> launchesKernel;
         for (const json::Variant& variant : file_.variants.all())
             launchesKernel.add(contains(variant.name, "LaunchKernel"));
