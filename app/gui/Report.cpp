@@ -27,7 +27,8 @@ std::vector<ReportSection> sectionsOfRun(const Query& query) {
         sections.push_back({std::string(analysis.name), std::string(analysis.title),
                             std::string(analysis.summary), std::move(table)});
     }
-    sections.insert(sections.begin() + 1, {"timeline", "Timeline", "The devices' work over time"});
+    if (query.trace.hasTimeline())
+        sections.insert(sections.begin() + 1, {"timeline", "Timeline", "The devices' work over time"});
     return sections;
 }
 
@@ -44,8 +45,7 @@ std::vector<ReportSection> sectionsOfComparison(const ComparisonTables& tables) 
             {"categories", "Categories", "The compiler's categories of op", rowsOnly(tables.categories)},
             {"collectives", "Collectives", "The time that each is exposed", rowsOnly(tables.collectives)},
             {"roofline", "Roofline", "B's ops, with an arrow from where each was in A if it has moved",
-             tables.roofline},
-            {"timelines", "Timelines", "A typical step of each run"}};
+             tables.roofline}};
 }
 
 }  // namespace
@@ -91,6 +91,8 @@ void Report::reportOnComparison(CaptureState& a, CaptureState& b, const CompareP
     job_.start(page.work(), [this, &a, &b](const std::shared_ptr<const ComparisonTables>& tables) {
         title_ = textIn(tables->scopes.figure("headline"));
         sections_ = std::make_shared<std::vector<ReportSection>>(sectionsOfComparison(*tables));
+        if (a.trace().hasTimeline() && b.trace().hasTimeline())
+            sections_->push_back({"timelines", "Timelines", "A typical step of each run"});
         whenIndexed({&a, &b}, [this, &a, &b, tables] { drawComparison(a, b, *tables); });
     });
 }
@@ -105,6 +107,7 @@ std::shared_ptr<const Table> Report::tableOf(std::string_view section) const {
 void Report::draw(std::string_view section, const std::string& name, QWidget& chart, QSize size) {
     const auto place = static_cast<std::size_t>(std::ranges::find(*sections_, section, &ReportSection::name) -
                                                 sections_->begin());
+    if (place == sections_->size()) return;
     pictures_.push_back(
         {place, name, chart.accessibleName().toStdString(), Picture{&chart, caption_, size}.image()});
 }

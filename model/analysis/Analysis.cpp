@@ -27,8 +27,8 @@
 namespace ridgeline {
 namespace {
 
-constexpr std::array kOpGroupings{Grouping::Op,     Grouping::Category, Grouping::Scope,
-                                  Grouping::Source, Grouping::Kind,     Grouping::Module};
+constexpr std::array kOpGroupings{Grouping::Op,   Grouping::Category, Grouping::Scope, Grouping::Source,
+                                  Grouping::Kind, Grouping::Module,   Grouping::Name};
 constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope};
 
 constexpr std::array kScopeToggles{
@@ -98,7 +98,7 @@ constexpr std::array kAnalyses{
 }  // namespace
 
 std::string_view groupingName(Grouping grouping) {
-    constexpr std::array kNames{"op", "category", "scope", "source", "kind", "module"};
+    constexpr std::array kNames{"op", "category", "scope", "source", "kind", "module", "name"};
     return kNames.at(static_cast<std::size_t>(grouping));
 }
 

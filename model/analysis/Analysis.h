@@ -11,7 +11,7 @@
 
 namespace ridgeline {
 
-enum class Grouping : std::uint8_t { Op, Category, Scope, Source, Kind, Module };
+enum class Grouping : std::uint8_t { Op, Category, Scope, Source, Kind, Module, Name };
 
 /// The name of a grouping on the command line.
 std::string_view groupingName(Grouping grouping);

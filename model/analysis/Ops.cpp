@@ -63,6 +63,7 @@ Subject groupOf(const Op& op, Grouping grouping) {
         case Grouping::Source: return {Type::Source, 0, std::string(op.source)};
         case Grouping::Kind: return {Type::Part, 0, std::string(kindName(op.kind))};
         case Grouping::Module: return {Type::Module, 0, std::string(op.module)};
+        case Grouping::Name: return {Type::None, 0, std::string(op.name)};
         case Grouping::Category:
         case Grouping::Op: break;
     }
@@ -163,7 +164,7 @@ Table opTableOf(const Query& query, const std::vector<OpTotal>& totals) {
     }
     // Beside a group's FLOPs, say how much of its time they cover.
     if (!table.isEmptyColumn(table.columnIndex("flops"))) table.columns.back().shown = Column::Shown::Always;
-    if (!query.options.withOps)
+    if (!query.options.withOps && query.options.groupBy != Grouping::Name)
         table.columns[table.columnIndex(groupingName(query.options.groupBy))].shown = Column::Shown::Never;
     return table;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "model/analysis/Budget.h"
 #include "model/analysis/Efficiency.h"
@@ -12,6 +13,7 @@
 #include "model/analysis/Scopes.h"
 #include "model/analysis/Steps.h"
 #include "model/base/Text.h"
+#include "model/trace/ScopePath.h"
 
 namespace ridgeline {
 namespace {
@@ -57,7 +59,7 @@ std::vector<Figure> headlineFigures(const Query& query, const std::vector<Device
 void addBudgetRows(const Budget& budget, bool knowsIdle, Table& table) {
     if (budget.total() == 0) return;
     for (const Part part : kParts) {
-        const bool alwaysShown = part <= Part::DataMovement || (part == Part::Idle && knowsIdle);
+        const bool alwaysShown = knowsIdle && (part <= Part::DataMovement || part == Part::Idle);
         if (budget[part] == 0 && !alwaysShown) continue;
         const std::string name(partName(part));
         table.rows.push_back({{textCell(kBudgetSection), textCell(partTitle(part)), Cell(), Cell(), name,
@@ -130,13 +132,43 @@ void addScopeRows(const Query& query, const std::vector<OpTotal>& totals, Table&
     }
     // A list of a few of many equal layers says little; merged, they show which part of a layer costs.
     double listedShare = 0;
-    for (const std::size_t row : tellingScopes(tree))
-        listedShare += numberIn(tree.cell(row, "share_pct")).value_or(0);
-    if (listedShare < 50) tree = scopeTreeOf(query.trace, totals, {.mergeSiblings = true});
+    double namedShare = 100;
+    for (const std::size_t row : tellingScopes(tree)) {
+        const double share = numberIn(tree.cell(row, "share_pct")).value_or(0);
+        textIn(tree.cell(row, "scope")) == kUnattributed ? namedShare -= share : listedShare += share;
+    }
+    if (listedShare < namedShare / 2) tree = scopeTreeOf(query.trace, totals, {.mergeSiblings = true});
     for (const std::size_t row : tellingScopes(tree)) {
         table.rows.push_back({{textCell(kScopesSection), tree.cell(row, "scope"), Cell(), Cell(), Cell(),
                                tree.cell(row, "total_ps"), tree.cell(row, "share_pct")},
                               tree.rows[row].subject});
+    }
+}
+
+/// An eager job runs a few operators in hundreds of places, none of which matters by itself.
+void addRowsByName(const Trace& trace, std::span<const OpTotal> totals, Table& table) {
+    struct Named {
+        OpId longest{};
+        Picoseconds self = 0;
+        std::size_t ops = 0;
+    };
+    std::vector<Named> names;
+    absl::flat_hash_map<std::string_view, std::size_t> places;
+    for (const OpTotal& total : totals) {
+        const std::size_t place = places.try_emplace(trace.ops[total.op].name, names.size()).first->second;
+        if (place == names.size()) names.push_back({total.op});
+        names[place].self += total.self;
+        ++names[place].ops;
+    }
+    std::stable_sort(names.begin(), names.end(),
+                     [](const Named& a, const Named& b) { return a.self > b.self; });
+    for (const Named& each : names | std::views::take(kTopRows)) {
+        const Op& op = trace.ops[each.longest];
+        table.rows.push_back(
+            {{textCell(kOpsSection), textCell(op.name), textCell(op.category),
+              each.ops > 1 ? Cell(fmt::format("all {} of that name", each.ops)) : Cell(),
+              textCell(kindName(op.kind)), each.self, percentCell(each.self, selfTimeOf(totals))},
+             subjectOf(each.longest)});
     }
 }
 
@@ -168,12 +200,21 @@ Table overviewTable(const Query& query) {
     table.figures.push_back(
         {"ops", "Ops", Unit::Count, std::ssize(totals), "Distinct ops that ran in the selection"});
     table.figures.push_back({"runs", "Op runs", Unit::Count, runs});
+    if (!windows.empty() && std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals))
+        table.figures.push_back(
+            {"self_ps", "Op time", Unit::Time, selfTimeOf(totals), "Summed over devices"});
     addBudgetRows(budget, !std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals), table);
 
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);
     const std::span<const OpTotal> top = std::span(totals).first(std::min(totals.size(), kTopRows));
+    if (query.trace.programs.empty() && selfTimeOf(top) < allSelf / 3 &&
+        std::ranges::all_of(
+            top, [&](const OpTotal& total) { return query.trace.ops[total.op].hloText.empty(); })) {
+        addRowsByName(query.trace, totals, table);
+        return table;
+    }
     const OpsByName namesakes = namesakesOf(query.trace, top, totals);
     for (const OpTotal& total : top) {
         const Op& op = query.trace.ops[total.op];

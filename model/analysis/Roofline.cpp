@@ -175,10 +175,9 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
     if (gathered.uncosted > gathered.time / 200) {
         table.notes.push_back(Note::info(
             "missing_costs",
-            "{0} of the op time has no FLOP or byte count and is not on the roofline. A custom kernel has "
-            "them only if given a cost_estimate, and other kernels only if their HLO is embedded or their "
-            "shapes are recorded. You can "
-            "give them yourself, in the inspector or a costs file.",
+            "{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. A custom kernel has "
+            "them only if given a cost_estimate, and other kernels only if their HLO, shapes or counters are "
+            "recorded. You can give them yourself, in the inspector or a costs file.",
             formatCell(percentCell(gathered.uncosted, gathered.time), Unit::Percent)));
     }
     const auto over = std::ranges::count_if(gathered.points,

@@ -248,12 +248,15 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
     table.figures = {{"self_ps", "Op time", Unit::Time, allTime,
                       "Self time, summed over devices. Ops that overlap both count"}};
     if (!totals.empty() && (!anyNamed || namedTime < allTime / 20)) {
-        table.notes.push_back(Note::info(
-            "no_scopes",
-            "These ops have few or no scope names. Wrap the model's layers in jax.named_scope, tf.name_scope "
-            "or "
-            "torch_xla's xp.Trace; Flax, Haiku and Keras modules name themselves, and PyTorch's do if "
-            "profiled with_stack=True."));
+        const bool hasCalls =
+            trace.hasTimeline() && std::ranges::count(trace.notes, "only_collectives", &Note::code) == 0;
+        table.notes.push_back(
+            hasCalls
+                ? Note::info("no_scopes",
+                             "These ops have few or no scope names. Wrap the model's layers in "
+                             "jax.named_scope, tf.name_scope or torch_xla's xp.Trace; Flax, Haiku and Keras "
+                             "modules name themselves, and PyTorch's do if profiled with_stack=True.")
+                : Note::info("no_scopes", "This file does not say which layer an op belongs to."));
     }
     return table;
 }

@@ -143,7 +143,8 @@ Table stepBudgetsTable(const Query& query, bool onlySlowest) {
     if (query.selection.iteration)
         table.notes.push_back(
             Note::info("whole_steps", "Steps are shown whole, although one loop iteration is selected."));
-    if (std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
+    if (trace.hasTimeline() &&
+        std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
         table.notes.push_back(Note::info(
             "no_steps",
             "The capture has no step markers, and no program runs twice. Capture several steps, "

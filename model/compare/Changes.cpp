@@ -88,6 +88,23 @@ void ChangeSide::add(const ChangeSide& other) {
     costed += other.costed;
 }
 
+CompareBy sharedGrouping(const Comparison& comparison) {
+    for (const CompareBy by : {CompareBy::Scope, CompareBy::Category}) {
+        Picoseconds all = 0;
+        Picoseconds shared = 0;
+        for (const Change& change : changesOf(comparison, by)) {
+            if (!change.isOps) continue;
+            all += std::max(change.a.self.time, change.b.self.time);
+            shared += std::min(change.a.self.time, change.b.self.time);
+        }
+        const auto timeOf = [](const RunMeans& run) {
+            return run.step.time - run.idle.time - run.unrecorded.time;
+        };
+        if (all == 0 || shared >= std::min(timeOf(comparison.a), timeOf(comparison.b)) / 5) return by;
+    }
+    return CompareBy::Kind;
+}
+
 std::vector<Change> changesOf(const Comparison& comparison, CompareBy by) {
     if (!comparison.isPossible()) return {};
     std::vector<Change> changes;

@@ -37,4 +37,8 @@ struct Change {
 /// collective. The tree comes depth first, and there the top level adds up.
 std::vector<Change> changesOf(const Comparison& comparison, CompareBy by);
 
+/// The first of scope, category and kind whose names the two runs have in common. Files of different formats
+/// or detail name the same work differently.
+CompareBy sharedGrouping(const Comparison& comparison);
+
 }  // namespace ridgeline

@@ -226,6 +226,13 @@ std::vector<Note> comparisonNotes(const Comparison& comparison) {
                                       a.steps > 0 ? "a mean of " + a.describe() : a.describe(),
                                       b.steps > 0 ? "a mean of " + b.describe() : b.describe()));
     }
+    if (const CompareBy by = sharedGrouping(comparison); by != CompareBy::Scope) {
+        notes.push_back(
+            Note::warning("different_scopes",
+                          "The two runs have few scopes in common, as when files differ in format or detail, "
+                          "so the same work shows as removed and added. Compare by {0}.",
+                          compareByName(by)));
+    }
     for (const RunMeans* run : {&a, &b}) {
         const RunMeans& other = run == &a ? b : a;
         for (Note note : run->notes) {
@@ -273,7 +280,8 @@ Table waterfallTable(const Comparison& comparison, std::size_t bars) {
                             {"delta_ps", "Change", Unit::TimeChange},
                             {"within_noise", "In noise", Unit::Text}}};
     if (!comparison.isPossible()) return table;
-    std::vector<Change> changes = changesOf(comparison, CompareBy::Scope);
+    const CompareBy by = sharedGrouping(comparison);
+    std::vector<Change> changes = changesOf(comparison, by);
     const auto firstOps = std::ranges::find(changes, true, &Change::isOps);
     const bool byOp = firstOps != changes.end() && firstOps->key == kUnattributed;
     if (byOp) changes = changesOf(comparison, CompareBy::Op);
@@ -294,9 +302,10 @@ Table waterfallTable(const Comparison& comparison, std::size_t bars) {
     for (const Change& change : changes) {
         const auto pairNumber = static_cast<std::uint32_t>(
             change.pair != nullptr ? change.pair - comparison.pairs.data() + 1 : 0);
-        table.rows.push_back({{change.key, reached, reached + change.delta(), change.delta(),
-                               isWithin(change.delta(), noiseOf(comparison, change.a.self, change.b.self))},
-                              {.id = pairNumber, .name = change.isOps ? change.key : ""}});
+        table.rows.push_back(
+            {{change.key, reached, reached + change.delta(), change.delta(),
+              isWithin(change.delta(), noiseOf(comparison, change.a.self, change.b.self))},
+             {.id = pairNumber, .name = change.isOps && by == CompareBy::Scope ? change.key : ""}});
         reached += change.delta();
     }
     table.rows.push_back({{"B: " + comparison.b.query.trace.name, Cell(), reached, Cell(), Cell()}});

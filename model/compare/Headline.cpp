@@ -33,6 +33,8 @@ std::string withStarsForNumbers(const std::string& scope) {
 
 Blame blameFor(const Comparison& comparison, Picoseconds delta) {
     const auto itself = [](const std::string& key) { return key; };
+    if (const CompareBy by = sharedGrouping(comparison); by != CompareBy::Scope)
+        return largestCause(changesOf(comparison, by), delta, itself);
     const std::vector<Change> scopes = changesOf(comparison, CompareBy::Scope);
     const Blame one = largestCause(scopes, delta, itself);
     if (one.first == kUnattributed) {
@@ -50,6 +52,7 @@ Blame blameFor(const Comparison& comparison, Picoseconds delta) {
 
 std::string spoken(const std::string& key) {
     if (key == "(idle)" || key == "(unrecorded)") return key.substr(1, key.size() - 2) + " time";
+    if (key == "data_movement") return "data movement";
     if (key == "(overlap)") return "a change in how ops overlap";
     return key == "(filtered out)" ? "outside the filter" : shortKernelName(key);
 }
@@ -60,7 +63,8 @@ std::string headlineOf(const Comparison& comparison) {
     if (!comparison.isPossible()) return "Nothing to compare";
     const RunMeans& a = comparison.a;
     const RunMeans& b = comparison.b;
-    const char* what = a.steps > 0 || b.steps > 0 ? "Step" : "Window";
+    const char* what =
+        a.steps > 0 || b.steps > 0 ? "Step" : (a.hasOnlyTotals() && b.hasOnlyTotals() ? "Op time" : "Window");
     const Picoseconds delta = b.step.time - a.step.time;
     if (delta == 0) return fmt::format("{} {} in both runs", what, formatTime(a.step.time));
 
@@ -72,6 +76,10 @@ std::string headlineOf(const Comparison& comparison) {
         fmt::format("{} {} → {}, {:+.{}f}%", what, from, to, percent, std::abs(percent) < 0.1 ? 3 : 1);
     if (static_cast<double>(std::abs(delta)) <= noiseBetween(a.step, a.sampledSteps, b.step, b.sampledSteps))
         return change + ", within step-to-step noise";
+
+    if (a.hasOnlyTotals() != b.hasOnlyTotals())
+        return fmt::format("{}; but {} has only its ops' totals, without idle time or overlap", change,
+                           a.hasOnlyTotals() ? "A" : "B");
 
     const auto [key, time] = blameFor(comparison, delta);
     const double share = 100 * static_cast<double>(time) / static_cast<double>(delta);

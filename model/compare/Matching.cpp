@@ -32,6 +32,7 @@ struct MatchStage {
     unsigned anyKnown = 0;  ///< ops that have none of these are too anonymous for the stage
     bool needsEqualCounts = false;
     std::size_t fewestPairs = 0;  ///< where one or two could be chance
+    bool isForEagerOps = false;   ///< whose names, unlike a compiler's, say what they do
 };
 
 /// The first leaves the line out: after an edit above them, ops would match their neighbours' old lines.
@@ -54,6 +55,9 @@ constexpr std::array kStages{
     // The script has another name, or a scope was renamed and its lines moved.
     MatchStage{kScope | kCategory | kFamily | kShape | kModule, kShape, true},
     MatchStage{kPrimitive | kCategory | kFamily | kShape | kCost | kFile | kModule, kFile, true, 3},
+    // One of the files does not record calls, or shapes.
+    MatchStage{kName | kShape, kShape, true, 3, true},
+    MatchStage{kName, 0, true, 3, true},
 };
 
 /// "fusion.812.clone.1" gives "fusion.clone".
@@ -163,7 +167,9 @@ public:
         task_.throwIfCancelled();
         std::map<std::string, std::pair<Candidates, Candidates>> buckets;
         const auto isOpen = [&](const Candidate& each) {
-            return !each.isTaken && (stage.anyKnown == 0 || !each.key(stage.anyKnown).empty());
+            const bool isEager = !each.op->program && each.op->hloText.empty() && each.op->module.empty();
+            return !each.isTaken && (isEager || !stage.isForEagerOps) &&
+                   (stage.anyKnown == 0 || !each.key(stage.anyKnown).empty());
         };
         for (Candidate& each : a_) {
             if (isOpen(each)) buckets[each.key(stage.same)].first.push_back(&each);

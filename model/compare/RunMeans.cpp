@@ -68,8 +68,8 @@ void noteShortLastStep(RunMeans& run, const StepWindows& steps) {
     const Picoseconds missing = (meanIdle / (run.steps - 1)) - run.idle.time;
     if (missing <= run.step.time / 100) return;
     run.notes.push_back(Note::info("short_last_step",
-                                   "The last step lacks the wait before a next one, which makes the mean {0} "
-                                   "shorter. Select the other steps to leave it out.",
+                                   "The last step may lack the wait before a next one, which would make the "
+                                   "mean up to {0} shorter. Select the other steps to leave it out.",
                                    formatTime(missing)));
 }
 

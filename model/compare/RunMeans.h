@@ -28,6 +28,7 @@ struct RunMeans {
     double perStep(double total) const { return total / static_cast<double>(units); }
     /// "5 steps on 2 devices".
     std::string describe() const;
+    bool hasOnlyTotals() const { return std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals); }
 
     Query query;
     std::vector<DeviceWindow> windows;

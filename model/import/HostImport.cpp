@@ -35,6 +35,21 @@ OpId HostImport::op(Op described, const OpClass& opClass) const {
     return entry->second;
 }
 
+void HostImport::markUnrecorded(bool onlyAfterLastOp) const {
+    for (Device& device : trace.devices) {
+        if (device.host != host) continue;
+        std::optional<TimeRange> ops;
+        for (const LaneId lane : device.opLanes) {
+            if (const std::optional<TimeRange> span = trace.lanes[lane].events.span()) extend(ops, *span);
+        }
+        if (!ops) continue;
+        std::optional<TimeRange> all = ops;
+        for (const Step& step : device.steps) extend(all, step.range);
+        if (onlyAfterLastOp) all->start = ops->end;
+        if (all->duration() > 0) device.unrecorded = {*all};
+    }
+}
+
 KernelId HostImport::kernel(Kernel described) const {
     for (std::string_view* text : {&described.name, &described.grid, &described.block, &described.shapes})
         *text = trace.strings.intern(*text);

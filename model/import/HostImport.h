@@ -8,10 +8,14 @@
 
 namespace ridgeline {
 
+/// Sums of a ratio times its task's time, and of that time. The last is the cube units' utilisation.
+using PipeSums = std::array<std::pair<double, double>, kPipeCount + 1>;
+
 /// What the hosts of a run that is read from JSON and CSV have in common.
 struct SharedIds {
     absl::flat_hash_map<std::string, OpId> ops;
     absl::flat_hash_map<std::string, KernelId> kernels;
+    std::map<KernelId, PipeSums> pipes;
 };
 
 /// One such host on its way into the trace.
@@ -31,6 +35,9 @@ struct HostImport {
     /// the call.
     OpId op(Op described, const OpClass& opClass) const;
     KernelId kernel(Kernel described) const;
+
+    /// Where the file lacks ops that ran, time without any is not idle.
+    void markUnrecorded(bool onlyAfterLastOp) const;
 };
 
 }  // namespace ridgeline

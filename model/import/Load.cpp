@@ -72,6 +72,7 @@ void noteIdleDevices(Trace& trace) {
         if (!hasOps) silent.push_back(trace.deviceLabel(id));
         acceleratorWorked |= hasOps && !device.name.starts_with("CPU");
     }
+    if (std::ranges::count(trace.notes, "no_device_events", &Note::code) > 0) return;
     if (trace.devices.empty()) {
         trace.notes.push_back(Note::warning(
             "no_device_events",
@@ -99,7 +100,7 @@ void noteLostTime(Trace& trace) {
         const Device& device = trace.devices[id];
         Picoseconds lost = 0;
         for (const TimeRange range : device.unrecorded) lost += range.duration();
-        if (lost > 0 && !hasNote("only_collectives")) {
+        if (lost > 0 && !hasNote("only_collectives") && !hasNote("truncated") && !hasNote("unclosed")) {
             trace.notes.push_back(Note::warning(
                 "dropped_events",
                 "The profiler's buffers overflowed on {0}: {1} is unrecorded, not idle. Capture fewer steps.",

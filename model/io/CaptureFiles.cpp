@@ -59,14 +59,26 @@ bool liesUnder(const fs::path& file, std::string_view folder) {
     return std::ranges::count(file.parent_path(), fs::path(folder)) > 0;
 }
 
+/// "op_summary" for op_summary_0_1_20250101120000.csv.
+std::string familyOf(const fs::path& file) {
+    std::string base = StampedName(captureStem(file)).base;
+    base.erase(base.find_last_not_of("0123456789_") + 1);
+    return base;
+}
+
 bool isNamedAsAscendTimeline(const fs::path& file) {
-    const std::string base = StampedName(captureStem(file)).base;
-    return base == "trace_view_" || base == "msprof_";
+    return isWordIn(familyOf(file), "trace_view msprof");
+}
+
+bool hasProfilersName(const fs::path& file) {
+    return isWordIn(familyOf(file),
+                    "trace_view msprof kernel_details op_summary op_statistic communication_statistic "
+                    "hccl_statistic step_trace_time communication");
 }
 
 bool isAscend(const CaptureFile& file) {
     return file.head.isAscend ||
-           (file.head.content == Content::TraceJson &&
+           (file.head.content == Content::TraceJson && !file.head.rank &&
             (isNamedAsAscendTimeline(file.path) || ascendFolderOf(file.path) != file.path.parent_path()));
 }
 
@@ -95,6 +107,43 @@ void dropRepeats(std::vector<CaptureFile>& files) {
     });
 }
 
+/// Leaves one file of each sort, with its slices. Returns the others, such as copies and other runs' tables,
+/// unless they only repeat that one.
+std::vector<std::vector<CaptureFile>> takeRivals(std::vector<CaptureFile>& files) {
+    const auto sortOf = [](const CaptureFile& file) {
+        return std::pair(file.head.content, containsAny(familyOf(file.path), {"communication", "hccl"}));
+    };
+    const auto nameOf = [](const CaptureFile& file) {
+        return std::pair(file.path.parent_path(), StampedName(captureStem(file.path)).base);
+    };
+    const auto isExport = [](const CaptureFile& file) {
+        return liesUnder(file.path, "mindstudio_profiler_output");
+    };
+    const auto rank = [&](const CaptureFile& file) {
+        return std::tuple(!hasProfilersName(file.path), !isExport(file), std::ranges::distance(file.path),
+                          familyOf(file.path));
+    };
+    std::vector<CaptureFile> all = std::exchange(files, {});
+    std::stable_sort(all.begin(), all.end(),
+                     [&](const CaptureFile& a, const CaptureFile& b) { return rank(a) < rank(b); });
+    std::map<std::pair<fs::path, std::string>, std::vector<CaptureFile>> rivals;
+    for (CaptureFile& file : all) {
+        const auto chosen = std::ranges::find(files, sortOf(file), sortOf);
+        if (chosen == files.end() || nameOf(*chosen) == nameOf(file)) {
+            files.push_back(std::move(file));
+            continue;
+        }
+        const bool repeats =
+            hasProfilersName(file.path) && (familyOf(file.path) != familyOf(chosen->path) ||
+                                            std::get<2>(rank(file)) != std::get<2>(rank(*chosen)));
+        if (!repeats) rivals[nameOf(file)].push_back(std::move(file));
+    }
+    std::vector<std::vector<CaptureFile>> others;
+    others.reserve(rivals.size());
+    for (auto& [name, slices] : rivals) others.push_back(std::move(slices));
+    return others;
+}
+
 /// What one process wrote in one session.
 struct Source {
     std::vector<fs::path> files;
@@ -106,7 +155,6 @@ struct Source {
 };
 
 Source ascendSource(const fs::path& root, std::vector<CaptureFile> files) {
-    dropRepeats(files);
     const fs::path own = ascendFolderOf(files.front().path);
     const StampedName name(own.filename().string());
     const bool hasSiblings =
@@ -204,7 +252,7 @@ fs::path ascendFolderOf(const fs::path& file) {
     for (int depth = 0; depth < kDeepestFile; ++depth, folder = folder.parent_path()) {
         if (isAscendFolder(folder)) return folder;
         const std::string name = folder.filename();
-        if (name.starts_with("PROF_")) found = folder;
+        if (name.starts_with("PROF_") && parseInteger(name.substr(5, 1))) found = folder;
         if (name == "ASCEND_PROFILER_OUTPUT" || name == "mindstudio_profiler_output")
             found = folder.parent_path();
     }
@@ -264,6 +312,15 @@ std::vector<Session> sessionsAmong(const fs::path& root, std::vector<CaptureFile
         std::vector<CaptureFile> own;
         own.reserve(host.size());
         for (const std::size_t index : host) own.push_back(files[index]);
+        if (isAscend(own.front())) {
+            dropRepeats(own);
+            for (std::vector<CaptureFile>& rival : takeRivals(own)) {
+                const fs::path first = rival.front().path;
+                Source apart = ascendSource(root, std::move(rival));
+                apart.job = first;
+                byFolder[apart.folder = first.parent_path()].push_back(apart);
+            }
+        }
         Source source =
             isAscend(own.front()) ? ascendSource(root, std::move(own)) : textSource(root, own.front());
         byFolder[source.folder].push_back(std::move(source));

@@ -43,7 +43,8 @@ bool wasDecodedAsText(std::string_view head) {
 
 /// By a line that is a table's header, whatever its separators and letter case.
 std::optional<Content> tableHeadedBy(std::string_view line) {
-    if (std::ranges::count_if(line, [](char letter) { return contains(",;\t|", {&letter, 1}); }) < 2)
+    if (contains(line, "\":") ||
+        std::ranges::count_if(line, [](char letter) { return contains(",;\t|", {&letter, 1}); }) < 2)
         return std::nullopt;
     const std::string letters = lettersAndDigitsOf(line);
     const auto has = [&](std::string_view part) { return contains(letters, part); };
@@ -94,7 +95,8 @@ Head textHead(std::string_view text) {
     const std::string_view start = trimmed(text).substr(0, 1);
     const bool opensJson = start == "{" || start == "[";
     if (const Head head = jsonHead(text);
-        isCapture(head.content) && (opensJson || contains(text, "\"traceEvents\"")))
+        isCapture(head.content) && (opensJson || contains(text, "\"traceEvents\"") ||
+                                    (contains(text, "\"ph\":") && contains(text, "\"ts\":"))))
         return head;
     for (std::string_view rest = text; !rest.empty() && start != "{";) {
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
@@ -147,8 +149,8 @@ Head identify(std::string_view bytes) {
 std::string explainRefusal(Content content) {
     switch (content) {
         case Content::Empty:
-            return "the file is empty. The profiler leaves such a file when a capture passes protobuf's 2 GB "
-                   "limit or the job is killed; capture fewer steps";
+            return "the file is empty. A profiler leaves such a file when the job is killed, the disk is "
+                   "full, or an XSpace passes its 2 GB limit; capture fewer steps";
         case Content::OtherJson:
             return "this JSON has no trace events. Ridgeline reads Chrome's trace format, as PyTorch, XProf "
                    "and "

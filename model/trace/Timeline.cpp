@@ -54,7 +54,10 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
 
     std::ranges::copy(trace_->groups.ids(), std::back_inserter(groups_));
     std::ranges::sort(groups_, {}, [this](GroupId id) {
-        return std::tuple(trace_->groups[id].host, !trace_->groups[id].device, id);
+        const LaneGroup& group = trace_->groups[id];
+        const bool hasWork = std::ranges::any_of(
+            group.lanes, [this](LaneId each) { return lane(each).role != LaneRole::Markers; });
+        return std::tuple(group.host, !group.device, !group.device && !hasWork, id);
     });
     if (!trace_->hasTrueTimes) return;
     for (const LaneId id : laneIds()) lanesByGroup_[lane(id).group].push_back(id);

@@ -36,6 +36,12 @@ TimeRange Trace::activeSpan() const {
     return active.value_or(span);
 }
 
+bool Trace::hasTimeline() const {
+    return hasTrueTimes && std::ranges::any_of(lanes, [](const Lane& lane) {
+               return !lane.events.empty() || lane.role == LaneRole::Counters;
+           });
+}
+
 std::uint64_t Trace::eventsInFiles() const {
     std::uint64_t count = 0;
     for (const Lane& lane : lanes) count += lane.eventsInFile.value_or(0);

@@ -174,6 +174,9 @@ struct Trace {
 
     std::uint64_t eventsInFiles() const;
 
+    /// False for a file of totals.
+    bool hasTimeline() const;
+
     /// Adds the lane to its group and, if it holds ops, to the group's device.
     LaneId addLane(Lane lane);
 

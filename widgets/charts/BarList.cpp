@@ -84,6 +84,7 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     if (text.width() < 48) return;
     const Cell& which = table().cell(row, "detail");
     const QString detail = labelText(textIn(isKnown(which) ? which : table().cell(row, "category")));
+    if (detail == name) return;
     painter.setPen(theme().faint);
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine,
                      metrics.elidedText(detail, detail.contains('/') ? Qt::ElideLeft : Qt::ElideRight,

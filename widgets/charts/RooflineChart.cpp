@@ -90,7 +90,9 @@ protected:
         drawLegend(painter);
         painter.setClipRect(mParentPlot->axisRect()->rect());
         for (const RooflinePoints::Roof& roof : data.roofs) drawRoof(painter, roof);
-        for (const auto& [peak, precision] : data.otherPeaks) drawPrecisionRoof(painter, peak, precision);
+        QRectF label;
+        for (const auto& [peak, precision] : data.otherPeaks)
+            label = drawPrecisionRoof(painter, peak, precision, label);
         drawPoints(painter);
         for (const RooflinePoints::Point& point : data.points) {
             if (point.before) drawMove(painter, point);
@@ -153,15 +155,20 @@ private:
                          toQString(formatQuantity(data.peakFlops, Unit::FlopsPerSecond)));
     }
 
-    void drawPrecisionRoof(QPainter& painter, double peak, const QString& precision) const {
-        if (data.roofs.empty()) return;
+    /// Returns where its label went, clear of the one before.
+    QRectF drawPrecisionRoof(QPainter& painter, double peak, const QString& precision,
+                             const QRectF& taken) const {
+        if (data.roofs.empty()) return {};
         const QRectF area = mParentPlot->axisRect()->rect();
         const QPointF ridge = toPixel({peak / data.roofs.front().bytesPerSecond, peak});
         painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
         painter.drawLine(ridge, {area.right(), ridge.y()});
-        painter.drawText(QRectF(area.left(), ridge.y() + 2, area.width() - 6, 20),
-                         Qt::AlignRight | Qt::AlignTop,
-                         precision + ' ' + toQString(formatQuantity(peak, Unit::FlopsPerSecond)));
+        const QString text = precision + ' ' + toQString(formatQuantity(peak, Unit::FlopsPerSecond));
+        QRectF label = painter.boundingRect(QRectF(area.left(), ridge.y() + 2, area.width() - 6, 20),
+                                            Qt::AlignRight | Qt::AlignTop, text);
+        if (label.intersects(taken)) label.moveRight(taken.left() - 12);
+        painter.drawText(label, Qt::TextDontClip, text);
+        return label;
     }
 
     bool isInFocus(const RooflinePoints::Point& point) const {

@@ -60,8 +60,8 @@ void AnalysisPage::addControl(QWidget* control) {
 }
 
 void AnalysisPage::addGroupingControl(const QString& label) {
-    const QStringList titles{tr("op"),          tr("category"), tr("scope"),
-                             tr("source line"), tr("kind"),     tr("module")};
+    const QStringList titles{tr("op"),   tr("category"), tr("scope"), tr("source line"),
+                             tr("kind"), tr("module"),   tr("name")};
     auto* box = new QComboBox;
     box->setObjectName("groupBy");
     box->setAccessibleName(label.arg(QString()));

@@ -64,7 +64,8 @@ void OverviewPage::present() {
     QStringList facts;
     if (isKnown(result.figure("hardware"))) facts << labelText(textIn(result.figure("hardware")));
     if (state().trace().hosts.size() > 1) facts << tr("%1 hosts").arg(state().trace().hosts.size());
-    facts << tr("%1 events").arg(cellText(result.figure("events"), Unit::Count));
+    if (state().trace().eventsInFiles() > 0)
+        facts << tr("%1 events").arg(cellText(result.figure("events"), Unit::Count));
     setSubtitle(facts.join("  ·  "));
     presentFigures();
     presentSteps();
@@ -85,13 +86,21 @@ void OverviewPage::presentFigures() {
                          std::ranges::count(result.notes, "steps_inferred", &Note::code) > 0
                              ? tr("median of inferred steps")
                              : tr("median of marked steps"));
+    if (isKnown(result.figure("self_ps"))) {
+        figures_->add(result, "self_ps", tr("summed over devices"));
+        figures_->add(result, "ops", tr("distinct"));
+        figures_->add(result, "runs", tr("of all ops"));
+        return;
+    }
     figures_->add(result, "window_ps",
                   state().selection().limitsTime() ? tr("selected time, per device")
                                                    : tr("first op to last, per device"));
     figures_->add(result, "busy_pct", tr("of the window"));
     figures_->addIfKnown(result, "mfu_pct", tr("from the FLOPs you gave"));
     if (!isKnown(result.figure("cost_coverage_pct"))) {
-        figures_->add(result, "ops", tr("%1 runs").arg(cellText(result.figure("runs"), Unit::Count)));
+        figures_->add(result, "ops",
+                      (numberIn(result.figure("runs")) == 1 ? tr("%1 run") : tr("%1 runs"))
+                          .arg(cellText(result.figure("runs"), Unit::Count)));
         figures_->add(result, "flops_utilisation_pct", tr("needs known costs and hardware"));
         return;
     }

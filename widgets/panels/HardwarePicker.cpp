@@ -14,8 +14,9 @@ HardwarePicker::HardwarePicker(CaptureState& state) : state_(state) {
     setMaxVisibleItems(24);
     setMaximumWidth(280);
     const auto& devices = state.trace().devices;
-    const auto detected = std::ranges::find_if(
-        devices, [](const Device& device) { return device.window && device.peaks.known(); });
+    const auto detected = std::ranges::find_if(devices, [](const Device& device) {
+        return (device.window || !device.untimed.empty()) && device.peaks.known();
+    });
     addItem(detected != devices.end() ? labelText(detected->peaks.describe()) : tr("Unknown hardware"));
     for (const Peaks& peaks : knownHardware()) addItem(toQString(peaks.name), toQString(peaks.id));
     addItem(tr("From a file…"));

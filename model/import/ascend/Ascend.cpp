@@ -105,6 +105,8 @@ public:
         if (timeline != nullptr) {
             origin = timeline->origin;
             addRows(importTimeline(import_, *timeline, tasks_, collectives_, ops_), *origin);
+            // Its tasks are listed by stream, so those that a cut took may have run at any time.
+            if (timeline->isCut && tasks_.rows.empty()) import_.markUnrecorded(false);
         } else if (!tasks_.rows.empty() && tasks_.areTimed) {
             std::vector<WideTime> starts;
             starts.reserve(tasks_.rows.size());
@@ -180,8 +182,9 @@ private:
         }
         import_.trace.notes.push_back(
             Note::info("no_timeline",
-                       "op_statistic has only totals by op type, so there is no timeline, idle time or "
-                       "overlap. Open its folder, or op_summary.csv or kernel_details.csv."));
+                       "This table has only totals by op type, so there is no timeline, idle time or "
+                       "overlap, and op_statistic leaves out collectives and copies. Open its folder, or "
+                       "op_summary.csv or kernel_details.csv."));
     }
 
     /// Lays each step's parts end to end, so that every sum comes out as in the file. Nothing shows these
@@ -230,9 +233,7 @@ private:
             import_.details.addProperties(location, std::move(collective.properties));
         }
         lanes.finish();
-        Device& device = import_.deviceOf(ops_.groupOf(0));
-        for (const LaneId lane : device.opLanes)
-            device.unrecorded = {*import_.trace.lanes[lane].events.span()};
+        import_.markUnrecorded(false);
         import_.trace.notes.push_back(
             Note::warning("only_collectives",
                           "communication.json lists only collectives. The time between them is unrecorded, "

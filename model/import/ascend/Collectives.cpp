@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <nlohmann/json.hpp>
 
 #include "model/base/Error.h"
@@ -7,7 +8,7 @@
 namespace ridgeline::ascend {
 namespace {
 
-using Tree = nlohmann::ordered_json;
+using Tree = nlohmann::json;
 
 std::string scalarText(const Tree& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
@@ -64,11 +65,19 @@ void collect(const Tree& node, int depth, std::optional<std::int64_t> step,
 void readCollectives(const HostImport& import, const File& file, std::vector<Collective>& collectives) {
     std::vector<std::string> lost;
     try {
-        collect(Tree::parse(toValidUtf8(file.read({0, file.size()}))), 0, std::nullopt, collectives, lost);
+        // Python writes these where JSON has no word.
+        const std::string text = absl::StrReplaceAll(
+            toValidUtf8(file.read({0, file.size()})),
+            {{": NaN", ":null"}, {": Infinity", ": null    "}, {": -Infinity", ": null     "}});
+        collect(Tree::parse(text), 0, std::nullopt, collectives, lost);
     } catch (const Tree::parse_error& error) {
         throw FileError(file.path(),
                         fmt::format("the JSON is malformed, or ends early, at byte {}", error.byte));
+    } catch (const Tree::exception&) {
+        throw FileError(file.path(),
+                        "the JSON has a number that is too large, or is not laid out as the profiler does");
     }
+    std::ranges::sort(collectives, {}, &Collective::start);
     if (collectives.empty()) throw FileError(file.path(), "no collective in it has a start and a duration");
     if (!lost.empty())
         import.trace.notes.push_back(Note::warning(

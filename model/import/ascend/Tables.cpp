@@ -70,9 +70,7 @@ public:
     void read(const Cells& row, std::uint64_t location) {
         const Picoseconds duration = sheet_.duration(row, duration_);
         const std::string start = sheet_.plainNumber(row, start_);
-        // Old releases write nanoseconds and name no unit.
-        const std::optional<WideTime> time = parseScaled(
-            start, sheet_.timeScaleOf(start_).value_or(contains(start, ".") || start.size() == 16 ? 6 : 3));
+        const std::optional<WideTime> time = parseScaled(start, sheet_.timeScaleOf(start_).value_or(3));
         if (!time)
             throw csv::BadRow(
                 fmt::format("{} is \"{}\"", sheet_.header()[start_], elideMiddle(row[start_], 24)));
@@ -82,6 +80,8 @@ public:
                                idIn(sheet_, row, stream_), idIn(sheet_, row, step_)});
         addRatios(row, duration, tasks_.sorts[sort]);
     }
+
+    bool namesUnitOfStart() const { return sheet_.timeScaleOf(start_).has_value(); }
 
 private:
     std::size_t sortOf(const Cells& row) {
@@ -145,6 +145,21 @@ private:
     }};
 };
 
+/// Old releases write nanoseconds and name no unit. Starts that were taken for those are microseconds if they
+/// have fractions, or if most tasks would then begin when the one before has barely started.
+bool startInMicroseconds(std::span<const TaskRow> rows) {
+    if (std::ranges::any_of(rows, [](const TaskRow& row) { return row.start % kNanosecond != 0; }))
+        return true;
+    std::vector<std::pair<WideTime, Picoseconds>> tasks;
+    tasks.reserve(rows.size());
+    for (const TaskRow& row : rows) tasks.emplace_back(row.start, row.duration);
+    std::ranges::sort(tasks);
+    std::size_t crowded = 0;
+    for (std::size_t next = 1; next < tasks.size(); ++next)
+        crowded += 10 * (tasks[next].first - tasks[next - 1].first) < tasks[next - 1].second ? 1 : 0;
+    return 2 * crowded >= tasks.size();
+}
+
 /// A spreadsheet keeps 15 digits, which of microseconds since 1970 leaves tens; or it shows, and saves, fewer
 /// still.
 bool hasRoundedStarts(std::span<const TaskRow> rows) {
@@ -168,7 +183,11 @@ void readTasks(const HostImport& import, json::NumberedFile file, Tasks& tasks) 
             reader.read(row, (file.number << json::kOffsetBits) | offset);
         });
     finishRows(import, *file.file, losses, tasks.rows.size() > before);
-    tasks.areTimed &= !hasRoundedStarts(std::span(tasks.rows).subspan(before));
+    const std::span<TaskRow> rows = std::span(tasks.rows).subspan(before);
+    if (!reader.namesUnitOfStart() && startInMicroseconds(rows)) {
+        for (TaskRow& row : rows) row.start *= 1000;
+    }
+    tasks.areTimed &= !hasRoundedStarts(rows);
 }
 
 void readStatistics(const HostImport& import, json::NumberedFile file, std::vector<TypeTotal>& totals) {

@@ -16,9 +16,7 @@ struct TaskSort {
     std::vector<Tensor> outputs;
     bool mayUseHf32 = false;
     std::string blocks;
-
-    /// Sums of a ratio times its task's time, and of that time. The last is the cube units' utilisation.
-    std::array<std::pair<double, double>, kPipeCount + 1> ratios{};
+    PipeSums ratios{};
 };
 
 /// A row of op_summary or kernel_details.

@@ -31,7 +31,6 @@ TypeId TaskOps::typeOf(const TaskSort& sort, pytorch::Origin origin, std::option
     EventType type{.name = trace.strings.intern(sort.name), .op = import_.op(op, classifyTask(sort))};
     if (!isCollective(sort)) {
         // One name may stand for many shapes, whose ratios differ.
-
         type.kernel =
             import_.kernel({.name = sort.name, .grid = sort.blocks, .shapes = trace.ops[*type.op].shape});
         if (std::ranges::any_of(sort.ratios, [](const auto& ratio) { return ratio.second > 0; }))
@@ -43,7 +42,7 @@ TypeId TaskOps::typeOf(const TaskSort& sort, pytorch::Origin origin, std::option
 }
 
 void TaskOps::finish() {
-    std::map<KernelId, decltype(TaskSort::ratios)> sums;
+    std::map<KernelId, PipeSums>& sums = import_.ids.pipes;
     for (const auto& [sort, kernel] : kernels_) {
         for (std::size_t pipe = 0; pipe <= kPipeCount; ++pipe) {
             sums[kernel].at(pipe).first += sort->ratios.at(pipe).first;
@@ -55,8 +54,7 @@ void TaskOps::finish() {
         for (std::size_t pipe = 0; pipe <= kPipeCount; ++pipe) {
             std::optional<double>& percent =
                 pipe < kPipeCount ? kernel.pipePercent.at(pipe) : kernel.tensorPercent;
-            if (!percent && ratios.at(pipe).second > 0)
-                percent = ratios.at(pipe).first / ratios.at(pipe).second;
+            if (ratios.at(pipe).second > 0) percent = ratios.at(pipe).first / ratios.at(pipe).second;
         }
         if (kernel.pipePercent[0]) kernel.usesTensorCores = kernel.pipePercent[0] > 0;
     }

@@ -56,8 +56,9 @@ private:
     bool holdsTasks(const json::Thread& thread) const {
         const std::string& process = file_.processes[thread.process].name;
         // A cut file may lack the names.
-        return process == "Ascend Hardware" || (process.empty() && !thread.events.empty() &&
-                                                !file_.variants[thread.events.type(0)]["Task Type"].empty());
+        return process == "Ascend Hardware" ||
+               (!isWordIn(process, "HCCL Communication") && !thread.events.empty() &&
+                !file_.variants[thread.events.type(0)]["Task Type"].empty());
     }
     bool holdsCollectives(const json::Thread& thread) const {
         return isWordIn(file_.processes[thread.process].name, "HCCL Communication") &&
@@ -72,7 +73,7 @@ private:
             const json::Thread& thread = file_.threads[index];
             const bool isStream = holdsTasks(thread);
             if ((!isStream && !holdsCollectives(thread)) || thread.events.empty()) continue;
-            if (file_.processes[thread.process].name.empty())
+            if (!deviceOf(file_.processes[thread.process]))
                 file_.processes[thread.process].name = "Ascend Hardware";
             types_[index].resize(thread.events.size());
             for (EventIndex event = 0; event < thread.events.size(); ++event) {
@@ -164,8 +165,10 @@ private:
             return entry->second = import_.trace.types.add({.name = import_.trace.ops[op].name, .op = op});
         }
         const bool isCollective = holdsCollectives(file_.threads[work.place.thread]);
+        const std::string_view core =
+            variant["Task Type"] == "AI_CORE" && !tellsCoresApart_ ? "" : variant["Task Type"];
         const TaskSort named{std::string(variant.name), typeInName(variant.name),
-                             std::string(isCollective ? "HCCL" : variant["Task Type"])};
+                             std::string(isCollective ? "HCCL" : core)};
         return entry->second = ops_.typeOf(work.row != nullptr ? tasks_.sorts[work.row->sort] : named,
                                            std::move(origin), messageOf(variant));
     }
@@ -211,8 +214,7 @@ private:
                 continue;
             const std::optional<Picoseconds> start = timeSince(file_.origin, row.start);
             // The timeline lists its tasks by stream, so a cut may also have taken some from amid the others.
-            const bool isCut = std::ranges::count(file_.notes, "truncated", &Note::code) > 0;
-            if (tasks_.areTimed && start && (!tasks || isCut || isCollective(sort))) {
+            if (tasks_.areTimed && start && (!tasks || file_.isCut || isCollective(sort))) {
                 rest.push_back(row);
             } else {
                 ++strangers;
@@ -281,6 +283,10 @@ private:
     json::Lanes lanes_;
     std::vector<bool> isTaken_;
     std::vector<Work> work_;
+    /// Some releases call every task AI_CORE on the timeline, vector tasks too.
+    bool tellsCoresApart_ = std::ranges::any_of(file_.variants.all(), [](const json::Variant& variant) {
+        return variant["Task Type"] == "AI_VECTOR_CORE";
+    });
     std::map<std::string_view, const Collective*> described_;
     std::map<std::uint32_t, std::vector<std::optional<TypeId>>> types_;  ///< by thread
     std::map<std::int64_t, Npu> npus_;

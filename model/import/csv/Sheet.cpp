@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -17,9 +18,12 @@ constexpr std::array<std::pair<std::string_view, int>, 6> kTimeUnits{
 
 /// A title without its unit of time, and that unit's scale.
 std::pair<std::string_view, std::optional<int>> splitUnit(std::string_view title) {
-    const std::size_t open = title.find_last_of("([");
-    if (open == std::string_view::npos || title.size() < open + 2) return {title, std::nullopt};
-    const std::string_view unit = trimmed(title.substr(open + 1, title.size() - open - 2));
+    constexpr std::string_view kWideOpen = "（";
+    const bool isWide = title.ends_with("）");
+    const std::size_t open = isWide ? title.rfind(kWideOpen) : title.find_last_of("([");
+    const std::size_t bracket = isWide ? kWideOpen.size() : 1;
+    if (open == std::string_view::npos || title.size() < open + (2 * bracket)) return {title, std::nullopt};
+    const std::string_view unit = trimmed(title.substr(open + bracket, title.size() - open - (2 * bracket)));
     for (const auto& [name, scale] : kTimeUnits) {
         if (unit.size() == name.size() && containsIgnoringCase(unit, name))
             return {title.substr(0, open), scale};
@@ -107,21 +111,25 @@ std::optional<int> Sheet::timeScaleOf(std::size_t column) const {
     return splitUnit(header_[column]).second;
 }
 
-Sheet::Mark Sheet::decimalMarkIn(std::string_view cell) {
+Sheet::Mark Sheet::decimalMarkIn(std::string_view cell) const {
     const std::size_t last = cell.find_last_of(".,");
     if (last == std::string_view::npos ||
         cell.find_first_not_of("0123456789.,+-eE") != std::string_view::npos)
         return Mark::Unknown;
     const bool isPoint = cell[last] == '.';
     if (cell.find(isPoint ? ',' : '.') != std::string_view::npos) return isPoint ? Mark::Point : Mark::Comma;
-    if (cell.find(cell[last]) != last) return isPoint ? Mark::Comma : Mark::Point;
+    // A spreadsheet that expects decimal commas turns 1234.567 into 1.234.567, so that proves nothing.
+    if (cell.find(cell[last]) != last)
+        return isPoint ? (groupsDigits_ ? Mark::Comma : Mark::Unknown) : Mark::Point;
     if (groupsThousands(cell, cell[last])) return Mark::Unknown;
     return isPoint ? Mark::Point : Mark::Comma;
 }
 
 void Sheet::learnNumbers(const std::vector<Column>& columns, bool groupsDigits) {
     constexpr std::uint64_t kSampledBytes = 1 << 22;
+    groupsDigits_ = groupsDigits;
     std::vector<std::int64_t> pointsOverCommas(header_.size());
+    std::vector<bool> hasUnclearComma(header_.size());
     std::optional<std::pair<std::uint64_t, std::string>> unclear;
     Cells row;
     for (Lines lines(file_, firstRow_); lines.offset() < firstRow_ + kSampledBytes && lines.next();) {
@@ -130,23 +138,29 @@ void Sheet::learnNumbers(const std::vector<Column>& columns, bool groupsDigits) 
             const std::string cell = bareNumber(text(row, column));
             const Mark mark = decimalMarkIn(cell);
             if (mark != Mark::Unknown) pointsOverCommas[*column] += mark == Mark::Point ? 1 : -1;
-            if (mark == Mark::Unknown && !unclear && contains(cell, ",") && groupsThousands(cell, ','))
-                unclear = {headerLine_ + lines.number(), cell};
+            if (mark != Mark::Unknown || !contains(cell, ",") || !groupsThousands(cell, ',')) continue;
+            hasUnclearComma[*column] = true;
+            if (!unclear) unclear = {headerLine_ + lines.number(), cell};
         }
     }
     // Each column has one vote: one that a spreadsheet kept as text has kept its points.
     std::int64_t votes = 0;
     for (const std::int64_t lead : pointsOverCommas) votes += std::clamp<std::int64_t>(lead, -1, 1);
-    if (votes == 0 && unclear && delimiter_ != ';' && !groupsDigits) {
+    const bool hasCommas = delimiter_ == ';' || std::ranges::min(pointsOverCommas) < 0;
+    if (votes == 0 && unclear && !hasCommas && !groupsDigits) {
         throw FileError(file_.path(),
                         fmt::format("on line {}, \"{}\" may have a decimal comma or a thousands separator. "
                                     "Save the file with decimal points and no separators",
                                     unclear->first, unclear->second));
     }
-    if (votes == 0 && unclear && delimiter_ == ';' && !groupsDigits) votes = -1;
-    for (std::size_t column = 0; column < marks_.size(); ++column)
-        marks_[column] = (pointsOverCommas[column] != 0 ? pointsOverCommas[column] : votes) < 0 ? Mark::Comma
-                                                                                                : Mark::Point;
+    for (std::size_t column = 0; column < marks_.size(); ++column) {
+        bool isComma = (pointsOverCommas[column] != 0 ? pointsOverCommas[column] : votes) < 0;
+        // Where the profiler writes three decimals and never groups, a lone mark is most likely the decimal
+        // one.
+        if (!groupsDigits && pointsOverCommas[column] == 0 && std::ranges::count(columns, Column(column)) > 0)
+            isComma = hasUnclearComma[column] && hasCommas;
+        marks_[column] = isComma ? Mark::Comma : Mark::Point;
+    }
 }
 
 std::string_view Sheet::text(const Cells& row, Column column) {
@@ -187,7 +201,10 @@ Losses Sheet::forEachRow(std::size_t fewestCells, const Task& task,
         const std::uint64_t line = headerLine_ + lines.number();
         const std::uint64_t offset = lines.offset();
         // The profiler's own messages may come between rows.
-        if (lines.text().starts_with("==") || lines.text().starts_with('#')) continue;
+        if (lines.text().starts_with("==") ||
+            (lines.text().starts_with('#') &&
+             std::cmp_less(std::ranges::count(lines.text(), delimiter_) + 1, fewestCells)))
+            continue;
         try {
             if (!readRecord(lines, delimiter_, row)) throw BadRow("a quote is not closed");
             if (std::ranges::all_of(row, &std::string::empty)) continue;

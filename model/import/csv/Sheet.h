@@ -67,7 +67,7 @@ public:
 
 private:
     enum class Mark : std::uint8_t { Unknown, Point, Comma };
-    static Mark decimalMarkIn(std::string_view cell);
+    Mark decimalMarkIn(std::string_view cell) const;
 
     const File& file_;
     char delimiter_ = ',';
@@ -76,6 +76,7 @@ private:
     std::uint64_t firstRow_ = 0;
     std::uint64_t headerLine_ = 0;
     std::vector<Mark> marks_;
+    bool groupsDigits_ = false;
 };
 
 }  // namespace ridgeline::csv

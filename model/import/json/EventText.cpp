@@ -163,7 +163,7 @@ std::string repaired(std::string_view event) {
     std::string result;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char letter = text[at];
-        const std::size_t next = skipSpace(text, at + 1);
+        const std::size_t next = letter == ':' || letter == ',' ? skipSpace(text, at + 1) : at;
         if (letter == '"') {
             at = copyString(text, at, result);
         } else if (letter == ':' && isAt(text, next, ",}")) {

@@ -55,7 +55,7 @@ void Lanes::addOps(std::uint32_t index, GroupId group, std::span<const std::opti
     const std::size_t others = parts[1].size();
     lanes_[index] = trace.addLane({.name = trace.strings.intern(thread.title()),
                                    .group = group,
-                                   .role = hasOps ? LaneRole::Ops : LaneRole::Markers,
+                                   .role = hasOps ? LaneRole::Ops : LaneRole::Derived,
                                    .events = Events(std::move(parts[0])),
                                    .eventsInFile = thread.eventsInFile - others,
                                    .origin = 0});

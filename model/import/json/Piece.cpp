@@ -43,6 +43,7 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
     buffer_.resize(std::max(buffer_.size(), size_ + EventParser::kPadding));
     file.read(from, std::span(buffer_).first(size_));
     piece_ = {};
+    unended_ = 0;
     piece_.events.reserve(size_ / 200);
 
     std::size_t at = isGuess ? std::min(nextBoundary(text(), 0), size_) : 0;
@@ -51,7 +52,7 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
         if (isFirst) piece_.start = base_ + at;
         piece_.endsEvents = base_ + at == file.size();
         if (piece_.endsEvents || base_ + at >= until) break;
-        piece_.endsEvents = buffer_[at] == ']' && closesEvents(text(), at);
+        piece_.isClosed = piece_.endsEvents = buffer_[at] == ']' && closesEvents(text(), at);
         at = buffer_[at] == ']' ? at + 1 : readEvent(at);
     }
     piece_.end = base_ + at;
@@ -60,7 +61,10 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
 
 std::size_t PieceReader::readEvent(std::size_t at) {
     for (;;) {
-        const std::size_t end = buffer_[at] == '{' ? endOfValue(text(), at) : kNowhere;
+        // An event without its brace seems to run to the buffer's end, and many such would take for ever.
+        const std::string_view reach = unended_ < 16 ? text() : text().substr(0, at + (kSlack / 4));
+        const std::size_t end = buffer_[at] == '{' ? endOfValue(reach, at) : kNowhere;
+        unended_ += end == kNowhere ? 1 : 0;
         if (end != kNowhere) {
             const std::string_view whole = text().substr(at, end - at);
             const RawEvent* event = parser_.parse(whole);

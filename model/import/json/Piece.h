@@ -33,6 +33,7 @@ struct Piece {
     std::uint64_t start = 0;  ///< of its first event
     std::uint64_t end = 0;    ///< where the next piece's first event starts
     bool endsEvents = false;  ///< `end` is that of their list, or of the file
+    bool isClosed = false;    ///< by the list's bracket
     std::optional<std::uint64_t> cutAt;
 
     std::vector<Event> events;
@@ -68,6 +69,7 @@ private:
     std::uint64_t base_ = 0;
     std::string buffer_;
     std::size_t size_ = 0;
+    std::size_t unended_ = 0;
     std::string key_;
     Piece piece_;
 };

@@ -35,7 +35,9 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
     const File& file = *slice.file;
     const std::string name = file.path().filename();
     std::uint64_t reached = startOfEvents(file, progress);
-    result.outline += file.readUpTo(0, std::min(reached, kLongestOutline));
+    const std::string opening = file.readUpTo(0, std::min(reached, kLongestOutline));
+    result.outline += opening;
+    bool isClosed = false;
     PerThread<PieceReader> readers;
     std::vector<Piece> pieces(8 * coreCount());
     std::optional<std::uint64_t> cutAt;
@@ -57,6 +59,7 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
             reached = piece.end;
             isDone = piece.endsEvents;
             cutAt = piece.cutAt;
+            isClosed = piece.isClosed;
         }
     }
     result.outline += file.readUpTo(reached, kLongestOutline);
@@ -66,7 +69,14 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
                                              "{0} ends in the middle of an event, at byte {1}. The events "
                                              "before it are shown; any that were written later are missing.",
                                              name, *cutAt));
+    } else if (!isClosed && contains(opening, "{")) {
+        // Only a bare array may be left open.
+        result.notes.push_back(Note::info("unclosed",
+                                          "{0} ends after a whole event, but without closing their list. Any "
+                                          "that were written later are missing.",
+                                          name));
     }
+    result.isCut |= cutAt || (!isClosed && contains(opening, "{"));
 }
 
 }  // namespace

@@ -65,6 +65,7 @@ struct TraceFile {
     std::vector<Arrow> arrows;
     std::string outline;  ///< the text before and after the events
     std::vector<Note> notes;
+    bool isCut = false;
 
     const Variant& variantAt(Place place) const {
         return variants[threads[place.thread].events.type(place.event)];

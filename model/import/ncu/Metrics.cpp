@@ -195,6 +195,13 @@ Peaks Metrics::peaks(const std::string& deviceName, const std::string& capabilit
                                    all["sm__cycles_elapsed.avg.per_second"].value_or(0)),
                                .memoryBytesPerSecond = bandwidth});
     if (!measured.known()) return peaksFor({.name = deviceName});
+    // Chips of these capabilities differ by two in what a tensor core does in a cycle.
+    if (capability == "8.6" || capability == "8.9") {
+        if (Peaks listed = peaksFor({.name = deviceName}); listed.known()) return listed;
+        std::erase_if(measured.flopsByPrecision,
+                      [](const auto& entry) { return entry.first != "fp32" && entry.first != "fp64"; });
+        measured.flopsPerSecond = measured.flopsByPrecision["fp32"];
+    }
     measured.name = deviceName;
     return measured;
 }

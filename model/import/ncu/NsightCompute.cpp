@@ -51,7 +51,10 @@ public:
     }
 
     void read(const Cells& row) {
-        if (!metric_ && row[kernel_].empty() && measurements.empty()) {
+        // Pages that were joined each have their own units.
+        if (!metric_ && row[kernel_].empty() && std::ranges::none_of(rawColumns_, [&](std::size_t column) {
+                return sheet_.number(row, column).has_value();
+            })) {
             units_ = row;
         } else if (row[kernel_].empty()) {
             throw csv::BadRow("no kernel name");
@@ -76,7 +79,8 @@ private:
                                 text({"cc"}),
                                 text({"deviceattributedisplayname", "devicename"})};
         std::ranges::replace(measurement.capability, ',', '.');
-        if (parseInteger(measurement.capability)) measurement.capability += ".0";
+        const std::optional<double> capability = parseReal(measurement.capability);
+        measurement.capability = capability > 0 && capability < 100 ? fmt::format("{:.1f}", *capability) : "";
         if (invocations_) {
             std::string digits(Sheet::text(row, invocations_));
             std::erase_if(digits,
@@ -90,8 +94,14 @@ private:
 
     void set(Metrics& metrics, const Cells& row, Sheet::Column column, std::string_view name,
              std::string_view unit) const {
-        const std::optional<double> value = sheet_.number(row, column);
+        std::optional<double> value = sheet_.number(row, column);
         const bool isDuration = isWordIn(lettersAndDigitsOf(name), "duration gputimedurationsum");
+        // One launch's sums in these units are whole, so 12.352 has its thousands set apart.
+        const std::string_view cell = Sheet::text(row, column);
+        if (value && *value < 1000 && !invocations_ && (isDuration || name.ends_with(".sum")) &&
+            isWordIn(unit, "ns nsecond byte sector inst") && cell.size() > 4 &&
+            cell[cell.size() - 4] == '.' && !cell.starts_with('0'))
+            value = std::round(*value * 1000);
         if (!value && isDuration && !Sheet::text(row, column).empty())
             throw csv::BadRow(fmt::format("the duration is \"{}\"", elideMiddle(row[*column], 24)));
         if (value && !metrics.set(name, unit, *value))
@@ -227,7 +237,7 @@ void importNsightCompute(const HostImport& import, json::NumberedFile file) {
     std::vector<Note>& notes = import.trace.notes;
     notes.push_back(Note::info("no_timeline",
                                "Nsight Compute measures each launch by itself, at a fixed clock, so there is "
-                               "no timeline, step or idle time. See the Kernels view."));
+                               "no timeline, step or idle time."));
     if (untimed > 0)
         notes.push_back(Note::warning(
             "missing_durations",

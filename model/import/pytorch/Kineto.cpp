@@ -51,6 +51,7 @@ public:
         for (auto& [ordinal, gpu] : gpus_) addGpu(ordinal, gpu);
         addProfilerMarks();
         lanes_.finish();
+        if (file_.isCut) import_.markUnrecorded(true);
         for (const auto& [ordinal, gpu] : gpus_) {
             Device& device = import_.deviceOf(gpu.group);
             device.launches.reserve(gpu.launches.size());
@@ -229,9 +230,10 @@ private:
                         const IdVector<TypeId, bool>& isHeavy) const {
         const std::string_view name = file_.variants[thread.events.type(event)].name;
         if (isHeavy[thread.events.type(event)] &&
-            !isWordIn(name,
-                      "aten::conv1d aten::conv2d aten::conv3d aten::conv_transpose2d "
-                      "aten::scaled_dot_product_attention aten::_scaled_dot_product_attention_math"))
+            !isWordIn(
+                name,
+                "aten::linear aten::matmul aten::conv1d aten::conv2d aten::conv3d aten::conv_transpose2d "
+                "aten::scaled_dot_product_attention aten::_scaled_dot_product_attention_math"))
             return false;
         for (EventIndex inner = event + 1;
              inner < thread.events.size() && thread.events.start(inner) < thread.events.end(event); ++inner) {

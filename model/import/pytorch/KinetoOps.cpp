@@ -8,8 +8,14 @@ namespace {
 
 std::string launchShapeIn(std::string_view list) {
     std::string text(list);
-    std::erase_if(text, [](char letter) { return letter != ',' && (letter < '0' || letter > '9'); });
-    return text;
+    std::erase_if(text, [](char letter) { return contains("[]\" \n\r\t", {&letter, 1}); });
+    std::vector<std::int64_t> sizes;
+    for (const std::string_view size : split(text, ',')) {
+        const std::optional<double> number = parseReal(size);
+        if (!(number >= 0 && number < 1e15)) return {};
+        sizes.push_back(static_cast<std::int64_t>(*number));
+    }
+    return fmt::format("{}", fmt::join(sizes, ","));
 }
 
 std::optional<double> ifPositive(std::optional<double> value) {

@@ -19,8 +19,11 @@ std::optional<std::vector<double>> sizesIn(const nlohmann::json& lists, std::siz
     if (!lists.is_array() || index >= lists.size() || !lists[index].is_array()) return std::nullopt;
     std::vector<double> sizes;
     for (const nlohmann::json& size : lists[index]) {
-        if (!size.is_number() || size.get<double>() < 0) return std::nullopt;
-        sizes.push_back(size.get<double>());
+        const std::optional<double> number =
+            size.is_number() ? size.get<double>()
+                             : (size.is_string() ? parseReal(size.get<std::string>()) : std::nullopt);
+        if (!(number >= 0)) return std::nullopt;
+        sizes.push_back(*number);
     }
     return sizes;
 }
@@ -85,7 +88,8 @@ std::vector<double> Operator::numbers(std::size_t index) const {
 OpClass classifyOperator(std::string_view fullName) {
     const std::string_view name = baseNameOf(fullName);
     if (isWordIn(name,
-                 "mm bmm addmm baddbmm addbmm mv addmv dot _scaled_mm _int_mm _addmm_activation _grouped_mm"))
+                 "linear matmul mm bmm addmm baddbmm addbmm mv addmv dot _scaled_mm _int_mm "
+                 "_addmm_activation _grouped_mm"))
         return {"matmul", Kind::Compute};
     if (containsAny(name, {"convolution", "conv2d", "conv3d", "conv1d", "conv_depthwise", "conv_transpose",
                            "conv_dilated"}))

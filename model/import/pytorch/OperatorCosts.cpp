@@ -16,7 +16,19 @@ Cost costOf(double flops, const std::vector<Tensor>& touched, const Tensor* mult
             .precision = isOwnRate ? type->precision : "fp32"};
 }
 
+Cost linearCost(const Operator& call) {
+    const Tensor* input = call.tensor(0);
+    const Tensor* weight = call.tensor(1);
+    if (input == nullptr || weight == nullptr || input->rank() == 0 || weight->rank() != 2 ||
+        input->sizes.back() != weight->sizes[1])
+        return {};
+    std::vector<Tensor> touched = call.tensors();
+    touched.push_back({{input->product(0, -1), weight->sizes[0]}, input->type});
+    return costOf(2 * input->elements() * weight->sizes[0], touched, input);
+}
+
 Cost matmulCost(const Operator& call) {
+    if (call.name == "linear") return linearCost(call);
     const std::size_t first = contains(call.name, "add") ? 1 : 0;
     const Tensor* left = call.tensor(first);
     const Tensor* right = call.tensor(first + 1);
@@ -25,6 +37,8 @@ Cost matmulCost(const Operator& call) {
         return {};
     const double depth = left->sizes.back();
     if (depth != right->product(right->rank() == 1 ? -1 : -2, right->rank() == 1 ? 1 : -1)) return {};
+    if (right->rank() > 2 && right->product(0, -2) > left->product(0, -2))
+        return {};  // the left is broadcast
     const double columns = right->rank() == 1 ? 1 : right->sizes.back();
     Tensor result{{left->product(call.name == "addbmm" ? 1 : 0, -1), columns}, left->type};
     if (call.name == "_int_mm") result.type = elementTypeNamed("int");
@@ -45,12 +59,23 @@ bool isCausal(const Operator& call) {
     return false;
 }
 
+/// In the kernels' own operators, the only whole numbers after the causal flag are a window's sides.
+bool hasSlidingWindow(const Operator& call) {
+    if (!call.name.starts_with("_flash_att")) return false;
+    const auto flag = std::ranges::find_if(call.arguments, [](const Operator::Argument& each) {
+        return each.value == "True" || each.value == "False";
+    });
+    return std::any_of(flag, call.arguments.end(),
+                       [](const Operator::Argument& each) { return parseInteger(each.value) > 0; });
+}
+
 Cost attentionCost(std::span<const Operator> nested) {
+    if (std::ranges::any_of(nested, hasSlidingWindow)) return {};
     const auto outer = std::ranges::find_if(nested, [](const Operator& call) {
         return call.name.starts_with("_scaled_dot_product_") && !call.name.ends_with("_math");
     });
     const Operator& call = outer != nested.end() ? *outer : nested.back();
-    const bool headsComeFirst = outer != nested.end();
+    const bool headsComeFirst = outer != nested.end() || call.name == "scaled_dot_product_attention";
     if (!headsComeFirst &&
         !isWordIn(
             call.name,
@@ -108,7 +133,10 @@ Cost reductionCost(const Operator& call) {
     const Tensor* input = call.tensor(0);
     if (input == nullptr) return {};
     Tensor result{input->sizes, input->type};
-    const std::vector<double> axes = call.numbers(1);
+    // A lone number there may be the result's type.
+    const bool hasAxes =
+        call.arguments.size() > 2 || (call.arguments.size() == 2 && call.arguments[1].value.starts_with('['));
+    const std::vector<double> axes = hasAxes ? call.numbers(1) : std::vector<double>();
     for (const double axis : axes) {
         const double place = axis < 0 ? axis + static_cast<double>(input->rank()) : axis;
         if (place >= 0 && place < static_cast<double>(input->rank()))
@@ -208,8 +236,9 @@ std::optional<Tensor> OperatorCosts::outputOf(const Operator& call) const {
     const Tensor& weight = *call.tensor(1);
     const bool isGeneric = call.name == "convolution" || call.name == "_convolution";
     const std::vector<double> stride = call.numbers(3);
-    const std::vector<double> padding = call.numbers(isGeneric ? 4 : 2);
-    const std::vector<double> dilation = call.numbers(isGeneric ? 5 : 4);
+    const bool isCudnn = call.name == "cudnn_convolution";
+    const std::vector<double> padding = call.numbers(isCudnn ? 2 : 4);
+    const std::vector<double> dilation = call.numbers(isCudnn ? 4 : 5);
     if (stride.empty() || padding.empty() || dilation.empty() || weight.rank() != input.rank() ||
         input.rank() < 3) {
         const auto known = outputs_.find({input.sizes, weight.sizes});
@@ -239,12 +268,22 @@ Cost OperatorCosts::ofConvolution(std::span<const Operator> nested) const {
     if (std::ranges::any_of(nested, [](const Operator& call) { return contains(call.name, "backward"); }))
         return backwardConvolutionCost(nested);
     const Operator* call = findCall(nested, "convolution _convolution cudnn_convolution");
+    if (call == nullptr) call = findCall(nested, "conv1d conv2d conv3d");
     if (call == nullptr || call->tensor(0) == nullptr || call->tensor(1) == nullptr) return {};
     const std::optional<Tensor> output = outputOf(*call);
+    if (!output) return {};
     const bool isTransposed = call->name != "cudnn_convolution" && isTrueAt(*call, 6);
-    return output ? convolutionCost(*call->tensor(0), *call->tensor(1), *output,
-                                    isTransposed || contains(nested.back().name, "transpose"), 1)
-                  : Cost();
+    Cost cost = convolutionCost(*call->tensor(0), *call->tensor(1), *output,
+                                isTransposed || contains(nested.back().name, "transpose"), 1);
+    // Some back ends are called once for each group, with its share of the weights.
+    const Tensor* ownWeight = nested.back().tensor(1);
+    const double calls = ownWeight != nullptr && ownWeight->rank() >= 3
+                             ? call->tensor(1)->elements() / ownWeight->elements()
+                             : 1;
+    for (std::optional<double>* amount : {&cost.flops, &cost.bytes}) {
+        if (*amount && calls > 1) **amount /= calls;
+    }
+    return cost;
 }
 
 Cost OperatorCosts::of(std::span<const Operator> nested) const {

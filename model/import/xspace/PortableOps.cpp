@@ -176,7 +176,9 @@ std::string writePortableExcerpt(const Trace& trace, const Excerpt& part, const 
     for (auto& [id, kept] : recorded.devices) {
         const Device& device = trace.devices[id];
         if (!device.window || !trace.hasTrueTimes || !device.unrecorded.empty())
-            throw UsageError("this capture has only totals or collectives, so there is no excerpt to save");
+            throw UsageError(
+                "this capture has only totals or collectives, or is cut short, so there is no excerpt to "
+                "save");
         if (!kept.ranges.empty()) continue;
         kept = {{*device.window}, device.steps, std::numeric_limits<Picoseconds>::max()};
         for (const LaneId lane : device.opLanes)
@@ -189,6 +191,8 @@ std::string writePortableExcerpt(const Trace& trace, const Excerpt& part, const 
         if (group.host == part.host && (!group.device || part.devices.contains(*group.device)))
             space += writer.planeOf(group);
     }
+    // The hosts are on one axis already, so any start will do that they share.
+    space += PlaneWriter("Task Environment", {{"profile_start_time", std::int64_t{1}}}).finish();
     return space + PlaneWriter(kExcerptPlane, {{kExcerptStat, excerptRecordOf(trace, recorded)}}).finish() +
            hostNameField(trace.hosts[part.host].name);
 }
