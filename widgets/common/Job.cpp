@@ -4,6 +4,7 @@
 #include <QThread>
 #include <QThreadPool>
 
+#include <mutex>
 #include <new>
 
 #include "model/base/Priority.h"
@@ -27,8 +28,47 @@ QThreadPool& jobPool() {
     return *kPool;
 }
 
+/// Qt's own locks order each hand-over between threads, but ThreadSanitizer cannot see them.
+void markHandOver() {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+}
+
+/// A call that another thread makes, be it one of the pool's or the window's.
+class Errand : public QRunnable, public QEvent {
+public:
+    static Errand* of(std::function<void()> call) {
+        auto* errand = new Errand;
+        errand->call_ = std::move(call);
+        markHandOver();
+        return errand;
+    }
+    void run() override {
+        markHandOver();
+        call_();
+    }
+
+private:
+    Errand() : QEvent(QEvent::User) {}
+
+    std::function<void()> call_;
+};
+
+class ErrandRunner : public QObject {
+    void customEvent(QEvent* event) override {
+        markHandOver();
+        static_cast<Errand*>(event)->run();
+    }
+};
+
+/// The first call is on the UI thread.
+ErrandRunner& uiRunner() {
+    static auto* const kRunner = new ErrandRunner;
+    return *kRunner;
+}
+
 void postToUi(std::function<void()> call) {
-    QMetaObject::invokeMethod(QCoreApplication::instance(), std::move(call), Qt::QueuedConnection);
+    QCoreApplication::postEvent(&uiRunner(), Errand::of(std::move(call)));
 }
 
 }  // namespace
@@ -37,17 +77,17 @@ void releaseInBackground(std::shared_ptr<const void> value) {
     const QCoreApplication* application = QCoreApplication::instance();
     if (application != nullptr && QThread::currentThread() == application->thread() &&
         !QCoreApplication::closingDown())
-        jobPool().start(
-            [held = std::make_shared<std::shared_ptr<const void>>(std::move(value))] { held->reset(); });
+        jobPool().start(Errand::of([held = std::move(value)]() mutable { held.reset(); }));
 }
 
 void Job::launch(std::function<Delivery(const Task&)> work) {
     cancel();
     stop_ = {};
     ++undeliveredJobs();
+    uiRunner();
     // `this` is used only on the UI thread and only while the token is not stopped, which means that it is
     // alive.
-    jobPool().start([this, work = std::move(work), token = stop_.get_token()] {
+    jobPool().start(Errand::of([this, work = std::move(work), token = stop_.get_token()] {
         lowerThreadPriority();  // with all cores busy, the window must still get its turn at once
         const Task task(token, [this, token](Stage stage, double fraction) {
             postToUi([this, token, stage, fraction] {
@@ -71,7 +111,7 @@ void Job::launch(std::function<Delivery(const Task&)> work) {
             if (!token.stop_requested()) delivery();
             --undeliveredJobs();
         });
-    });
+    }));
 }
 
 void Job::settle() {

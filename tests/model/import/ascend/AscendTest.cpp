@@ -1,6 +1,7 @@
 #include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
+#include "model/import/Load.h"
 #include "tests/support/Tables.h"
 #include "tests/support/TraceJson.h"
 
@@ -192,6 +193,41 @@ TEST(Ascend, TablesAsPeopleSaveThemGiveTheSameResult) {
         EXPECT_EQ(trace->rangeOf(eventNamed(*trace, "b")), (TimeRange{2'000'000'000, 2'002'500'000})) << text;
         EXPECT_THAT(trace->notes, testing::IsEmpty()) << text;
     }
+}
+
+TEST(Ascend, MarksAndUnitsAreNeverOffByAThousand) {
+    for (const char* text :
+         {"Name;Task Type;Start Time(us);Duration(us)\na;AI_CORE;1000.5;2,780\nb;AI_CORE;1010.5;1,000\n",
+          "Name;Task Type;Start Time(us);Duration(us)\na;AI_CORE;1000,5;2.780\nb;AI_CORE;1010,5;1.000\n",
+          "Name,Task Type,Start Time,Duration（ns）\na,AI_CORE,1000,2780\nb,AI_CORE,1010,1000\n",
+          "Name,Task Type,Start "
+          "Time,Duration\na,AI_CORE,1234567890120001,2.78\nb,AI_CORE,1234567890130001,1\n"}) {
+        const auto trace = loadText(text);
+        EXPECT_EQ(trace->rangeOf(eventNamed(*trace, "a")), (TimeRange{0, 2'780'000})) << text;
+        EXPECT_EQ(trace->rangeOf(eventNamed(*trace, "b")).start, 10 * kMicrosecond) << text;
+    }
+    const auto mangled = loadText("OP Type;Count;Total Time(us)\nAdd;1;1.234.567\nMul;1;2.780\n#N/A;1;1\n");
+    EXPECT_EQ(numberOf(analyze(*mangled, "types"), "Mul", "self_ps"), 2'780'000);
+    EXPECT_THAT(noteOf(*mangled, "bad_rows"), HasSubstr(": 2,"));
+}
+
+TEST(Ascend, CopiesAndOtherRunsTablesAreNotAddedUp) {
+    const auto folder = scratchFolder();
+    writeFile(folder / "kernel_details.csv", taskTable());
+    writeFile(folder / "op_summary_20250101120000.csv", taskTable());
+    EXPECT_EQ(findRuns(folder, {}).size(), 1);
+    EXPECT_EQ(selfTimesOf(*loadPath(folder)), selfTimesOf(*loadText(taskTable())));
+    writeFile(folder / "kernel_details (1).csv", taskTable());
+    const std::vector<ridgeline::Run> runs = findRuns(folder, {});
+    ASSERT_EQ(runs.size(), 2);
+    for (const ridgeline::Run& run : runs)
+        EXPECT_EQ(selfTimesOf(*loadRun(run, {}, {})), selfTimesOf(*loadText(taskTable())));
+}
+
+TEST(Ascend, ACutTimelineAloneHasNoIdleTime) {
+    const std::string text = ascendTimeline().text();
+    const auto trace = loadText(text.substr(0, text.find("aclnnMm_MemSet")));
+    EXPECT_EQ(budgetOf(*trace), (Times{{"compute", 10}, {"data_movement", 2}, {"unrecorded", 1}}));
 }
 
 TEST(Ascend, OneBadRowCostsThatRowAndAmbiguityIsNamed) {

@@ -55,6 +55,12 @@ TEST(ChromeTrace, ACutFileKeepsItsWholeEventsAndGivesTheOffset) {
     }
 }
 
+TEST(ChromeTrace, AnObjectThatEndsBetweenEventsSaysSo) {
+    EXPECT_THAT(noteOf(*loadText(R"({"traceEvents":[)" + kernelText("a", "0", "10") + ","), "unclosed"),
+                HasSubstr("missing"));
+    EXPECT_EQ(noteOf(*loadText("[" + kernelText("a", "0", "10") + ","), "unclosed"), "");
+}
+
 TEST(ChromeTrace, BadBytesInANameCostNoEvent) {
     for (const auto& [written, read] : std::vector<std::pair<std::string, std::string>>{
              {"a\xff\x01z", "a\uFFFD\x01z"},

@@ -52,6 +52,14 @@ TEST(NsightCompute, EveryPageGivesTheSameKernel) {
     }
 }
 
+TEST(NsightCompute, JoinedPagesKeepTheirUnitsAndNanosecondsAreWhole) {
+    const Table kernels = analyze(*loadText("ID;Kernel Name;gpu__time_duration.sum\n;;ms\n0;a;2\nID;Kernel "
+                                            "Name;gpu__time_duration.sum\n;;ns\n0;b;12.352\n"),
+                                  "kernels");
+    EXPECT_EQ(numberOf(kernels, "a", "total_ps"), 2e9);
+    EXPECT_EQ(numberOf(kernels, "b", "total_ps"), 12'352'000);
+}
+
 TEST(NsightCompute, CountersPlaceAKernelOnTheRoofline) {
     const auto kernelsWith = [](int tensorPercent) {
         return analyze(

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/compare/CompareTables.h"
 #include "model/export/SaveExcerpt.h"
 #include "model/trace/Launches.h"
 #include "tests/support/Tables.h"
@@ -53,6 +54,29 @@ TEST(Kineto, KernelsTakeScopePhaseAndSourceFromTheirCalls) {
     const std::vector<Launch> launches = launchesOf(*trace, eventNamed(*trace, "nvjet_b"), 9);
     ASSERT_EQ(launches.size(), 1);
     EXPECT_EQ(trace->rangeOf(launches[0].host).start, 32 * kMicrosecond);
+}
+
+TEST(Kineto, RunsOfDifferentDetailAreComparedByWhatTheyShare) {
+    const auto runOf = [](bool hasModules, double matmulTime) {
+        TraceJson json;
+        if (hasModules) json.host("python_function", "nn.Module: Net_0", 0, 9);
+        return json.host("cpu_op", "aten::mm", 1, 1)
+            .launch(1.5, "a", 10, matmulTime)
+            .host("cpu_op", "aten::add", 3, 1)
+            .launch(3.5, "b", 10 + matmulTime, 1)
+            .host("cpu_op", "aten::sum", 5, 1)
+            .launch(5.5, "c", 11 + matmulTime, 1)
+            .load();
+    };
+    const auto a = runOf(true, 8);
+    const auto b = runOf(false, 18);
+    const Table ops = compareTable(Comparison({*a}, {*b}), CompareBy::Op);
+    EXPECT_THAT(textsOf(ops, "status"), testing::Each("matched"));
+    EXPECT_THAT(textIn(ops.figure("headline")), testing::EndsWith("100% of it is matmul"));
+    EXPECT_THAT(codesOf(ops.notes), testing::Contains("different_scopes"));
+    EXPECT_EQ(timesOf(analyze(*torchTraining().load(), "ops", {}, {.groupBy = Grouping::Name}), "name",
+                      "self_ps")["aten::mm"],
+              60);
 }
 
 TEST(Kineto, StepsFollowTheWorkThatTheyLaunched) {

@@ -27,6 +27,7 @@ TEST(OperatorCosts, Matmuls) {
     EXPECT_EQ(costOfCall("aten::bmm", "[7,2,3],[7,3,5]", R"("c10::Half","c10::Half")"),
               FlopsAndBytes(420, 2 * 7 * (6 + 15 + 10)));
     EXPECT_EQ(costOfCall("aten::mv", "[2,3],[3]", kFloats), FlopsAndBytes(12, 4 * (6 + 3 + 2)));
+    EXPECT_EQ(costOfCall("aten::linear", "[7,2,3],[5,3]", kFloats), FlopsAndBytes(420, 4 * (42 + 15 + 70)));
     EXPECT_EQ(costOfCall("aten::mm", "[2,3],[3,5]", ""), FlopsAndBytes(60, std::nullopt));
     EXPECT_EQ(costOfCall("aten::mm", "[2,3],[4,5]", kFloats), FlopsAndBytes());
 }
@@ -62,6 +63,9 @@ TEST(OperatorCosts, Attention) {
                          kFloats, R"("","","","0.","True")")
                   .first,
               kFull / 2);
+    EXPECT_EQ(costOfCall("aten::_flash_attention_forward", "[2,100,4,8],[2,100,4,8],[2,100,4,8],[],[],[]",
+                         kFloats, R"("","","","0.","True","16")"),
+              FlopsAndBytes());
     EXPECT_EQ(costOfCall("aten::_scaled_dot_product_flash_attention_backward", "[2,4,100,8]," + heads,
                          kFloats, R"("","","","","0.","False")")
                   .first,
