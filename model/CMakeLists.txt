@@ -17,5 +17,6 @@ target_include_directories(ridgeline_import SYSTEM PRIVATE ${PROTOZERO_INCLUDE_D
 ridgeline_layer(table table USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_layer(analysis analysis USES ridgeline_trace ridgeline_table PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_layer(compare compare USES ridgeline_analysis)
+ridgeline_layer(estimate estimate USES ridgeline_hardware ridgeline_table PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_layer(export export USES ridgeline_analysis ridgeline_io)
 ridgeline_layer(breakdown breakdown USES ridgeline_analysis PRIVATE nlohmann_json::nlohmann_json ${MD_LIBRARY})

@@ -1,9 +1,9 @@
 ridgeline_layer(widgets . USES ridgeline_compare Qt6::Widgets
-    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE ridgeline_io Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${GVC_LIBRARY} ${CGRAPH_LIBRARY})
 set_target_properties(ridgeline_widgets PROPERTIES AUTOMOC ON)
 target_compile_definitions(ridgeline_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
-# QCustomPlot's header is slow to compile, so it stays out of the other files' batches.
-set_source_files_properties(charts/RooflineChart.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# QCustomPlot's header is slow to compile, so it stays out of the other files' batches. So do Graphviz's, with their macros.
+set_source_files_properties(charts/RooflineChart.cpp graph/GraphLayout.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -11,12 +11,13 @@ Run `ridgeline-cli COMMAND --help` for a command's flags.
 
 Examples:
   ridgeline-cli overview logs/
+  ridgeline-cli findings logs/
   ridgeline-cli scopes run.xplane.pb --merge-siblings --phase backward
   ridgeline-cli budget run.xplane.pb --device TPU:0 --format json
   ridgeline-cli compare before/ after/ --fail-over 2
   ridgeline-cli excerpt logs/ --step 3 -o step3.xplane.pb.zst
 
-Exit status: 0 done, 1 nothing could be read or written, 2 wrong usage, 3 --fail-over exceeded.)";
+Exit status: 0 done, 1 nothing could be read or written, 2 wrong usage, 3 a --fail threshold was crossed.)";
 
 void requireCommand(CLI::App& app, const std::string& name) {
     std::vector<std::string> names;
@@ -37,6 +38,8 @@ Command parseArguments(int argc, const char* const* argv) {
     addCompareCommand(app, chosen);
     addExcerptCommand(app, chosen);
     addBreakdownCommand(app, chosen);
+    addUtilizationCommand(app, chosen);
+    addEstimateCommand(app, chosen);
     app.footer(kExamples);
 
     if (argc < 2)

@@ -25,5 +25,7 @@ void addViewCommand(CLI::App& app, const Analysis& analysis, Command& chosen);
 void addCompareCommand(CLI::App& app, Command& chosen);
 void addExcerptCommand(CLI::App& app, Command& chosen);
 void addBreakdownCommand(CLI::App& app, Command& chosen);
+void addUtilizationCommand(CLI::App& app, Command& chosen);
+void addEstimateCommand(CLI::App& app, Command& chosen);
 
 }  // namespace ridgeline

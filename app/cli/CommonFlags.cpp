@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "model/base/Decimal.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/import/HardwareChoice.h"
@@ -56,6 +57,7 @@ void OutputFlags::write(Table table, const std::vector<std::filesystem::path>& c
     }
     std::string bytes;
     if (format == "text") bytes = toText(table);
+    if (format == "markdown") bytes = toMarkdownReport(table);
     if (format == "json") bytes = toJson(table);
     if (format == "csv") {
         bytes = toCsv(table);
@@ -71,11 +73,21 @@ void OutputFlags::write(Table table, const std::vector<std::filesystem::path>& c
     }
 }
 
+void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional<double>& number,
+                       const std::string& help) {
+    const auto store = [flag, &number](const std::string& text) {
+        number = parseReal(text);
+        if (!(number > 0)) throw UsageError(fmt::format("{}: \"{}\" is not a number above 0", flag, text));
+    };
+    command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
 void addOutputFlags(CLI::App& command, OutputFlags& output) {
     command
-        .add_option("--format", output.format, "text is for people; csv and json have every row and column")
-        ->check(CLI::IsMember({"text", "csv", "json"}).description(""))
-        ->type_name("text|csv|json");
+        .add_option("--format", output.format,
+                    "text and markdown are for people; csv and json have every row and column")
+        ->check(CLI::IsMember({"text", "csv", "json", "markdown"}).description(""))
+        ->type_name("text|csv|json|markdown");
     command.add_option("-o,--output", output.file, "Write to this file")->type_name("FILE");
     const auto storeTop = [&output](const std::string& text) {
         const std::optional<std::int64_t> count = parseInteger(text);

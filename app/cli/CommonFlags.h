@@ -36,6 +36,9 @@ void addPlaceFlags(CLI::App& command, CaptureSource& source, Selection& selectio
 void addFilterFlags(CLI::App& command, OpFilter& filter);
 void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags);
 
+void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional<double>& number,
+                       const std::string& help);
+
 /// An option whose value is the name of one of `choices`.
 template <typename Choices, typename Name, typename Target>
 CLI::Option* addChoice(CLI::App& command, const std::string& flag, const Choices& choices, Name nameOf,

@@ -32,7 +32,11 @@ void addViewCommand(CLI::App& app, const Analysis& analysis, Command& chosen) {
     addOutputFlags(view, arguments->output);
     if (!analysis.groupings.empty())
         addChoice(view, "--by", analysis.groupings, groupingName, arguments->options.groupBy,
-                  "What a row is (default: op)");
+                  fmt::format("What a row is (default: {})", groupingName(analysis.groupings.front())));
+    for (const Setting& setting : analysis.settings)
+        view.add_option(std::string(setting.flag), arguments->options.*setting.option,
+                        std::string(setting.help))
+            ->type_name("NAME");
     for (const Toggle& toggle : analysis.toggles)
         view.add_flag(std::string(toggle.flag), arguments->options.*toggle.option, std::string(toggle.help));
     addPlaceFlags(view, arguments->source, arguments->selection);

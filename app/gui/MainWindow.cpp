@@ -148,6 +148,9 @@ void MainWindow::rememberCapture(Document& document) {
     } catch (const FileError& error) {
         fail(error.what());
     }
+    state.setSourceFolder(settings::sourceFolderFor(path));
+    connect(&state, &CaptureState::sourceFolderChanged, this,
+            [&state, path] { settings::setSourceFolderFor(path, state.sourceFolder()); });
     connect(&state, &CaptureState::assumptionsChanged, this,
             [&state, path] { settings::setAssumptionsFor(path, state.assumptions()); });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/analysis/Expected.h"
 #include "model/analysis/Overview.h"
 #include "model/io/Output.h"
 #include "model/table/Writers.h"
@@ -22,8 +23,9 @@ constexpr int kReportWidth = 1200;
 std::vector<ReportSection> sectionsOfRun(const Query& query) {
     std::vector<ReportSection> sections;
     for (const Analysis& analysis : analyses()) {
+        if (analysis.name == "info" || analysis.name == "graph") continue;
         Table table = analysis.run(query);
-        if (analysis.name == "info" || (table.rows.empty() && !sections.empty())) continue;
+        if (table.rows.empty() && !sections.empty()) continue;
         sections.push_back({std::string(analysis.name), std::string(analysis.title),
                             std::string(analysis.summary), std::move(table)});
     }
@@ -141,6 +143,12 @@ void Report::drawRun(CaptureState& state) {
         RooflineChart roofline(state);
         roofline.setTable(points);
         if (roofline.pointCount() > 0) draw("roofline", "roofline", roofline, {kReportWidth, 560});
+    }
+    if (const auto expected = tableOf("expected")) {
+        WaterfallChart waterfall(state);
+        waterfall.setAccessibleName(tr("From the ideal step to the measured one"));
+        waterfall.setTable(std::make_shared<const Table>(expectedWaterfall(*expected)), {});
+        draw("expected", "expected", waterfall, {kReportWidth, 340});
     }
     if (const auto steps = tableOf("steps")) {
         StepChart bars(state);

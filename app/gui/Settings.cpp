@@ -87,6 +87,16 @@ void setAssumptionsFor(const QString& path, const Assumptions& assumptions) {
     }
 }
 
+QString sourceFolderFor(const QString& path) {
+    const QSettings file = openSettings();
+    return file.value("sources/" + groupOf(path), file.value("sources/last")).toString();
+}
+
+void setSourceFolderFor(const QString& path, const QString& folder) {
+    store("sources/" + groupOf(path), folder);
+    store("sources/last", folder);
+}
+
 QByteArray windowGeometry() {
     return openSettings().value("geometry").toByteArray();
 }

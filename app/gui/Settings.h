@@ -21,6 +21,10 @@ void setThemeChoice(ThemeChoice choice);
 Assumptions assumptionsFor(const QString& path);
 void setAssumptionsFor(const QString& path, const Assumptions& assumptions);
 
+/// The one chosen for that capture, or else the last one chosen for any.
+QString sourceFolderFor(const QString& path);
+void setSourceFolderFor(const QString& path, const QString& folder);
+
 QByteArray windowGeometry();
 void setWindowGeometry(const QByteArray& geometry);
 

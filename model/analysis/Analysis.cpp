@@ -4,13 +4,18 @@
 #include <array>
 #include <map>
 
+#include "model/analysis/Bottleneck.h"
 #include "model/analysis/Budget.h"
 #include "model/analysis/Collectives.h"
 #include "model/analysis/Efficiency.h"
+#include "model/analysis/Expected.h"
 #include "model/analysis/Gaps.h"
+#include "model/analysis/Graph.h"
+#include "model/analysis/Heap.h"
 #include "model/analysis/Info.h"
 #include "model/analysis/Kernels.h"
 #include "model/analysis/LoopTimes.h"
+#include "model/analysis/Memory.h"
 #include "model/analysis/Modules.h"
 #include "model/analysis/NonCompute.h"
 #include "model/analysis/OpTypes.h"
@@ -21,6 +26,7 @@
 #include "model/analysis/Sources.h"
 #include "model/analysis/Steps.h"
 #include "model/analysis/Stragglers.h"
+#include "model/analysis/findings/Findings.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 
@@ -47,6 +53,17 @@ constexpr std::array kKernelToggles{
     Toggle{"--rules", "Rules", "List each symptom rule under its kernel, with its verdict and evidence",
            &ViewOptions::rules}};
 
+constexpr std::array kBufferGroupings{Grouping::Buffer, Grouping::Role, Grouping::Scope, Grouping::Shape};
+constexpr std::array kBlockGroupings{Grouping::Buffer, Grouping::Lifetime, Grouping::Name, Grouping::Shape};
+constexpr std::array kMemoryToggles{
+    Toggle{"--over-time", {}, "List the bytes in use from moment to moment instead", &ViewOptions::overTime}};
+constexpr std::array kMemorySettings{
+    Setting{"--space", "The memory: HBM, VMEM, host, or a number (default: HBM)", &ViewOptions::space}};
+constexpr std::array kHeapSettings{Setting{
+    "--allocator", "The allocator (default: the device's with the highest peak)", &ViewOptions::allocator}};
+constexpr std::array kOpSettings{
+    Setting{"--op", "The op, as name or module/name (default: the longest)", &ViewOptions::op}};
+
 constexpr std::array kAnalyses{
     Analysis{"overview", "Overview", "", "Headline figures, where the time goes, top scopes and top ops",
              overviewTable},
@@ -60,6 +77,11 @@ constexpr std::array kAnalyses{
     Analysis{"roofline", "Roofline", "", "How far each op is from the hardware's limit", rooflineTable,
              kRooflineGroupings},
     Analysis{"ops", "Ops", "", "Every op, longest self time first", opsTable, kOpGroupings},
+    Analysis{"findings", "Findings", "", "What slows the step down and what to try, largest gain first",
+             findingsTable},
+    Analysis{"expected", "Expected", "Time",
+             "The time at the roof beside the measured time, for each op or scope and the step",
+             expectedTable, kRooflineGroupings},
     Analysis{"steps", "Steps", "Time", "Each step's length and budget on each device", stepsTable},
     Analysis{"budget", "Budget", "Time",
              "Each device's time as compute, communication, data movement and idle", budgetTable},
@@ -72,6 +94,26 @@ constexpr std::array kAnalyses{
              "Exposed and hidden time, payload and bus rate of each collective", collectivesTable},
     Analysis{"stragglers", "Stragglers", "Devices", "Which device the others wait for in collectives",
              stragglersTable},
+    Analysis{"memory", "Memory", "Devices", "The buffers alive at a compiled program's peak", memoryTable,
+             kBufferGroupings, kMemoryToggles, kMemorySettings},
+    Analysis{"heap", "Allocators", "Devices", "The blocks alive at the peak of an allocator", heapTable,
+             kBlockGroupings, kMemoryToggles, kHeapSettings},
+    Analysis{"bottleneck",
+             "Bottleneck",
+             "Program",
+             "One op's rates against the hardware's limits, with evidence and a direction",
+             bottleneckTable,
+             {},
+             {},
+             kOpSettings},
+    Analysis{"graph",
+             "HLO graph",
+             "Program",
+             "The HLO instructions around one op",
+             graphTable,
+             {},
+             {},
+             kOpSettings},
     Analysis{"kernels",
              "Kernels",
              "Program",
@@ -98,7 +140,8 @@ constexpr std::array kAnalyses{
 }  // namespace
 
 std::string_view groupingName(Grouping grouping) {
-    constexpr std::array kNames{"op", "category", "scope", "source", "kind", "module", "name"};
+    constexpr std::array kNames{"op",   "category", "scope", "source", "kind",    "module",
+                                "name", "buffer",   "role",  "shape",  "lifetime"};
     return kNames.at(static_cast<std::size_t>(grouping));
 }
 
@@ -119,7 +162,9 @@ Table Analysis::run(const Query& query) const {
     Table table = compute(query);
     table.view = name;
     const IdVector<OpId, bool> matching = matchingOps(query.trace, query.selection.ops);
-    if (!matching.empty() && std::find(matching.begin(), matching.end(), true) == matching.end()) {
+    // A program has its memory plan whether or not its ops ran.
+    if (name != "memory" && !matching.empty() &&
+        std::find(matching.begin(), matching.end(), true) == matching.end()) {
         table.notes.push_back(Note::warning("no_matching_ops", "No op in the capture passes the filter."));
     }
     if (query.selection.limitsTime() && selectedWindows(query.trace, query.selection).empty()) {

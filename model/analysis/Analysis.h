@@ -11,7 +11,19 @@
 
 namespace ridgeline {
 
-enum class Grouping : std::uint8_t { Op, Category, Scope, Source, Kind, Module, Name };
+enum class Grouping : std::uint8_t {
+    Op,
+    Category,
+    Scope,
+    Source,
+    Kind,
+    Module,
+    Name,
+    Buffer,
+    Role,
+    Shape,
+    Lifetime
+};
 
 /// The name of a grouping on the command line.
 std::string_view groupingName(Grouping grouping);
@@ -28,6 +40,16 @@ struct ViewOptions {
     bool rules = false;        ///< under each kernel, what each rule made of its counters
     bool keepChoices =
         false;  ///< list the steps or iterations that are not selected too, so that another can be chosen
+
+    bool overTime = false;  ///< memory in use at each moment, instead of what is alive at the peak
+    bool withoutFindings = false;
+
+    // What a view of one thing is about. Empty leaves the choice to the view.
+    std::string op;
+    std::optional<OpId> opId;  ///< where several ops have one name
+    std::string program;
+    std::string space;
+    std::string allocator;
 
     bool operator==(const ViewOptions&) const = default;
 };
@@ -82,6 +104,13 @@ struct Toggle {
     bool ViewOptions::* option;
 };
 
+/// What a view is about, by name: a flag on the command line, a picker or the focus in the window.
+struct Setting {
+    std::string_view flag;
+    std::string_view help;
+    std::string ViewOptions::* option;
+};
+
 struct Analysis {
     std::string_view name;  ///< the command, and the view in the window
     std::string_view title;
@@ -90,6 +119,7 @@ struct Analysis {
     Table (*compute)(const Query&);
     std::span<const Grouping> groupings;
     std::span<const Toggle> toggles;
+    std::span<const Setting> settings;
 
     /// The table with the capture's notes before its own. Throws UsageError and Cancelled.
     Table run(const Query& query) const;

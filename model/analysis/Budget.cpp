@@ -28,11 +28,7 @@ constexpr Part partOfClaim(std::size_t claim) {
 }
 
 Claim claimOf(const Op& op, bool passesFilter) {
-    int place = op.role == OpRole::Container ? kContainerPlace : 4;
-    if (op.kind == Kind::Compute) place = 0;
-    if (op.kind == Kind::DataMovement) place = op.role == OpRole::EngineCopy ? 3 : 1;
-    if (op.kind == Kind::Communication) place = 2;
-    return static_cast<Claim>((2 * place) + (passesFilter ? 0 : 1));
+    return static_cast<Claim>((2 * precedenceOf(op)) + (passesFilter ? 0 : 1));
 }
 
 /// Hands out a range's time from left to right as ops arrive in order of start.
@@ -102,6 +98,13 @@ private:
 };
 
 }  // namespace
+
+int precedenceOf(const Op& op) {
+    if (op.kind == Kind::Compute) return 0;
+    if (op.kind == Kind::DataMovement) return op.role == OpRole::EngineCopy ? 3 : 1;
+    if (op.kind == Kind::Communication) return 2;
+    return op.role == OpRole::Container ? kContainerPlace : 4;
+}
 
 std::string_view partName(Part part) {
     constexpr std::array kNames{"idle", "unrecorded", "filtered_out"};

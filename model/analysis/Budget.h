@@ -34,6 +34,9 @@ private:
     std::array<Picoseconds, kParts.size()> times_{};
 };
 
+/// Of ops that run at once, those with the lowest number get the instant.
+int precedenceOf(const Op& op);
+
 /// One budget for each window.
 std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows);
 

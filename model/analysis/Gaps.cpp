@@ -189,8 +189,28 @@ TimeByCause causesOf(const Query& query, const Gap& gap) {
     return times;
 }
 
+std::string_view causeName(Cause cause) {
+    return kCauseTexts.at(static_cast<std::size_t>(cause)).name;
+}
+
+std::string_view causeKey(Cause cause) {
+    return kCauseTexts.at(static_cast<std::size_t>(cause)).key;
+}
+
+TimeByCause causesIn(const Table& gaps) {
+    TimeByCause times{};
+    for (std::size_t cause = 0; cause < times.size(); ++cause) {
+        if (const auto* time = std::get_if<Picoseconds>(&gaps.figure(kCauseTexts.at(cause).key)))
+            times.at(cause) = *time;
+    }
+    return times;
+}
+
 Table gapsTable(const Query& query) {
-    const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
+    return gapsIn(query, selectedWindows(query.trace, query.selection));
+}
+
+Table gapsIn(const Query& query, std::span<const DeviceWindow> windows) {
     const auto& activities = query.derived<HostActivities>();
     const std::vector<WindowSlice> slices =
         query.trace.hasTrueTimes ? slicesOf(query.trace, windows) : std::vector<WindowSlice>();

@@ -30,11 +30,21 @@ inline constexpr std::array kCauses{Cause::Compilation,     Cause::Input,       
 using TimeByCause = std::array<Picoseconds, kCauses.size()>;
 
 std::string_view causeTitle(Cause cause);
+/// As in the table's column.
+std::string_view causeName(Cause cause);
+/// Of the column with its time.
+std::string_view causeKey(Cause cause);
 
 /// Adds up to the gap's length.
 TimeByCause causesOf(const Query& query, const Gap& gap);
 
 /// The longest gaps, and in the figures all idle time by cause.
 Table gapsTable(const Query& query);
+
+/// The same for other windows than the selection's.
+Table gapsIn(const Query& query, std::span<const DeviceWindow> windows);
+
+/// Out of such a table's figures.
+TimeByCause causesIn(const Table& gaps);
 
 }  // namespace ridgeline

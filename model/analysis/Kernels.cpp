@@ -55,9 +55,8 @@ RunsByType launchesOn(const Query& query, const Events& events, const DeviceWind
     return runs;
 }
 
-std::map<KernelId, KernelSums> sumKernels(const Query& query) {
+std::map<KernelId, KernelSums> sumKernels(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    const std::vector<DeviceWindow> windows = selectedWindows(trace, query.selection);
     std::map<KernelId, KernelSums> sums;
     if (trace.kernels.empty()) return sums;
     std::vector<std::pair<const DeviceWindow*, LaneId>> lanes;
@@ -270,9 +269,21 @@ std::vector<KernelId> kernelsOf(const Trace& trace, OpId op) {
     return {kernels.begin(), kernels.end()};
 }
 
+std::vector<KernelId> kernelsByTime(const Query& query, OpId op, std::span<const DeviceWindow> windows) {
+    std::vector<std::pair<Picoseconds, KernelId>> ranked;
+    for (const auto& [id, sums] : sumKernels(query, windows)) {
+        if (sums.byOp.contains(op)) ranked.emplace_back(-sums.byOp.at(op), id);
+    }
+    std::ranges::sort(ranked);
+    std::vector<KernelId> kernels;
+    kernels.reserve(ranked.size());
+    for (const auto& [time, id] : ranked) kernels.push_back(id);
+    return kernels;
+}
+
 Table kernelsTable(const Query& query) {
     const Trace& trace = query.trace;
-    const std::map<KernelId, KernelSums> sums = sumKernels(query);
+    const std::map<KernelId, KernelSums> sums = sumKernels(query, selectedWindows(trace, query.selection));
     std::vector<std::pair<Picoseconds, KernelId>> ranked;
     Picoseconds allTime = 0;
     Picoseconds onTensorCores = 0;

@@ -12,4 +12,7 @@ std::vector<KernelId> kernelsOf(const Trace& trace, OpId op);
 /// "memory-bound (memory latency, bank conflicts); …", "none", or empty where no rule could be evaluated.
 std::string symptomsOf(const Kernel& kernel);
 
+/// Those that ran in the windows, longest first.
+std::vector<KernelId> kernelsByTime(const Query& query, OpId op, std::span<const DeviceWindow> windows);
+
 }  // namespace ridgeline

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "model/analysis/OpTotals.h"
+#include "model/hlo/Buffers.h"
 #include "model/trace/OpSignature.h"
 namespace ridgeline {
 namespace {
@@ -17,11 +18,7 @@ struct AuditGroup {
     std::set<std::string> changes;
 };
 
-std::string memorySpaceName(std::int64_t space) {
-    if (space == 0) return "HBM";
-    if (space == 1) return "VMEM";
-    return space == 5 ? "host" : fmt::format("space {}", space);
-}
+using hlo::memorySpaceName;
 
 /// Compares what goes in with what comes out.
 void addChanges(const hlo::Signature& signature, std::set<std::string>& changes) {
@@ -40,6 +37,13 @@ void addChanges(const hlo::Signature& signature, std::set<std::string>& changes)
 }
 
 }  // namespace
+
+std::string changesMadeBy(const Trace& trace, const Op& op) {
+    std::set<std::string> changes;
+    if (const std::optional<hlo::Signature> signature = signatureOf(trace, op))
+        addChanges(*signature, changes);
+    return fmt::format("{}", fmt::join(changes, ", "));
+}
 
 Table nonComputeTable(const Query& query) {
     const Trace& trace = query.trace;

@@ -64,8 +64,7 @@ Subject groupOf(const Op& op, Grouping grouping) {
         case Grouping::Kind: return {Type::Part, 0, std::string(kindName(op.kind))};
         case Grouping::Module: return {Type::Module, 0, std::string(op.module)};
         case Grouping::Name: return {Type::None, 0, std::string(op.name)};
-        case Grouping::Category:
-        case Grouping::Op: break;
+        default: break;
     }
     return {Type::Category, 0, std::string(op.category)};
 }

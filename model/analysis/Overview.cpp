@@ -12,6 +12,7 @@
 #include "model/analysis/Roofline.h"
 #include "model/analysis/Scopes.h"
 #include "model/analysis/Steps.h"
+#include "model/analysis/findings/Findings.h"
 #include "model/base/Text.h"
 #include "model/trace/ScopePath.h"
 
@@ -145,6 +146,15 @@ void addScopeRows(const Query& query, const std::vector<OpTotal>& totals, Table&
     }
 }
 
+void addFindingRows(Query query, Table& table) {
+    query.options = {};
+    const Table findings = findingsTable(query);
+    for (std::size_t row = 0; row < findings.rows.size(); ++row)
+        table.rows.push_back(
+            {{textCell(kFindingsSection), findings.cell(row, "title"), findings.cell(row, "code"), Cell(),
+              Cell(), findings.cell(row, "gain_ps"), findings.cell(row, "gain_pct")}});
+}
+
 /// An eager job runs a few operators in hundreds of places, none of which matters by itself.
 void addRowsByName(const Trace& trace, std::span<const OpTotal> totals, Table& table) {
     struct Named {
@@ -166,8 +176,8 @@ void addRowsByName(const Trace& trace, std::span<const OpTotal> totals, Table& t
         const Op& op = trace.ops[each.longest];
         table.rows.push_back(
             {{textCell(kOpsSection), textCell(op.name), textCell(op.category),
-              each.ops > 1 ? Cell(fmt::format("all {} of that name", each.ops)) : Cell(),
-              textCell(kindName(op.kind)), each.self, percentCell(each.self, selfTimeOf(totals))},
+              each.ops > 1 ? Cell(fmt::format("{} ops", each.ops)) : Cell(), textCell(kindName(op.kind)),
+              each.self, percentCell(each.self, selfTimeOf(totals))},
              subjectOf(each.longest)});
     }
 }
@@ -205,6 +215,7 @@ Table overviewTable(const Query& query) {
             {"self_ps", "Op time", Unit::Time, selfTimeOf(totals), "Summed over devices"});
     addBudgetRows(budget, !std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals), table);
 
+    if (!query.options.withoutFindings) addFindingRows(query, table);
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);

@@ -10,6 +10,7 @@ namespace ridgeline {
 inline constexpr std::string_view kBudgetSection = "Device time";
 inline constexpr std::string_view kScopesSection = "Top scopes";
 inline constexpr std::string_view kCategoriesSection = "Top categories";
+inline constexpr std::string_view kFindingsSection = "Findings: at most, per step";
 inline constexpr std::string_view kOpsSection = "Top ops";
 
 /// Headline figures, and rows in three sections: the budget over all devices, top scopes (top categories

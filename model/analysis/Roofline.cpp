@@ -96,18 +96,6 @@ Row pointRow(const Query& query, const Point& point, bool isScope) {
             isScope ? Subject{Subject::Type::Scope, 0, scope} : subjectOf(point.heaviest)};
 }
 
-/// Devices with the same peaks, in order of first appearance.
-std::vector<std::vector<DeviceWindow>> byHardware(const Query& query, std::span<const DeviceWindow> windows) {
-    std::vector<std::vector<DeviceWindow>> groups;
-    for (const DeviceWindow& window : windows) {
-        const auto alike = std::ranges::find_if(groups, [&](const std::vector<DeviceWindow>& group) {
-            return query.peaksOf(group.front().device) == query.peaksOf(window.device);
-        });
-        (alike == groups.end() ? groups.emplace_back() : *alike).push_back(window);
-    }
-    return groups;
-}
-
 std::vector<Figure> peakFigures(const Peaks& peaks, const std::vector<Point>& points) {
     constexpr std::array kTitles{"Peak HBM", "Peak VMEM read", "Peak VMEM write", "Peak CMEM read",
                                  "Peak CMEM write"};
@@ -192,6 +180,17 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
 }
 
 }  // namespace
+
+std::vector<std::vector<DeviceWindow>> byHardware(const Query& query, std::span<const DeviceWindow> windows) {
+    std::vector<std::vector<DeviceWindow>> groups;
+    for (const DeviceWindow& window : windows) {
+        const auto alike = std::ranges::find_if(groups, [&](const std::vector<DeviceWindow>& group) {
+            return query.peaksOf(group.front().device) == query.peaksOf(window.device);
+        });
+        (alike == groups.end() ? groups.emplace_back() : *alike).push_back(window);
+    }
+    return groups;
+}
 
 bool belongsOnRoofline(const Op& op) {
     return op.role == OpRole::Work && (op.kind == Kind::Compute || op.kind == Kind::DataMovement);

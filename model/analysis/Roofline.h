@@ -20,6 +20,9 @@ RoofFit fitToRoof(const Cost& cost, const OpTotal& total, const Peaks& peaks);
 /// Whether the op's time is spent on its own FLOPs and bytes. It is not for a loop, a wait or a collective.
 bool belongsOnRoofline(const Op& op);
 
+/// Devices with the same peaks, in order of first appearance.
+std::vector<std::vector<DeviceWindow>> byHardware(const Query& query, std::span<const DeviceWindow> windows);
+
 /// The figure that holds the peak of a memory path.
 std::string_view peakFigureKey(MemoryPath path);
 

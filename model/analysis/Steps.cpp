@@ -166,6 +166,16 @@ std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window) {
     return steps;
 }
 
+std::vector<Step> wholeStepsIn(const Query& query, const DeviceWindow& window) {
+    std::vector<Step> steps = stepsIn(query.trace, window);
+    // An inferred step lasts until the next begins, so the last has no true end.
+    if (query.trace.devices[window.device].stepOrigin == StepOrigin::Inferred &&
+        !query.selection.limitsTime() && steps.size() > 2)
+        steps.pop_back();
+    std::erase_if(steps, [](const Step& step) { return step.isPartial; });
+    return steps;
+}
+
 std::optional<Picoseconds> medianStep(const Trace& trace, std::span<const DeviceWindow> windows) {
     return medianOf(wholeStepTimes(trace, windows));
 }

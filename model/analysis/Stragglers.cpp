@@ -77,9 +77,13 @@ void Lateness::add(const Transfers& transfers, DeviceId device, TimeRange range,
 }
 
 Table stragglersTable(const Query& query) {
+    return stragglersIn(query, selectedWindows(query.trace, query.selection));
+}
+
+Table stragglersIn(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     const auto& transfers = query.derived<Transfers>();
-    const std::vector<DeviceWindow> windows = selectedWindows(trace, query.selection);
+
     const IdVector<OpId, bool> ops = matchingOps(trace, query.selection.ops);
     std::vector<Lateness> lateness(windows.size());
     Lateness all;

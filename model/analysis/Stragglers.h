@@ -20,4 +20,7 @@ struct Lateness {
 /// A row per device, with the one that others waited for longest first.
 Table stragglersTable(const Query& query);
 
+/// The same for other windows than the selection's.
+Table stragglersIn(const Query& query, std::span<const DeviceWindow> windows);
+
 }  // namespace ridgeline

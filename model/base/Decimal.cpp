@@ -26,6 +26,12 @@ std::optional<WideTime> parsePlain(std::string_view text, int scale) {
     return static_cast<WideTime>(absl::uint128(digits) * factor);
 }
 
+WideTime timesPowerOfTen(absl::uint128 digits, std::int64_t power) {
+    for (; power > 0; --power) digits *= 10;
+    for (; power < 0 && digits != 0; ++power) digits = (digits + (power == -1 ? 5 : 0)) / 10;
+    return static_cast<WideTime>(digits);
+}
+
 }  // namespace
 
 std::optional<WideTime> parseScaled(std::string_view text, int scale) {
@@ -59,9 +65,7 @@ std::optional<WideTime> parseScaled(std::string_view text, int scale) {
         text = {};
     }
     if (!hasDigit || !text.empty() || (digits != 0 && kept + power > kMostDigits)) return std::nullopt;
-    for (; power > 0; --power) digits *= 10;
-    for (; power < 0 && digits != 0; ++power) digits = (digits + (power == -1 ? 5 : 0)) / 10;
-    return isNegative ? -static_cast<WideTime>(digits) : static_cast<WideTime>(digits);
+    return isNegative ? -timesPowerOfTen(digits, power) : timesPowerOfTen(digits, power);
 }
 
 std::optional<double> parseReal(std::string_view text) {

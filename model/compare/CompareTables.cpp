@@ -244,6 +244,22 @@ std::vector<Note> comparisonNotes(const Comparison& comparison) {
     return notes;
 }
 
+/// Like with like: the allocators' peaks if both runs have them, or else the programs'.
+std::vector<Figure> peakMemoryFigures(const RunMeans& a, const RunMeans& b) {
+    const bool isAllocated = a.allocatedPeak && b.allocatedPeak;
+    const bool isKnown = isAllocated || (a.plannedPeak && b.plannedPeak);
+    const double before = (isAllocated ? a.allocatedPeak : a.plannedPeak).value_or(0);
+    const double after = (isAllocated ? b.allocatedPeak : b.plannedPeak).value_or(0);
+    const auto ifKnown = [isKnown](Cell cell) { return isKnown ? std::move(cell) : Cell(); };
+    return {{"a_peak_bytes", "Peak memory in A", Unit::Bytes, ifKnown(before)},
+            {"b_peak_bytes", "Peak memory in B", Unit::Bytes, ifKnown(after)},
+            {"peak_delta_bytes", "", Unit::Bytes, ifKnown(after - before)},
+            {"peak_delta_pct", "Change in peak", Unit::PercentChange,
+             ifKnown(percentCell(after - before, before))},
+            {"peak_origin", "Peaks of", Unit::Text,
+             ifKnown(textCell(isAllocated ? "the fullest allocator" : "the largest program"))}};
+}
+
 }  // namespace
 
 Table compareTable(const Comparison& comparison, CompareBy by) {
@@ -266,6 +282,7 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
                      "How far the means may differ by chance, at 95%"}},
         .notes = comparisonNotes(comparison),
         .isLongestFirst = true};
+    std::ranges::move(peakMemoryFigures(a, b), std::back_inserter(table.figures));
     by == CompareBy::Collective ? addCollectives(comparison, table) : addChanges(comparison, by, table);
     return table;
 }

@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "model/analysis/Heap.h"
+#include "model/analysis/Memory.h"
 #include "model/analysis/Steps.h"
 #include "model/base/Coverage.h"
 #include "model/base/Text.h"
@@ -25,13 +27,7 @@ StepWindows chooseWindows(RunMeans& run) {
     std::vector<std::string> stepless;
     for (const DeviceWindow& window : selected) {
         Coverage whole;
-        std::vector<Step> steps = stepsIn(trace, window);
-        // An inferred step lasts until the next begins, so the last has no true end.
-        if (trace.devices[window.device].stepOrigin == StepOrigin::Inferred &&
-            !run.query.selection.limitsTime() && steps.size() > 2)
-            steps.pop_back();
-        for (const Step& step : steps) {
-            if (step.isPartial) continue;
+        for (const Step& step : wholeStepsIn(run.query, window)) {
             whole.add(step.range);
             byNumber[step.number].push_back({window.device, {step.range}});
             ++run.units;
@@ -145,6 +141,10 @@ RunMeans::RunMeans(const Query& of) : query(of), notes(of.trace.notes) {
         if (place++ % stride == 0) addSample(*this, unfiltered, byId, stepWindows);
     }
     if (steps > 0) noteShortLastStep(*this, byNumber);
+    plannedPeak = plannedPeakOf(query);
+    if (const std::vector<HeapPeak> peaks = heapPeaksOf(query);
+        !peaks.empty() && !peaks.front().allocator->isOnHost)
+        allocatedPeak = peaks.front().state.inUse();
 }
 
 std::string RunMeans::describe() const {

@@ -44,6 +44,9 @@ struct RunMeans {
     Mean unrecorded;
     Mean overlap;
 
+    std::optional<double> plannedPeak;  ///< bytes, of the largest program and of the fullest allocator
+    std::optional<double> allocatedPeak;
+
     std::vector<Note> notes;
 };
 

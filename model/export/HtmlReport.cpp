@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/base/Text.h"
+#include "model/table/Writers.h"
 
 namespace ridgeline {
 namespace {
@@ -48,6 +49,14 @@ std::string figuresHtml(const Table& table) {
 
 std::string rowsHtml(Table table, const std::string& name) {
     if (table.rows.empty() || !table.sectionBy.empty()) return {};  // those are in the pictures
+    if (table.isProse) {
+        std::string prose;
+        for (const Paragraphs& each : paragraphsOf(table)) {
+            prose += fmt::format("<h3>{}</h3>\n", escaped(each.heading));
+            for (const std::string& text : each.texts) prose += fmt::format("<p>{}</p>\n", escaped(text));
+        }
+        return prose;
+    }
     table.keepTop(kReportRows);
     std::vector<std::size_t> shown;
     std::string html = R"(<div class="rows"><table><tr>)";

@@ -64,6 +64,17 @@ Peaks peaksFrom(const Json& entry, PeakOrigin origin) {
     if (entry.contains("devices_per_chip"))
         peaks.devicesPerChip = static_cast<int>(
             std::clamp(positiveNumber(entry["devices_per_chip"], "\"devices_per_chip\""), 1.0, 64.0));
+    if (entry.contains("compute_units"))
+        peaks.computeUnits = positiveNumber(entry["compute_units"], "\"compute_units\"");
+    if (entry.contains("on_chip_mib"))
+        peaks.onChipBytes = (1 << 20) * positiveNumber(entry["on_chip_mib"], "\"on_chip_mib\"");
+    for (const Json& point : entry.value("copy_gb_per_s", Json::array())) {
+        if (!point.is_array() || point.size() != 2)
+            throw std::invalid_argument("\"copy_gb_per_s\" must be a list of [bytes, GB/s]");
+        peaks.copyCurve.emplace_back(positiveNumber(point[0], "a copy's size"),
+                                     1e9 * positiveNumber(point[1], "a copy's rate"));
+    }
+    std::ranges::sort(peaks.copyCurve);
     return peaks;
 }
 
@@ -88,6 +99,7 @@ Peaks estimate(const DeviceFacts& facts) {
         return peaks;
     peaks.name = facts.name;
     peaks.origin = PeakOrigin::Estimate;
+    peaks.computeUnits = facts.cores;
     setFlops(peaks, perCycle[key], facts.cores * facts.clockHz);
     peaks.bytesPerSecond[MemoryPath::Hbm] = facts.memoryBytesPerSecond;
     // The MI300 family's captures state half of the real bandwidth.
@@ -131,6 +143,9 @@ std::string hardwareFileOf(const Peaks& peaks) {
     if (peaks.flopsByPrecision.empty()) file["tflops"] = peaks.flopsPerSecond.value_or(0) / 1e12;
     for (const auto& [precision, rate] : peaks.flopsByPrecision) file["tflops"][precision] = rate / 1e12;
     if (peaks.linkBytesPerSecond) file["link_gb_per_s"] = *peaks.linkBytesPerSecond / 1e9;
+    if (peaks.computeUnits) file["compute_units"] = *peaks.computeUnits;
+    if (peaks.onChipBytes) file["on_chip_mib"] = *peaks.onChipBytes / (1 << 20);
+    for (const auto& [bytes, rate] : peaks.copyCurve) file["copy_gb_per_s"].push_back({bytes, rate / 1e9});
     return file.dump();
 }
 

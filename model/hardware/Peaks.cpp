@@ -1,5 +1,8 @@
 #include "model/hardware/Peaks.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace ridgeline {
 
 std::string_view memoryPathName(MemoryPath path) {
@@ -12,6 +15,17 @@ std::optional<double> Peaks::flopsFor(std::string_view precision) const {
     auto found = flopsByPrecision.find(precision);
     if (found == flopsByPrecision.end() && precision == "tf32") found = flopsByPrecision.find("fp32");
     return found == flopsByPrecision.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<double> Peaks::copyRateFor(double bytes) const {
+    if (copyCurve.empty() || bytes <= 0) return std::nullopt;
+    const auto above = std::ranges::upper_bound(copyCurve, bytes, {}, &std::pair<double, double>::first);
+    // A smaller copy than any measured takes as long as the smallest, which is all latency.
+    if (above == copyCurve.begin()) return above->second * bytes / above->first;
+    const auto below = std::prev(above);
+    if (above == copyCurve.end()) return below->second;
+    return std::lerp(below->second, above->second,
+                     std::log(bytes / below->first) / std::log(above->first / below->first));
 }
 
 std::string Peaks::describe() const {

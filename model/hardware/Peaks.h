@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ridgeline {
 
@@ -45,6 +46,13 @@ struct Peaks {
 
     std::optional<double> linkBytesPerSecond;  ///< one way, over all its links to other devices
     int devicesPerChip = 1;
+    std::optional<double> computeUnits;  ///< a GPU's multiprocessors
+    std::optional<double> onChipBytes;   ///< what a kernel's tiles can use
+    std::vector<std::pair<double, double>>
+        copyCurve;  ///< bytes read and written by a plain copy, and its bytes per second; by size
+
+    /// The rate of a plain copy that moves so many bytes, between the curve's points. None without a curve.
+    std::optional<double> copyRateFor(double bytes) const;
 
     bool known() const { return flopsPerSecond && bytesPerSecond[MemoryPath::Hbm] > 0; }
 

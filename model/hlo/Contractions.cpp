@@ -99,6 +99,31 @@ double convolutionFlops(const Instruction& convolution, const wire::Shape& input
     return flops;
 }
 
+bool hasContraction(const Instruction& instruction) {
+    return findContraction(instruction, 4) != nullptr;
+}
+
+std::vector<double> matrixSidesOf(const Instruction& instruction) {
+    const Instruction* contraction = findContraction(instruction, 4);
+    if (contraction == nullptr) return {};
+    const wire::Instruction& attributes = *contraction->attributes;
+    const wire::Shape& result = shapeOf(*contraction);
+    if (contraction->opcode == "convolution") {
+        const wire::ConvolutionAxes& axes = attributes.convolution_axes();
+        const auto groups = static_cast<double>(std::max<std::int64_t>(1, attributes.feature_groups()));
+        return {dimension(operandShape(*contraction, 0), axes.input_feature()) / groups,
+                dimension(result, axes.output_feature()) / groups};
+    }
+    if (contraction->opcode != "dot") return {};
+    const wire::Shape& right = operandShape(*contraction, 1);
+    double depth = 1;
+    double batch = 1;
+    for (const std::int64_t axis : attributes.dot_axes().rhs_contracting()) depth *= dimension(right, axis);
+    for (const std::int64_t axis : attributes.dot_axes().rhs_batch()) batch *= dimension(right, axis);
+    return depth * batch > 0 ? std::vector{depth, elementCount(right) / depth / batch}
+                             : std::vector<double>();
+}
+
 std::string precisionOf(const Instruction& instruction) {
     const Instruction* contraction = findContraction(instruction, 4);
     const std::string type = elementTypeName(contraction != nullptr ? operandShape(*contraction, 0)

@@ -15,6 +15,7 @@ using ComputationsById = absl::flat_hash_map<std::int64_t, Computation*>;
 void buildComputation(const wire::Computation& source, const ComputationsById& earlier,
                       Computation& computation) {
     computation.name = source.name();
+    computation.id = source.id();
     computation.instructions.reserve(source.instructions_size());
     // Recent programs put the computation's id in the upper half of an instruction id, but not in every
     // field.

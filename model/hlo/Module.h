@@ -34,6 +34,7 @@ struct Instruction {
 
 struct Computation {
     std::string_view name;
+    std::int64_t id = 0;
     std::vector<Instruction> instructions;  ///< operands before their users
     const Instruction* root = nullptr;
     const Instruction* caller = nullptr;  ///< null for the entry, and when several instructions call this
@@ -70,6 +71,7 @@ public:
     /// Callees before their callers.
     const std::vector<Computation>& computations() const { return computations_; }
     const Instruction* find(std::string_view name) const;
+    const wire::Program& program() const { return *program_; }
 
     /// None if the program comes without its buffer assignment.
     std::optional<BufferSizes> bufferSizes() const;

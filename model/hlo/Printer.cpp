@@ -134,6 +134,10 @@ std::string printShape(const Instruction& instruction) {
     return shapeText(instruction.attributes->shape());
 }
 
+std::string printShape(const wire::Shape& shape) {
+    return shapeText(shape);
+}
+
 std::string printInstruction(const Instruction& instruction) {
     return instructionText(instruction, true);
 }

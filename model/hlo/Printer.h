@@ -3,11 +3,13 @@
 #include <string>
 
 #include "model/hlo/Module.h"
+#include "model/hlo/Shapes.h"
 
 namespace ridgeline::hlo {
 
 /// "f32[8,128]{1,0}".
 std::string printShape(const Instruction& instruction);
+std::string printShape(const wire::Shape& shape);
 
 /// One line in XLA's syntax, with operand shapes and the main attributes. For reading: constants have no
 /// values.

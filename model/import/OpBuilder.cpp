@@ -6,7 +6,7 @@
 
 #include "model/base/Text.h"
 #include "model/hlo/Printer.h"
-#include "model/import/NameStack.h"
+#include "model/trace/NameStack.h"
 
 namespace ridgeline {
 namespace {

@@ -1,6 +1,7 @@
 #include "model/import/TextDetails.h"
 
 #include "model/base/Text.h"
+#include "model/import/AllocatorStats.h"
 #include "model/import/xspace/PortableOps.h"
 #include "model/trace/Trace.h"
 
@@ -28,7 +29,7 @@ std::vector<Property> TextDetails::stats(const Lane& lane, EventIndex index) con
                 properties.push_back({toValidUtf8(sheet.header()[column]), toValidUtf8(row[column])});
         }
     } else if (number != kNoFile) {
-        json::EventParser parser;
+        thread_local json::EventParser parser;
         const json::RawEvent& event = parser.readAt(sources_[number].file, offset);
         constexpr std::size_t kLongName = 96;  // the inspector's heading shortens these
         if (event.name.size() > kLongName) properties.push_back({"full name", toValidUtf8(event.name)});
@@ -39,6 +40,10 @@ std::vector<Property> TextDetails::stats(const Lane& lane, EventIndex index) con
     if (const auto added = added_.find(location); added != added_.end())
         properties.insert(properties.end(), added->second.begin(), added->second.end());
     return properties;
+}
+
+std::optional<AllocatorEvent> TextDetails::allocatorEvent(const Lane& lane, EventIndex index) const {
+    return allocatorEventIn(stats(lane, index), false);
 }
 
 std::string TextDetails::excerpt(const Trace& trace, const Excerpt& part, const Task& task) const {

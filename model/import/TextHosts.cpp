@@ -27,7 +27,7 @@ std::optional<TimeRange> spanOfHost(const Trace& trace, HostId host) {
 
 /// `origins` has, for each host with times, what its clock read at their zero.
 void moveToCommonAxis(Trace& trace, const std::map<HostId, WideTime>& origins) {
-    constexpr Picoseconds kDay = 24 * 3600 * kSecond;
+    constexpr Picoseconds kDay = 86'400 * kSecond;
     std::map<HostId, TimeRange> spans;
     std::optional<WideTime> earliest;
     for (const auto& [host, origin] : origins) {

@@ -124,6 +124,7 @@ Run runOfFile(const Path& path) {
     }
     if (session.files.size() > 1) {
         std::vector<CaptureFile> slices;
+        slices.reserve(session.files.size());
         for (const Path& file : session.files) slices.push_back({file, {Content::AscendTasks, true}});
         const std::vector<Path> newest = sessionsAmong(folder, std::move(slices)).front().files;
         session.files = std::ranges::count(newest, path) > 0 ? newest : std::vector{path};

@@ -111,6 +111,28 @@ std::string toMarkdown(const Table& table) {
     return markdown;
 }
 
+std::string toMarkdownReport(const Table& table) {
+    const auto plain = [](const std::string& text) { return markdownText(text, {}); };
+    const std::string_view headline = textIn(table.figure("headline"));
+    std::string markdown =
+        fmt::format("# {}\n", plain(std::string(headline.empty() ? table.view : headline)));
+    Table figures{.columns = {{"name", "Figure", Unit::Text}, {"value", "Value", Unit::Text}}};
+    for (const Figure& figure : table.figures) {
+        if (isKnown(figure.value) && !figure.title.empty())
+            figures.rows.push_back({cellsOf(textCell(figure.title), formatCell(figure.value, figure.unit))});
+    }
+    if (!figures.rows.empty()) markdown += '\n' + toMarkdown(figures);
+    if (!table.isProse && !table.rows.empty()) markdown += '\n' + toMarkdown(table);
+    std::vector<Paragraphs> sections = table.isProse ? paragraphsOf(table) : std::vector<Paragraphs>();
+    if (!table.notes.empty()) sections.push_back({"Notes"});
+    for (const Note& note : table.notes) sections.back().texts.push_back(note.message());
+    for (const Paragraphs& section : sections) {
+        markdown += fmt::format("\n## {}\n\n", plain(section.heading));
+        for (const std::string& text : section.texts) markdown += fmt::format("- {}\n", plain(text));
+    }
+    return markdown;
+}
+
 std::string toJson(const Table& table) {
     std::vector<std::string> figures;
     figures.reserve(table.figures.size());

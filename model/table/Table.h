@@ -107,6 +107,7 @@ struct Table {
     std::string_view rankedBy;    ///< the key of the column whose largest values matter most, if any
     std::string_view sectionBy;   ///< the key of a column that splits the rows under headings, if any
     bool isLongestFirst = false;  ///< it is a ranking, though by no one column
+    bool isProse = false;         ///< a row reads as paragraphs under its first cell
     std::size_t omittedRows = 0;
 
     /// Throws std::out_of_range for a key that the table lacks.

@@ -88,31 +88,64 @@ std::string rowsText(const Table& table) {
     return alignLines(lines, rightAligned);
 }
 
-std::string noteText(const Note& note) {
-    std::string text = note.level == Note::Level::Warning ? "Warning:" : "Note:";
+/// `message` after `text`, with its later lines set in.
+std::string wrapped(std::string text, const std::string& message, std::size_t indent) {
     std::size_t column = text.size();
-    const std::string message = toPrintable(note.message());
     for (const std::string_view word : split(message, ' ')) {
         column += displayWidth(word) + 1;
         const bool wraps = column > kNoteWidth;
-        if (wraps) column = displayWidth(word) + 2;
-        text += wraps ? "\n  " : " ";
+        if (wraps) column = displayWidth(word) + indent;
+        text += wraps ? '\n' + std::string(indent, ' ') : " ";
         text += word;
     }
     return text + '\n';
 }
 
+std::string proseText(const Table& table) {
+    std::string text;
+    for (const Paragraphs& each : paragraphsOf(table)) {
+        text += fmt::format("{}{}\n", text.empty() ? "" : "\n", toPrintable(each.heading));
+        for (const std::string& paragraph : each.texts) text += wrapped(" ", toPrintable(paragraph), 4);
+    }
+    return text;
+}
+
 }  // namespace
 
+std::vector<Paragraphs> paragraphsOf(const Table& table) {
+    const bool needsTitles = std::ranges::count(table.columns, true, &Column::isProse) > 1;
+    std::vector<Paragraphs> all;
+    for (const Row& row : table.rows) {
+        std::string heading(textIn(row.cells.front()));
+        std::vector<std::string> texts;
+        std::vector<std::string> numbers;
+        for (std::size_t index = 1; index < table.columns.size(); ++index) {
+            const Column& column = table.columns[index];
+            if (column.shown != Column::Shown::Always || !isKnown(row.cells[index])) continue;
+            const std::string text = formatCell(row.cells[index], column.unit);
+            (column.isProse ? texts : numbers)
+                .push_back(needsTitles ? fmt::format("{}: {}", column.title, text) : text);
+        }
+        if (!numbers.empty()) heading += fmt::format(" ({})", fmt::join(numbers, "; "));
+        if (all.empty() || all.back().heading != heading) all.push_back({heading});
+        all.back().texts.insert(all.back().texts.end(), texts.begin(), texts.end());
+    }
+    return all;
+}
+
 std::string toText(const Table& table) {
-    std::string rows = table.rows.empty() && table.omittedRows == 0 ? "No rows.\n" : rowsText(table);
+    std::string rows = table.rows.empty() && table.omittedRows == 0
+                           ? "No rows.\n"
+                           : (table.isProse ? proseText(table) : rowsText(table));
     if (table.omittedRows > 0) {
         rows += fmt::format("… and {} more; --top N or --format csv shows them.\n",
                             formatCount(static_cast<std::int64_t>(table.omittedRows)));
     }
     const std::string_view headline = textIn(table.figure("headline"));
     std::string notes;
-    for (const Note& note : table.notes) notes += noteText(note);
+    for (const Note& note : table.notes)
+        notes += wrapped(
+            note.level == Note::Level::Warning ? "Warning:" : "Note:", toPrintable(note.message()), 2);
     std::vector<std::string> blocks{headline.empty() ? "" : toPrintable(headline) + '\n', figuresText(table),
                                     rows, notes};
     std::erase(blocks, std::string());

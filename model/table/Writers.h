@@ -21,6 +21,17 @@ std::string toTsv(const Table& table);
 /// The shown columns, for pasting into a document: readable numbers, and every name as plain text.
 std::string toMarkdown(const Table& table);
 
+/// A whole document: headline, figures, rows and notes.
+std::string toMarkdownReport(const Table& table);
+
+/// A prose table's row: its first cell with its numbers as a heading, and its other shown text.
+struct Paragraphs {
+    std::string heading;
+    std::vector<std::string> texts;
+};
+/// Rows under one heading are joined.
+std::vector<Paragraphs> paragraphsOf(const Table& table);
+
 /// A cell as scripts see it: exact, and the same in every locale. Empty for unknown.
 std::string rawText(const Cell& cell);
 

@@ -5,6 +5,7 @@
 
 #include "model/base/Task.h"
 #include "model/hlo/Module.h"
+#include "model/trace/AllocatorEvent.h"
 #include "model/trace/Ids.h"
 
 namespace ridgeline {
@@ -31,6 +32,9 @@ public:
 
     /// All that the file says about an event.
     virtual std::vector<Property> stats(const Lane& lane, EventIndex index) const = 0;
+
+    /// For an event whose type is of an allocator. None if it lacks the allocator's figures.
+    virtual std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const = 0;
 
     /// Null if the program cannot be decoded.
     virtual const hlo::Module* program(ProgramId id) const = 0;

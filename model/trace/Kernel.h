@@ -40,6 +40,8 @@ struct Kernel {
     std::optional<double> memoryPercent;
     std::array<std::optional<double>, kPipeCount> pipePercent;
     std::vector<Diagnosis> diagnoses;
+    std::optional<double>
+        waves;  ///< as a profiler counted them, with several blocks on a multiprocessor at once
 };
 
 }  // namespace ridgeline

@@ -17,6 +17,18 @@ const hlo::Instruction* findCollective(const hlo::Instruction& instruction, int 
 
 }  // namespace
 
+std::string programLabel(const Trace& trace, ProgramId id) {
+    const Program& program = trace.programs[id];
+    return std::ranges::count(trace.programs, program.name, &Program::name) > 1
+               ? fmt::format("{}({})", program.name, program.id)
+               : std::string(program.name);
+}
+
+bool isProgramNamed(const Trace& trace, ProgramId id, std::string_view name) {
+    const Program& program = trace.programs[id];
+    return name.empty() || name == program.name || name == fmt::format("{}({})", program.name, program.id);
+}
+
 const hlo::Instruction* instructionOf(const Trace& trace, const Op& op) {
     const hlo::Module* module = op.program ? trace.details->program(*op.program) : nullptr;
     return module != nullptr ? module->find(op.name) : nullptr;

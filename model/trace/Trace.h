@@ -86,7 +86,8 @@ struct Device {
     BulkVector<Launch> launches;              ///< by the work's start
     std::vector<Counter::Sample> clockSpeed;  ///< as a fraction of the nominal one, at each change
     StepOrigin stepOrigin = StepOrigin::DeviceLane;
-    std::optional<TimeRange> window;  ///< the span of its ops and steps
+    std::optional<TimeRange> window;    ///< the span of its ops and steps
+    std::optional<double> memoryBytes;  ///< where its allocator's events do not give their capacity
 };
 
 /// What a host does that a device may have to wait for.
@@ -105,6 +106,7 @@ struct EventType {
     std::optional<Activity> activity;
     bool straysFromRun = false;  ///< it continues a run, but on another lane or after another op
     std::optional<KernelId> kernel;
+    bool isOfAllocator = false;
 };
 
 enum class LaneRole : std::uint8_t {

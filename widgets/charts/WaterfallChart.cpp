@@ -14,6 +14,7 @@ WaterfallChart::WaterfallChart(CaptureState& state) : RowChart(state) {
 }
 
 Chart::Legend WaterfallChart::legend() const {
+    if (isOfParts()) return {};
     Legend legend{{theme().slower, tr("Slower")}, {theme().faster, tr("Faster")}};
     if (std::ranges::any_of(
             rows(), [this](std::size_t row) { return table().cell(row, "within_noise") == Cell(true); }))
@@ -38,6 +39,10 @@ QString WaterfallChart::tooltipOf(std::size_t row) const {
 }
 
 QColor WaterfallChart::colorOf(std::size_t row) const {
+    const std::optional<Part> part = isOfParts() ? partNamed(table().rows[row].subject.name) : std::nullopt;
+    if (part)
+        return part == Part::Compute && !isTotal(row) ? mix(theme().colorOf(*part), theme().surface, 0.5)
+                                                      : theme().colorOf(*part);
     if (isTotal(row)) return mix(theme().muted, theme().accent, 0.25);
     const QColor color = number(row, "delta_ps") > 0 ? theme().slower : theme().faster;
     return table().cell(row, "within_noise") == Cell(true) ? mix(color, theme().surface, 0.6) : color;
@@ -50,7 +55,7 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
         std::ranges::minmax(rows(), {}, [this](std::size_t row) { return number(row, "to_ps"); });
     const double high = number(highest, "to_ps");
     const double span = high - number(lowest, "to_ps");
-    const double low = span > 0 ? std::max(0.0, high - (1.35 * span)) : 0;
+    const double low = span > 0 && !isOfParts() ? std::max(0.0, high - (1.35 * span)) : 0;
     int nameWidth = 0;
     for (const std::size_t row : rows())
         nameWidth = std::max(

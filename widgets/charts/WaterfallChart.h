@@ -22,6 +22,10 @@ protected:
 
 private:
     bool isTotal(std::size_t row) const { return !isKnown(table().cell(row, "delta_ps")); }
+    /// Its lines are parts of one step, not changes between two.
+    bool isOfParts() const {
+        return !rows().empty() && table().rows.front().subject.type == Subject::Type::Part;
+    }
     QColor colorOf(std::size_t row) const;
 };
 

@@ -59,6 +59,11 @@ void CaptureState::setFocus(Focus focus) {
     emit focusChanged();
 }
 
+void CaptureState::setSourceFolder(const QString& folder) {
+    sourceFolder_ = folder;
+    emit sourceFolderChanged();
+}
+
 void CaptureState::deselect() {
     Selection selection = selection_;
     selection.range.reset();
@@ -114,9 +119,14 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
                    {Subject::Type::Part, 0, std::string(kindName(op.kind))}};
     }
     if (subject.type == Subject::Type::Op || subject.type == Subject::Type::Scope) {
-        const QList<std::pair<QString, QString>> views{{"scopes", tr("Show in Layers")},
-                                                       {"roofline", tr("Show on Roofline")},
-                                                       {"ops", tr("Show in Ops")}};
+        QList<std::pair<QString, QString>> views{{"scopes", tr("Show in Layers")},
+                                                 {"roofline", tr("Show on Roofline")},
+                                                 {"ops", tr("Show in Ops")}};
+        if (subject.type == Subject::Type::Op) {
+            views.append({"bottleneck", tr("Show Its Bottleneck")});
+            if (trace_->ops[static_cast<OpId>(subject.id)].program)
+                views.append({"graph", tr("Show in HLO Graph")});
+        }
         for (const auto& [view, text] : views) {
             if (view != currentView_)
                 menu.addAction(text, this, [this, target = view, subject] { showIn(target, subject); });

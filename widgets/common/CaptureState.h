@@ -52,6 +52,10 @@ public:
 
     void setFocus(Focus focus);
 
+    /// Where the job's source lies. Empty until the user says.
+    const QString& sourceFolder() const { return sourceFolder_; }
+    void setSourceFolder(const QString& folder);
+
     /// Drops the focus and the dragged range; filters stay.
     void deselect();
 
@@ -76,6 +80,7 @@ signals:
     void hardwareFileRequested();
     void costsRequested(std::optional<ridgeline::OpId> op);
     void assumptionsChanged();
+    void sourceFolderChanged();
     void failed(const QString& message);
 
 private:
@@ -86,6 +91,7 @@ private:
     Assumptions assumptions_;
     Focus focus_;
     QString currentView_;
+    QString sourceFolder_;
     Job timelineJob_;
 };
 

@@ -25,6 +25,14 @@ QLabel* makeHeading(const QString& text, double scale) {
     return label;
 }
 
+QPushButton* makeLink(const QString& text) {
+    auto* link = new QPushButton(withoutMnemonics(text));
+    link->setObjectName("inlineLink");
+    link->setCursor(Qt::PointingHandCursor);
+    link->setFocusPolicy(Qt::TabFocus);
+    return link;
+}
+
 QToolButton* makeToolButton(const QString& icon, const QString& name) {
     auto* button = new QToolButton;
     button->setIcon(themedIcon(icon));

@@ -5,6 +5,7 @@
 #include <QIcon>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace ridgeline {
@@ -14,6 +15,8 @@ QLabel* makeLabel(const QString& text = {}, bool muted = false);
 QLabel* makeHeading(const QString& text, double scale = 1);
 /// Small and muted, and cut short where there is no room.
 QLabel* makeCaption(const QString& text);
+/// A button that looks like a link within text.
+QPushButton* makeLink(const QString& text);
 QToolButton* makeToolButton(const QString& icon, const QString& name);
 QToolButton* makeToolButton(QAction* action);
 QToolButton* makeMenuButton(const QString& icon, const QString& text, QMenu* menu);

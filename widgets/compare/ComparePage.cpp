@@ -216,6 +216,13 @@ void ComparePage::invalidate() {
         basis_->setText(tr("Means per step and device.  A is %1.  B is %2.")
                             .arg(labelText(textIn(result->tree.figure("a"))),
                                  labelText(textIn(result->tree.figure("b")))));
+        if (const Table& all = result->tree; isKnown(all.figure("a_peak_bytes"))) {
+            basis_->setText(tr("Peak memory %1 → %2, %3.  %4")
+                                .arg(cellText(all.figure("a_peak_bytes"), Unit::Bytes),
+                                     cellText(all.figure("b_peak_bytes"), Unit::Bytes),
+                                     cellText(all.figure("peak_delta_pct"), Unit::PercentChange),
+                                     basis_->text()));
+        }
         notes_->setNotes(result->tree.notes);
         waterfall_->setTable(shared(result->waterfall), {});
         pies_[0]->setTable(shared(result->budgets), "A");

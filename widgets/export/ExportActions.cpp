@@ -6,6 +6,7 @@
 #include "model/table/Writers.h"
 #include "widgets/common/Strings.h"
 #include "widgets/export/PictureDialog.h"
+#include "widgets/pages/ProsePage.h"
 #include "widgets/table/TableView.h"
 
 namespace ridgeline {
@@ -30,6 +31,24 @@ void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
     addFile(QMenu::tr("Export Table as JSON…"), ".json", QMenu::tr("JSON (*.json)"), toJson);
 }
 
+void addProseActions(QMenu& menu, const ProsePage& page, ExportHost* host) {
+    Table table = *page.table();
+    std::erase_if(table.rows,
+                  [](const Row& row) { return row.depth > 0; });  // those repeat their parent's evidence
+    menu.addAction(QMenu::tr("Copy as Markdown"), &page,
+                   [table] { QApplication::clipboard()->setText(toQString(toMarkdownReport(table))); });
+    const auto addFile = [&](const QString& text, const QString& suffix, const QString& filter,
+                             std::string (*write)(const Table&)) {
+        menu.addAction(text, &page, [table, host, suffix, filter, write] {
+            const QString path = host->askForFile(toQString(table.view) + suffix, filter);
+            if (!path.isEmpty()) host->save(path, [table, write] { return write(table); });
+        });
+    };
+    addFile(QMenu::tr("Export as Markdown…"), ".md", QMenu::tr("Markdown (*.md)"), toMarkdownReport);
+    addFile(QMenu::tr("Export as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"), toCsv);
+    addFile(QMenu::tr("Export as JSON…"), ".json", QMenu::tr("JSON (*.json)"), toJson);
+}
+
 void addChartActions(QMenu& menu, QWidget* chart, ExportHost* host) {
     const auto picture = [chart, host] {
         return Picture{chart, host->caption(), (chart->size() + QSize(14, 63)).expandedTo({560, 320})};
@@ -48,13 +67,16 @@ void addExportActions(QMenu& menu, QWidget* widget) {
     if (!menu.isEmpty()) menu.addSeparator();
     if (auto* view = qobject_cast<TableView*>(widget)) addTableActions(menu, view, host);
     if (dynamic_cast<Chart*>(widget) != nullptr) addChartActions(menu, widget, host);
+    if (const auto* page = qobject_cast<ProsePage*>(widget); page != nullptr && page->table())
+        addProseActions(menu, *page, host);
 }
 
 void addExportActionsIn(QMenu& menu, const QWidget& view) {
     QList<QWidget*> widgets = view.findChildren<QWidget*>();
     widgets.removeIf([](QWidget* widget) {
         return !widget->isVisible() ||
-               (qobject_cast<TableView*>(widget) == nullptr && dynamic_cast<Chart*>(widget) == nullptr);
+               (qobject_cast<TableView*>(widget) == nullptr && qobject_cast<ProsePage*>(widget) == nullptr &&
+                dynamic_cast<Chart*>(widget) == nullptr);
     });
     for (QWidget* widget : widgets) {
         const QString name = widget->fontMetrics().elidedText(widget->accessibleName(), Qt::ElideRight, 300);

@@ -8,9 +8,14 @@
 #include <QTimer>
 
 #include "widgets/common/Strings.h"
+#include "widgets/pages/BottleneckPage.h"
 #include "widgets/pages/EfficiencyPage.h"
+#include "widgets/pages/ExpectedPage.h"
+#include "widgets/pages/FindingsPage.h"
 #include "widgets/pages/GapsPage.h"
+#include "widgets/pages/GraphPage.h"
 #include "widgets/pages/LoopsPage.h"
+#include "widgets/pages/MemoryPage.h"
 #include "widgets/pages/OverviewPage.h"
 #include "widgets/pages/RooflinePage.h"
 #include "widgets/pages/ScopesPage.h"
@@ -23,7 +28,7 @@ namespace ridgeline {
 AnalysisPage::AnalysisPage(CaptureState& state, const Analysis& analysis, ViewOptions options)
     : Page(state),
       analysis_(analysis),
-      options_(options),
+      options_(std::move(options)),
       header_(new QHBoxLayout),
       subtitle_(new ElidedLabel(true)),
       stack_(new QStackedWidget),
@@ -60,8 +65,9 @@ void AnalysisPage::addControl(QWidget* control) {
 }
 
 void AnalysisPage::addGroupingControl(const QString& label) {
-    const QStringList titles{tr("op"),   tr("category"), tr("scope"), tr("source line"),
-                             tr("kind"), tr("module"),   tr("name")};
+    const QStringList titles{tr("op"),   tr("category"), tr("scope"),   tr("source line"),
+                             tr("kind"), tr("module"),   tr("name"),    tr("buffer"),
+                             tr("role"), tr("shape"),    tr("lifetime")};
     auto* box = new QComboBox;
     box->setObjectName("groupBy");
     box->setAccessibleName(label.arg(QString()));
@@ -142,6 +148,12 @@ QString AnalysisPage::figuresText() const {
     return parts.join("  ·  ");
 }
 
+void AnalysisPage::setOptions(ViewOptions options) {
+    if (options == options_) return;
+    options_ = std::move(options);
+    invalidate();
+}
+
 void AnalysisPage::showEvent(QShowEvent* /*event*/) {
     if (stale_) invalidate();
 }
@@ -173,11 +185,12 @@ void AnalysisPage::receive(Table table) {
 void AnalysisPage::explainEmptiness() {
     // A view's own notes come last, and say most.
     for (const Note& note : table_->notes | std::views::reverse) {
-        constexpr std::array kReasons{"no_steps",   "no_programs", "no_such_ops",
-                                      "no_loops",   "no_gaps",     "no_matched_collectives",
-                                      "no_timeline"};
+        constexpr std::array kReasons{
+            "no_steps",   "no_programs",    "no_such_ops", "no_loops",   "no_gaps", "no_matched_collectives",
+            "no_buffers", "no_allocations", "no_findings", "no_timeline"};
         if (std::ranges::count(kReasons, note.code) == 0) continue;
-        empty_->setText(tr("Nothing to show here"), toQString(note.message()));
+        empty_->setText(note.code == "no_findings" ? tr("Nothing stands out") : tr("Nothing to show here"),
+                        toQString(note.message()));
         std::vector<Note> others = table_->notes;
         std::erase(others, note);
         setNotes(std::move(others));
@@ -206,6 +219,11 @@ AnalysisPage* makePage(CaptureState& state, const Analysis& analysis) {
     if (analysis.name == "loops") return new LoopsPage(state, analysis);
     if (analysis.name == "efficiency") return new EfficiencyPage(state, analysis);
     if (analysis.name == "stragglers") return new StragglersPage(state, analysis);
+    if (analysis.name == "findings") return new FindingsPage(state, analysis);
+    if (analysis.name == "expected") return new ExpectedPage(state, analysis);
+    if (analysis.name == "memory" || analysis.name == "heap") return new MemoryPage(state, analysis);
+    if (analysis.name == "bottleneck") return new BottleneckPage(state, analysis);
+    if (analysis.name == "graph") return new GraphPage(state, analysis);
     return new TablePage(state, analysis);
 }
 

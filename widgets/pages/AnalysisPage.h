@@ -45,6 +45,7 @@ protected:
     QString figuresText() const;
 
     const ViewOptions& options() const { return options_; }
+    void setOptions(ViewOptions options);
     void showEvent(QShowEvent* event) override;
 
 private:

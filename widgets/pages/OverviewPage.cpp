@@ -11,7 +11,7 @@
 namespace ridgeline {
 
 OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
-    : AnalysisPage(state, analysis),
+    : AnalysisPage(state, analysis, {.withoutFindings = true}),
       figures_(new FigureCards),
       pie_(new PieChart(state)),
       scopes_(new BarList(state)),
@@ -19,7 +19,8 @@ OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
       scopesTitle_(makeHeading({})),
       pieCaption_(makeCaption({})),
       steps_(new StepChart(state)),
-      stepsCard_(makeCard(steps_, 2)) {
+      stepsCard_(makeCard(steps_, 2)),
+      findings_(new FindingsStrip(state)) {
     scopes_->setObjectName("topScopes");
     scopes_->setAccessibleName(toQString(kScopesSection));
     ops_->setObjectName("topOps");
@@ -34,7 +35,12 @@ OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
     auto* layout = makeLayout<QVBoxLayout>(content, {}, 10);
     layout->addWidget(figures_);
     layout->addLayout(cards, 7);
-    layout->addWidget(stepsCard_, 2);
+    auto* below = makeLayout<QHBoxLayout>(nullptr, {}, 10);
+    for (QWidget* card : {static_cast<QWidget*>(makeCard(findings_)), stepsCard_}) {
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        below->addWidget(card, 1);
+    }
+    layout->addLayout(below, 2);
     stepsCard_->setVisible(std::ranges::any_of(state.trace().devices,
                                                [](const Device& device) { return device.steps.size() > 1; }));
     connect(steps_, &RowChart::clicked, &state, &CaptureState::activate);
@@ -69,6 +75,7 @@ void OverviewPage::present() {
     setSubtitle(facts.join("  ·  "));
     presentFigures();
     presentSteps();
+    findings_->refresh();
 }
 
 void OverviewPage::presentSteps() {

@@ -5,6 +5,7 @@
 #include "widgets/charts/StepChart.h"
 #include "widgets/pages/AnalysisPage.h"
 #include "widgets/panels/FigureCards.h"
+#include "widgets/panels/FindingsStrip.h"
 
 namespace ridgeline {
 
@@ -30,6 +31,7 @@ private:
     QLabel* pieCaption_;
     StepChart* steps_;
     QWidget* stepsCard_;
+    FindingsStrip* findings_;
     Job stepsJob_;
 };
 

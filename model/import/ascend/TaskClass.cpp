@@ -58,6 +58,13 @@ std::optional<double> convolutionFlops(const TaskSort& sort) {
            (contains(output.layout, "NHWC") ? output.product(1, 3) : output.product(2, 4));
 }
 
+std::string_view precisionOfProduct(const TaskSort& sort, std::size_t operand) {
+    const ElementType* type =
+        sort.inputs.empty() ? nullptr : sort.inputs[std::min(operand, sort.inputs.size() - 1)].type;
+    if (type == nullptr) return "fp32";
+    return type->precision == "fp32" && sort.mayUseHf32 ? "tf32" : type->precision;
+}
+
 }  // namespace
 
 bool runsOnCores(std::string_view taskType) {
@@ -96,14 +103,7 @@ Cost costOfTask(const TaskSort& sort) {
     const bool isMatmul = containsIgnoringCase(sort.type, "matmul");
     if (isMatmul || isWordIn(sort.type, "Conv2D Conv2DBackpropInput Conv2DBackpropFilter")) {
         cost.flops = isMatmul ? matmulFlops(sort) : convolutionFlops(sort);
-        const ElementType* type =
-            sort.inputs.empty() ? nullptr
-                                : sort.inputs[isMatmul ? 0
-                                                       : std::min<std::size_t>(sort.inputs.size() - 1,
-                                                                               sort.type == "Conv2D" ? 0 : 2)]
-                                      .type;
-        if (type != nullptr)
-            cost.precision = type->precision == "fp32" && sort.mayUseHf32 ? "tf32" : type->precision;
+        cost.precision = precisionOfProduct(sort, isMatmul || sort.type == "Conv2D" ? 0 : 2);
     } else if (isWordIn(sort.type, kElementwise)) {
         cost.flops = sort.outputs[0].elements();
     } else if (sort.type.starts_with("Reduce") && !sort.inputs.empty()) {

@@ -125,9 +125,9 @@ Sheet::Mark Sheet::decimalMarkIn(std::string_view cell) const {
     return isPoint ? Mark::Point : Mark::Comma;
 }
 
-void Sheet::learnNumbers(const std::vector<Column>& columns, bool groupsDigits) {
+Sheet::Sample Sheet::sampleMarks(const std::vector<Column>& columns) const {
     constexpr std::uint64_t kSampledBytes = 1 << 22;
-    groupsDigits_ = groupsDigits;
+
     std::vector<std::int64_t> pointsOverCommas(header_.size());
     std::vector<bool> hasUnclearComma(header_.size());
     std::optional<std::pair<std::uint64_t, std::string>> unclear;
@@ -143,6 +143,12 @@ void Sheet::learnNumbers(const std::vector<Column>& columns, bool groupsDigits) 
             if (!unclear) unclear = {headerLine_ + lines.number(), cell};
         }
     }
+    return {pointsOverCommas, hasUnclearComma, unclear};
+}
+
+void Sheet::learnNumbers(const std::vector<Column>& columns, bool groupsDigits) {
+    groupsDigits_ = groupsDigits;
+    const auto [pointsOverCommas, hasUnclearComma, unclear] = sampleMarks(columns);
     // Each column has one vote: one that a spreadsheet kept as text has kept its points.
     std::int64_t votes = 0;
     for (const std::int64_t lead : pointsOverCommas) votes += std::clamp<std::int64_t>(lead, -1, 1);

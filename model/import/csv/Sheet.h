@@ -67,7 +67,13 @@ public:
 
 private:
     enum class Mark : std::uint8_t { Unknown, Point, Comma };
+    struct Sample {
+        std::vector<std::int64_t> pointsOverCommas;  ///< by column
+        std::vector<bool> hasUnclearComma;
+        std::optional<std::pair<std::uint64_t, std::string>> unclear;  ///< the first such cell, and its line
+    };
     Mark decimalMarkIn(std::string_view cell) const;
+    Sample sampleMarks(const std::vector<Column>& columns) const;
 
     const File& file_;
     char delimiter_ = ',';

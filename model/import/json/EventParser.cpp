@@ -17,7 +17,7 @@ namespace {
 /// Comparing string_views would call memcmp, which for these few letters takes most of the time.
 template <std::size_t Size>
 bool isKey(std::string_view text, const char (&key)[Size]) {  // NOLINT(modernize-avoid-c-arrays): a literal
-    return text.size() == Size - 1 && std::memcmp(text.data(), key, Size - 1) == 0;
+    return text.size() == Size - 1 && std::memcmp(text.data(), key, text.size()) == 0;
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ private:
         const bool isPath =
             contains(text, ".py(") && !contains(text, "\\\\") && !contains(text, "/") && !contains(text, ";");
         if (value.get_string().get(plain) == simdjson::SUCCESS &&
-            !(isPath && plain.find_first_of("\b\f\n\r\t") != std::string_view::npos)) {
+            (!isPath || plain.find_first_of("\b\f\n\r\t") == std::string_view::npos)) {
             text = plain;
         } else {
             wasMended = true;

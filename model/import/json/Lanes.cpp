@@ -15,7 +15,8 @@ Lanes::Lanes(const HostImport& import, TraceFile& file, ActivityOf activityOf)
 TypeId Lanes::plainType(TypeId variant) {
     if (plainTypes_[variant]) return *plainTypes_[variant];
     const EventType type{.name = import_.trace.strings.intern(file_.variants[variant].name),
-                         .activity = activityOf_(file_.variants[variant])};
+                         .activity = activityOf_(file_.variants[variant]),
+                         .isOfAllocator = file_.variants[variant].name == "[memory]"};
     const auto [entry, isNew] = typesByName_.try_emplace(std::pair(type.name.data(), type.activity));
     if (isNew) entry->second = import_.trace.types.add(type);
     return plainTypes_[variant].emplace(entry->second);

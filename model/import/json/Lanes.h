@@ -16,10 +16,10 @@ public:
     TypeId plainType(TypeId variant);
 
     /// Afterwards the thread has no events.
-    LaneId add(std::uint32_t thread, GroupId group, LaneRole role, std::string_view name = {});
+    LaneId add(std::uint32_t index, GroupId group, LaneRole role, std::string_view name = {});
 
     /// Events with a type in `types` become a lane of ops, and the thread's others one beside it.
-    void addOps(std::uint32_t thread, GroupId group, std::span<const std::optional<TypeId>> types,
+    void addOps(std::uint32_t index, GroupId group, std::span<const std::optional<TypeId>> types,
                 std::string_view othersName);
 
     /// With `onlyLive`, not those that are always zero.

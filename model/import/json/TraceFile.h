@@ -44,8 +44,8 @@ struct Place {
 
     auto operator<=>(const Place&) const = default;
     template <typename Hash>
-    friend Hash AbslHashValue(Hash hash,
-                              Place place) {  // NOLINT(readability-identifier-naming): Abseil's name
+    // NOLINTNEXTLINE(readability-identifier-naming): Abseil's name
+    friend Hash AbslHashValue(Hash hash, Place place) {
         return Hash::combine(std::move(hash), place.thread, place.event);
     }
 };

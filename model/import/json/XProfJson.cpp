@@ -131,7 +131,7 @@ File toXSpace(const TraceFile& trace, const File& source, const Task& task, std:
     }
     // Times count from the start of profiling, and stay so, unless something has moved them far away.
     const bool keepsZero =
-        trace.origin >= 0 && trace.origin < 24 * 3600 * kSecond && span && trace.origin + span->start >= 0;
+        trace.origin >= 0 && trace.origin < 86'400 * kSecond && span && trace.origin + span->start >= 0;
     const Picoseconds start =
         keepsZero ? -static_cast<Picoseconds>(trace.origin) : span.value_or(TimeRange()).start;
 

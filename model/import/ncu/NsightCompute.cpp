@@ -189,7 +189,8 @@ void addKernel(const HostImport& import, std::span<const Measurement* const> lau
          .tensorPercent = mean.tensorPercent(),
          .computePercent = mean["sm__throughput.avg.pct_of_peak_sustained_elapsed"],
          .memoryPercent = mean["gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"],
-         .diagnoses = diagnose(mean)});
+         .diagnoses = diagnose(mean),
+         .waves = mean["launch__waves_per_multiprocessor"]});
     const std::string shape =
         first.grid.empty() ? "" : fmt::format("grid {}, block {}", first.grid, first.block);
     const OpId op = import.op({.name = first.name, .shape = shape, .cost = mean.cost(byName == true)},

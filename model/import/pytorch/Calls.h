@@ -58,7 +58,7 @@ public:
     static std::optional<Activity> activityOf(const json::Variant& variant);
 
 private:
-    void readThread(std::uint32_t thread);
+    void readThread(std::uint32_t index);
     std::optional<json::Place> forwardOf(json::Place backward) const;
     /// Recomputed modules lack the calls around them, which the forward pass had.
     std::vector<std::string_view> scopeOf(std::span<const TypeId> calls);

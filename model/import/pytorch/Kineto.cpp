@@ -25,6 +25,8 @@ void describeGpu(std::string_view outline, std::int64_t ordinal, Trace& trace, D
             continue;
         device.model = trace.strings.intern(each["name"].get<std::string>());
         device.peaks = peaksFor({.name = std::string(device.model)});
+        if (each.contains("totalGlobalMem") && each["totalGlobalMem"].is_number())
+            device.memoryBytes = each["totalGlobalMem"].get<double>();
     }
 }
 
@@ -308,7 +310,7 @@ private:
             const std::string& process = file_.processes[thread.process].id;
             if (thread.events.empty() || gpus_.size() + calls_.steps().size() == 0 ||
                 (process != "Spans" && process != "Traces" &&
-                 !(process.empty() && file_.processes.size() > 1)))
+                 (!process.empty() || file_.processes.size() == 1)))
                 continue;
             if (!group) group = import_.addGroup("Profiler");
             lanes_.add(index, *group, LaneRole::Markers, thread.id.empty() ? "Marks" : "");

@@ -22,7 +22,7 @@ public:
 
 private:
     Cost ofConvolution(std::span<const Operator> nested) const;
-    std::optional<Tensor> outputOf(const Operator& convolution) const;
+    std::optional<Tensor> outputOf(const Operator& call) const;
 
     /// By the sizes of input and weight; empty where two convolutions share those.
     std::map<std::pair<std::vector<double>, std::vector<double>>, std::vector<double>> outputs_;

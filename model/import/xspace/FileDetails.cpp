@@ -4,6 +4,7 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/import/AllocatorStats.h"
 #include "model/import/xspace/EventWire.h"
 #include "model/import/xspace/ExcerptRecord.h"
 #include "model/import/xspace/ExcerptWriter.h"
@@ -63,6 +64,17 @@ void FileDetails::addCopy(ProgramId id, const File& file, Extent extent) {
 }
 
 std::vector<Property> FileDetails::stats(const Lane& lane, EventIndex index) const {
+    std::string name;
+    return read(lane, index, name);
+}
+
+std::optional<AllocatorEvent> FileDetails::allocatorEvent(const Lane& lane, EventIndex index) const {
+    std::string name;
+    const std::vector<Property> all = read(lane, index, name);
+    return allocatorEventIn(all, name == "MemoryDeallocation");
+}
+
+std::vector<Property> FileDetails::read(const Lane& lane, EventIndex index, std::string& name) const {
     if (!lane.origin) return {};
     const Plane& plane = *origins_.at(*lane.origin);
     const std::uint64_t location = lane.events.location(index);
@@ -78,6 +90,7 @@ std::vector<Property> FileDetails::stats(const Lane& lane, EventIndex index) con
         throw FileError(plane.file->path(), kFileChanged);
     }
     const Record record(plane, Prototype{event.metadataId, event.stats});
+    name = record.name();
     std::vector<Property> properties;
     constexpr std::size_t kLongName = 96;  // the inspector's heading shortens these
     if ((record.name() != record.displayName() || record.name().size() > kLongName) &&

@@ -31,11 +31,14 @@ public:
     }
 
     std::vector<Property> stats(const Lane& lane, EventIndex index) const override;
+    std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const override;
     const hlo::Module* program(ProgramId id) const override;
 
     std::string excerpt(const Trace& trace, const Excerpt& part, const Task& task) const override;
 
 private:
+    std::vector<Property> read(const Lane& lane, EventIndex index, std::string& name) const;
+
     struct Program {
         const File* file = nullptr;
         Extent extent;

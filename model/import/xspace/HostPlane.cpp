@@ -84,6 +84,7 @@ private:
         if (type.endsOp) return {.endsThunk = true};
         if ((event.name() == "MemoryAllocation" || event.name() == "MemoryDeallocation") &&
             stats.has("bytes_allocated")) {
+            type.isOfAllocator = true;
             return {.memory = &memory_[allocatorName(stats)]};
         }
         if (stats.has("correlation_id")) {

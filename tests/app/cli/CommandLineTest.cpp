@@ -19,6 +19,23 @@ nlohmann::json cliJson(const std::string& view, const std::filesystem::path& pat
 
 }  // namespace
 
+TEST(CommandLine, UtilizationFailsOnlyWhenAskedTo) {
+    // 120 blocks of 1 GFLOP and 1 MB on 100 multiprocessors, in 4 ms.
+    const std::string kernel =
+        "--gpu mine --peak-tflops 100 --peak-bandwidth-tb-s 1 --num-units 100 --grid-blocks 120 --var K=1000 "
+        "--flops-expr K**3 --bytes-expr K*K --time-ms 4";
+    const auto row = cliJson("utilization", {}, kernel)["rows"][0];
+    EXPECT_EQ(row["bound"], "compute");
+    EXPECT_NEAR(row["roof_pct"], 30, 1e-9);
+    EXPECT_EQ(row["waves"], 2);
+    EXPECT_EQ(row["wave_limit_ps"], 2000 * kUs);
+    EXPECT_EQ(cli("utilization", {}, kernel).status, 0);
+    EXPECT_EQ(cli("utilization", {}, kernel + " --fail-under 90").status, 3);
+    const Finished wrong = cli("utilization", {}, "--gpu h100 --dtype bf16 --flops 2*BM --time-ms 1");
+    EXPECT_EQ(wrong.status, 2);
+    EXPECT_THAT(wrong.errors, testing::HasSubstr("--flops: \"BM\" has no value at character 3"));
+}
+
 TEST(CommandLine, FlagsReachTheSelection) {
     const auto path = trainingRun().save();
     const auto rows = cliJson(

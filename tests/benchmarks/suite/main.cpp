@@ -17,6 +17,7 @@
 #include "app/gui/MainWindow.h"
 #include "model/analysis/Search.h"
 #include "widgets/common/Theme.h"
+#include "widgets/pages/AnalysisPage.h"
 #include "widgets/table/TableView.h"
 
 namespace ridgeline::bench {
@@ -72,7 +73,20 @@ public:
         double stall = 0;
         measure(state, [&] {
             showEmptyWindow();
-            return Usage{timeUntilSettled([this] { window_->open({path_}); }, stall) / 1000};
+            QElapsedTimer timer;
+            QTimer watch;
+            double usable = 0;
+            QObject::connect(&watch, &QTimer::timeout, [&] {
+                const auto* overview = window_->findChild<AnalysisPage*>("overview");
+                if (overview == nullptr || !overview->table() || !document().state().timeline()) return;
+                usable = milliseconds(timer);
+                watch.stop();
+            });
+            watch.start(2);
+            timer.start();
+            const double all = timeUntilSettled([this] { window_->open({path_}); }, stall);
+            state.counters["with_findings_ms"] = all;
+            return Usage{(usable > 0 ? usable : all) / 1000};
         });
         state.counters["stall_ms"] = stall;
         state.counters["events"] = static_cast<double>(document().state().trace().eventsInFiles());

@@ -31,6 +31,30 @@ protected:
     nlohmann::json reference;
 };
 
+TEST_F(XProfReference, HeapPeaksAgree) {
+    int compared = 0;
+    for (const auto& [name, xprof] : reference.items()) {
+        if (!xprof.contains("allocators")) continue;
+        const auto trace = loadPath(folder / name);
+        for (const auto& [allocator, figures] : xprof["allocators"].items()) {
+            const Table heap = analyze(
+                *trace, "heap", {}, {.allocator = allocator.size() == 1 ? "device " + allocator : allocator});
+            EXPECT_EQ(sum(heap, "size_bytes"), figures["peak_bytes_in_capture"]) << name << allocator;
+        }
+        if (!xprof.contains("memory_viewer") || xprof["memory_viewer"]["has_heap_trace"] == false) continue;
+        const Table plan = analyze(*trace, "memory", {},
+                                   {.groupBy = Grouping::Role, .program = xprof["memory_viewer"]["module"]});
+        double bytes = 0;
+        for (std::size_t row = 0; row < plan.rows.size(); ++row)
+            bytes += textIn(plan.cell(row, "name")) == "thread_local"
+                         ? 0
+                         : *numberIn(plan.cell(row, "size_bytes"));
+        EXPECT_NEAR(bytes / (1 << 20), xprof["memory_viewer"]["peak_mib"], 1e-6) << name;
+        ++compared;
+    }
+    EXPECT_GE(compared, 5);
+}
+
 TEST_F(XProfReference, TpuTotalsAgree) {
     for (const char* name : {"tpu/v6e-cnn-training.xplane.pb", "tpu/v6e-host-offload.xplane.pb"}) {
         const nlohmann::json& xprof = reference.at(name);

@@ -230,7 +230,7 @@ TEST(Kineto, RanksShareOneAxisByTheirBases) {
                       TraceJson()
                           .kernel(fmt::format("k{}", rank), 100, 50)
                           .text(fmt::format(R"({}"baseTimeNanoseconds":{},)", info,
-                                            1'700'000'000'000'000'001 + (20'001 * rank))));
+                                            1'700'000'000'000'000'001 + (20'001L * rank))));
         }
         const auto trace = loadPath(folder);
         EXPECT_EQ(trace->rangeOf(eventNamed(*trace, "k1")).start, 20'001'000);

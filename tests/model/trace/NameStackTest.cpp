@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "model/import/NameStack.h"
+#include "model/trace/NameStack.h"
 
 namespace ridgeline::test {
 

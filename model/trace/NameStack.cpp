@@ -1,4 +1,4 @@
-#include "model/import/NameStack.h"
+#include "model/trace/NameStack.h"
 
 #include <fmt/format.h>
 

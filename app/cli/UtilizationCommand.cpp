@@ -1,0 +1,163 @@
+#include <absl/strings/ascii.h>
+
+#include "app/cli/Command.h"
+#include "app/cli/CommonFlags.h"
+#include "model/analysis/KernelFit.h"
+#include "model/base/Error.h"
+#include "model/base/Expression.h"
+#include "model/base/Text.h"
+#include "model/hardware/Hardware.h"
+#include "model/import/HardwareChoice.h"
+
+namespace ridgeline {
+namespace {
+
+Table hardwareTable() {
+    Table table{.view = "hardware",
+                .columns = {{"id", "Id", Unit::Text},
+                            {"name", "Name", Unit::Text},
+                            {"peak_flops_per_s", "Compute peak", Unit::FlopsPerSecond},
+                            {"peak_bytes_per_s", "Memory peak", Unit::BytesPerSecond},
+                            {"compute_units", "Multiprocessors", Unit::Count},
+                            {"dtypes", "Types", Unit::Text}}};
+    for (const Peaks& peaks : knownHardware())
+        table.rows.push_back(
+            {cellsOf(peaks.id, peaks.name, numberCell(peaks.flopsPerSecond),
+                     peaks.bytesPerSecond[MemoryPath::Hbm], numberCell(peaks.computeUnits),
+                     textCell(fmt::format("{}", fmt::join(std::views::keys(peaks.flopsByPrecision), " "))))});
+    return table;
+}
+
+std::string precisionNamed(const std::string& dtype) {
+    std::string name = absl::AsciiStrToLower(dtype);
+    if (name == "bfloat16") name = "bf16";
+    if (isWordIn(name, "f16 f32 f64 f8 float16 float32 float64 float8"))
+        name = "fp" + name.substr(withoutTrailingDigits(name).size());
+    if (std::ranges::find(kPrecisions, name) == kPrecisions.end())
+        throw UsageError(
+            fmt::format("--dtype: \"{}\" is not one of {}", dtype, fmt::join(kPrecisions, ", ")));
+    return name;
+}
+
+struct UtilizationArguments {
+    std::string hardware;
+    std::string dtype;
+    std::string flops;
+    std::string bytes;
+    std::vector<std::string> definitions;
+    std::optional<double> milliseconds;
+    std::optional<double> blocks;
+    std::optional<double> units;
+    std::optional<double> copyTerabytes;
+    std::optional<double> peakTeraflops;
+    std::optional<double> peakTerabytes;
+    std::optional<double> failUnder;
+    bool lists = false;
+    OutputFlags output;
+
+    static double valueOf(std::string_view flag, std::string_view expression, const Variables& variables) {
+        try {
+            return evaluate(expression, variables);
+        } catch (const ExpressionError& error) {
+            throw UsageError(fmt::format("{}: {}", flag, error.what()));
+        }
+    }
+
+    /// With a grid, the expression is one block's.
+    std::optional<double> amountOf(std::string_view flag, const std::string& expression) const {
+        Variables variables;
+        for (const std::string& definition : definitions) {
+            const std::size_t sign = definition.find('=');
+            if (sign == std::string::npos)
+                throw UsageError(fmt::format("--var: give NAME=VALUE, not \"{}\"", definition));
+            variables[std::string(trimmed(std::string_view(definition).substr(0, sign)))] =
+                valueOf("--var", definition.substr(sign + 1), variables);
+        }
+        if (expression.empty()) return std::nullopt;
+        const double amount = valueOf(flag, expression, variables);
+        if (amount < 0) throw UsageError(fmt::format("{}: the result is negative", flag));
+        return amount * blocks.value_or(1);
+    }
+
+    /// Hardware that the table lacks is only a name, if the flags give its peaks.
+    Peaks peaks() const {
+        const bool isOnlyName =
+            peakTeraflops && !hardwareWithId(hardware) && hardware.find_first_of("./") == std::string::npos;
+        if (hardware.empty() && !peakTeraflops)
+            throw UsageError("give --hardware, or --peak-tflops and --peak-bandwidth-tb-s");
+        return isOnlyName ? Peaks{.name = hardware} : chooseHardware(hardware);
+    }
+
+    KernelRun kernelRun(const Peaks& limits) const {
+        if (flops.empty() || !milliseconds || (dtype.empty() && !peakTeraflops))
+            throw UsageError("give --dtype, --flops and --time-ms, and --bytes if you know them");
+        KernelRun run{*milliseconds / 1e3, amountOf("--flops", flops), amountOf("--bytes", bytes)};
+        run.peakFlopsPerSecond =
+            peakTeraflops ? *peakTeraflops * 1e12 : limits.flopsFor(precisionNamed(dtype));
+        if (!run.peakFlopsPerSecond)
+            throw UsageError(
+                fmt::format("{} has no known rate for {}; give --peak-tflops", limits.name, dtype));
+        if (peakTerabytes || limits.known())
+            run.peakBytesPerSecond =
+                peakTerabytes ? *peakTerabytes * 1e12 : limits.bytesPerSecond[MemoryPath::Hbm];
+        if (run.bytes && !run.peakBytesPerSecond) throw UsageError("give --peak-bandwidth-tb-s too");
+        run.copyBytesPerSecond =
+            copyTerabytes ? *copyTerabytes * 1e12 : limits.copyRateFor(run.bytes.value_or(0));
+        run.blocks = blocks;
+        run.computeUnits = units ? units : limits.computeUnits;
+        return run;
+    }
+
+    ExitStatus run() const {
+        if (lists) {
+            output.write(hardwareTable(), {});
+            return ExitStatus::Done;
+        }
+        const Peaks limits = peaks();
+        Table table = utilizationTable(kernelRun(limits), limits.name);
+        if (limits.known() && limits.flopsByPrecision.empty() && !peakTeraflops &&
+            precisionNamed(dtype) != "bf16")
+            table.notes.push_back(Note::warning("one_rate",
+                                                "{0} has one known rate, that of bf16, and it is used for "
+                                                "{1} too. Give --peak-tflops for another.",
+                                                limits.name, dtype));
+        output.write(table, {});
+        return numberIn(table.figure("utilization_pct")).value_or(0) < failUnder ? ExitStatus::Regressed
+                                                                                 : ExitStatus::Done;
+    }
+};
+
+}  // namespace
+
+void addUtilizationCommand(CLI::App& app, Command& chosen) {
+    const auto arguments = std::make_shared<UtilizationArguments>();
+    CLI::App& command =
+        *app.add_subcommand("utilization", "Hold a kernel that you timed against the hardware's limits")
+             ->group("Other commands");
+    command.add_option("--hardware,--gpu", arguments->hardware, "An id such as h100, or a hardware file")
+        ->type_name("NAME|FILE");
+    command.add_option("--dtype", arguments->dtype, "The type whose peak applies, such as bf16")
+        ->type_name("TYPE");
+    command.add_option("--flops,--flops-expr", arguments->flops, "The kernel's FLOPs, such as 2*M*N*K")
+        ->type_name("EXPR");
+    command.add_option("--bytes,--bytes-expr", arguments->bytes, "The bytes that it reads and writes")
+        ->type_name("EXPR");
+    command.add_option("--var", arguments->definitions, "A variable for the expressions; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=EXPR");
+    addPositiveNumber(command, "--time-ms", arguments->milliseconds, "The time of one run");
+    addPositiveNumber(command, "--grid-blocks", arguments->blocks,
+                      "Its blocks. The FLOPs and bytes are then those of one block");
+    addPositiveNumber(command, "--num-units", arguments->units, "The device's multiprocessors");
+    addPositiveNumber(command, "--measured-bandwidth-tb-s", arguments->copyTerabytes,
+                      "The rate of a plain copy of the same size, reads and writes together");
+    addPositiveNumber(command, "--peak-tflops", arguments->peakTeraflops, "Use this compute peak");
+    addPositiveNumber(command, "--peak-bandwidth-tb-s", arguments->peakTerabytes, "Use this memory peak");
+    addPositiveNumber(command, "--fail-under", arguments->failUnder,
+                      "Exit with 3 if the utilisation is under this percentage");
+    command.add_flag("--list-hardware,--list-gpus", arguments->lists, "List the built-in hardware");
+    addOutputFlags(command, arguments->output);
+    chooseWhenNamed(command, arguments, chosen);
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,82 @@
+#include "model/analysis/findings/Findings.h"
+
+#include <algorithm>
+
+#include "model/analysis/findings/Review.h"
+
+namespace ridgeline {
+namespace {
+
+using findings::Finding;
+using findings::Review;
+
+/// A rule that knows a more specific cause takes its time before one that would take it all.
+constexpr std::array kRules{
+    findings::findStraggler,     findings::findSlowLinks,     findings::findExposedCollectives,
+    findings::findHostTransfers, findings::findRemat,         findings::findSlowdownUnderOverlap,
+    findings::findSlowLayer,     findings::findSlowMatmuls,   findings::findTinyKernels,
+    findings::findFusibleChains, findings::findCopies,        findings::findKernelSymptoms,
+    findings::findIdleTime,      findings::findUnsteadySteps, findings::findTightMemory};
+
+void addFinding(const Review& review, const Finding& finding, Table& table) {
+    std::vector<std::string> evidence;
+    evidence.reserve(finding.evidence.size());
+    for (const findings::Evidence& each : finding.evidence)
+        evidence.push_back(fmt::format("{}: {}", each.name, each.detail));
+    table.rows.push_back(
+        {cellsOf(textCell(finding.title), finding.gain ? Cell(review.account.mean(*finding.gain)) : Cell(),
+                 finding.gain ? percentCell(*finding.gain, static_cast<double>(review.account.budget.total()))
+                              : Cell(),
+                 finding.message.message(), textCell(fmt::format("{}", fmt::join(evidence, "; "))),
+                 textCell(finding.advice), textCell(finding.message.code), textCell(finding.view)),
+         {.name = std::string(finding.message.code)}});
+    if (!review.query.options.withOps) return;
+    for (const findings::Evidence& each : finding.evidence)
+        table.rows.push_back({cellsOf(each.name, Cell(), Cell(), Cell(), each.detail, Cell(), Cell(), Cell()),
+                              each.subject, 1});
+}
+
+}  // namespace
+
+Table findingsTable(const Query& query) {
+    using enum Column::Shown;
+    Table table{.columns = {{"title", "Finding", Unit::Text},
+                            {"gain_ps", "At most", Unit::Time,
+                             "What a step could gain, per device. No two findings count the same time"},
+                            {"gain_pct", "Of the step", Unit::Percent},
+                            {"message", "Seen", Unit::Text, {}, Always, true},
+                            {"evidence", "Evidence", Unit::Text, {}, Always, true},
+                            {"advice", "Try", Unit::Text, {}, Always, true},
+                            {"code", "Code", Unit::Text, {}, Never},
+                            {"view", "View", Unit::Text, "Where to see more", Never}},
+                .isProse = true};
+    Review review(query);
+    table.notes = review.account.notes;
+    if (review.account.budget.total() == 0) return table;
+    if (std::ranges::count(query.trace.notes, "only_collectives", &Note::code) > 0) {
+        table.notes.push_back(
+            Note::info("no_findings", "A file of collectives alone does not show what holds the step up."));
+        return table;
+    }
+    for (const auto rule : kRules) rule(review);
+    std::stable_sort(review.findings.begin(), review.findings.end(),
+                     [](const Finding& a, const Finding& b) { return a.gain > b.gain; });
+    double gain = 0;
+    for (const Finding& finding : review.findings) {
+        addFinding(review, finding, table);
+        gain += finding.gain.value_or(0);
+    }
+    table.figures = {
+        {"step_ps", review.account.steps.empty() ? "Measured" : "Mean step", Unit::Time,
+         review.account.mean(static_cast<double>(review.account.budget.total())), "Per device"},
+        {"gain_ps", "All gains, at most", Unit::Time, gain > 0 ? Cell(review.account.mean(gain)) : Cell()},
+        {"basis", "Means of", Unit::Text, review.account.describe()}};
+    if (table.rows.empty())
+        table.notes.push_back(
+            Note::info("no_findings",
+                       "No rule finds anything worth 3% of the time. Rules about the roof need known costs "
+                       "and hardware; Expected shows how much of the time has those."));
+    return table;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,276 @@
+#include <gmock/gmock.h>
+
+#include "model/hardware/Hardware.h"
+#include "tests/support/Tables.h"
+#include "tests/support/TraceJson.h"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct TimedOp {
+    std::string name;
+    std::string category;
+    std::int64_t time = 0;
+    Stats stats;
+};
+
+/// At the roof of the test TPU.
+TimedOp busyOp(std::int64_t time, const std::string& name = "work", const std::string& stack = "") {
+    return {name,
+            "convolution fusion",
+            time,
+            {{"flops", time * 100'000'000}, {"bytes_accessed", 1}, {"tf_op", stack}}};
+}
+
+/// Steps of `length` µs that begin with these ops. Op names with an = are HLO text.
+PlaneWriter addSteps(Capture& capture, const std::vector<TimedOp>& ops, std::int64_t length = 1000,
+                     int ordinal = 0) {
+    PlaneWriter tpu = capture.tpu(ordinal).line("Steps");
+    for (int step = 0; step < 4; ++step) tpu.event(std::to_string(step), step * length, length);
+    for (const TimedOp& op : ops) tpu.op(op.name, op.category, op.stats);
+    tpu.line("XLA Ops");
+    for (int step = 0; step < 4; ++step) {
+        std::int64_t at = step * length;
+        for (const TimedOp& op : ops) tpu.event(op.name, std::exchange(at, at + op.time), op.time);
+    }
+    return tpu;
+}
+
+std::shared_ptr<const Trace> stepsOf(const std::vector<TimedOp>& ops) {
+    Capture capture;
+    addSteps(capture, ops);
+    return capture.load();
+}
+
+/// In whole microseconds; -1 for none.
+Times gainsIn(const Trace& trace, const Assumptions& assumptions = {}) {
+    const Table table = analyzeAssuming(trace, "findings", assumptions);
+    Times gains;
+    for (std::size_t row = 0; row < table.rows.size(); ++row)
+        gains[std::string(textIn(table.cell(row, "code")))] =
+            std::llround(numberIn(table.cell(row, "gain_ps")).value_or(-1e6) / 1e6);
+    return gains;
+}
+
+Times gainsOf(const std::vector<TimedOp>& ops) {
+    return gainsIn(*stepsOf(ops));
+}
+
+TimedOp sumOp(std::int64_t time, int megabytes = 1) {
+    return {fmt::format("%all-reduce.1 = u8[{0}000000]{{0}} all-reduce(u8[{0}000000]{{0}} %a), "
+                        "replica_groups={{{{0,1}}}}",
+                        megabytes),
+            "all-reduce", time};
+}
+
+constexpr const char* kOneH100 =
+    R"("deviceProperties":[{"id":0,"name":"NVIDIA H100 80GB HBM3","totalGlobalMem":1000}],)";
+
+std::string inputsText(std::string_view sizes, std::string_view type) {
+    return fmt::format(R"("Input Dims":[{0}],"Input type":["{1}","{1}"])", sizes, type);
+}
+
+Times gainsOfMatmul(std::string_view sizes, std::string_view type, double time) {
+    return gainsIn(*TraceJson()
+                        .host("cpu_op", "aten::mm", 0, 5, inputsText(sizes, type))
+                        .launch(1, "k", 10, time)
+                        .load(kOneH100));
+}
+
+}  // namespace
+
+TEST(Findings, AHealthyRunHasNone) {
+    const Table table =
+        analyze(*stepsOf({busyOp(950), sumOp(20), {"copy.1", "data formatting", 20}}), "findings");
+    EXPECT_TRUE(table.rows.empty());
+    EXPECT_THAT(codesOf(table.notes), testing::Contains("no_findings"));
+}
+
+TEST(Findings, IdleTimeGoesToWhatTheHostDid) {
+    const auto gainsWith = [](const char* event, std::int64_t length) {
+        Capture capture;
+        addSteps(capture, {busyOp(700)});
+        PlaneWriter host = capture.plane("/host:CPU").line("python");
+        for (std::int64_t step = 0; step < 4; ++step) host.event(event, (1000 * step) + 700, length);
+        return gainsIn(*capture.load());
+    };
+    EXPECT_EQ(gainsOf({busyOp(700)}), (Times{{"idle", 300}}));
+    EXPECT_EQ(gainsWith("IteratorGetNext", 290), (Times{{"idle_input", 300}}));
+    EXPECT_EQ(gainsWith("backend_compile", 200), (Times{{"idle_compilation", 200}, {"idle_host", 100}}));
+    EXPECT_EQ(gainsWith("PjitFunction(step)", 290), (Times{{"launch_bound", 300}}));
+    EXPECT_EQ(gainsWith("block_until_ready", 290), (Times{{"idle_synchronisation", 300}}));
+    EXPECT_EQ(gainsWith("IteratorGetNext", 10), (Times{{"idle_host", 300}}));
+}
+
+TEST(Findings, AWaitBetweenStepsCounts) {
+    Capture capture;
+    capture.tpu()
+        .op("work", "loop fusion")
+        .line("Steps")
+        .event("0", 0, 100)
+        .event("1", 300, 100)
+        .line("XLA Ops")
+        .event("work", 0, 100)
+        .event("work", 300, 100);
+    EXPECT_EQ(gainsIn(*capture.load()), (Times{{"idle", 100}}));
+}
+
+TEST(Findings, WaitingIsTheStragglersAndOnlyTheRestIsExposed) {
+    const auto gainsWith = [](std::int64_t late) {
+        Capture capture;
+        addSteps(capture, {busyOp(900 - late), sumOp(100 + late)});
+        addSteps(capture, {busyOp(900, "more"), sumOp(100)}, 1000, 1);
+        return gainsIn(*capture.load());
+    };
+    EXPECT_EQ(gainsWith(400), (Times{{"straggler", 200}, {"exposed_collectives", 100}}));
+    EXPECT_EQ(gainsWith(0), (Times{{"exposed_collectives", 100}}));
+}
+
+TEST(Findings, SlowLinksAreNeverJudgedFromALowerBound) {
+    const auto gainsWith = [](int devices, int megabytes) {
+        Capture capture;
+        for (int ordinal = 0; ordinal < devices; ++ordinal)
+            addSteps(capture, {busyOp(400), sumOp(600, megabytes)}, 1000, ordinal);
+        return gainsIn(*capture.load(),
+                       {.hardware = parseHardwareFile(
+                            R"({"tflops":100,"memory_gb_per_s":1000,"link_gb_per_s":300})", "h")});
+    };
+    EXPECT_EQ(gainsWith(2, 20),
+              (Times{{"slow_links", 400}, {"exposed_collectives", 200}}));  // 20 MB at 100 GB/s
+    EXPECT_EQ(gainsWith(2, 50), (Times{{"exposed_collectives", 600}}));
+    EXPECT_EQ(gainsWith(1, 20),
+              (Times{{"exposed_collectives", 600}}));  // it may have waited for the other device
+}
+
+TEST(Findings, OpsThatAreSlowerBesideACollective) {
+    const auto gainsWith = [](double overlapped) {
+        TraceJson json;
+        double at = 100;
+        for (int run = 0; run < 8; ++run) {
+            const double time = run < 4 ? 200 : overlapped;
+            json.host("cpu_op", "aten::mm", 10.0 * run, 5, inputsText("[4096,4096],[4096,4096]", "c10::Half"))
+                .launch((10.0 * run) + 1, "k", std::exchange(at, at + time), time);
+        }
+        return gainsIn(*json.kernel("ncclDevKernel_AllReduce", 900, at - 900, 9).load(kOneH100));
+    };
+    EXPECT_EQ(gainsWith(260), (Times{{"overlap_slowdown", 240}}));
+    EXPECT_EQ(gainsWith(205), Times());
+}
+
+TEST(Findings, HostTransfersCopiesAndWaitsAreToldApart) {
+    const auto doneFrom = [](int space) {
+        return fmt::format(
+            "%copy-done = f32[8]{{0}} copy-done((f32[8]{{0}}, f32[8]{{0:S({})}}, u32[]) %copy-start)", space);
+    };
+    EXPECT_EQ(gainsOf({busyOp(600), {doneFrom(5), "copy-done", 300}, {"copy.1", "data formatting", 100}}),
+              (Times{{"host_transfers", 300}, {"copies", 100}}));
+    EXPECT_EQ(gainsOf({busyOp(700), {doneFrom(1), "copy-done", 300}}), (Times{{"copy_waits", 300}}));
+}
+
+TEST(Findings, Remat) {
+    EXPECT_EQ(gainsOf({busyOp(800),
+                       busyOp(200, "again",
+                              "jit(f)/transpose(jvp(a))/checkpoint/rematted_computation/dot_general")}),
+              (Times{{"remat", 200}}));
+    EXPECT_EQ(gainsOf({busyOp(800), busyOp(200, "back", "jit(f)/transpose(jvp(a))/checkpoint/dot_general")}),
+              Times());
+}
+
+// An H100 needs 139 µs for this in half precision, and 2,051 in fp32.
+TEST(Findings, SlowMatmulsByTypeShapeOrNeither) {
+    EXPECT_EQ(gainsOfMatmul("[4096,4096],[4096,4096]", "float", 2500), (Times{{"matmul_dtype", 2361}}));
+    EXPECT_EQ(gainsOfMatmul("[4096,4095],[4095,4096]", "c10::Half", 600), (Times{{"matmul_padding", 461}}));
+    EXPECT_EQ(gainsOfMatmul("[4096,4096],[4096,4096]", "c10::Half", 600), (Times{{"slow_matmuls", 461}}));
+    EXPECT_EQ(gainsOfMatmul("[4096,4095],[4095,4096]", "c10::Half", 200), Times());
+}
+
+TEST(Findings, ChainsThatPassTheirResultsOn) {
+    const auto link = [](const char* name, const char* operand, std::int64_t time) {
+        return TimedOp{fmt::format("%{} = f32[8]{{0}} fusion(f32[8]{{0}} %{}), kind=kLoop", name, operand),
+                       "loop fusion",
+                       time,
+                       {{"flops", 8}, {"bytes_accessed", time * 1'000'000}}};
+    };
+    EXPECT_EQ(gainsOf({busyOp(400), link("a", "p", 100), link("b", "a", 300), link("c", "b", 200)}),
+              (Times{{"fusible_chains", 300}}));
+    EXPECT_EQ(gainsOf({busyOp(400), link("a", "p", 100), link("b", "a", 300), link("c", "p", 200)}), Times());
+}
+
+TEST(Findings, ManyTinyKernels) {
+    const auto gainsWith = [](int count, double time) {
+        TraceJson json;
+        for (int run = 0; run < count; ++run) json.kernel(fmt::format("k{}", run), run * time, time);
+        return gainsIn(*json.load());
+    };
+    EXPECT_EQ(gainsWith(200, 2), (Times{{"tiny_kernels", 400}}));
+    EXPECT_EQ(gainsWith(200, 20), Times());
+    EXPECT_EQ(gainsWith(20, 2), Times());
+}
+
+TEST(Findings, ALayerIsSlowOnlyAtTheSameWork) {
+    std::vector<TimedOp> layers;
+    layers.reserve(4);
+    for (int layer = 0; layer < 4; ++layer)
+        layers.push_back(busyOp(layer == 2 ? 400 : 200, fmt::format("f.{}", layer),
+                                fmt::format("jit(f)/layer_{}/mlp/dot_general", layer)));
+    EXPECT_EQ(gainsOf(layers), Times());
+    layers[2].stats[0] = layers[0].stats[0];
+    EXPECT_EQ(gainsOf(layers), (Times{{"slow_layer", 200}}));
+    EXPECT_THAT(textIn(analyze(*stepsOf(layers), "findings").cell(0, "message")),
+                testing::StartsWith("layer_2 "));
+}
+
+TEST(Findings, AnUnsteadyStepsTimeIsCountedOnce) {
+    const auto gainsWith = [](std::int64_t moreWork, std::int64_t moreIdle) {
+        Capture capture;
+        PlaneWriter tpu = capture.tpu().op("work", "loop fusion").line("Steps");
+        for (std::int64_t step = 0; step < 5; ++step)
+            tpu.event(std::to_string(step), 100 * step, 100 + (step == 4 ? moreWork + moreIdle : 0));
+        tpu.line("XLA Ops");
+        for (std::int64_t step = 0; step < 5; ++step)
+            tpu.event("work", 100 * step, 100 + (step == 4 ? moreWork : 0));
+        return gainsIn(*capture.load());
+    };
+    EXPECT_EQ(gainsWith(200, 0), (Times{{"unsteady_steps", 40}}));
+    EXPECT_EQ(gainsWith(0, 200), (Times{{"idle", 40}, {"unsteady_steps", -1}}));
+    EXPECT_EQ(gainsWith(10, 0), Times());
+}
+
+TEST(Findings, MemoryThatIsFullOrFragmented) {
+    const auto gainsWith = [](int allocated, int reserved) {
+        return gainsIn(
+            *TraceJson()
+                 .kernel("k", 0, 50)
+                 .raw(fmt::format(
+                     R"({{"ph":"i","name":"[memory]","pid":5,"tid":5,"ts":1,"args":{{"Total Allocated":{},"Total Reserved":{},"Bytes":1,"Addr":1,"Device Id":0,"Device Type":1}}}})",
+                     allocated, reserved))
+                 .load(kOneH100));
+    };
+    EXPECT_EQ(gainsWith(950, 960), (Times{{"memory_full", -1}}));
+    EXPECT_EQ(gainsWith(600, 950), (Times{{"memory_fragmented", -1}}));
+    EXPECT_EQ(gainsWith(100, 400), Times());
+}
+
+TEST(Findings, CountersWithSymptoms) {
+    const auto gainsWith = [](const char* waves) {
+        return gainsIn(*loadText(fmt::format(
+            "ID,Kernel Name,Metric Name,Metric Unit,Metric Value\n0,k,Duration,us,50\n0,k,Waves Per SM,,{}\n",
+            waves)));
+    };
+    EXPECT_EQ(gainsWith("0.1"), (Times{{"kernel_symptoms", -1}}));
+    EXPECT_EQ(gainsWith("4"), Times());
+}
+
+TEST(Findings, TheyAreRankedFitTheHardwareAndTakeNoTimeTwice) {
+    TimedOp slowRemat = busyOp(50, "again", "jit(f)/transpose(jvp(a))/rematted_computation/dot_general");
+    slowRemat.time = 500;
+    const Table table = analyze(*stepsOf({busyOp(100), slowRemat, sumOp(300)}), "findings");
+    EXPECT_THAT(textsOf(table, "code"), testing::ElementsAre("remat", "exposed_collectives", "idle"));
+    EXPECT_EQ(numberIn(table.figure("gain_ps")), 900e6);
+    EXPECT_THAT(textIn(table.cell(1, "advice")), HasSubstr("LIBTPU_INIT_ARGS"));
+    EXPECT_THAT(textIn(table.cell(1, "evidence")), HasSubstr("all-reduce.1: 300 µs exposed"));
+}
+
+}  // namespace ridgeline::test

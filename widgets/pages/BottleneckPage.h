@@ -1,0 +1,21 @@
+#pragma once
+
+#include "widgets/pages/ProsePage.h"
+
+namespace ridgeline {
+
+/// The report on the op in focus.
+class BottleneckPage : public ProsePage {
+    Q_OBJECT
+
+public:
+    BottleneckPage(CaptureState& state, const Analysis& analysis);
+
+protected:
+    void present() override;
+
+private:
+    QWidget* makeFigures() const;
+};
+
+}  // namespace ridgeline

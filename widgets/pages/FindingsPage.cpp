@@ -1,0 +1,94 @@
+#include "widgets/pages/FindingsPage.h"
+
+#include <QPushButton>
+
+#include "model/base/Text.h"
+#include "widgets/common/Strings.h"
+#include "widgets/common/Theme.h"
+
+namespace ridgeline {
+
+FindingsPage::FindingsPage(CaptureState& state, const Analysis& analysis)
+    : ProsePage(state, analysis, {.withOps = true}) {}
+
+QWidget* FindingsPage::makeEvidenceLine(std::size_t row, const QString& view) {
+    const Subject& subject = table()->rows[row].subject;
+    const QString name = labelText(textIn(table()->cell(row, "title")));
+    auto* line = new QWidget;
+    auto* layout = makeLayout<QHBoxLayout>(line, {}, 6);
+    if (subject.type == Subject::Type::None) {
+        QLabel* label = makeLabel(name);
+        label->setContentsMargins(0, 2, 0, 2);
+        layout->addWidget(label);
+    } else {
+        QPushButton* link = makeLink(name);
+        connect(link, &QPushButton::clicked, this, [this, subject, view] {
+            if (subject.type == Subject::Type::Op) {
+                state().showIn(view == "collectives" || view == "bottleneck"
+                                   ? view
+                                   : (view == "roofline" ? "bottleneck" : "ops"),
+                               subject);
+            } else if (subject.type == Subject::Type::Scope) {
+                state().showIn("scopes", subject);
+            } else {
+                state().showIn("timeline", subject);
+                emit state().revealRequested(subject);
+            }
+        });
+        layout->addWidget(link);
+    }
+    auto* detail = new ElidedLabel(true);
+    detail->setText(labelText(textIn(table()->cell(row, "evidence"))));
+    layout->addWidget(detail, 1);
+    return line;
+}
+
+QWidget* FindingsPage::makeFindingCard(std::size_t row) {
+    const Table& result = *table();
+    const auto text = [&](std::string_view key) {
+        return toQString(toPrintable(textIn(result.cell(row, key))));
+    };
+    QFrame* card = makeFrame("card");
+    auto* grid = makeLayout<QGridLayout>(card, {16, 12, 14, 12}, 4);
+    grid->setHorizontalSpacing(18);
+    grid->setColumnMinimumWidth(0, 112);
+    grid->setColumnStretch(1, 1);
+
+    const bool hasGain = isKnown(result.cell(row, "gain_ps"));
+    auto* gain = makeLayout<QVBoxLayout>(nullptr, {}, 0);
+    if (hasGain) gain->addWidget(makeHeading(cellText(result.cell(row, "gain_ps"), Unit::Time), 1.6));
+    gain->addWidget(
+        makeLabel(hasGain ? tr("%1, at most").arg(cellText(result.cell(row, "gain_pct"), Unit::Percent))
+                          : tr("No time to win\nof its own"),
+                  true));
+    gain->addStretch();
+    grid->addLayout(gain, 0, 0, 4, 1);
+
+    const QString view = text("view");
+    QPushButton* more = makeLink(tr("%1 →").arg(toQString(analysisNamed(view.toStdString()).title)));
+    connect(more, &QPushButton::clicked, this, [this, view] { emit state().viewRequested(view); });
+    grid->addWidget(makeHeading(text("title"), 1.1), 0, 1);
+    grid->addWidget(more, 0, 2);
+    grid->addWidget(makeParagraph(text("message")), 1, 1, 1, 2);
+    auto* evidence = makeLayout<QVBoxLayout>(nullptr, {0, 0, 0, 2}, 0);
+    for (std::size_t next = row + 1; next < result.rows.size() && result.rows[next].depth > 0; ++next)
+        evidence->addWidget(makeEvidenceLine(next, view));
+    grid->addLayout(evidence, 2, 1, 1, 2);
+    QLabel* advice = makeParagraph(tr("Try: %1").arg(text("advice")));
+    advice->setObjectName("advice");
+    grid->addWidget(advice, 3, 1, 1, 2);
+    return card;
+}
+
+void FindingsPage::present() {
+    setSubtitle(table()->rows.empty() ? QString()
+                                      : tr("What a step of %1 could gain, per device: %2")
+                                            .arg(cellText(table()->figure("step_ps"), Unit::Time),
+                                                 labelText(textIn(table()->figure("basis")))));
+    QVBoxLayout* cards = beginCards();
+    for (std::size_t row = 0; row < table()->rows.size(); ++row) {
+        if (table()->rows[row].depth == 0) cards->addWidget(makeFindingCard(row));
+    }
+}
+
+}  // namespace ridgeline

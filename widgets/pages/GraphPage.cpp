@@ -1,0 +1,96 @@
+#include "widgets/pages/GraphPage.h"
+
+#include <QMenu>
+#include <QPushButton>
+
+#include "model/base/Text.h"
+#include "widgets/common/Strings.h"
+#include "widgets/common/Theme.h"
+
+namespace ridgeline {
+
+GraphPage::GraphPage(CaptureState& state, const Analysis& analysis)
+    : AnalysisPage(state, analysis, {.opId = state.focus().op()}),
+      chart_(new GraphChart(state)),
+      text_(makeCodeView(tr("The instruction's text"))),
+      source_(new SourcePane(state)),
+      back_(makeToolButton("undo", tr("Back to the instruction before"))),
+      moves_(new QWidget) {
+    text_->setObjectName("instructionText");
+    back_->setObjectName("back");
+    makeLayout<QHBoxLayout>(moves_, {}, 6);
+    addControl(moves_);
+    addControl(back_);
+    auto* below = new QWidget;
+    auto* layout = makeLayout<QHBoxLayout>(below, {}, 10);
+    layout->addWidget(makeCard(text_, 6), 1);
+    layout->addWidget(makeCard(source_, 6), 1);
+    setContent(makeSplit(makeCard(chart_), below, 70));
+
+    connect(chart_, &RowChart::clicked, this, [this](const Subject& subject) {
+        if (subject.type != Subject::Type::Op) {
+            walkTo(subject.name);
+        } else if (subject != this->state().focus().subject) {
+            this->state().setFocus({subject});
+        } else {
+            followFocus();
+        }
+    });
+    connect(back_, &QToolButton::clicked, this, [this] {
+        setOptions(trail_.back());
+        trail_.pop_back();
+        back_->setEnabled(!trail_.empty());
+    });
+    connect(&state, &CaptureState::focusChanged, this, &GraphPage::followFocus);
+    layoutJob_.onFailure = [this](const QString& message) { emit this->state().failed(message); };
+}
+
+void GraphPage::followFocus() {
+    if (!state().focus().op() || options().opId == state().focus().op()) return;
+    trail_.push_back(options());
+    setOptions({.opId = state().focus().op()});
+}
+
+void GraphPage::walkTo(std::string_view instruction) {
+    trail_.push_back(options());
+    setOptions({.op = std::string(instruction), .program = std::string(textIn(table()->figure("module")))});
+}
+
+void GraphPage::showButtons() {
+    const auto addMove = [this](const char* name, const QString& text, std::string_view target) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        connect(button, &QPushButton::clicked, this,
+                [this, instruction = std::string(target)] { walkTo(instruction); });
+        moves_->layout()->addWidget(button);
+    };
+    const std::string_view opcode = textIn(table()->cell(0, "opcode"));
+    const std::vector<std::string_view> roots = split(textIn(table()->cell(0, "inside")), ' ');
+    for (std::size_t index = 0; index < std::min<std::size_t>(roots.size(), 4); ++index) {
+        QString text = roots.size() > 1 ? tr("Open Part %1").arg(index + 1)
+                                        : (opcode == "fusion" ? tr("Open Fusion") : tr("Open Body"));
+        if (opcode == "while") text = index == 0 ? tr("Open Body") : tr("Open Condition");
+        addMove("open", text, roots[index]);
+    }
+    if (isKnown(table()->figure("caller")))
+        addMove("up", tr("Up to Caller"), textIn(table()->figure("caller")));
+}
+
+void GraphPage::present() {
+    clearLayout(moves_->layout());
+    back_->setEnabled(!trail_.empty());
+    back_->setVisible(!table()->rows.empty());
+    if (table()->rows.empty()) return;
+    showButtons();
+    const QString module = labelText(textIn(table()->figure("module")));
+    const QString computation = labelText(textIn(table()->figure("computation")));
+    setSubtitle(tr("%1  ·  Click an instruction to walk there; the longer its time, the stronger its colour")
+                    .arg(module == computation ? module : module + " › " + computation));
+    text_->setPlainText(toQString(textIn(table()->cell(0, "text"))).left(20000));
+    source_->setSource(std::string(textIn(table()->cell(0, "source"))));
+    layoutJob_.start(
+        [graph = table()](const Task&) { return GraphLayout::of(*graph); },
+        [this, graph = table()](GraphLayout layout) { chart_->setGraph(graph, std::move(layout)); });
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/graph/GraphChart.h"
+#include "widgets/pages/AnalysisPage.h"
+#include "widgets/panels/SourcePane.h"
+
+namespace ridgeline {
+
+/// The HLO around the op in focus, over the chosen instruction's text and source line.
+class GraphPage : public AnalysisPage {
+    Q_OBJECT
+
+public:
+    GraphPage(CaptureState& state, const Analysis& analysis);
+
+protected:
+    void present() override;
+
+private:
+    void followFocus();
+    void walkTo(std::string_view instruction);
+    void showButtons();
+
+    GraphChart* chart_;
+    QPlainTextEdit* text_;
+    SourcePane* source_;
+    QToolButton* back_;
+    QWidget* moves_;
+    std::vector<ViewOptions> trail_;
+    Job layoutJob_;
+};
+
+}  // namespace ridgeline

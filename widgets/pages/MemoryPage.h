@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QComboBox>
+
+#include "widgets/charts/UsageChart.h"
+#include "widgets/pages/AnalysisPage.h"
+#include "widgets/panels/FigureCards.h"
+#include "widgets/table/TableView.h"
+
+namespace ridgeline {
+
+/// A program's or an allocator's peak: its figures, the bytes over time, and what was alive.
+class MemoryPage : public AnalysisPage {
+    Q_OBJECT
+
+public:
+    MemoryPage(CaptureState& state, const Analysis& analysis);
+
+protected:
+    void present() override;
+
+private:
+    struct Picker {
+        QComboBox* box = nullptr;
+        std::string_view chosen;  ///< the keys of two figures
+        std::string_view choices;
+    };
+
+    void addPicker(const QString& name, std::string_view chosen, std::string_view choices,
+                   std::string ViewOptions::* option);
+    void presentFigures();
+
+    const Analysis& analysis_;
+    std::vector<Picker> pickers_;
+    FigureCards* figures_;
+    UsageChart* chart_;
+    TableView* rows_;
+    Job chartJob_;
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,65 @@
+#include "widgets/panels/FindingsStrip.h"
+
+#include <QPushButton>
+
+#include "model/analysis/findings/Findings.h"
+#include "widgets/common/Strings.h"
+
+namespace ridgeline {
+
+FindingsStrip::FindingsStrip(CaptureState& state)
+    : state_(state), caption_(makeCaption({})), lines_(makeLayout<QGridLayout>(nullptr, {}, 0)) {
+    setAccessibleName(tr("Findings"));
+    setMinimumHeight(92);
+    lines_->setHorizontalSpacing(10);
+    lines_->setColumnStretch(1, 1);
+    auto* header = makeLayout<QHBoxLayout>(nullptr, {}, 8);
+    header->addWidget(makeHeading(tr("Findings")));
+    header->addStretch();
+    header->addWidget(caption_);
+    auto* layout = makeLayout<QVBoxLayout>(this, {10, 5, 10, 2}, 3);
+    layout->addLayout(header);
+    layout->addLayout(lines_);
+    layout->addStretch();
+    job_.onFailure = [this](const QString& message) { say(message); };
+    connect(&state_, &CaptureState::timelineReady, this, &FindingsStrip::refresh);
+}
+
+void FindingsStrip::say(const QString& text) {
+    clearLayout(lines_);
+    caption_->clear();
+    auto* label = new ElidedLabel(true);
+    label->setText(text);
+    lines_->addWidget(label, 0, 0, 1, 3);
+}
+
+void FindingsStrip::refresh() {
+    say(tr("Working…"));
+    if (state_.timeline())
+        state_.analyze(job_, {}, findingsTable, [this](const Table& findings) { present(findings); });
+}
+
+void FindingsStrip::present(const Table& findings) {
+    constexpr std::size_t kLines = 3;
+    if (findings.rows.empty()) {
+        say(tr("No rule finds anything worth 3% of the time."));
+        return;
+    }
+    clearLayout(lines_);
+    caption_->setText(findings.rows.size() > kLines
+                          ? tr("%1 of %2; gain at most").arg(kLines).arg(findings.rows.size())
+                          : tr("gain at most"));
+    for (std::size_t row = 0; row < std::min(kLines, findings.rows.size()); ++row) {
+        const auto line = static_cast<int>(row);
+        QPushButton* title = makeLink(toQString(textIn(findings.cell(row, "title"))));
+        connect(title, &QPushButton::clicked, this, [this] { emit state_.viewRequested("findings"); });
+        auto* message = new ElidedLabel(true);
+        message->setText(labelText(textIn(findings.cell(row, "message"))));
+        lines_->addWidget(title, line, 0, Qt::AlignLeft);
+        lines_->addWidget(message, line, 1);
+        lines_->addWidget(makeLabel(cellText(findings.cell(row, "gain_pct"), Unit::Percent)), line, 2,
+                          Qt::AlignRight);
+    }
+}
+
+}  // namespace ridgeline
