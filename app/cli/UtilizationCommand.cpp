@@ -93,7 +93,7 @@ struct UtilizationArguments {
             throw UsageError("give --dtype, --flops and --time-ms, and --bytes if you know them");
         KernelRun run{*milliseconds / 1e3, amountOf("--flops", flops), amountOf("--bytes", bytes)};
         run.peakFlopsPerSecond =
-            peakTeraflops ? *peakTeraflops * 1e12 : limits.flopsFor(precisionNamed(dtype));
+            peakTeraflops ? *peakTeraflops * 1e12 : limits.flopsOnPaper(precisionNamed(dtype));
         if (!run.peakFlopsPerSecond)
             throw UsageError(
                 fmt::format("{} has no known rate for {}; give --peak-tflops", limits.name, dtype));
@@ -116,10 +116,10 @@ struct UtilizationArguments {
         const Peaks limits = peaks();
         Table table = utilizationTable(kernelRun(limits), limits.name);
         if (limits.known() && limits.flopsByPrecision.empty() && !peakTeraflops &&
-            precisionNamed(dtype) != "bf16")
+            precisionNamed(dtype) != "bf16" && !limits.narrowFlops.contains(precisionNamed(dtype)))
             table.notes.push_back(Note::warning("one_rate",
-                                                "{0} has one known rate, that of bf16, and it is used for "
-                                                "{1} too. Give --peak-tflops for another.",
+                                                "{0} has no rate of its own for {1}, so its headline rate is "
+                                                "used. Give --peak-tflops for another.",
                                                 limits.name, dtype));
         output.write(table, {});
         return numberIn(table.figure("utilization_pct")).value_or(0) < failUnder ? ExitStatus::Regressed

@@ -53,6 +53,7 @@ constexpr std::array kKernelToggles{
     Toggle{"--rules", "Rules", "List each symptom rule under its kernel, with its verdict and evidence",
            &ViewOptions::rules}};
 
+constexpr std::array kExpectedGroupings{Grouping::Op, Grouping::Scope, Grouping::Name, Grouping::Category};
 constexpr std::array kBufferGroupings{Grouping::Buffer, Grouping::Role, Grouping::Scope, Grouping::Shape};
 constexpr std::array kBlockGroupings{Grouping::Buffer, Grouping::Lifetime, Grouping::Name, Grouping::Shape};
 constexpr std::array kMemoryToggles{
@@ -62,7 +63,8 @@ constexpr std::array kMemorySettings{
 constexpr std::array kHeapSettings{Setting{
     "--allocator", "The allocator (default: the device's with the highest peak)", &ViewOptions::allocator}};
 constexpr std::array kOpSettings{
-    Setting{"--op", "The op, as name or module/name (default: the longest)", &ViewOptions::op}};
+    Setting{"--op", "The op, as name or module/name (default: the longest that the view has figures for)",
+            &ViewOptions::op}};
 
 constexpr std::array kAnalyses{
     Analysis{"overview", "Overview", "", "Headline figures, where the time goes, top scopes and top ops",
@@ -81,7 +83,7 @@ constexpr std::array kAnalyses{
              findingsTable},
     Analysis{"expected", "Expected", "Time",
              "The time at the roof beside the measured time, for each op or scope and the step",
-             expectedTable, kRooflineGroupings},
+             expectedTable, kExpectedGroupings},
     Analysis{"steps", "Steps", "Time", "Each step's length and budget on each device", stepsTable},
     Analysis{"budget", "Budget", "Time",
              "Each device's time as compute, communication, data movement and idle", budgetTable},

@@ -12,14 +12,18 @@
 namespace ridgeline {
 namespace {
 
-/// The longest that fits, unless the window has chosen one.
+/// The window's choice, or the longest of that name. By default, the longest whose costs are known.
 const OpTotal* chooseOp(const Query& query, const std::vector<OpTotal>& totals) {
     const std::string& name = query.options.op;
+    const auto isCosted = [&](const OpTotal& total) {
+        return total.flops && total.bytes && belongsOnRoofline(query.trace.ops[total.op]);
+    };
+    const bool hasCosts = std::ranges::any_of(totals, isCosted);
     const auto found = std::ranges::find_if(totals, [&](const OpTotal& total) {
         const Op& op = query.trace.ops[total.op];
         if (query.options.opId) return total.op == query.options.opId;
         return name.empty()
-                   ? belongsOnRoofline(op)
+                   ? isCosted(total) || !hasCosts
                    : op.name == name || qualifiedName(op) == name || shortKernelName(op.name) == name;
     });
     if (found == totals.end() && !name.empty())
@@ -59,7 +63,7 @@ std::string describeLaunch(const Kernel& kernel) {
         add(kernel.pipePercent.at(pipe) > 0 ? kernel.pipePercent.at(pipe) : std::nullopt, Unit::Percent,
             kPipeNames.at(pipe));
     if (kernel.usesTensorCores)
-        facts.emplace_back(*kernel.usesTensorCores ? "on the tensor cores" : "off the tensor cores");
+        facts.emplace_back(*kernel.usesTensorCores ? "on the matrix units" : "off the matrix units");
     return facts.empty() ? ""
                          : fmt::format("Kernel {}: {}.", elideMiddle(shortKernelName(kernel.name), 80),
                                        fmt::join(facts, ", "));
@@ -164,7 +168,8 @@ private:
             const std::string_view precision = query_.costOf(op_).precision;
             add("Evidence",
                 fmt::format("A run has {}{} and {} of {} traffic, according to {}.",
-                            run.flops ? formatQuantity(*run.flops, Unit::Flops) : "unknown FLOPs",
+                            run.flops > 0 ? formatQuantity(*run.flops, Unit::Flops)
+                                          : (run.flops ? "no FLOPs" : "unknown FLOPs"),
                             precision.empty() ? "" : fmt::format(" in {}", precision),
                             run.bytes ? formatQuantity(*run.bytes, Unit::Bytes) : "an unknown amount",
                             memoryPathName(fit_.tightestMemory),
@@ -203,8 +208,9 @@ private:
             add("Direction",
                 "It only moves data. The most is won by not needing it: keep one layout and type, or fuse it "
                 "into a neighbour.");
-        for (const Diagnosis& each :
-             kernels_.empty() ? std::vector<Diagnosis>() : kernels_.front()->diagnoses) {
+        const Kernel longest = kernels_.empty() ? Kernel() : *kernels_.front();
+        for (const std::string& advice : longest.advice | std::views::take(3)) add("Direction", advice);
+        for (const Diagnosis& each : longest.diagnoses) {
             if (each.verdict == Diagnosis::Verdict::Found) add("Direction", directionFor(each.pattern));
         }
         if (table_.rows.size() > before && !(used >= 90)) return;

@@ -79,6 +79,24 @@ void addOpStages(const Query& query, const StepAccount& account, Table& table) {
     });
 }
 
+void addGroupStages(const Query& query, const StepAccount& account, Table& table) {
+    const bool isByName = query.options.groupBy == Grouping::Name;
+    std::map<std::string_view, Stages> groups;
+    for (const OpShare& share : account.ops) {
+        const Op& op = query.trace.ops[share.total.op];
+        groups[isByName ? op.name : op.category].add(op, share);
+    }
+    for (const auto& [name, stages] : groups) {
+        Row& row =
+            table.rows.emplace_back(stagesRow(account, name.empty() ? "(unknown)" : name, stages, nullptr));
+        row.cells.back() = {};
+        row.subject = {isByName || name.empty() ? Subject::Type::None : Subject::Type::Category, 0,
+                       std::string(name)};
+    }
+    std::stable_sort(table.rows.begin(), table.rows.end(),
+                     [](const Row& a, const Row& b) { return a.cells[1] > b.cells[1]; });
+}
+
 struct StageNode {
     std::string_view path;
     Stages stages;
@@ -157,8 +175,11 @@ Table expectedTable(const Query& query) {
                           {"category", "Category", Unit::Text, {}, Column::Shown::InWindow},
                           {"scope", "Scope", Unit::Text}});
     if (account.units == 0) return table;
-    query.options.groupBy == Grouping::Scope ? addScopeStages(query, account, table)
-                                             : addOpStages(query, account, table);
+    switch (query.options.groupBy) {
+        case Grouping::Op: addOpStages(query, account, table); break;
+        case Grouping::Scope: addScopeStages(query, account, table); break;
+        default: addGroupStages(query, account, table);
+    }
     table.moveColumn("roof_pct", 3);
 
     Stages all;

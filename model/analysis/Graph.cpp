@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/analysis/OpTotals.h"
+#include "model/analysis/SizeTables.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/hlo/Printer.h"
@@ -56,6 +57,24 @@ std::optional<Centre> findCentre(const Query& query, const std::vector<OpTotal>&
     throw UsageError(fmt::format("no embedded program has an instruction \"{}\"", name));
 }
 
+const OpTotal* totalOf(const TotalsByName& totals, const Instruction& instruction) {
+    const auto found = totals.find(instruction.name);
+    return found == totals.end() ? nullptr : found->second;
+}
+
+Picoseconds timeOf(const TotalsByName& totals, const Instruction& instruction) {
+    const OpTotal* total = totalOf(totals, instruction);
+    return total != nullptr ? total->total : 0;
+}
+
+Figure namesFigure(std::string_view key, const std::vector<const Instruction*>& instructions) {
+    constexpr std::size_t kMostNames = 1000;
+    std::vector<std::string> names;
+    for (const Instruction* each : instructions | std::views::take(kMostNames))
+        names.push_back(toValidUtf8(each->name));
+    return choicesFigure(key, names);
+}
+
 struct Neighbour {
     const Instruction* instruction = nullptr;
     std::int64_t distance = 0;  ///< negative towards operands
@@ -65,12 +84,18 @@ struct Neighbour {
 /// longest.
 std::vector<Neighbour> neighboursOf(const Instruction& centre, const TotalsByName& totals) {
     constexpr std::size_t kMostNodes = 40;
-    constexpr std::size_t kMostPerSide = 8;
-    const bool showsBody = &centre == centre.parent->root && !centre.parent->isEntry;
+    constexpr std::size_t kMostPerSide = 6;
+    const bool showsBody = &centre == centre.parent->root && centre.parent->caller != nullptr &&
+                           centre.parent->caller->opcode == "fusion";
     const std::int64_t reach = showsBody ? 12 : 2;
     const auto weight = [&](const Instruction* each) {
-        const auto total = totals.find(each->name);
-        return std::pair(total != totals.end() ? total->second->total : 0, each->opcode != "constant");
+        return std::pair(timeOf(totals, *each), each->opcode != "constant");
+    };
+    const auto mostFurtherOut = [&](int direction) {
+        const std::size_t nearest = (direction < 0 ? centre.operands : centre.users).size();
+        return showsBody ? kMostPerSide / 2
+                         : std::clamp<std::size_t>(kMostPerSide / std::max<std::size_t>(1, nearest), 1,
+                                                   kMostPerSide / 2);
     };
     std::vector<Neighbour> found{{&centre, 0}};
     absl::flat_hash_set<const Instruction*> seen{&centre};
@@ -80,11 +105,11 @@ std::vector<Neighbour> neighboursOf(const Instruction& centre, const TotalsByNam
             if (direction * from.distance < 0 || std::abs(from.distance) >= reach) continue;
             std::vector<const Instruction*> side =
                 direction < 0 ? from.instruction->operands : from.instruction->users;
-            if (side.size() > kMostPerSide / 2)
+            if (side.size() > 1)
                 std::stable_sort(side.begin(), side.end(), [&](const Instruction* a, const Instruction* b) {
                     return weight(a) > weight(b);
                 });
-            side.resize(std::min(side.size(), next == 0 ? kMostPerSide : kMostPerSide / 2));
+            side.resize(std::min(side.size(), next == 0 ? kMostPerSide : mostFurtherOut(direction)));
             for (const Instruction* each : side) {
                 if (found.size() < kMostNodes && seen.insert(each).second)
                     found.push_back({each, from.distance + direction});
@@ -106,16 +131,18 @@ std::vector<Column> graphColumns() {
         {"share_pct", "Share", Unit::Percent, "Of all op time"},
         {"operands", "Operands", Unit::Text, "Those that are listed, with spaces between them"},
         {"unlisted", "Other neighbours", Unit::Count},
-        {"inside", "Inside", Unit::Text, "The root of each computation that it calls"},
+        {"inside", "Inside", Unit::Text,
+         "In each computation that it calls, the longest instruction, or else the root"},
         {"scope", "Scope", Unit::Text},
         {"source", "Source", Unit::Text, {}, InWindow},
         {"text", "Text", Unit::Text, {}, Never}};
 }
 
 Row instructionRow(const Trace& trace, const Centre& centre, const Neighbour& neighbour,
-                   const absl::flat_hash_set<const Instruction*>& listed, const OpTotal* total,
+                   const absl::flat_hash_set<const Instruction*>& listed, const TotalsByName& totals,
                    Picoseconds allSelf) {
     const Instruction& instruction = *neighbour.instruction;
+    const OpTotal* total = totalOf(totals, instruction);
     std::vector<std::string_view> operands;
     std::int64_t unlisted = std::ranges::count_if(
         instruction.users, [&](const Instruction* user) { return !listed.contains(user); });
@@ -127,7 +154,11 @@ Row instructionRow(const Trace& trace, const Centre& centre, const Neighbour& ne
     }
     std::vector<std::string_view> roots;
     for (const hlo::Computation* callee : instruction.callees) {
-        if (callee->root != nullptr) roots.push_back(callee->root->name);
+        const Instruction* entrance = callee->root;
+        for (const Instruction& member : callee->instructions) {
+            if (entrance == nullptr || timeOf(totals, member) > timeOf(totals, *entrance)) entrance = &member;
+        }
+        if (entrance != nullptr) roots.push_back(entrance->name);
     }
     const std::vector<hlo::SourceFrame> stack = centre.module->sourceStack(instruction);
     const Op* op = total != nullptr ? &trace.ops[total->op] : nullptr;
@@ -174,10 +205,11 @@ Table graphTable(const Query& query) {
     for (const Neighbour& each : neighbours) listed.insert(each.instruction);
     const Picoseconds allSelf = selfTimeOf(totals);
     for (const Neighbour& each : neighbours)
-        table.rows.push_back(
-            instructionRow(query.trace, *centre, each, listed, byName[each.instruction->name], allSelf));
+        table.rows.push_back(instructionRow(query.trace, *centre, each, listed, byName, allSelf));
     const hlo::Computation& parent = *centre->instruction->parent;
     table.figures = {{"module", "Module", Unit::Text, programLabel(query.trace, centre->program)},
+                     namesFigure("operands", centre->instruction->operands),
+                     namesFigure("users", centre->instruction->users),
                      {"computation", "Computation", Unit::Text, textCell(toValidUtf8(parent.name))},
                      {"instructions", "Instructions in it", Unit::Count, std::ssize(parent.instructions)},
                      {"caller", "Called by", Unit::Text,

@@ -72,7 +72,7 @@ std::vector<std::string_view> directionsFor(const KernelRun& run, const Table& f
     const std::optional<double> used = numberIn(fit.figure("utilization_pct"));
     const bool isMemoryBound = textIn(fit.figure("bound")) == "memory";
     if (!isKnown(fit.figure("bound")) && !(used >= 90)) return {};
-    if (numberIn(fit.figure("roof_pct")) > 100.5)
+    if (numberIn(fit.figure("roof_pct")) > 100.5 || numberIn(fit.figure("compute_pct")) > 100.5)
         return {
             "It beats the roof, so its FLOPs or bytes are overstated, its data came from a cache, or the "
             "peaks are too low. Check those first."};
@@ -115,7 +115,9 @@ std::vector<std::string_view> directionsFor(const KernelRun& run, const Table& f
     return directions;
 }
 
-Table utilizationTable(const KernelRun& run, const std::string& hardware) {
+Table utilizationTable(KernelRun run, const std::string& hardware) {
+    const bool sharesBytes = run.blocks && over(run.bytes, run.peakBytesPerSecond) > run.seconds;
+    if (sharesBytes) run.bytes.reset();
     Table table{.view = "utilization",
                 .columns = {{"name", "Name", Unit::Text}},
                 .rows = {{cellsOf("Direction")}},
@@ -128,11 +130,19 @@ Table utilizationTable(const KernelRun& run, const std::string& hardware) {
     }
     const std::vector<std::string_view> directions = directionsFor(run, table);
     table.columns.push_back({"direction", "Direction", Unit::Text, {}, Column::Shown::Always, true});
-    table.rows.front().cells.emplace_back(directions.empty()
-                                              ? std::string("Give the bytes too, to learn which limit binds.")
-                                              : fmt::format("{}", fmt::join(directions, " ")));
+    table.rows.front().cells.emplace_back(
+        directions.empty()
+            ? std::string(
+                  "Give the bytes that the whole kernel moves in device memory, to learn which limit binds.")
+            : fmt::format("{}", fmt::join(directions, " ")));
     table.figures.insert(table.figures.begin(), {"hardware", "Hardware", Unit::Text, textCell(hardware)});
-    if (numberIn(table.figure("compute_pct")) > 100.5 || numberIn(table.figure("memory_pct")) > 100.5)
+    if (sharesBytes)
+        table.notes.push_back(Note::warning(
+            "shared_bytes",
+            "The blocks' bytes add up to more than the memory can deliver, so they share data through a "
+            "cache. They are left out, and the kernel is held against the compute peak."));
+    if (numberIn(table.figure("copy_pct")) > 110 || numberIn(table.figure("compute_pct")) > 100.5 ||
+        numberIn(table.figure("memory_pct")) > 100.5)
         table.notes.push_back(Note::warning("over_roof",
                                             "A rate is above its peak. Check the FLOPs, the bytes and the "
                                             "time, and that the data does not come from a cache."));

@@ -24,6 +24,6 @@ std::vector<Figure> fitFigures(const KernelRun& run);
 std::vector<std::string_view> directionsFor(const KernelRun& run, const Table& fit);
 
 /// One row about a kernel that was timed by hand.
-Table utilizationTable(const KernelRun& run, const std::string& hardware);
+Table utilizationTable(KernelRun run, const std::string& hardware);
 
 }  // namespace ridgeline

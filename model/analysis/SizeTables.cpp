@@ -39,7 +39,9 @@ void rankAndGroupBySize(const ViewOptions& options, Table& table) {
         if (!options.withOps) continue;
         for (Row& row : members[group.subject.name]) table.rows.emplace_back(std::move(row)).depth = 1;
     }
+    if (key == 0) return;
     table.columns[key].shown = Column::Shown::Never;
+    table.columns.front().title = table.columns[key].title;
 }
 
 std::vector<std::size_t> placesToChart(const ViewOptions& options, std::size_t count,

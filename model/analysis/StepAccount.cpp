@@ -56,7 +56,9 @@ private:
 TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     IdVector<OpId, std::uint8_t> places;
-    for (const Op& op : trace.ops) places.add(static_cast<std::uint8_t>(precedenceOf(op)));
+    for (const Op& op : trace.ops)
+        places.add(
+            static_cast<std::uint8_t>((2 * precedenceOf(op)) + (query.selection.ops.matches(op) ? 0 : 1)));
     const std::vector<WindowSlice> slices = slicesOf(trace, windows);
     PerThread<TimeByOp> perThread;
     parallelFor(slices.size(), [&](std::size_t index) {
@@ -78,17 +80,37 @@ TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     return times;
 }
 
-/// A device that waits for its next step's input does so between the steps that its lane shows.
-std::vector<TimeRange> withGapsBetween(const std::vector<Step>& steps) {
-    Coverage time;
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-        const bool isFollowed =
-            index + 1 < steps.size() && steps[index + 1].number == steps[index].number + 1;
-        time.add({steps[index].range.start,
-                  std::max(steps[index].range.end,
-                           isFollowed ? steps[index + 1].range.start : steps[index].range.end)});
+/// A device that waits for its next step's input does so between the steps that its lane shows. Where that
+/// matters, a step runs on to the next, and one whose wait is unknown is left out.
+std::vector<Step> withWaits(const Device& device, std::vector<Step> steps) {
+    std::vector<Step> followed;
+    Picoseconds waits = 0;
+    Picoseconds time = 0;
+    for (std::size_t index = 0; index + 1 < steps.size(); ++index) {
+        const Step& step = steps[index];
+        const auto next = std::ranges::upper_bound(device.steps, step.range.start, {},
+                                                   [](const Step& each) { return each.range.start; });
+        if (next == device.steps.end() || next->number != steps[index + 1].number) continue;
+        followed.push_back({step.number, {step.range.start, std::max(step.range.end, next->range.start)}});
+        waits += followed.back().range.end - step.range.end;
+        time += step.range.duration();
     }
-    return time.spans();
+    return waits > time / 100 ? followed : steps;
+}
+
+/// A loop's span may cover time that the profiler lost, which the budget does not give it.
+void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<OpShare>& ops) {
+    double loops = 0;
+    auto theirs = static_cast<double>(budget[Part::Other]);
+    for (const OpShare& share : ops) {
+        const Op& op = trace.ops[share.total.op];
+        if (op.kind == Kind::Other) op.role == OpRole::Container ? loops += share.own : theirs -= share.own;
+    }
+    for (OpShare& share : ops) {
+        const Op& op = trace.ops[share.total.op];
+        if (op.kind == Kind::Other && op.role == OpRole::Container && loops > 0)
+            share.own *= std::clamp(theirs / loops, 0.0, 1.0);
+    }
 }
 
 }  // namespace
@@ -97,10 +119,12 @@ StepAccount::StepAccount(const Query& query) {
     const std::vector<DeviceWindow> selected = selectedWindows(query.trace, query.selection);
     std::vector<std::string> stepless;
     for (const DeviceWindow& window : selected) {
-        std::vector<Step> whole = wholeStepsIn(query, window);
+        std::vector<Step> whole = withWaits(query.trace.devices[window.device], wholeStepsIn(query, window));
         if (whole.empty()) stepless.push_back(query.trace.deviceLabel(window.device));
         if (whole.empty()) continue;
-        windows.push_back({window.device, withGapsBetween(whole)});
+        Coverage time;
+        for (const Step& step : whole) time.add(step.range);
+        windows.push_back({window.device, time.spans()});
         units += std::ssize(whole);
         steps.push_back(std::move(whole));
     }
@@ -128,6 +152,7 @@ StepAccount::StepAccount(const Query& query) {
                               static_cast<double>(total.total) / static_cast<double>(total.unclipped);
         }
     }
+    if (budget[Part::Unrecorded] > 0) leaveOutUnrecorded(query.trace, budget, ops);
 }
 
 std::string StepAccount::describe() const {

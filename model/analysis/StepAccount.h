@@ -28,8 +28,8 @@ struct StepAccount {
     /// "5 steps on 2 devices".
     std::string describe() const;
 
-    std::vector<DeviceWindow> windows;     ///< the whole steps, and the gaps between neighbours
-    std::vector<std::vector<Step>> steps;  ///< of each window
+    std::vector<DeviceWindow> windows;     ///< the whole steps
+    std::vector<std::vector<Step>> steps;  ///< of each window, each with the wait for the next
     std::int64_t units = 0;
     Budget budget;
     std::vector<OpShare> ops;  ///< those that pass the filter

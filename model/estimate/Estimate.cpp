@@ -17,7 +17,7 @@ double rateFor(const PaperStep& step, const Peaks& peaks) {
         return peaks.computeUnits && peaks.flopsFor("fp32") ? *peaks.flopsFor("fp32")
                                                             : kAssumedVectorShare * *peaks.flopsPerSecond;
     const std::string& precision = (step.inputs.empty() ? step.outputs : step.inputs).front().precision;
-    const std::optional<double> rate = peaks.flopsFor(precision);
+    const std::optional<double> rate = peaks.flopsOnPaper(precision);
     if (!rate)
         throw UsageError(fmt::format("step \"{}\" computes in {}, for which {} has no known rate", step.name,
                                      precision, peaks.name));
@@ -58,6 +58,11 @@ bool fuse(std::span<const PaperStep> steps, std::size_t index, std::vector<Deman
                                    step.name));
     const auto [output, input] = handedOver(steps[index - 1], step);
     const Array& made = steps[index - 1].outputs[output];
+    if (made.name != step.inputs[input].name)
+        notes.push_back(
+            Note::warning("fusion_assumed",
+                          "\"{0}\" names no output of the step before, so its input {1} is taken to be {2}.",
+                          step.name, step.inputs[input].name, made.name));
     const double saved = std::min(made.bytes(), step.inputs[input].bytes());
     const bool isNeededLater = !made.name.empty() &&
                                std::ranges::count(step.outputs, made.name, &Array::name) == 0 &&
@@ -114,7 +119,8 @@ Row estimateRow(const PaperStep& step, const Tiling& tiling, double saved, bool 
         step.flops, tiling.bytes, saved, ratio(step.flops, tiling.bytes),
         fmt::format("{:.0f}", fmt::join(tiling.tile, "x")),
         std::int64_t{std::llround(std::min(tiling.tiles, 9e18))}, tiling.onChipBytes,
-        tiling.fits ? (tiling.isDoubleBuffered && tiling.tiles > 1 ? "double" : "single") : "does not fit",
+        tiling.fits ? (tiling.tiles <= 1 ? "one tile" : (tiling.isDoubleBuffered ? "double" : "single"))
+                    : "does not fit",
         ratio(tiling.memorySeconds, tiling.computeSeconds), tiling.fits, isFused, 1e9 * tiling.seconds(),
         1e9 * tiling.memorySeconds, 1e9 * tiling.computeSeconds)};
 }
@@ -216,7 +222,8 @@ Table estimateTable(const std::vector<PaperStep>& steps, const Options& options)
          percentCell(all.flops / *peaks.flopsPerSecond, all.seconds)},
         {"total_time_ns", "", Unit::Number, 1e9 * all.seconds},
         {"efficiency_vs_peak", "", Unit::Number, all.flops / *peaks.flopsPerSecond / all.seconds}};
-    if (!peaks.computeUnits && !std::ranges::all_of(steps, &PaperStep::usesMatrixUnit))
+    if ((!peaks.computeUnits || !peaks.flopsFor("fp32")) &&
+        !std::ranges::all_of(steps, &PaperStep::usesMatrixUnit))
         table.notes.push_back(Note::info(
             "assumed_vector_rate",
             "The vector units' rate is not published. It is taken as a hundredth of the matrix units'."));

@@ -135,6 +135,14 @@ double flopsOf(const Node& node, const PaperStep& step) {
 PaperStep stepOf(const Node& node) {
     PaperStep step{.name = node["name"].text(),
                    .type = node["op_type"].oneOf("matmul elementwise reduce softmax layer_norm")};
+    // Other keys may be the user's own, but a slip in one of these would silently change the result.
+    for (const auto& entry : node.json().items()) {
+        if (containsAny(entry.key(), {"flop", "fus", "unit"}) &&
+            !isWordIn(entry.key(), "flops_formula flops_vars fusable_with_prev compute_unit"))
+            node.fail(fmt::format(
+                "\"{}\" is not one of flops_formula, flops_vars, fusable_with_prev and compute_unit",
+                entry.key()));
+    }
     for (const Node& input : node["inputs"].items()) step.inputs.push_back(arrayOf(input));
     for (const Node& output : node["outputs"].items()) step.outputs.push_back(arrayOf(output));
     if (step.outputs.empty()) node["outputs"].fail("a step needs an output");

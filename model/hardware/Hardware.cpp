@@ -64,6 +64,10 @@ Peaks peaksFrom(const Json& entry, PeakOrigin origin) {
     if (entry.contains("devices_per_chip"))
         peaks.devicesPerChip = static_cast<int>(
             std::clamp(positiveNumber(entry["devices_per_chip"], "\"devices_per_chip\""), 1.0, 64.0));
+    const Json narrow =
+        origin == PeakOrigin::Table ? entry.value("narrow_tflops", Json::object()) : Json::object();
+    for (const auto& [precision, rate] : narrow.items())
+        peaks.narrowFlops[precision] = 1e12 * positiveNumber(rate, precision);
     if (entry.contains("compute_units"))
         peaks.computeUnits = positiveNumber(entry["compute_units"], "\"compute_units\"");
     if (entry.contains("on_chip_mib"))

@@ -28,6 +28,11 @@ std::optional<double> Peaks::copyRateFor(double bytes) const {
                      std::log(bytes / below->first) / std::log(above->first / below->first));
 }
 
+std::optional<double> Peaks::flopsOnPaper(std::string_view precision) const {
+    const auto found = narrowFlops.find(precision);
+    return found == narrowFlops.end() ? flopsFor(precision) : found->second;
+}
+
 std::string Peaks::describe() const {
     constexpr std::array kOrigins{"from the capture", "from the table", "estimated from its clock",
                                   "as chosen"};

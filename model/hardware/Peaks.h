@@ -46,6 +46,8 @@ struct Peaks {
 
     std::optional<double> linkBytesPerSecond;  ///< one way, over all its links to other devices
     int devicesPerChip = 1;
+    std::map<std::string, double, std::less<>>
+        narrowFlops;                     ///< where one rate serves all: those of narrower types
     std::optional<double> computeUnits;  ///< a GPU's multiprocessors
     std::optional<double> onChipBytes;   ///< what a kernel's tiles can use
     std::vector<std::pair<double, double>>
@@ -58,6 +60,10 @@ struct Peaks {
 
     /// None for a precision that the device has no known rate for. No precision gives the headline rate.
     std::optional<double> flopsFor(std::string_view precision) const;
+
+    /// The same for FLOPs that a person counted, which unlike a TPU's own counts are not scaled for
+    /// precision.
+    std::optional<double> flopsOnPaper(std::string_view precision) const;
 
     /// "MI300X, from the table".
     std::string describe() const;

@@ -30,11 +30,13 @@ public:
             if (computation.isEntry) walk(computation, {}, 0);
         }
         // A member is made before the tuple that holds it, so one pass backwards hands each use down.
-        for (auto holding = holdings_.rbegin(); holding != holdings_.rend(); ++holding) {
-            for (const Holding* member : holding->members) use(member, holding->lastUse);
-            if (holding->span)
-                result_.spans[*holding->span].last =
-                    std::max(result_.spans[*holding->span].last, holding->lastUse);
+        while (!holdings_.empty()) {
+            const Holding& holding = holdings_.back();
+            for (const Holding* member : holding.members) use(member, holding.lastUse);
+            if (holding.span)
+                result_.spans[*holding.span].last =
+                    std::max(result_.spans[*holding.span].last, holding.lastUse);
+            holdings_.pop_back();
         }
         endAtReuse();
         return std::move(result_);
@@ -215,7 +217,8 @@ Lifetimes lifetimesFromHeapTrace(const Module& module, const PlacedBuffers& buff
         }
         Shared& own = shared[rootOf(event.buffer_id())];
         if (event.kind() == wire::HeapTrace::FREE) {
-            if (own.holders > 0 && --own.holders == 0) result.spans[own.span].last = place - 1;
+            if (own.holders == 1) result.spans[own.span].last = place - 1;
+            if (own.holders > 0) --own.holders;
         } else if (own.holders++ == 0) {
             own.span = result.spans.size();
             result.spans.push_back({&placed->second, place, SIZE_MAX});

@@ -19,7 +19,7 @@ std::optional<std::filesystem::path> findUnder(const std::filesystem::path& fold
     const std::filesystem::path root = std::filesystem::canonical(folder, error);
     if (error) throw FileError(folder, error.message());
     for (const std::string_view part : split(named, '/')) {
-        const std::filesystem::path file =
+        std::filesystem::path file =
             std::filesystem::canonical(root / named.substr(part.data() - named.data()), error);
         const bool isInside =
             !error && std::mismatch(root.begin(), root.end(), file.begin(), file.end()).first == root.end();

@@ -42,6 +42,7 @@ struct Kernel {
     std::vector<Diagnosis> diagnoses;
     std::optional<double>
         waves;  ///< as a profiler counted them, with several blocks on a multiprocessor at once
+    std::vector<std::string> advice;  ///< the profiler's own, with the largest gain first
 };
 
 }  // namespace ridgeline

@@ -4,7 +4,8 @@
 
 namespace ridgeline::test {
 
-Table analyze(const Trace& trace, std::string_view view, const Selection& selection, ViewOptions options) {
+Table analyze(const Trace& trace, std::string_view view, const Selection& selection,
+              const ViewOptions& options) {
     return analysisNamed(view).run({trace, selection, options});
 }
 

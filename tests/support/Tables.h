@@ -9,7 +9,7 @@
 namespace ridgeline::test {
 
 Table analyze(const Trace& trace, std::string_view view, const Selection& selection = {},
-              ViewOptions options = {});
+              const ViewOptions& options = {});
 
 Table analyzeAssuming(const Trace& trace, std::string_view view, const Assumptions& assumptions);
 

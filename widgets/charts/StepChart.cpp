@@ -173,9 +173,9 @@ void StepChart::paintLegend(QPainter& painter) const {
         x += painter.fontMetrics().horizontalAdvance(title) + 28;
     }
     const QRectF rest(x, 6, plotArea().right() - x, 21);
-    painter.drawText(rest, Qt::AlignVCenter | Qt::AlignRight,
-                     painter.fontMetrics().elidedText(tr("Dashes: median  ·  ▼ outlier  ·  Pale: partial"),
-                                                      Qt::ElideRight, qRound(rest.width())));
+    const QString marks = tr("Dashes: median  ·  ▼ outlier  ·  Pale: partial");
+    if (painter.fontMetrics().horizontalAdvance(marks) <= rest.width())
+        painter.drawText(rest, Qt::AlignVCenter | Qt::AlignRight, marks);
 }
 
 }  // namespace ridgeline

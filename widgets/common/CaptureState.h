@@ -27,14 +27,14 @@ public:
     const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
     /// Gives queries on the selection as it is now, on any thread. They are good for as long as it lives.
-    std::function<Query(const Task&)> queryMaker(ViewOptions options = {}) const {
+    std::function<Query(const Task&)> queryMaker(const ViewOptions& options = {}) const {
         return [trace = trace_, selection = selection_, assumptions = assumptions_,
                 options](const Task& task) { return Query{*trace, selection, options, task, assumptions}; };
     }
 
     /// Runs compute(query) on the current selection, off the UI thread.
     template <typename Compute, typename Done>
-    void analyze(Job& job, ViewOptions options, const Compute& compute, Done done) const {
+    void analyze(Job& job, const ViewOptions& options, const Compute& compute, Done done) const {
         job.start([query = queryMaker(options), compute](const Task& task) { return compute(query(task)); },
                   std::move(done));
     }

@@ -47,7 +47,7 @@ QTransform GraphChart::view() const {
     if (layout_.nodes.empty()) return {};
     const QRectF all = layout_.bounds.adjusted(-10, -10, 10, 10);
     const double scale =
-        std::clamp(std::min(width() / all.width(), height() / all.height()), fitsWhole_ ? 0.05 : 0.78, 1.0);
+        std::clamp(std::min(width() / all.width(), height() / all.height()), fitsWhole_ ? 0.05 : 0.7, 1.0);
     const auto middle = [scale](double low, double high, double chosen, double room) {
         const double half = room / scale / 2;
         return high - low <= 2 * half ? (low + high) / 2 : std::clamp(chosen, low + half, high - half);

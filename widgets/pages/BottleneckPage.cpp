@@ -42,20 +42,22 @@ QWidget* BottleneckPage::makeFigures() const {
 
 void BottleneckPage::present() {
     QVBoxLayout* cards = beginCards();
-    setSubtitle(table()->rows.empty() || options().opId ? QString()
-                                                        : tr("Of the longest op. Click another in any view"));
+    setSubtitle(table()->rows.empty() || options().opId
+                    ? QString()
+                    : tr("Click an op in any view to see its report here"));
     if (table()->rows.empty()) return;
     auto* name = new ElidedLabel(false, Qt::ElideMiddle);
     name->setFont(scaledFont(1.15, QFont::DemiBold));
     name->setText(labelText(textIn(table()->figure("op"))));
     cards->addWidget(name);
     cards->addWidget(makeFigures());
-    const std::vector<Paragraphs> sections = paragraphsOf(*table());
-    for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
+    std::vector<Paragraphs> sections = paragraphsOf(*table());
+    std::ranges::reverse(sections);  // the direction first
+    for (const Paragraphs& section : sections) {
         QFrame* card = makeFrame("card");
         auto* layout = makeLayout<QVBoxLayout>(card, {14, 10, 14, 12}, 6);
-        layout->addWidget(makeHeading(toQString(section->heading)));
-        for (const std::string& text : section->texts)
+        layout->addWidget(makeHeading(toQString(section.heading)));
+        for (const std::string& text : section.texts)
             layout->addWidget(makeParagraph(toQString(toPrintable(text))));
         cards->addWidget(card);
     }

@@ -1,6 +1,7 @@
 #include "widgets/pages/GraphPage.h"
 
-#include <QMenu>
+#include <QAbstractItemView>
+#include <QComboBox>
 #include <QPushButton>
 
 #include "model/base/Text.h"
@@ -18,6 +19,7 @@ GraphPage::GraphPage(CaptureState& state, const Analysis& analysis)
       moves_(new QWidget) {
     text_->setObjectName("instructionText");
     back_->setObjectName("back");
+    back_->setEnabled(false);
     makeLayout<QHBoxLayout>(moves_, {}, 6);
     addControl(moves_);
     addControl(back_);
@@ -56,7 +58,29 @@ void GraphPage::walkTo(std::string_view instruction) {
     setOptions({.op = std::string(instruction), .program = std::string(textIn(table()->figure("module")))});
 }
 
+/// For those that the picture has no room for.
+void GraphPage::addNeighbourPicker(const QString& title, std::string_view key) {
+    const std::vector<std::string_view> names = split(textIn(table()->figure(key)), '\n');
+    const auto isDrawn = [this](std::string_view name) {
+        return std::ranges::any_of(table()->rows,
+                                   [name](const Row& row) { return textIn(row.cells.front()) == name; });
+    };
+    if (std::ranges::all_of(names, isDrawn)) return;
+    auto* box = new QComboBox;
+    box->setAccessibleName(title);
+    box->setPlaceholderText(title);
+    box->setMaxVisibleItems(20);
+    box->setFixedWidth(box->fontMetrics().horizontalAdvance(title) + 44);
+    for (const std::string_view name : names) box->addItem(toQString(name));
+    box->view()->setMinimumWidth(260);
+    connect(box, &QComboBox::textActivated, this,
+            [this](const QString& name) { walkTo(name.toStdString()); });
+    moves_->layout()->addWidget(box);
+}
+
 void GraphPage::showButtons() {
+    addNeighbourPicker(tr("Operands"), "operands");
+    addNeighbourPicker(tr("Users"), "users");
     const auto addMove = [this](const char* name, const QString& text, std::string_view target) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);

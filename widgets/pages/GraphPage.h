@@ -20,6 +20,7 @@ private:
     void followFocus();
     void walkTo(std::string_view instruction);
     void showButtons();
+    void addNeighbourPicker(const QString& title, std::string_view key);
 
     GraphChart* chart_;
     QPlainTextEdit* text_;

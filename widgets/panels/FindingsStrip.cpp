@@ -42,7 +42,8 @@ void FindingsStrip::refresh() {
 void FindingsStrip::present(const Table& findings) {
     constexpr std::size_t kLines = 3;
     if (findings.rows.empty()) {
-        say(tr("No rule finds anything worth 3% of the time."));
+        const auto why = std::ranges::find(findings.notes, "no_findings", &Note::code);
+        say(why != findings.notes.end() ? toQString(why->message()) : tr("No device time is selected."));
         return;
     }
     clearLayout(lines_);

@@ -1,6 +1,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <map>
 
 #include "model/analysis/Collectives.h"
 #include "model/analysis/Stragglers.h"
@@ -28,9 +29,9 @@ Claims shareOfCommunication(const Review& review, double time) {
 
 /// Takes `time` of the exposed communication, with the finding's own evidence.
 void reportCommunication(Review& review, Finding finding, double time) {
-    std::vector<Evidence> evidence = std::exchange(finding.evidence, {});
+    std::vector<Evidence> evidence = finding.evidence;
     review.report(std::move(finding), shareOfCommunication(review, time));
-    review.findings.back().evidence = std::move(evidence);
+    if (!evidence.empty()) review.findings.back().evidence = std::move(evidence);
 }
 
 double numberAt(const Table& table, std::size_t row, std::string_view key) {
@@ -50,6 +51,31 @@ Evidence collectiveEvidence(const Review& review, const Table& table, std::size_
             fmt::format("{}", fmt::join(facts, ", ")), table.rows[row].subject};
 }
 
+Note exposureOf(const Review& review, const Table& collectives, double time) {
+    double waiting = 0;
+    for (std::size_t row = 0; row < collectives.rows.size(); ++row)
+        waiting +=
+            std::min(numberAt(collectives, row, "waiting_ps"), numberAt(collectives, row, "exposed_ps"));
+    const bool isExplained = review.taken[static_cast<std::size_t>(Part::Communication)] > 0;
+    if (isExplained)
+        return Note::info(
+            "exposed_collectives",
+            "Beyond what other findings count, collectives run with no compute beside them for {0}.",
+            review.spoken(time));
+    if (collectives.rows.empty() || !isKnown(collectives.cell(0, "waiting_ps")))
+        return Note::info("exposed_collectives",
+                          "Collectives run with no compute beside them for {0}. Some of that may be waiting "
+                          "for other devices.",
+                          review.spoken(time));
+    if (waiting > time / 3)
+        return Note::info("exposed_collectives",
+                          "Collectives run with no compute beside them for {0}. Of that, {1} is waiting for "
+                          "the last device, which is not always the same one.",
+                          review.spoken(time), formatTime(review.account.mean(waiting)));
+    return Note::info("exposed_collectives", "Collectives run with no compute beside them for {0}.",
+                      review.spoken(time));
+}
+
 /// The runs of ops that do the same work, such as one in each layer.
 struct LikeRuns {
     static constexpr std::size_t kMostSamples = 255;
@@ -57,9 +83,8 @@ struct LikeRuns {
     absl::flat_hash_map<OpId, std::int64_t> overlapped;
 };
 
-std::vector<LikeRuns> likeRunsOf(const Review& review) {
-    const Trace& trace = review.query.trace;
-    absl::flat_hash_map<std::string, std::size_t> places;
+IdVector<TypeId, std::optional<std::size_t>> groupsOfLikeTypes(
+    const Trace& trace, absl::flat_hash_map<std::string, std::size_t>& places) {
     IdVector<TypeId, std::optional<std::size_t>> groups;
     for (const EventType& type : trace.types) {
         const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
@@ -78,6 +103,13 @@ std::vector<LikeRuns> likeRunsOf(const Review& review) {
                                            .first->second)
                        : std::nullopt);
     }
+    return groups;
+}
+
+std::vector<LikeRuns> likeRunsOf(const Review& review) {
+    const Trace& trace = review.query.trace;
+    absl::flat_hash_map<std::string, std::size_t> places;
+    const auto groups = groupsOfLikeTypes(trace, places);
     std::vector<LikeRuns> like(places.size());
     for (const DeviceWindow& window : review.account.windows) {
         const Coverage& inFlight = review.query.derived<Transfers>().devices[window.device].inFlight;
@@ -112,6 +144,8 @@ void findStraggler(Review& review) {
     if (numberAt(devices, 0, "last_count") <
         1.5 * numberAt(devices, 0, "count") / static_cast<double>(devices.rows.size()))
         return;
+    std::ranges::copy_if(devices.notes, std::back_inserter(review.notes),
+                         [](const Note& note) { return note.code == "clocks_not_aligned"; });
     const auto extra = [&](std::string_view key) {
         double others = 0;
         for (std::size_t row = 1; row < devices.rows.size(); ++row)
@@ -143,6 +177,56 @@ void findStraggler(Review& review) {
                 formatTime(review.account.mean(numberAt(collectives, row, "waiting_ps"))) + " waiting"));
     }
     reportCommunication(review, std::move(finding), waiting);
+}
+
+void findUnseenWaits(Review& review) {
+    constexpr double kLargePayload = 4e6;
+    if (!communicates(review)) return;
+    const Table table = collectivesIn(review.query, review.account.windows);
+    const auto sortOf = [&](std::size_t row) {
+        return std::tuple(textIn(table.cell(row, "collective")), numberAt(table, row, "group_size"),
+                          textIn(table.cell(row, "axis")), textIn(table.cell(row, "module")));
+    };
+    const auto timeOf = [&](std::size_t row) {
+        return numberAt(table, row, "exposed_ps") + numberAt(table, row, "hidden_ps");
+    };
+    const auto bytesOf = [&](std::size_t row) {
+        return numberAt(table, row, "payload_bytes") * numberAt(table, row, "count");
+    };
+    std::vector<std::size_t> rows;
+    std::map<decltype(sortOf(0)), double> bestRates;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        // Only these move the same bytes on every device, whatever the data.
+        const bool isEven =
+            isWordIn(textIn(table.cell(row, "collective")), "all-reduce all-gather reduce-scatter");
+        if (!isEven || isKnown(table.cell(row, "waiting_ps")) ||
+            table.cell(row, "lower_bound") == Cell(true) ||
+            numberAt(table, row, "payload_bytes") < kLargePayload || timeOf(row) <= 0)
+            continue;
+        rows.push_back(row);
+        bestRates[sortOf(row)] = std::max(bestRates[sortOf(row)], bytesOf(row) / timeOf(row));
+    }
+    Finding finding{"Collectives seem to wait for other devices",
+                    {},
+                    "Capture all ranks and open them together: Stragglers then names the late one. Until "
+                    "then, faster links or smaller messages will win little.",
+                    "collectives"};
+    double gain = 0;
+    for (const std::size_t row : rows) {
+        const double needed = bytesOf(row) / bestRates[sortOf(row)];
+        if (timeOf(row) < 5 * needed) continue;
+        gain += std::min(numberAt(table, row, "exposed_ps"), timeOf(row) - needed);
+        if (finding.evidence.size() < 5)
+            finding.evidence.push_back(collectiveEvidence(
+                review, table, row, formatTime(review.account.mean(needed)) + " at the best rate"));
+    }
+    if (!review.matters(gain, 0.05)) return;
+    finding.message =
+        Note::info("collective_waits",
+                   "Some collectives take over five times as long as others like them do for as many bytes. "
+                   "That costs {0}, and is probably waiting for devices that the capture lacks.",
+                   review.spoken(gain));
+    reportCommunication(review, std::move(finding), gain);
 }
 
 void findSlowLinks(Review& review) {
@@ -187,15 +271,10 @@ void findExposedCollectives(Review& review) {
     if (!review.matters(time, 0.05)) return;
     const Table table = collectivesIn(review.query, review.account.windows);
     const bool hasSparseCores = containsAny(review.device().model, {"7x", "v7"});
+    const bool sumsGradients =
+        table.rows.empty() || isWordIn(textIn(table.cell(0, "collective")), "all-reduce reduce-scatter");
     Finding finding{
-        "Communication is not hidden",
-        isKnown(table.cell(0, "waiting_ps"))
-            ? Note::info("exposed_collectives", "Collectives run with no compute beside them for {0}.",
-                         review.spoken(time))
-            : Note::info("exposed_collectives",
-                         "Collectives run with no compute beside them for {0}. Some of that may be waiting "
-                         "for other devices, which the capture does not show.",
-                         review.spoken(time)),
+        "Communication is not hidden", exposureOf(review, table, time),
         review.pick(
             {"Overlap the collectives with compute, send less (lower precision, gradient accumulation), or "
              "give each device more work.",
@@ -208,14 +287,24 @@ void findExposedCollectives(Review& review) {
                    "in LIBTPU_INIT_ARGS. Or shard so that less is sent, or give each device a larger batch.",
              "Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce and all-gather combine "
              "thresholds. Or shard so that less is sent.",
-             "Tune DDP's bucket_cap_mb or FSDP's prefetching so that they start earlier, communicate in "
-             "bf16, and skip them with no_sync() while accumulating gradients.",
+             sumsGradients
+                 ? "Tune DDP's bucket_cap_mb or FSDP's prefetching so that they start earlier, communicate "
+                   "in bf16, and skip them with no_sync() while accumulating gradients."
+                 : "Start them earlier with async_op=True or FSDP's prefetching, and wait only where the "
+                   "result is needed. Send them in a narrower type, or shard so that less is sent.",
              "Tune DDP's bucket_cap_mb so that they start earlier, communicate in half precision, and open "
              "all ranks together to see whether one is late."}),
         "collectives"};
+    double unlisted = numberIn(table.figure("exposed_ps")).value_or(0);
     for (std::size_t row = 0;
-         row < std::min<std::size_t>(table.rows.size(), 5) && numberAt(table, row, "exposed_ps") > 0; ++row)
+         row < std::min<std::size_t>(table.rows.size(), 5) && numberAt(table, row, "exposed_ps") > 0; ++row) {
         finding.evidence.push_back(collectiveEvidence(review, table, row));
+        unlisted -= numberAt(table, row, "exposed_ps");
+    }
+    if (unlisted > time / 100)
+        finding.evidence.push_back(
+            {fmt::format("{} others", formatCount(std::ssize(table.rows) - std::ssize(finding.evidence))),
+             formatTime(review.account.mean(unlisted)) + " exposed"});
     reportCommunication(review, std::move(finding), time);
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/analysis/Kernels.h"
 #include "model/analysis/Matmuls.h"
@@ -14,6 +15,7 @@ namespace {
 struct LayerWork {
     double time = 0;
     double flops = 0;
+    double bytes = 0;
     double runs = 0;
 };
 using Siblings = std::map<std::string_view, LayerWork>;
@@ -26,6 +28,7 @@ std::map<std::string_view, Siblings> siblingLayers(const Review& review) {
         LayerWork& work = own[review.opAt(index).scope];
         work.time += review.account.ops[index].own;
         work.flops += review.account.ops[index].total.flops.value_or(0);
+        work.bytes += review.account.ops[index].total.bytes.value_or(0);
         work.runs += static_cast<double>(review.account.ops[index].total.count);
     }
     std::map<std::string_view, Siblings> families;
@@ -34,7 +37,8 @@ std::map<std::string_view, Siblings> siblingLayers(const Review& review) {
             const std::string_view path = scopeUpTo(scope, part);
             if (withoutTrailingDigits(path) == path) continue;
             LayerWork& sum = families[withoutTrailingDigits(path)][path];
-            sum = {sum.time + work.time, sum.flops + work.flops, sum.runs + work.runs};
+            sum = {sum.time + work.time, sum.flops + work.flops, sum.bytes + work.bytes,
+                   sum.runs + work.runs};
         }
     }
     return families;
@@ -53,8 +57,8 @@ std::optional<std::pair<std::string_view, double>> outlierAmong(const Siblings& 
         return std::abs(entry.second.time - usual.time) <= 0.15 * usual.time;
     });
     // Without FLOPs, only many equal siblings suggest that it has the same work.
-    const bool hasSameWork = usual.flops > 0 ? slowest.flops <= 1.1 * usual.flops
-                                             : ranked.size() >= 5 && slowest.runs <= 1.1 * usual.runs;
+    const bool hasSameWork = slowest.flops <= 1.1 * usual.flops && slowest.bytes <= 1.1 * usual.bytes &&
+                             slowest.runs <= 1.1 * usual.runs && (usual.flops > 0 || ranked.size() >= 5);
     if (3 * alike < 2 * std::ssize(ranked) || alike < 2 || !hasSameWork || slowest.time < 1.25 * usual.time)
         return std::nullopt;
     return std::pair(name, usual.time);
@@ -69,7 +73,9 @@ std::string roofText(const OpShare& share) {
 /// What a matmul would take at the device's headline rate, if its type is off the matrix units.
 std::optional<double> timeInNarrowerType(const Review& review, const Op& op, const OpShare& share) {
     const Peaks& peaks = review.query.peaksOf(share.device);
-    if (!share.ideal || !isWordIn(review.query.costOf(op).precision, "fp32 fp64") ||
+    // One that beats its roof has been given the wrong type.
+    if (!share.ideal || *share.ideal > 1.05 * share.own ||
+        !isWordIn(review.query.costOf(op).precision, "fp32 fp64") ||
         3 * *share.fit.peakFlops > *peaks.flopsPerSecond || !share.fit.isComputeBound ||
         !isMatmul(review.query.trace, op))
         return std::nullopt;
@@ -77,6 +83,29 @@ std::optional<double> timeInNarrowerType(const Review& review, const Op& op, con
                                     *share.total.bytes / peaks.bytesPerSecond[MemoryPath::Hbm]);
     return *share.fit.idealSeconds > 0 ? std::optional(*share.ideal * seconds / *share.fit.idealSeconds)
                                        : std::nullopt;
+}
+
+/// Those that launch a library's matmul or convolution kernel for the ordinary cores, and none for the tensor
+/// cores.
+std::set<OpId> opsOffTensorCores(const Trace& trace) {
+    std::set<OpId> off;
+    std::set<OpId> on;
+    for (const EventType& type : trace.types) {
+        if (!type.op || !type.kernel) continue;
+        const Kernel& kernel = trace.kernels[*type.kernel];
+        if (kernel.usesTensorCores == true) on.insert(*type.op);
+        if (kernel.usesTensorCores == false && containsAny(kernel.name, {"gemm", "cudnn"}))
+            off.insert(*type.op);
+    }
+    std::erase_if(off, [&](OpId op) { return on.contains(op); });
+    return off;
+}
+
+/// For such an op without a roof. Tensor cores are eight times as fast or more on most GPUs that have them.
+double guessInNarrowerType(const Peaks& peaks, const OpShare& share) {
+    return share.own * (peaks.known() && peaks.flopsFor("fp32")
+                            ? *peaks.flopsFor("fp32") / *peaks.flopsPerSecond
+                            : 1.0 / 8);
 }
 
 }  // namespace
@@ -136,14 +165,18 @@ void findSlowLayer(Review& review) {
 
 void findSlowMatmuls(Review& review) {
     const Trace& trace = review.query.trace;
-    if (const Claims claims = review.claimDownTo(
-            [&](const Op& op, const OpShare& share) { return timeInNarrowerType(review, op, share); });
-        review.matters(sumOf(claims))) {
+    const std::set<OpId> off = opsOffTensorCores(trace);
+    const auto inNarrowerType = [&](const Op& op, const OpShare& share) {
+        return !share.ideal && off.contains(share.total.op)
+                   ? guessInNarrowerType(review.query.peaksOf(share.device), share)
+                   : timeInNarrowerType(review, op, share);
+    };
+    if (const Claims claims = review.claimDownTo(inNarrowerType); review.matters(sumOf(claims))) {
         review.report(
             {"Matmuls run in a slow type",
              Note::info("matmul_dtype",
-                        "Matmuls and convolutions run in fp32 or fp64, at a fraction of the matrix units' "
-                        "rate. In half precision they could save {0}.",
+                        "Matmuls and convolutions run in fp32 or fp64, off the fast matrix units. Where the "
+                        "hardware has those, half precision could save {0}.",
                         review.spoken(sumOf(claims))),
              review.pick(
                  {.general = "Compute them in bf16 or fp16, or allow tf32, if the model's accuracy permits.",
@@ -206,6 +239,47 @@ void findSlowMatmuls(Review& review) {
              "roofline"},
             claims, [&](std::size_t index) { return roofText(review.account.ops[index]); });
     }
+}
+
+void findSlowOps(Review& review) {
+    constexpr Picoseconds kLongEnough = 20 * kMicrosecond;
+    const Claims claims = review.claimDownTo([&](const Op& op, const OpShare& share) {
+        const bool isFarUnder = share.ideal && *share.ideal < 0.25 * share.own &&
+                                share.total.unclipped >= kLongEnough * share.total.count;
+        return isFarUnder && !isMatmul(review.query.trace, op) ? share.ideal : std::nullopt;
+    });
+    if (!review.matters(sumOf(claims), 0.05)) return;
+    review.report(
+        {"Other ops run far under the roof",
+         Note::info(
+             "slow_ops",
+             "Ops other than matmuls run under a quarter of the roof. At the roof they would save {0}.",
+             review.spoken(sumOf(claims))),
+         "The roof leaves out work on the vector units, so some of this is out of reach. Look for a kernel "
+         "that is tuned for this hardware, as newer attention kernels are, or for a layout that reads memory "
+         "in order.",
+         "roofline"},
+        claims, [&](std::size_t index) { return roofText(review.account.ops[index]); });
+}
+
+void findWideTypes(Review& review) {
+    const Claims claims = review.claim([](const Op& op, const OpShare& share) {
+        const bool isWide = op.shape.starts_with("f32[") || op.shape.starts_with("(f32[");
+        return isWide && share.ideal && !share.fit.isComputeBound && *share.ideal > share.own / 2
+                   ? share.own / 2
+                   : 0;
+    });
+    // An optimizer's state rightly stays in fp32, so only a step that is mostly such ops counts.
+    if (review.runsOn("CPU") || !review.matters(sumOf(claims), 0.25)) return;
+    review.report({"Memory-bound on 32-bit data",
+                   Note::info("wide_types",
+                              "Most of the step is ops on f32 arrays that memory bandwidth limits. With half "
+                              "the bytes they could save {0}.",
+                              review.spoken(sumOf(claims))),
+                   "Keep the activations in bf16, and only the weights' master copy and the optimizer's "
+                   "state in f32, if the model's accuracy permits.",
+                   "roofline"},
+                  claims, [&](std::size_t index) { return roofText(review.account.ops[index]); });
 }
 
 void findKernelSymptoms(Review& review) {

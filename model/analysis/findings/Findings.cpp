@@ -11,12 +11,24 @@ using findings::Finding;
 using findings::Review;
 
 /// A rule that knows a more specific cause takes its time before one that would take it all.
-constexpr std::array kRules{
-    findings::findStraggler,     findings::findSlowLinks,     findings::findExposedCollectives,
-    findings::findHostTransfers, findings::findRemat,         findings::findSlowdownUnderOverlap,
-    findings::findSlowLayer,     findings::findSlowMatmuls,   findings::findTinyKernels,
-    findings::findFusibleChains, findings::findCopies,        findings::findKernelSymptoms,
-    findings::findIdleTime,      findings::findUnsteadySteps, findings::findTightMemory};
+constexpr std::array kRules{findings::findStraggler,
+                            findings::findUnseenWaits,
+                            findings::findSlowLinks,
+                            findings::findExposedCollectives,
+                            findings::findHostTransfers,
+                            findings::findRemat,
+                            findings::findSlowdownUnderOverlap,
+                            findings::findSlowLayer,
+                            findings::findSlowMatmuls,
+                            findings::findTinyKernels,
+                            findings::findFusibleChains,
+                            findings::findCopies,
+                            findings::findKernelSymptoms,
+                            findings::findSlowOps,
+                            findings::findWideTypes,
+                            findings::findIdleTime,
+                            findings::findUnsteadySteps,
+                            findings::findTightMemory};
 
 void addFinding(const Review& review, const Finding& finding, Table& table) {
     std::vector<std::string> evidence;
@@ -43,7 +55,7 @@ Table findingsTable(const Query& query) {
     Table table{.columns = {{"title", "Finding", Unit::Text},
                             {"gain_ps", "At most", Unit::Time,
                              "What a step could gain, per device. No two findings count the same time"},
-                            {"gain_pct", "Of the step", Unit::Percent},
+                            {"gain_pct", "Share", Unit::Percent},
                             {"message", "Seen", Unit::Text, {}, Always, true},
                             {"evidence", "Evidence", Unit::Text, {}, Always, true},
                             {"advice", "Try", Unit::Text, {}, Always, true},
@@ -71,11 +83,17 @@ Table findingsTable(const Query& query) {
          review.account.mean(static_cast<double>(review.account.budget.total())), "Per device"},
         {"gain_ps", "All gains, at most", Unit::Time, gain > 0 ? Cell(review.account.mean(gain)) : Cell()},
         {"basis", "Means of", Unit::Text, review.account.describe()}};
+    table.notes.insert(table.notes.end(), review.notes.begin(), review.notes.end());
+    double unjudged = 0;
+    for (const OpShare& share : review.account.ops)
+        unjudged += !share.ideal && query.trace.ops[share.total.op].kind == Kind::Compute ? share.own : 0;
+    if (review.matters(unjudged, 0.25))
+        table.notes.push_back(Note::info(
+            "no_roof",
+            "Compute that takes {0} has unknown costs or hardware, so no rule can hold it against a roof.",
+            review.spoken(unjudged)));
     if (table.rows.empty())
-        table.notes.push_back(
-            Note::info("no_findings",
-                       "No rule finds anything worth 3% of the time. Rules about the roof need known costs "
-                       "and hardware; Expected shows how much of the time has those."));
+        table.notes.push_back(Note::info("no_findings", "No rule finds anything worth 3% of the time."));
     return table;
 }
 

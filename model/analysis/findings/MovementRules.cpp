@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "model/analysis/Heap.h"
+#include "model/analysis/Memory.h"
 #include "model/analysis/NonCompute.h"
 #include "model/analysis/findings/Review.h"
 #include "model/base/Text.h"
+#include "model/hlo/Shapes.h"
 #include "model/trace/OpSignature.h"
 
 // Bytes that move when they need not, and memory that runs short.
@@ -17,7 +19,8 @@ constexpr double kNotableMovement = 0.05;
 bool reachesHost(const Trace& trace, const Op& op) {
     constexpr std::int64_t kHostSpace = 5;
     if (op.kind != Kind::DataMovement) return false;
-    if (op.role == OpRole::EngineCopy) return containsAny(op.name, {"HtoD", "DtoH", "H2D", "D2H"});
+    if (op.role == OpRole::EngineCopy)
+        return containsAny(op.name, {"HtoD", "DtoH", "H2D", "D2H", "HostToDevice", "DeviceToHost"});
     if (op.category.starts_with("host ") || containsAny(op.category, {"infeed", "outfeed"})) return true;
     const std::optional<hlo::Signature> signature =
         op.hloText.empty() ? signatureOf(trace, op) : hlo::Signature::parse(op.hloText);
@@ -47,22 +50,32 @@ std::optional<double> elementsOfFirst(std::string_view shapes) {
     return elements;
 }
 
+/// Of the first array in an op's shape, which is a compiled op's result and an eager op's input.
+double bytesOfFirst(std::string_view shapes) {
+    const std::string_view type = afterLast(shapes.substr(0, shapes.find('[')), '(');
+    return elementsOfFirst(shapes).value_or(0) * hlo::elementBytes(type);
+}
+
 /// By the program; or, where there is none, by inputs of one size.
 bool readsResultOf(const Trace& trace, const Op& op, const Op& before) {
     if (!op.hloText.empty())
         return containsAny(op.hloText, {fmt::format("%{},", before.name), fmt::format("%{})", before.name)});
     if (!op.program)
-        return elementsOfFirst(op.shape) && elementsOfFirst(op.shape) == elementsOfFirst(before.shape);
+        return &op != &before && elementsOfFirst(op.shape) &&
+               elementsOfFirst(op.shape) == elementsOfFirst(before.shape);
     const hlo::Instruction* instruction = instructionOf(trace, op);
     return instruction != nullptr && op.program == before.program &&
            std::ranges::count(instruction->operands, before.name, &hlo::Instruction::name) > 0;
 }
 
-/// Fused, a chain still takes about as long as its longest op.
+/// Fusion saves writing and reading what one op hands to the next, and leaves at least the longest op's time.
 class ChainFinder {
 public:
     explicit ChainFinder(const Query& query) : saving(query.trace.ops.size()), query_(query) {
-        for (const Op& op : query.trace.ops) isFusible_.add(isFusible(query, op));
+        for (const Op& op : query.trace.ops) {
+            isFusible_.add(isFusible(query, op));
+            bytes_.add(query.costOf(op).bytes.value_or(0));
+        }
     }
 
     void scan(const Events& events, TimeRange range) {
@@ -74,7 +87,7 @@ public:
                 chain_.back().second += events.duration(index);
                 continue;
             }
-            if (!chain_.empty() && !(isFusible_[*type.op] && follows(chain_.back().first, *type.op)))
+            if (!chain_.empty() && (!isFusible_[*type.op] || handedBytes(chain_.back().first, *type.op) == 0))
                 endChain();
             if (isFusible_[*type.op]) chain_.emplace_back(*type.op, events.duration(index));
         }
@@ -82,36 +95,49 @@ public:
     }
 
     IdVector<OpId, double> saving;
-    std::int64_t chains = 0;
+
     std::vector<std::pair<OpId, Picoseconds>> best;
 
 private:
-    bool follows(OpId before, OpId op) {
-        const auto [entry, isNew] = links_.try_emplace(std::pair(before, op));
-        if (isNew)
-            entry->second = readsResultOf(query_.trace, query_.trace.ops[op], query_.trace.ops[before]);
+    /// 0 unless the op reads the result of the one before.
+    double handedBytes(OpId before, OpId id) {
+        const auto [entry, isNew] = links_.try_emplace(std::pair(before, id));
+        const Op& op = query_.trace.ops[id];
+        if (isNew && readsResultOf(query_.trace, op, query_.trace.ops[before]))
+            entry->second =
+                bytesOfFirst(op.program || !op.hloText.empty() ? query_.trace.ops[before].shape : op.shape);
         return entry->second;
     }
 
     void endChain() {
         constexpr std::size_t kShortest = 3;
-        const auto longest = std::ranges::max_element(chain_, {}, &std::pair<OpId, Picoseconds>::second);
-        Picoseconds saved = 0;
-        for (auto link = chain_.begin(); chain_.size() >= kShortest && link != chain_.end(); ++link) {
-            if (link == longest) continue;
-            saving[link->first] += static_cast<double>(link->second);
-            saved += link->second;
+        const std::vector<std::pair<OpId, Picoseconds>> chain = std::exchange(chain_, {});
+        if (chain.size() < kShortest) return;
+        std::vector<double> saved(chain.size());
+        double all = 0;
+        double time = 0;
+        for (std::size_t link = 0; link < chain.size(); ++link) {
+            const double handed =
+                (link > 0 ? handedBytes(chain[link - 1].first, chain[link].first) : 0) +
+                (link + 1 < chain.size() ? handedBytes(chain[link].first, chain[link + 1].first) : 0);
+            time += static_cast<double>(chain[link].second);
+            all += saved[link] =
+                static_cast<double>(chain[link].second) * std::min(1.0, handed / bytes_[chain[link].first]);
         }
-        chains += saved > 0 ? 1 : 0;
-        if (saved > std::exchange(mostSaved_, std::max(mostSaved_, saved))) best = chain_;
-        chain_.clear();
+        const double most = std::min(
+            all, time - static_cast<double>(
+                            std::ranges::max(chain, {}, &std::pair<OpId, Picoseconds>::second).second));
+        for (std::size_t link = 0; link < chain.size() && all > 0; ++link)
+            saving[chain[link].first] += saved[link] * most / all;
+        if (most > std::exchange(mostSaved_, std::max(mostSaved_, most))) best = chain;
     }
 
     const Query& query_;
     IdVector<OpId, bool> isFusible_;
-    absl::flat_hash_map<std::pair<OpId, OpId>, bool> links_;
+    IdVector<OpId, double> bytes_;
+    absl::flat_hash_map<std::pair<OpId, OpId>, double> links_;
     std::vector<std::pair<OpId, Picoseconds>> chain_;
-    Picoseconds mostSaved_ = 0;
+    double mostSaved_ = 0;
 };
 
 std::string bytesText(double bytes) {
@@ -145,8 +171,12 @@ void findHostTransfers(Review& review) {
 void findCopies(Review& review) {
     const auto claimOf = [&](bool isWait) {
         return review.claim([&](const Op& op, const OpShare& share) {
-            return op.kind == Kind::DataMovement && (op.role == OpRole::AsyncHandoff) == isWait ? share.own
-                                                                                                : 0;
+            const bool isOfOtherSort = op.role == OpRole::EngineCopy &&
+                                       !containsAny(op.name, {"DtoD", "D2D", "DeviceToDevice", "copyBuffer"});
+            return op.kind == Kind::DataMovement && !isOfOtherSort &&
+                           (op.role == OpRole::AsyncHandoff) == isWait
+                       ? share.own
+                       : 0;
         });
     };
     const auto detail = [&](std::size_t index) {
@@ -157,13 +187,14 @@ void findCopies(Review& review) {
             {"Layout copies and casts",
              Note::info("copies", "Ops that only copy, transpose, pad or cast take {0}.",
                         review.spoken(sumOf(claims))),
-             review.pick({"Keep tensors in one layout and one type along the model, and store weights in the "
+             review.pick({"Keep tensors in one layout and one type along the model, or compile it (XLA, "
+                          "torch.compile) so that these fuse into their neighbours.",
+                          "See in HLO graph which ops they lie between. The usual causes are transposes, "
+                          "reshapes of the last two axes, changes of sharding, and weights stored in another "
+                          "type than they are used in.",
+                          "See in HLO graph which ops they lie between: library calls often need another "
+                          "layout or type. Give convolutions their channels last, and store weights in the "
                           "type that they are used in.",
-                          "Look at the listed lines for transposes, reshapes of the last two axes, and "
-                          "changes of sharding. Keep the last axis a multiple of 128, and store weights in "
-                          "the type that they are used in.",
-                          "Look at the listed lines for transposes and casts around library calls. Give "
-                          "convolutions NHWC data, and store weights in the type that they are used in.",
                           "Remove .contiguous(), .to() and cat where you can, use channels_last for "
                           "convolutions, or let torch.compile fuse them away.",
                           "TransData converts to and from the cube units' own layouts. Keep ops of one "
@@ -253,6 +284,16 @@ void findTightMemory(Review& review) {
                     "heap",
                     std::nullopt,
                     {evidence}};
+            if (const std::optional<double> needed =
+                    state.stack > state.inUse() / 2 ? plannedPeakOf(review.query) : std::nullopt;
+                needed && state.stack > 2 * *needed) {
+                full->evidence.push_back(
+                    {"The largest program that ran", fmt::format("needs only {}", bytesText(*needed))});
+                full->advice =
+                    "Most of that is set aside beyond what these steps need, probably for a larger program "
+                    "that is still loaded. Look for one, such as an initialisation or evaluation, before "
+                    "making room in the step itself.";
+            }
         } else if (scattered > 0.1 * *peak.capacity && state.inUse() + scattered > 0.8 * *peak.capacity &&
                    state.inUse() > 0.4 * *peak.capacity && !fragmented) {
             fragmented = {

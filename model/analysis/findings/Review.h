@@ -67,6 +67,7 @@ public:
     TimeByCause idle{};  ///< what is left of it
     std::array<double, kParts.size()> taken{};
     std::vector<Finding> findings;
+    std::vector<Note> notes;
 
 private:
     std::vector<double> left_;
@@ -81,6 +82,7 @@ void findTinyKernels(Review& review);
 void findUnsteadySteps(Review& review);
 
 void findStraggler(Review& review);
+void findUnseenWaits(Review& review);
 void findSlowLinks(Review& review);
 void findExposedCollectives(Review& review);
 void findSlowdownUnderOverlap(Review& review);
@@ -92,6 +94,8 @@ void findFusibleChains(Review& review);
 void findRemat(Review& review);
 void findSlowLayer(Review& review);
 void findSlowMatmuls(Review& review);
+void findSlowOps(Review& review);
+void findWideTypes(Review& review);
 void findKernelSymptoms(Review& review);
 
 void findTightMemory(Review& review);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "model/analysis/findings/Review.h"
 #include "model/base/Statistics.h"
@@ -78,13 +79,15 @@ Finding describeIdle(const Review& review, Cause cause, const std::string& time)
                      .pytorch = "Raise the DataLoader's num_workers and prefetch_factor, set "
                                 "pin_memory=True, and copy with non_blocking=True."})};
         case Cause::Synchronisation:
-            return {"The host waits between launches",
-                    Note::info("idle_synchronisation",
-                               "The device is idle for {0}, mostly while the host waits for results instead "
-                               "of launching more work.",
-                               time),
-                    "Do not fetch results every step (.item(), print, np.asarray, block_until_ready): launch "
-                    "the next step first, and log every so many steps."};
+            return {
+                "The host waits between launches",
+                Note::info("idle_synchronisation",
+                           "The device is idle for {0}, mostly while the host waits for results instead "
+                           "of launching more work.",
+                           time),
+                "If it fetches results every step (.item(), print, np.asarray), launch the next step first "
+                "and log less often. If a long gap lies within one wait, the awaited work has not reached "
+                "this device: look there on the timeline at the runtime's threads and the other devices."};
         case Cause::Launch:
             return {
                 "The host cannot launch fast enough",
@@ -112,15 +115,21 @@ Finding describeIdle(const Review& review, Cause cause, const std::string& time)
                            time),
                 "Capture the host too, or open the whole run. The usual causes are the input pipeline, and "
                 "fetching a result every step."};
+    std::set<std::string_view> programs;
+    for (const OpShare& share : review.account.ops)
+        programs.insert(review.query.trace.ops[share.total.op].module);
+    constexpr std::size_t kManyPrograms = 10;
     return {
         "The device waits for the host",
         Note::info(
             "idle_host",
             "The device is idle for {0}, mostly while the host does other work, or work that was not traced.",
             time),
-        "See what the host does in the longest gaps, with Python tracing on if it shows nothing. Move that "
-        "work off the step's path. Profiling with stacks slows the host too, so check against a run without "
-        "it."};
+        programs.size() > kManyPrograms
+            ? "A step runs many small programs, with the host in between: put it in one jax.jit. Then see on "
+              "the timeline what the host does in the longest gaps."
+            : "See on the timeline what the host does in the longest gaps, and move that off the step's "
+              "path. Profiling with Python stacks slows the host too, so check against a run without them."};
 }
 
 void reportIdle(Review& review, Cause cause, double time, std::vector<Evidence> evidence) {
@@ -150,7 +159,8 @@ void findIdleTime(Review& review) {
     for (const Cause cause : kCauses) {
         const auto own = static_cast<double>(idleOf(review, cause));
         if (own > time / 20 && own < time)
-            causes.push_back(fmt::format("{} {}", causeName(cause), formatTime(review.account.mean(own))));
+            causes.push_back(fmt::format("{} {}", absl::AsciiStrToLower(std::string(causeTitle(cause))),
+                                         formatTime(review.account.mean(own))));
     }
     if (causes.size() > 1) evidence.push_back({"By cause", fmt::format("{}", fmt::join(causes, ", "))});
     // Between two launches of an eager job the host runs the framework's own code, in gaps too short for
@@ -200,60 +210,65 @@ void findUnsteadySteps(Review& review) {
     constexpr std::size_t kFewestSteps = 4;
     const StepAccount& account = review.account;
     std::vector<DeviceWindow> slow;
-    std::vector<DeviceWindow> usual;
-    std::vector<std::pair<Picoseconds, Subject>> longest;
-    std::vector<Picoseconds> all;
+    struct SlowStep {
+        double times = 0;  ///< its device's median
+        Picoseconds duration = 0;
+        Subject subject;
+    };
+    std::vector<SlowStep> longest;
     for (std::size_t index = 0; index < account.steps.size() && review.query.selection.ops.empty(); ++index) {
         const DeviceId device = account.windows[index].device;
         std::vector<Picoseconds> times;
-        for (const Step& step : account.steps[index])
-            times.push_back(all.emplace_back(step.range.duration()));
+        for (const Step& step : account.steps[index]) times.push_back(step.range.duration());
         if (times.size() < kFewestSteps) continue;
-        const Picoseconds median = *medianOf(times);
+        const Picoseconds median = std::max<Picoseconds>(1, *medianOf(times));
         for (const Step& step : account.steps[index]) {
-            const bool isSlow = step.range.duration() > median + (median / 5);
-            (isSlow ? slow : usual).push_back({device, {step.range}});
-            if (isSlow)
-                longest.emplace_back(step.range.duration(),
-                                     Subject{Subject::Type::Step, static_cast<std::uint32_t>(device),
-                                             std::to_string(step.number)});
+            if (step.range.duration() <= median + (median / 5)) continue;
+            slow.push_back({device, {step.range}});
+            longest.push_back(
+                {static_cast<double>(step.range.duration()) / static_cast<double>(median),
+                 step.range.duration(),
+                 {Subject::Type::Step, static_cast<std::uint32_t>(device), std::to_string(step.number)}});
         }
     }
     if (slow.empty()) return;
+    Budget ofSlow;
+    for (const Budget& budget : budgetsOf(review.query, slow)) ofSlow.add(budget);
+    const double perUsual =
+        static_cast<double>(slow.size()) / static_cast<double>(account.units - std::ssize(slow));
     std::array<double, kParts.size()> growth{};
-    for (const auto& [windows, weight] :
-         {std::pair(&slow, 1.0),
-          {&usual, -static_cast<double>(slow.size()) / static_cast<double>(usual.size())}}) {
-        for (const Budget& budget : budgetsOf(review.query, *windows)) {
-            for (const Part part : kParts)
-                growth.at(static_cast<std::size_t>(part)) += weight * static_cast<double>(budget[part]);
-        }
-    }
+    for (const Part part : kParts)
+        growth.at(static_cast<std::size_t>(part)) =
+            static_cast<double>(ofSlow[part]) -
+            (perUsual * static_cast<double>(account.budget[part] - ofSlow[part]));
     const double excess = std::accumulate(growth.begin(), growth.end(), 0.0);
     if (!review.matters(excess)) return;
     double unclaimed = 0;
+    // The other findings have taken as much of the growth as of the whole part.
     for (std::size_t part = 0; part < growth.size(); ++part)
-        unclaimed += std::max(0.0, growth.at(part) - review.taken.at(part));
+        unclaimed += std::max(0.0, growth.at(part)) *
+                     std::max(0.0, 1 - (review.taken.at(part) /
+                                        std::max(1.0, static_cast<double>(account.budget[kParts.at(part)]))));
     unclaimed = std::min(unclaimed, excess);
 
     Finding finding{"Some steps are much slower",
                     Note::info("unsteady_steps",
                                "In {1} of {0} steps, counting each device's, the time is over a fifth above "
-                               "the median of {2}, mostly through more {4} time. That adds {3}.",
-                               all.size(), slow.size(), formatTime(*medianOf(all)), review.spoken(excess),
+                               "that device's median, mostly through more {3} time. That adds {2}.",
+                               account.units, slow.size(), review.spoken(excess),
                                absl::AsciiStrToLower(std::string(
                                    partTitle(kParts.at(std::ranges::max_element(growth) - growth.begin()))))),
                     "Select a slow step and compare it with the others. Look for warm-up, evaluation, "
                     "checkpoints, logging, garbage collection, uneven inputs, or another job on the machine.",
                     "steps", review.matters(unclaimed, 0.01) ? std::optional(unclaimed) : std::nullopt};
     std::stable_sort(longest.begin(), longest.end(),
-                     [](const auto& a, const auto& b) { return a.first > b.first; });
-    for (const auto& [time, step] : longest) {
+                     [](const auto& a, const auto& b) { return a.duration > b.duration; });
+    for (const auto& [times, time, step] : longest) {
         const std::string name = "Step " + step.name;
         if (finding.evidence.size() < 3 && std::ranges::count(finding.evidence, name, &Evidence::name) == 0)
             finding.evidence.push_back(
                 {name,
-                 fmt::format("{} on {}", formatTime(time),
+                 fmt::format("{}, {:.1f} times the median of {}", formatTime(time), times,
                              review.query.trace.deviceLabel(static_cast<DeviceId>(step.id))),
                  step});
     }

@@ -25,6 +25,7 @@ struct Measurement {
     Metrics metrics;
     Metrics least;
     Metrics most;
+    std::multimap<double, std::string, std::greater<>> advice;  ///< by the percentage that it could gain
 };
 
 std::string shapeIn(std::string_view cell) {
@@ -110,13 +111,25 @@ private:
                                   : fmt::format("the duration's unit is \"{}\"", elideMiddle(unit, 24)));
     }
 
+    void readAdvice(const Cells& row, Measurement& measurement) const {
+        const std::string_view text = Sheet::text(row, sheet_.find({"ruledescription"}));
+        if (text.empty() || !isWordIn(Sheet::text(row, sheet_.find({"ruletype"})), "OPT WRN")) return;
+        const std::optional<double> gain = sheet_.number(row, sheet_.find({"estimatedspeedup"}));
+        const bool isOfKernel = gain && Sheet::text(row, sheet_.find({"estimatedspeeduptype"})) == "global";
+        measurement.advice.emplace(
+            isOfKernel ? *gain : 0,
+            toValidUtf8(fmt::format("Nsight Compute says{}: {}",
+                                    isOfKernel ? fmt::format(", for a gain of {:.0f}%", *gain) : "", text)));
+    }
+
     void readMetric(const Cells& row) {
         // Ids start again where the outputs of several runs were joined.
         std::string key = row[kernel_];
         for (const Sheet::Column column : identity_) key.append("\n").append(Sheet::text(row, column));
         const std::string_view name = Sheet::text(row, metric_);
-        if (name.empty()) return;  // the profiler's own advice
         auto entry = byKey_.find(key);
+        if (name.empty() && entry != byKey_.end()) readAdvice(row, measurements[entry->second]);
+        if (name.empty()) return;
         if (entry == byKey_.end()) {
             measurements.push_back(describe(row));
             entry = byKey_.try_emplace(key, measurements.size() - 1).first;
@@ -191,6 +204,8 @@ void addKernel(const HostImport& import, std::span<const Measurement* const> lau
          .memoryPercent = mean["gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"],
          .diagnoses = diagnose(mean),
          .waves = mean["launch__waves_per_multiprocessor"]});
+    std::ranges::copy(std::views::values(first.advice),
+                      std::back_inserter(import.trace.kernels[kernel].advice));
     const std::string shape =
         first.grid.empty() ? "" : fmt::format("grid {}, block {}", first.grid, first.block);
     const OpId op = import.op({.name = first.name, .shape = shape, .cost = mean.cost(byName == true)},

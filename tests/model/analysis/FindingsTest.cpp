@@ -110,11 +110,34 @@ TEST(Findings, AWaitBetweenStepsCounts) {
         .op("work", "loop fusion")
         .line("Steps")
         .event("0", 0, 100)
-        .event("1", 300, 100)
+        .event("10", 300, 100)
         .line("XLA Ops")
         .event("work", 0, 100)
         .event("work", 300, 100);
-    EXPECT_EQ(gainsIn(*capture.load()), (Times{{"idle", 100}}));
+    EXPECT_EQ(gainsIn(*capture.load()), (Times{{"idle", 200}}));
+}
+
+TEST(Findings, ACollectiveFarSlowerThanItsLikeIsProbablyWaiting) {
+    TimedOp other = sumOp(50, 20);
+    other.name.replace(other.name.find(".1"), 2, ".2");
+    EXPECT_EQ(gainsOf({busyOp(350), sumOp(600, 10), other}),
+              (Times{{"collective_waits", 575}, {"exposed_collectives", 75}}));
+    EXPECT_EQ(gainsOf({busyOp(850), sumOp(100, 10), other}), (Times{{"exposed_collectives", 150}}));
+    EXPECT_EQ(gainsIn(*loadText("OP Type,Core Type,Count,Total Time(us)\nhcom_allReduce_,HCCL,1,50\n")),
+              (Times{{"exposed_collectives", 50}}));
+}
+
+TEST(Findings, MemoryBoundOpsThatAreSlowOrWide) {
+    const auto streaming = [](const char* shape, std::int64_t megabytes) {
+        return TimedOp{
+            "fusion.1",
+            "loop fusion",
+            800,
+            {{"flops", 8}, {"bytes_accessed", megabytes * 1'000'000}, {"shape_with_layout", shape}}};
+    };
+    EXPECT_EQ(gainsOf({busyOp(200), streaming("bf16[8]", 100)}), (Times{{"slow_ops", 700}}));
+    EXPECT_EQ(gainsOf({busyOp(200), streaming("f32[8]", 700)}), (Times{{"wide_types", 400}}));
+    EXPECT_EQ(gainsOf({busyOp(200), streaming("bf16[8]", 700)}), Times());
 }
 
 TEST(Findings, WaitingIsTheStragglersAndOnlyTheRestIsExposed) {
@@ -184,17 +207,21 @@ TEST(Findings, SlowMatmulsByTypeShapeOrNeither) {
     EXPECT_EQ(gainsOfMatmul("[4096,4095],[4095,4096]", "c10::Half", 600), (Times{{"matmul_padding", 461}}));
     EXPECT_EQ(gainsOfMatmul("[4096,4096],[4096,4096]", "c10::Half", 600), (Times{{"slow_matmuls", 461}}));
     EXPECT_EQ(gainsOfMatmul("[4096,4095],[4095,4096]", "c10::Half", 200), Times());
+    EXPECT_EQ(gainsOfMatmul("[4096,4096],[4096,4096]", "float", 400), Times());
+    EXPECT_EQ(gainsIn(*TraceJson().kernel("volta_sgemm_128x64_nn", 0, 800).load()),
+              (Times{{"matmul_dtype", 700}}));
 }
 
 TEST(Findings, ChainsThatPassTheirResultsOn) {
     const auto link = [](const char* name, const char* operand, std::int64_t time) {
-        return TimedOp{fmt::format("%{} = f32[8]{{0}} fusion(f32[8]{{0}} %{}), kind=kLoop", name, operand),
-                       "loop fusion",
-                       time,
-                       {{"flops", 8}, {"bytes_accessed", time * 1'000'000}}};
+        return TimedOp{
+            fmt::format("%{} = f32[8]{{0}} fusion(f32[8]{{0}} %{}), kind=kLoop", name, operand),
+            "loop fusion",
+            time,
+            {{"flops", 8}, {"bytes_accessed", time * 1'000'000}, {"shape_with_layout", "bf16[25000000]"}}};
     };
     EXPECT_EQ(gainsOf({busyOp(400), link("a", "p", 100), link("b", "a", 300), link("c", "b", 200)}),
-              (Times{{"fusible_chains", 300}}));
+              (Times{{"fusible_chains", 200}}));  // two results of 50 MB, written and read
     EXPECT_EQ(gainsOf({busyOp(400), link("a", "p", 100), link("b", "a", 300), link("c", "p", 200)}), Times());
 }
 
@@ -220,6 +247,8 @@ TEST(Findings, ALayerIsSlowOnlyAtTheSameWork) {
     EXPECT_EQ(gainsOf(layers), (Times{{"slow_layer", 200}}));
     EXPECT_THAT(textIn(analyze(*stepsOf(layers), "findings").cell(0, "message")),
                 testing::StartsWith("layer_2 "));
+    layers[2].stats[1].second = 380'000'000;
+    EXPECT_EQ(gainsOf(layers), Times());
 }
 
 TEST(Findings, AnUnsteadyStepsTimeIsCountedOnce) {
