@@ -29,6 +29,17 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# install_from_conda NAME PACKAGE...: into build/NAME
+install_from_conda() {
+    local name=$1
+    shift
+    command -v micromamba >/dev/null || {
+        echo "Installing $* needs micromamba." >&2
+        return 1
+    }
+    micromamba create -y -q -p "$ROOT/build/$name" -c conda-forge "$@" >&2
+}
+
 # build PRESET [TARGET...]
 build() {
     local preset=$1

@@ -4,8 +4,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 ridgeline_layer(test_support support
-    USES ridgeline_breakdown ridgeline_compare ridgeline_estimate ridgeline_export ridgeline_import
- ridgeline_proto_hlo ridgeline_proto_xspace GTest::gmock)
+    USES ridgeline_breakdown ridgeline_compare ridgeline_estimate ridgeline_export ridgeline_measure
+        ridgeline_proto_hlo ridgeline_proto_xspace GTest::gmock)
 target_compile_definitions(ridgeline_test_support PUBLIC RIDGELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # ridgeline_tests(NAME FOLDERS folder... USES target...)

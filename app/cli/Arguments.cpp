@@ -40,14 +40,20 @@ Command parseArguments(int argc, const char* const* argv) {
     addBreakdownCommand(app, chosen);
     addUtilizationCommand(app, chosen);
     addEstimateCommand(app, chosen);
+    addProfileOpCommand(app, chosen);
+    addProfileHloCommand(app, chosen);
+    addCalibrateCommand(app, chosen);
     app.footer(kExamples);
 
     if (argc < 2)
         throw UsageError(
             "give a view and a capture, as in `ridgeline-cli overview run.xplane.pb`; see --help");
     requireCommand(app, argv[1]);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.front() == "profile-op") words = withInputsJoined(words);
+    std::ranges::reverse(words);  // as CLI11 wants them
     try {
-        app.parse(argc, argv);
+        app.parse(words);
     } catch (const CLI::CallForHelp&) {
         writeStandardOutput(app.help());
     } catch (const CLI::CallForVersion& version) {

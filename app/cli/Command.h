@@ -27,5 +27,11 @@ void addExcerptCommand(CLI::App& app, Command& chosen);
 void addBreakdownCommand(CLI::App& app, Command& chosen);
 void addUtilizationCommand(CLI::App& app, Command& chosen);
 void addEstimateCommand(CLI::App& app, Command& chosen);
+void addProfileOpCommand(CLI::App& app, Command& chosen);
+void addProfileHloCommand(CLI::App& app, Command& chosen);
+void addCalibrateCommand(CLI::App& app, Command& chosen);
+
+/// profile-op's words, with those of each --input as one.
+std::vector<std::string> withInputsJoined(const std::vector<std::string>& words);
 
 }  // namespace ridgeline

@@ -15,6 +15,7 @@ namespace ridgeline {
 namespace {
 
 constexpr std::size_t kTextRows = 40;
+constexpr const char* kAssumptionsGroup = "What the capture does not say";
 
 /// "1.5ms" in picoseconds.
 Picoseconds parseTime(const std::string& text) {
@@ -66,6 +67,11 @@ void OutputFlags::write(Table table, const std::vector<std::filesystem::path>& c
                 fmt::format("ridgeline-cli: {}: {}\n", note.levelName(), toPrintable(note.message())).c_str(),
                 stderr);
     }
+    writeOutput(file, bytes, captures);
+}
+
+void writeOutput(const std::string& file, std::string_view bytes,
+                 const std::vector<std::filesystem::path>& captures) {
     if (file.empty() || file == "-") {
         writeStandardOutput(bytes);
     } else {
@@ -82,12 +88,14 @@ void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional
     command.add_option_function<std::string>(flag, store, help)->type_name("N");
 }
 
-void addOutputFlags(CLI::App& command, OutputFlags& output) {
+void addOutputFlags(CLI::App& command, OutputFlags& output, const std::string& ownFormat) {
+    std::vector<std::string> formats{"text", "csv", "json", "markdown"};
+    if (!ownFormat.empty()) formats.push_back(ownFormat);
     command
         .add_option("--format", output.format,
                     "text and markdown are for people; csv and json have every row and column")
-        ->check(CLI::IsMember({"text", "csv", "json", "markdown"}).description(""))
-        ->type_name("text|csv|json|markdown");
+        ->check(CLI::IsMember(formats).description(""))
+        ->type_name(fmt::format("{}", fmt::join(formats, "|")));
     command.add_option("-o,--output", output.file, "Write to this file")->type_name("FILE");
     const auto storeTop = [&output](const std::string& text) {
         const std::optional<std::int64_t> count = parseInteger(text);
@@ -153,16 +161,19 @@ void addFilterFlags(CLI::App& command, OpFilter& filter) {
     addChoice(command, "--kind", kKinds, kindName, filter.kind, "Only ops of this kind")->group("Selection");
 }
 
-void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags) {
-    const std::string group = "What the capture does not say";
+void addHardwareFlags(CLI::App& command, AssumptionFlags& flags) {
     command
         .add_option("--hardware", flags.hardware,
                     "Use these peaks: an id such as h100 or v6e, or a hardware file")
         ->type_name("NAME|FILE")
-        ->group(group);
+        ->group(kAssumptionsGroup);
     command.add_option("--costs", flags.costs, "FLOPs and bytes for ops that lack them")
         ->type_name("FILE")
-        ->group(group);
+        ->group(kAssumptionsGroup);
+}
+
+void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags) {
+    addHardwareFlags(command, flags);
     const auto addAmount = [&](const std::string& flag, std::optional<double>& amount,
                                const std::string& help) {
         const auto store = [flag, &amount](const std::string& text) {
@@ -171,7 +182,7 @@ void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags) {
                 throw UsageError(fmt::format("{}: \"{}\" is not a number above 0, such as 4096, 1.5e15 or 4M",
                                              flag, text));
         };
-        command.add_option_function<std::string>(flag, store, help)->type_name("N")->group(group);
+        command.add_option_function<std::string>(flag, store, help)->type_name("N")->group(kAssumptionsGroup);
     };
     addAmount("--model-flops", flags.workload.modelFlops,
               "The model's FLOPs in one step of the whole job, for MFU");

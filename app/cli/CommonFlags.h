@@ -30,10 +30,18 @@ inline constexpr const char* kPathHelp =
     "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's folder or a log "
     "root";
 
-void addOutputFlags(CLI::App& command, OutputFlags& output);
+/// To standard output for no file or "-", and never over one of `captures`. Throws FileError.
+void writeOutput(const std::string& file, std::string_view bytes,
+                 const std::vector<std::filesystem::path>& captures);
+
+/// The command itself writes its `ownFormat`.
+void addOutputFlags(CLI::App& command, OutputFlags& output, const std::string& ownFormat = {});
 /// Runs, hosts, devices and time.
 void addPlaceFlags(CLI::App& command, CaptureSource& source, Selection& selection);
 void addFilterFlags(CLI::App& command, OpFilter& filter);
+/// --hardware and --costs.
+void addHardwareFlags(CLI::App& command, AssumptionFlags& flags);
+/// Those, and the job's figures.
 void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags);
 
 void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional<double>& number,

@@ -6,5 +6,5 @@ target_link_libraries(ridgeline PRIVATE ridgeline_gui CLI11::CLI11)
 ridgeline_warnings(ridgeline)
 
 # The program looks for its samples relative to itself, as they will lie once installed.
-file(GLOB samples ${PROJECT_SOURCE_DIR}/resources/samples/*.zst)
+file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/samples/*)
 file(COPY ${samples} DESTINATION ${PROJECT_BINARY_DIR}/share/ridgeline)

@@ -28,6 +28,16 @@ std::filesystem::path samplesFolder() {
     return toPath(QDir::cleanPath(QApplication::applicationDirPath() + "/../share/ridgeline"));
 }
 
+void giveSampleItsHardware(CaptureState& state) {
+    Assumptions assumptions = state.assumptions();
+    try {
+        if (!assumptions.hardware) assumptions.hardware = chooseHardware(samplesFolder() / "hardware.json");
+    } catch (const std::runtime_error&) {
+        return;  // it still opens, without roofs
+    }
+    state.setAssumptions(assumptions);
+}
+
 }  // namespace
 
 MainWindow::MainWindow(Mode mode)
@@ -131,6 +141,7 @@ Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
         new Document(loaded.trace, loaded.run, captureMenu_, exportMenu_, workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
     if (given_ != Assumptions()) run->state().setAssumptions(given_);
+    if (loaded.run.location.parent_path() == samplesFolder()) giveSampleItsHardware(run->state());
     run->showView("overview");
     connect(&run->state(), &CaptureState::failed, this, &MainWindow::fail);
     connect(&run->state(), &CaptureState::hardwareFileRequested, this, &MainWindow::browseForHardware,

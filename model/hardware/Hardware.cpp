@@ -140,17 +140,21 @@ Peaks peaksFor(const DeviceFacts& facts) {
 }
 
 std::string hardwareFileOf(const Peaks& peaks) {
-    Json file{{"version", kHardwareFileVersion},
-              {"name", peaks.name},
-              {"memory_gb_per_s", peaks.bytesPerSecond[MemoryPath::Hbm] / 1e9},
-              {"devices_per_chip", peaks.devicesPerChip}};
+    nlohmann::ordered_json file{{"version", kHardwareFileVersion},
+                                {"name", peaks.name},
+                                {"memory_gb_per_s", peaks.bytesPerSecond[MemoryPath::Hbm] / 1e9},
+                                {"devices_per_chip", peaks.devicesPerChip}};
     if (peaks.flopsByPrecision.empty()) file["tflops"] = peaks.flopsPerSecond.value_or(0) / 1e12;
     for (const auto& [precision, rate] : peaks.flopsByPrecision) file["tflops"][precision] = rate / 1e12;
     if (peaks.linkBytesPerSecond) file["link_gb_per_s"] = *peaks.linkBytesPerSecond / 1e9;
     if (peaks.computeUnits) file["compute_units"] = *peaks.computeUnits;
     if (peaks.onChipBytes) file["on_chip_mib"] = *peaks.onChipBytes / (1 << 20);
     for (const auto& [bytes, rate] : peaks.copyCurve) file["copy_gb_per_s"].push_back({bytes, rate / 1e9});
-    return file.dump();
+    std::vector<std::string> members;
+    for (const auto& [key, value] : file.items())
+        members.push_back(
+            fmt::format("  \"{}\": {}", key, value.dump(-1, ' ', false, Json::error_handler_t::replace)));
+    return fmt::format("{{\n{}\n}}\n", fmt::join(members, ",\n"));
 }
 
 Peaks parseHardwareFile(std::string_view json, const std::string& fileName) {

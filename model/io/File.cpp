@@ -63,6 +63,21 @@ File File::open(const std::filesystem::path& path) {
     return file;
 }
 
+TemporaryFolder::TemporaryFolder() {
+    std::string name = (std::filesystem::absolute(temporaryFolder()) / "ridgeline-XXXXXX").string();
+    if (::mkdtemp(name.data()) == nullptr) {
+        throw FileError(
+            temporaryFolder(),
+            fmt::format("cannot make a folder in it: {}. Set TMPDIR to another", lastSystemError()));
+    }
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
 std::string readSmallFile(const std::filesystem::path& path, std::string_view what) {
     constexpr std::uint64_t kLargest = 16 << 20;
     const File file = File::open(path);

@@ -46,6 +46,20 @@ private:
     std::uint64_t size_ = 0;
 };
 
+/// A new folder that only this user can enter. It goes away with all that is in it.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 /// All of a file that a person wrote. `what` it should be goes into the error for one over 16 MiB.
 std::string readSmallFile(const std::filesystem::path& path, std::string_view what);
 

@@ -88,6 +88,7 @@ struct Device {
     StepOrigin stepOrigin = StepOrigin::DeviceLane;
     std::optional<TimeRange> window;    ///< the span of its ops and steps
     std::optional<double> memoryBytes;  ///< where its allocator's events do not give their capacity
+    std::optional<double> clockHz;      ///< the nominal one
 };
 
 /// What a host does that a device may have to wait for.

@@ -156,6 +156,8 @@ void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
     const StatList stats = import.plane.stats();
     Device& device = import.trace.devices[id];
     device.peaks = devicePeaks(stats);
+    if (const std::optional<double> kilohertz = stats.number("clock_rate"); kilohertz > 0)
+        device.clockHz = *kilohertz * 1e3;
     device.model = import.trace.strings.intern(gpuModel(stats, device.peaks));
     const GroupId group = import.addGroup(name, id);
     const WorkFilter filter(import);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+/// While one lives, Ctrl+C and its like only stop a running child, so that destructors can clean up. The
+/// signal then ends the program as it would have. There may be one at a time.
+class DeferredSignals {
+public:
+    DeferredSignals();
+    DeferredSignals(const DeferredSignals&) = delete;
+    DeferredSignals& operator=(const DeferredSignals&) = delete;
+    ~DeferredSignals();
+};
+
+struct ProcessEnd {
+    enum class Cause : std::uint8_t { Exit, Signal, Timeout };
+
+    Cause cause = Cause::Exit;
+    int code = 0;  ///< the exit status, or the signal
+
+    bool succeeded() const { return cause == Cause::Exit && code == 0; }
+    /// "exit status 3", "signal 11".
+    std::string describe() const;
+};
+
+/// An executable file by its path or, for a plain name, on PATH.
+std::optional<std::filesystem::path> findProgram(const std::string& name);
+
+/// Runs a program without a shell, with no input and with all its output on our standard error. However it
+/// ends, so does every process that it started. Throws FileError if it cannot start, and Cancelled on a
+/// deferred signal.
+ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout);
+
+}  // namespace ridgeline

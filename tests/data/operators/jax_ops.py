@@ -1,0 +1,6 @@
+import jax
+
+
+@jax.jit
+def matmul(x, y):
+    return x @ y
