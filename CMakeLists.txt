@@ -25,6 +25,7 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 
 add_subdirectory(proto)
 add_subdirectory(model)
+add_subdirectory(app/mcp)
 add_subdirectory(app/cli)
 
 if(RIDGELINE_GUI)

@@ -40,6 +40,7 @@ Command parseArguments(int argc, const char* const* argv) {
     addBreakdownCommand(app, chosen);
     addUtilizationCommand(app, chosen);
     addEstimateCommand(app, chosen);
+    addMcpCommand(app, chosen);
     addProfileOpCommand(app, chosen);
     addProfileHloCommand(app, chosen);
     addCalibrateCommand(app, chosen);

@@ -27,6 +27,7 @@ void addExcerptCommand(CLI::App& app, Command& chosen);
 void addBreakdownCommand(CLI::App& app, Command& chosen);
 void addUtilizationCommand(CLI::App& app, Command& chosen);
 void addEstimateCommand(CLI::App& app, Command& chosen);
+void addMcpCommand(CLI::App& app, Command& chosen);
 void addProfileOpCommand(CLI::App& app, Command& chosen);
 void addProfileHloCommand(CLI::App& app, Command& chosen);
 void addCalibrateCommand(CLI::App& app, Command& chosen);

@@ -1,8 +1,5 @@
 #include "app/cli/CommonFlags.h"
 
-#include <cmath>
-#include <map>
-
 #include "model/base/Decimal.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -16,30 +13,6 @@ namespace {
 
 constexpr std::size_t kTextRows = 40;
 constexpr const char* kAssumptionsGroup = "What the capture does not say";
-
-/// "1.5ms" in picoseconds.
-Picoseconds parseTime(const std::string& text) {
-    const std::map<std::string, Picoseconds> units{
-        {"ps", 1},     {"ns", kNanosecond}, {"us", kMicrosecond}, {"µs", kMicrosecond}, {"ms", kMillisecond},
-        {"s", kSecond}};
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-    const auto unit = units.find(text.substr(digits));
-    long double number = 0;
-    if (text == "0") return 0;
-    if (unit == units.end() || !CLI::detail::lexical_cast(text.substr(0, digits), number) ||
-        number * static_cast<long double>(unit->second) > 1e18L) {
-        throw UsageError(fmt::format("--range: \"{}\" is not a time such as 250us or 1.5s", text));
-    }
-    return std::llround(number * static_cast<long double>(unit->second));
-}
-
-TimeRange parseRange(const std::string& text) {
-    const std::size_t colon = text.find(':');
-    if (colon == std::string::npos) throw UsageError("--range: give START:END, such as 10ms:12.5ms");
-    const TimeRange range{parseTime(text.substr(0, colon)), parseTime(text.substr(colon + 1))};
-    if (range.duration() <= 0) throw UsageError("--range: the end must come after the start");
-    return range;
-}
 
 }  // namespace
 
@@ -118,7 +91,8 @@ void addPlaceFlags(CLI::App& command, CaptureSource& source, Selection& selectio
     addList("--step", selection.steps, "N", "Only this step; may be repeated");
     command
         .add_option_function<std::string>(
-            "--range", [&selection](const std::string& text) { selection.range = parseRange(text); },
+            "--range",
+            [&selection](const std::string& text) { selection.range = parseRange(text, "--range"); },
             "Only this time, such as 10ms:12.5ms")
         ->type_name("START:END")
         ->group("Selection");

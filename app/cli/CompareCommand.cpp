@@ -17,22 +17,6 @@ struct CompareArguments {
     AssumptionFlags given;
     OutputFlags output;
 
-    /// Two jobs seldom share their hosts' names, so a host need be in only one.
-    Selection selectionFor(const Trace& trace, const Trace& other, const CaptureSource& source) const {
-        const auto has = [](const Trace& run, const std::string& name) {
-            return std::ranges::count(run.hosts, name, &Host::name) > 0;
-        };
-        Selection own = selection;
-        std::erase_if(own.hosts,
-                      [&](const std::string& name) { return !has(trace, name) && has(other, name); });
-        try {
-            selectedWindows(trace, own);
-        } catch (const UsageError& error) {
-            throw UsageError(fmt::format("{}: {}", source.path, error.what()));
-        }
-        return own;
-    }
-
     ExitStatus run() {
         const Assumptions assumptions = given.resolve();
         b.keepsClocks = a.keepsClocks;
@@ -41,8 +25,9 @@ struct CompareArguments {
         std::vector<HandPair> byHand;
         byHand.reserve(pairs.size());
         for (const auto& [inA, inB] : pairs) byHand.push_back({inA, inB});
-        const Comparison comparison({*first, selectionFor(*first, *second, a), {}, {}, assumptions},
-                                    {*second, selectionFor(*second, *first, b), {}, {}, assumptions}, byHand);
+        const Comparison comparison(
+            {*first, selectionForRun(selection, *first, *second, a.path), {}, {}, assumptions},
+            {*second, selectionForRun(selection, *second, *first, b.path), {}, {}, assumptions}, byHand);
         const Table table = compareTable(comparison, by);
         std::vector<std::filesystem::path> captures = first->files;
         std::ranges::copy(second->files, std::back_inserter(captures));

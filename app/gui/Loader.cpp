@@ -44,6 +44,19 @@ void Loader::load(const std::vector<std::filesystem::path>& paths, Done done) {
         });
 }
 
+void Loader::load(const Link& link, Done done) {
+    emit progressed(tr("Looking for captures in %1").arg(labelText(link.path.string())), 0);
+    job_.start(
+        [link](const Task& task) {
+            std::vector<Run> runs = findRuns(link.path, task);
+            const auto meant = std::ranges::find_if(runs, [&](const Run& run) {
+                return std::ranges::count(run.files, link.path / link.file) > 0;
+            });
+            return meant == runs.end() ? runs : std::vector{*meant};
+        },
+        [this, then = std::move(done)](std::vector<Run> runs) { loadRuns({std::move(runs)}, then); });
+}
+
 void Loader::loadRuns(std::deque<std::vector<Run>> choices, Done done) {
     pending_ = std::move(choices);
     loaded_.clear();

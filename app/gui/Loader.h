@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "model/import/Load.h"
+#include "model/io/Link.h"
 #include "widgets/common/Job.h"
 
 namespace ridgeline {
@@ -27,6 +28,8 @@ public:
 
     /// Calls `done` once all have loaded; on a failure, none is handed over.
     void load(const std::vector<std::filesystem::path>& paths, Done done);
+    /// The link's run, without asking which.
+    void load(const Link& link, Done done);
     /// Each entry is the runs to choose among.
     void loadRuns(std::deque<std::vector<Run>> choices, Done done);
     void cancel() { job_.cancel(); }

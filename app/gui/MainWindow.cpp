@@ -121,6 +121,11 @@ void MainWindow::open(const std::vector<std::filesystem::path>& paths, const QSt
     loader_.load(paths, showWhenLoaded(view, false));
 }
 
+void MainWindow::openLink(const Link& link) {
+    const QString view = toQString(link.view);
+    loader_.load(link, showWhenLoaded(Document::viewNames().contains(view) ? view : QString(), false));
+}
+
 void MainWindow::compareWith(const std::filesystem::path& path) {
     loader_.load({path}, showWhenLoaded({}, true));
 }

@@ -30,6 +30,7 @@ public:
     /// One path opens, two are compared, and more are the hosts of one run. Returns at once. What is open
     /// stays open until, and unless, all have loaded.
     void open(const std::vector<std::filesystem::path>& paths, const QString& view = {});
+    void openLink(const Link& link);
     /// As run B, beside the open run A.
     void compareWith(const std::filesystem::path& path);
     /// For the next captures that open, in place of what was remembered about them.

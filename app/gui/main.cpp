@@ -4,6 +4,7 @@
 #include <QApplication>
 #include <QMenuBar>
 #include <QRegularExpression>
+#include <QUrl>
 
 #include <csignal>
 #include <cstdio>
@@ -49,7 +50,7 @@ void addOptions(CLI::App& app, Options& options) {
     app.set_version_flag("--version", "ridgeline " RIDGELINE_VERSION);
     app.add_option("PATH", options.paths,
                    "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's "
-                   "folder or a log root. Two are compared; "
+                   "folder, a log root or a ridgeline: link. Two are compared; "
                    "more are the hosts of one run")
         ->type_name("");
     app.add_option("--view", options.view, fmt::format("The view to show first: {}", fmt::join(views, ", ")))
@@ -94,8 +95,20 @@ bool hasDisplay() {
 }
 
 void openPaths(MainWindow& window, const Options& options) {
-    if (!options.paths.empty())
-        window.open({options.paths.begin(), options.paths.end()}, QString::fromStdString(options.view));
+    std::vector<std::filesystem::path> paths;
+    for (const std::string& path : options.paths) {
+        if (ridgeline::isLink(path)) {
+            if (options.paths.size() > 1)
+                throw ridgeline::UsageError("a link opens alone, without other paths");
+            window.openLink(ridgeline::parseLink(path));
+            return;
+        }
+        // Some file managers give files as URLs.
+        paths.push_back(path.starts_with("file://")
+                            ? ridgeline::toPath(QUrl(QString::fromStdString(path)).toLocalFile())
+                            : std::filesystem::path(path));
+    }
+    if (!paths.empty()) window.open(paths, QString::fromStdString(options.view));
 }
 
 void exportAndExit(const Options& options) {

@@ -14,20 +14,15 @@ namespace {
 
 /// The window's choice, or the longest of that name. By default, the longest whose costs are known.
 const OpTotal* chooseOp(const Query& query, const std::vector<OpTotal>& totals) {
-    const std::string& name = query.options.op;
+    if (!query.options.opId && !query.options.op.empty())
+        return &totalNamed(query.trace, totals, query.options.op);
     const auto isCosted = [&](const OpTotal& total) {
         return total.flops && total.bytes && belongsOnRoofline(query.trace.ops[total.op]);
     };
     const bool hasCosts = std::ranges::any_of(totals, isCosted);
     const auto found = std::ranges::find_if(totals, [&](const OpTotal& total) {
-        const Op& op = query.trace.ops[total.op];
-        if (query.options.opId) return total.op == query.options.opId;
-        return name.empty()
-                   ? isCosted(total) || !hasCosts
-                   : op.name == name || qualifiedName(op) == name || shortKernelName(op.name) == name;
+        return query.options.opId ? total.op == query.options.opId : isCosted(total) || !hasCosts;
     });
-    if (found == totals.end() && !name.empty())
-        throw UsageError(fmt::format("no op \"{}\" ran in the selection", name));
     return found == totals.end() ? nullptr : &*found;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/base/Error.h"
+#include "model/base/Text.h"
 #include "model/trace/OpSweep.h"
 
 namespace ridgeline {
@@ -241,6 +243,15 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
 
 std::vector<OpTotal> sumOps(const Query& query) {
     return sumOps(query, selectedWindows(query.trace, query.selection));
+}
+
+const OpTotal& totalNamed(const Trace& trace, std::span<const OpTotal> totals, const std::string& name) {
+    const auto found = std::ranges::find_if(totals, [&](const OpTotal& total) {
+        const Op& op = trace.ops[total.op];
+        return op.name == name || qualifiedName(op) == name || shortKernelName(op.name) == name;
+    });
+    if (found == totals.end()) throw UsageError(fmt::format("no op \"{}\" ran in the selection", name));
+    return *found;
 }
 
 Picoseconds selfTimeOf(std::span<const OpTotal> totals) {

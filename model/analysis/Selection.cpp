@@ -1,9 +1,11 @@
 #include "model/analysis/Selection.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "model/base/Coverage.h"
+#include "model/base/Decimal.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/base/Units.h"
@@ -115,7 +117,30 @@ void cutToIteration(DeviceWindow& window, const std::vector<const Loop*>& loops,
     window.ranges = Coverage::of(std::move(ranges)).spans();
 }
 
+/// "1.5ms" in picoseconds.
+Picoseconds parseTime(const std::string& text, std::string_view flag) {
+    const std::map<std::string, int> units{{"ps", 0}, {"ns", 3}, {"us", 6}, {"µs", 6}, {"ms", 9}, {"s", 12}};
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+    const auto unit = units.find(text.substr(digits));
+    if (text == "0") return 0;
+    const std::optional<WideTime> time =
+        unit == units.end() ? std::nullopt : parseScaled(text.substr(0, digits), unit->second);
+    if (!time || *time > 1'000'000 * kSecond) {
+        throw UsageError(fmt::format("{}: \"{}\" is not a time such as 250us or 1.5s", flag, text));
+    }
+    return static_cast<Picoseconds>(*time);
+}
+
 }  // namespace
+
+TimeRange parseRange(const std::string& text, std::string_view flag) {
+    const std::size_t colon = text.find(':');
+    if (colon == std::string::npos)
+        throw UsageError(fmt::format("{}: give START:END, such as 10ms:12.5ms", flag));
+    const TimeRange range{parseTime(text.substr(0, colon), flag), parseTime(text.substr(colon + 1), flag)};
+    if (range.duration() <= 0) throw UsageError(fmt::format("{}: the end must come after the start", flag));
+    return range;
+}
 
 bool OpFilter::matches(const Op& op) const {
     if ((kind && op.kind != kind) || (phase && op.phase != phase)) return false;

@@ -52,6 +52,9 @@ struct Selection {
     bool operator==(const Selection&) const = default;
 };
 
+/// "10ms:12.5ms". Throws UsageError, which names `flag`.
+TimeRange parseRange(const std::string& text, std::string_view flag);
+
 /// The time that counts on one device.
 struct DeviceWindow {
     DeviceId device{};

@@ -9,6 +9,10 @@ inline constexpr std::array kComparisons{CompareBy::Scope,    CompareBy::Op,    
                                          CompareBy::Category, CompareBy::Collective, CompareBy::Tree};
 std::string_view compareByName(CompareBy by);
 
+inline std::string_view statusOf(bool isInA, bool isInB) {
+    return isInA == isInB ? "matched" : (isInB ? "added" : "removed");
+}
+
 /// The ops of a row, on one side.
 struct ChangeSide {
     Mean self;

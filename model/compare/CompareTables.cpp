@@ -59,10 +59,6 @@ std::string_view reasonFor(const Change& change, std::optional<double> work, boo
     return time < *work / 1.2 ? "less work, and faster" : (time > 1 ? "less work, but slower" : "less work");
 }
 
-std::string_view statusOf(bool isInA, bool isInB) {
-    return isInA == isInB ? "matched" : (isInB ? "added" : "removed");
-}
-
 std::vector<Column> changeColumns(CompareBy by) {
     using enum Column::Shown;
     constexpr std::array kTitles{"Scope", "Op", "Kind", "Category", "Collective", "Scope"};

@@ -29,4 +29,9 @@ struct Comparison {
     std::vector<OpPair> pairs;
 };
 
+/// The selection as it applies to one of two runs. Two jobs seldom share their hosts' names, so a host need
+/// be in only one. Throws UsageError, which names the run.
+Selection selectionForRun(const Selection& selection, const Trace& trace, const Trace& other,
+                          const std::string& runName);
+
 }  // namespace ridgeline

@@ -10,4 +10,7 @@ namespace ridgeline {
 /// Throws UsageError if it is neither, and FileError for a file that cannot be used.
 Peaks chooseHardware(const std::string& idOrPath);
 
+/// Throws the UsageError for a name that is neither.
+[[noreturn]] void refuseHardware(const std::string& name);
+
 }  // namespace ridgeline

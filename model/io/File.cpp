@@ -63,6 +63,24 @@ File File::open(const std::filesystem::path& path) {
     return file;
 }
 
+FileStamp stampOf(const std::filesystem::path& path) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) return {};
+    std::error_code ignored;
+    return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
+            std::filesystem::last_write_time(path, ignored)};
+}
+
+bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {
+    const auto startsWithFolder = [&](const std::filesystem::path& whole) {
+        const std::filesystem::path rest = whole.lexically_relative(folder);
+        return !rest.empty() && *rest.begin() != "..";
+    };
+    std::error_code error;
+    return startsWithFolder(path.lexically_normal()) &&
+           startsWithFolder(std::filesystem::weakly_canonical(path, error)) && !error;
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = (std::filesystem::absolute(temporaryFolder()) / "ridgeline-XXXXXX").string();
     if (::mkdtemp(name.data()) == nullptr) {

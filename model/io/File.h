@@ -46,6 +46,22 @@ private:
     std::uint64_t size_ = 0;
 };
 
+/// Differs once a file was written or replaced, or a folder's entries have changed.
+struct FileStamp {
+    std::uint64_t inode = 0;
+    std::uint64_t size = 0;
+    std::filesystem::file_time_type modified;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// All zero for what is missing.
+FileStamp stampOf(const std::filesystem::path& path);
+
+/// Whether the path is the folder or lies under it, both as it is written and where its links lead. `folder`
+/// must be canonical.
+bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// A new folder that only this user can enter. It goes away with all that is in it.
 class TemporaryFolder {
 public:

@@ -22,11 +22,13 @@ struct Listing {
     std::vector<Path> folders;
 };
 
-Listing list(const Path& folder, std::error_code& error) {
+/// With a boundary, less the links that lead out of it.
+Listing list(const Path& folder, const Path& boundary, std::error_code& error) {
     Listing listing;
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
         std::error_code ignored;
+        if (!boundary.empty() && entry->is_symlink(ignored) && !liesWithin(entry->path(), boundary)) continue;
         if (!entry->is_directory(ignored)) {
             listing.files.push_back(entry->path());
         } else if (!entry->path().filename().string().starts_with('.')) {
@@ -80,7 +82,7 @@ Run makeRun(const Path& root, Session session) {
     return run;
 }
 
-std::vector<CaptureFile> searchTree(const Path& root, const Task& task) {
+std::vector<CaptureFile> searchTree(const Path& root, const Path& boundary, const Task& task) {
     std::vector<CaptureFile> files;
     std::vector<Path> seen;  // links to folders may form a loop
     std::vector<std::pair<Path, int>> pending{{root, 0}};
@@ -94,13 +96,13 @@ std::vector<CaptureFile> searchTree(const Path& root, const Task& task) {
             if (std::ranges::count(seen, target) > 0) continue;
             seen.push_back(target);
         }
-        Listing listing = list(folder, error);
+        Listing listing = list(folder, boundary, error);
         if (error && depth == 0) throw FileError(root, error.message());
         for (const Path& file : listing.files) {
             task.throwIfCancelled();
             addIfCapture(file, [&] { return peek(file); }, files);
         }
-        if (depth == 0 && std::ranges::any_of(listing.files, isNamedAsSpace)) break;
+        if (depth == 0 && root != boundary && std::ranges::any_of(listing.files, isNamedAsSpace)) break;
         if (depth == kDeepestSearch) continue;
         for (Path& child : listing.folders) pending.emplace_back(std::move(child), depth + 1);
     }
@@ -108,13 +110,13 @@ std::vector<CaptureFile> searchTree(const Path& root, const Task& task) {
 }
 
 /// With the file's other slices; or the XSpace of which it is XProf's shortened copy.
-Run runOfFile(const Path& path) {
+Run runOfFile(const Path& path, const Path& boundary) {
     const Path folder = path.has_parent_path() ? path.parent_path() : ".";
     Session session{folder, {path}};
     const std::string name = path.filename();
     std::error_code ignored;
     for (const Path& other : contains(name, ".trace.json") || contains(name, "slice")
-                                 ? list(folder, ignored).files
+                                 ? list(folder, boundary, ignored).files
                                  : std::vector<Path>()) {
         if (isNamedAsSpace(other) && isNamedAsText(path) && captureStem(other) == captureStem(path))
             session = {folder, {other}, {path}};
@@ -146,20 +148,26 @@ Head peek(const Path& path) {
 }
 
 std::vector<Run> findRuns(const Path& path, const Task& task) {
+    std::vector<Run> runs = runsWithin(path, {}, task);
+    if (runs.empty()) throw FileError(path, std::string("this folder has ") + kNoCapture);
+    return runs;
+}
+
+std::vector<Run> runsWithin(const Path& path, const Path& boundary, const Task& task) {
     std::error_code error;
     const bool isFolder = std::filesystem::is_directory(path, error);
     if (error) throw FileError(path, error.message());
-    if (!isFolder) return {runOfFile(path)};
+    if (!isFolder) return {runOfFile(path, boundary)};
 
     const Path root = path.has_filename() || !path.has_relative_path() ? path : path.parent_path();
-    std::vector<CaptureFile> files = searchTree(root, task);
+    std::vector<CaptureFile> files = searchTree(root, boundary, task);
     if (files.empty()) {
-        for (const Path& file : list(root, error).files) {
+        for (const Path& file : list(root, boundary, error).files) {
             if (mayBeRenamedSpace(file) && peek(file).content == Content::XSpace)
                 files.push_back({file, {Content::XSpace}});
         }
     }
-    if (files.empty()) throw FileError(path, std::string("this folder has ") + kNoCapture);
+
     std::vector<Run> runs;
     for (Session& session : sessionsAmong(root, std::move(files)))
         runs.push_back(makeRun(root, std::move(session)));

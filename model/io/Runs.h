@@ -23,6 +23,11 @@ struct Run {
 /// Throws FileError if there are none.
 std::vector<Run> findRuns(const std::filesystem::path& path, const Task& task = {});
 
+/// The same for a program that may read only under `boundary`, which must be canonical: links that lead out
+/// of it are not followed. All folders are searched, and there may be no run.
+std::vector<Run> runsWithin(const std::filesystem::path& path, const std::filesystem::path& boundary,
+                            const Task& task);
+
 /// One run out of several, for hosts that saved their files in different folders.
 Run joinRuns(const std::vector<Run>& runs);
 

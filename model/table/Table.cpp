@@ -62,9 +62,7 @@ void Table::moveColumn(std::string_view key, std::ptrdiff_t place) {
     for (Row& row : rows) move(row.cells);
 }
 
-void Table::keepTop(std::size_t count) {
-    if (rows.size() <= count) return;
-    omittedRows += rows.size() - count;
+std::vector<std::size_t> Table::ranking() const {
     std::vector<std::size_t> kept(rows.size());
     std::iota(kept.begin(), kept.end(), 0);
     if (!rankedBy.empty()) {
@@ -75,6 +73,13 @@ void Table::keepTop(std::size_t count) {
         std::stable_sort(kept.begin(), kept.end(),
                          [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
     }
+    return kept;
+}
+
+void Table::keepTop(std::size_t count) {
+    if (rows.size() <= count) return;
+    omittedRows += rows.size() - count;
+    std::vector<std::size_t> kept = ranking();
     kept.resize(count);
     std::ranges::sort(kept);
     std::vector<Row> top;

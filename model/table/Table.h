@@ -125,6 +125,9 @@ struct Table {
     /// To an earlier place.
     void moveColumn(std::string_view key, std::ptrdiff_t place);
 
+    /// The rows' indices, highest-ranked first, or else as they lie.
+    std::vector<std::size_t> ranking() const;
+
     /// Keeps the `count` highest-ranked rows in their order, or else the first.
     void keepTop(std::size_t count);
 };

@@ -1,0 +1,61 @@
+#include <cstdio>
+
+#include "app/cli/Command.h"
+#include "app/cli/CommonFlags.h"
+#include "app/mcp/Server.h"
+#include "model/base/Error.h"
+#include "model/import/Parts.h"
+#include "model/io/Output.h"
+
+namespace ridgeline {
+namespace {
+
+/// Of an overlong line, only enough to tell that it is. False at the input's end.
+bool readLine(std::string& line) {
+    line.clear();
+    for (int byte = std::getchar(); byte != EOF; byte = std::getchar()) {
+        if (byte == '\n') return true;
+        if (line.size() <= mcp::kLongestMessage) line += static_cast<char>(byte);
+    }
+    return !line.empty();
+}
+
+void sendToClient(const std::string& line) {
+    try {
+        writeStandardOutput(line);
+    } catch (const FileError&) {
+        std::_Exit(static_cast<int>(ExitStatus::Failed));  // the client has gone
+    }
+}
+
+struct McpArguments {
+    std::string folder;
+    std::optional<double> megabytes;
+    AssumptionFlags given;
+
+    ExitStatus run() const {
+        const std::uint64_t bound = megabytes
+                                        ? static_cast<std::uint64_t>(std::min(*megabytes, 1e12) * (1 << 20))
+                                        : std::min(memoryForRun() / 2, std::uint64_t{8} << 30U);
+        mcp::Server server({{folder, bound}, given.resolve()}, sendToClient);
+        for (std::string line; readLine(line);) server.receive(line);
+        return ExitStatus::Done;
+    }
+};
+
+}  // namespace
+
+void addMcpCommand(CLI::App& app, Command& chosen) {
+    const auto arguments = std::make_shared<McpArguments>();
+    CLI::App& command =
+        *app.add_subcommand("mcp",
+                            "Serve the runs under a folder to a coding agent, on standard input and output")
+             ->group("Other commands");
+    command.add_option("LOGDIR", arguments->folder, "Nothing outside it is read")->required()->type_name("");
+    addPositiveNumber(command, "--memory-mb", arguments->megabytes,
+                      "For the runs that stay loaded (default: half of what is free, up to 8192)");
+    addAssumptionFlags(command, arguments->given);
+    chooseWhenNamed(command, arguments, chosen);
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,1 @@
+ridgeline_layer(mcp . USES ridgeline_compare ridgeline_import nlohmann_json::nlohmann_json)

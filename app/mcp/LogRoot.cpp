@@ -1,0 +1,138 @@
+#include "app/mcp/LogRoot.h"
+
+#include <algorithm>
+#include <set>
+
+#include "model/base/Error.h"
+#include "model/base/Text.h"
+#include "model/import/Load.h"
+
+namespace ridgeline::mcp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostOpenFiles = 512;
+constexpr std::size_t kMostAnswers = 32;
+
+std::vector<FileStamp> fileStamps(const Run& run) {
+    std::vector<FileStamp> stamps;
+    for (const auto* files : {&run.files, &run.jsonTwins})
+        std::ranges::transform(*files, std::back_inserter(stamps), stampOf);
+    return stamps;
+}
+
+/// One of them changes when a host's file joins the run.
+std::vector<FileStamp> folderStamps(const Run& run) {
+    std::set<fs::path> folders{run.location};
+    for (const fs::path& file : run.files) folders.insert(file.parent_path());
+    std::vector<FileStamp> stamps;
+    std::ranges::transform(folders, std::back_inserter(stamps), stampOf);
+    return stamps;
+}
+
+std::uint64_t memoryOfRun(const OpenRun& open) {
+    const Trace& trace = *open.trace;
+    std::uint64_t bytes =
+        (1U << 20U) + (48 * trace.eventsInFiles()) + (2048 * trace.ops.size()) + (128 * trace.types.size());
+    for (const OpenRun::Remembered& each : open.answers) bytes += each.answer->memory;
+    return bytes;
+}
+
+}  // namespace
+
+LogRoot::LogRoot(const fs::path& folder, std::uint64_t memoryBound) : memoryBound_(memoryBound) {
+    std::error_code error;
+    folder_ = fs::canonical(folder, error);
+    if (error) throw FileError(folder, error.message());
+    if (!fs::is_directory(folder_, error))
+        throw FileError(folder, "not a folder. Give the one that holds the runs");
+}
+
+std::vector<Run> LogRoot::runs(const Task& task) const {
+    std::vector<Run> found = runsWithin(folder_, folder_, task);
+    std::set<std::string> taken;
+    for (Run& run : found) {
+        run.name = toValidUtf8(run.name);
+        if (!taken.insert(run.name).second)
+            run.name = toValidUtf8(run.files.front().lexically_relative(folder_).native());
+    }
+    return found;
+}
+
+fs::path LogRoot::resolve(const std::string& path) const {
+    fs::path whole = (folder_ / path).lexically_normal();
+    if (!liesWithin(whole, folder_))
+        throw UsageError(fmt::format("\"{}\" leads out of the log folder, and nothing else is read", path));
+    return whole;
+}
+
+Run LogRoot::find(const std::string& name, const Task& task) const {
+    std::vector<Run> all = runs(task);
+    if (const auto named = std::ranges::find(all, name, &Run::name); named != all.end()) return *named;
+    const fs::path path = resolve(name);
+    std::error_code ignored;
+    const bool exists = fs::exists(path, ignored);
+    const std::vector<Run> there = exists ? runsWithin(path, folder_, task) : std::vector<Run>();
+    if (there.size() == 1) return there.front();
+    if (!there.empty())
+        std::erase_if(all, [&](const Run& run) { return !liesWithin(run.files.front(), path); });
+    const std::string names = listBriefly(namesOf(all, [](const Run& run) { return run.name; }));
+    if (!there.empty())
+        throw UsageError(fmt::format("\"{}\" holds several runs; choose one of {}", name, names));
+    throw UsageError(fmt::format("no run \"{}\"; {}", name,
+                                 all.empty() ? "the log folder has none yet" : "there are " + names));
+}
+
+std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task) {
+    const auto known = std::ranges::find_if(open_, [&](const auto& each) { return each->name == name; });
+    std::shared_ptr<OpenRun> open = known == open_.end() ? nullptr : *known;
+    if (open && open->files != fileStamps(open->run)) open_.remove(std::exchange(open, nullptr));
+    if (!open || open->folders != folderStamps(open->run)) {
+        const Run run = find(name, task);
+        std::vector<FileStamp> folders = folderStamps(run);
+        std::vector<FileStamp> files = fileStamps(run);  // before reading, so that a change meanwhile is seen
+        if (!open || open->files != files) {
+            open_.remove(std::exchange(open, nullptr));
+            open = std::make_shared<OpenRun>(OpenRun{name, run, load(run, task), ++loads_, std::move(files)});
+        }
+        open->folders = std::move(folders);
+    }
+    open_.remove(open);
+    open_.push_front(open);
+    return open;
+}
+
+std::shared_ptr<const Trace> LogRoot::load(const Run& run, const Task& task) {
+    try {
+        return loadRun(run, task);
+    } catch (const TooLarge& refusal) {
+        const auto isIdle = [](const std::shared_ptr<OpenRun>& open) { return open.use_count() == 1; };
+        if (open_.remove_if(isIdle) > 0) return load(run, task);
+        throw FileError(
+            fmt::format("{}. Name one host's file as the run, or save a part with `ridgeline-cli excerpt`",
+                        refusal.what()));
+    }
+}
+
+void LogRoot::trim() {
+    const auto isOver = [this] {
+        std::uint64_t memory = 0;
+        std::size_t files = 0;
+        for (const std::shared_ptr<OpenRun>& open : open_) {
+            memory += memoryOfRun(*open);
+            files += open->run.files.size();
+        }
+        return memory > memoryBound_ || files > kMostOpenFiles;
+    };
+    if (open_.empty()) return;
+    while (open_.size() > 1 && isOver()) open_.pop_back();
+    std::list<OpenRun::Remembered>& answers = open_.front()->answers;
+    while (answers.size() > kMostAnswers || (answers.size() > 1 && isOver())) answers.pop_back();
+}
+
+std::vector<std::string> LogRoot::loadedNames() const {
+    return namesOf(open_, [](const std::shared_ptr<OpenRun>& open) { return open->name; });
+}
+
+}  // namespace ridgeline::mcp

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "app/mcp/Answer.h"
+#include "model/analysis/Assumptions.h"
+#include "model/io/File.h"
+#include "model/io/Runs.h"
+
+namespace ridgeline::mcp {
+
+/// A loaded run, and what was last asked of it.
+struct OpenRun {
+    struct Remembered {
+        std::string question;
+        Assumptions assumptions;
+        std::shared_ptr<const Answer> answer;
+    };
+
+    std::string name;  ///< as the client gave it
+    Run run;
+    std::shared_ptr<const Trace> trace;
+    std::uint64_t serial = 0;  ///< another for each load
+    std::vector<FileStamp> files;
+    std::vector<FileStamp> folders;
+    std::list<Remembered> answers;  ///< the latest first
+};
+
+/// The runs under a folder, and the only way by which the server reads anything. Not for several threads.
+class LogRoot {
+public:
+    /// Throws FileError unless it is a folder.
+    LogRoot(const std::filesystem::path& folder, std::uint64_t memoryBound);
+
+    /// Newest first.
+    std::vector<Run> runs(const Task& task) const;
+
+    /// A file under the root, by a path from it. Throws UsageError for any other.
+    std::filesystem::path resolve(const std::string& path) const;
+
+    /// By a name that runs() gives, or by its path. It is loaded unless it is still there and its files have
+    /// not changed. Throws UsageError, FileError and Cancelled.
+    std::shared_ptr<OpenRun> open(const std::string& name, const Task& task);
+
+    /// Lets go of what was used longest ago, until the rest is within the bound. The latest run always stays.
+    void trim();
+
+    std::vector<std::string> loadedNames() const;
+
+private:
+    Run find(const std::string& name, const Task& task) const;
+    std::shared_ptr<const Trace> load(const Run& run, const Task& task);
+
+    std::filesystem::path folder_;
+    std::uint64_t memoryBound_;
+    std::uint64_t loads_ = 0;
+    std::list<std::shared_ptr<OpenRun>> open_;  ///< the latest first
+};
+
+}  // namespace ridgeline::mcp

@@ -1,0 +1,127 @@
+#include "app/mcp/Tools.h"
+
+#include <algorithm>
+
+#include "model/hardware/Hardware.h"
+#include "model/import/HardwareChoice.h"
+
+namespace ridgeline::mcp {
+namespace {
+
+std::shared_ptr<const Answer> recallOrAnswer(const Tool& tool, const Call& call) {
+    if (call.runs.empty()) return std::make_shared<Answer>(tool.answer(call));
+    const std::string question =
+        fmt::format("{} {} {}", tool.name, call.runs.back()->serial, call.arguments.question());
+    std::list<OpenRun::Remembered>& answers = call.runs.front()->answers;
+    const auto known = std::ranges::find_if(answers, [&](const OpenRun::Remembered& each) {
+        return each.question == question && each.assumptions == call.assumptions;
+    });
+    if (known != answers.end()) {
+        answers.splice(answers.begin(), answers, known);
+    } else {
+        answers.push_front({question, call.assumptions, std::make_shared<Answer>(tool.answer(call))});
+    }
+    return answers.front().answer;
+}
+
+}  // namespace
+
+Parameter runParameter(std::string name) {
+    return {.name = std::move(name), .help = "From xprof_list_runs", .isRequired = true};
+}
+
+Parameters assumptionParameters() {
+    using Type = Parameter::Type;
+    return {{"hardware", Type::Text, "An id such as h100, or a hardware file"},
+            {"costs", Type::Text, "A costs file"}};
+}
+
+Parameters joined(std::initializer_list<Parameters> lists) {
+    Parameters all;
+    for (const Parameters& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
+Toolbox::Toolbox(LogRoot root, Assumptions assumptions)
+    : root_(std::move(root)), assumptions_(std::move(assumptions)), tools_(xprofTools()) {
+    std::ranges::move(viewTools(), std::back_inserter(tools_));
+}
+
+Json Toolbox::list() const {
+    Json all = Json::array();
+    for (const Tool& tool : tools_) {
+        all.push_back({{"name", tool.name},
+                       {"description", tool.description},
+                       {"inputSchema", schemaOf(tool.parameters)},
+                       {"annotations",
+                        {{"readOnlyHint", true},
+                         {"destructiveHint", false},
+                         {"idempotentHint", true},
+                         {"openWorldHint", false}}}});
+    }
+    return all;
+}
+
+const Tool* Toolbox::find(std::string_view name) const {
+    const auto found = std::ranges::find(tools_, name, &Tool::name);
+    return found == tools_.end() ? nullptr : &*found;
+}
+
+Assumptions Toolbox::assumptionsIn(const Arguments& arguments) const {
+    Assumptions assumptions = assumptions_;
+    if (const auto name = arguments.find<std::string>("hardware")) {
+        assumptions.hardware = hardwareWithId(*name);
+        if (!assumptions.hardware) {
+            const std::filesystem::path file = root_.resolve(*name);
+            std::error_code ignored;
+            if (!std::filesystem::exists(file, ignored)) refuseHardware(*name);
+            assumptions.hardware = chooseHardware(file);
+        }
+    }
+    if (const auto name = arguments.find<std::string>("costs"))
+        assumptions.costs = parseCostsFile(readSmallFile(root_.resolve(*name), "a costs file"), *name);
+    for (const auto& [name, amount] :
+         {std::pair("model_flops", &Workload::modelFlops), std::pair("tokens", &Workload::tokens),
+          std::pair("job_devices", &Workload::devices)}) {
+        if (const std::optional<double> given = arguments.find<double>(name))
+            assumptions.workload.*amount = given;
+    }
+    return assumptions;
+}
+
+Json Toolbox::call(const Tool& tool, const Message& given, const std::stop_token& stop,
+                   const Progress& progress) {
+    const Arguments arguments(tool.parameters, given);
+    const Task task(stop);
+    Call call{arguments, root_, task, assumptionsIn(arguments)};
+    std::vector<std::string> names;
+    for (const char* key : {"run", "run_a", "run_b"}) {
+        if (const auto name = arguments.find<std::string>(key)) names.push_back(*name);
+    }
+    try {
+        constexpr double kLoadingShare = 0.9;
+        constexpr double kStages = 3;
+        for (const std::string& name : names) {
+            const auto report = [&, before = static_cast<double>(call.runs.size())](Stage stage,
+                                                                                    double fraction) {
+                const double done = before + ((static_cast<int>(stage) + fraction) / kStages);
+                progress(kLoadingShare * done / static_cast<double>(names.size()), "Reading " + name);
+            };
+            report(Stage::Opening, 0);
+            call.runs.push_back(root_.open(name, Task(stop, report)));
+        }
+        progress(kLoadingShare, "Analysing");
+        Json page = Json::object();
+        for (const char* key : {"run", "run_a", "run_b"}) {
+            if (const auto name = arguments.find<std::string>(key)) page[key] = *name;
+        }
+        page.update(pageOf(*recallOrAnswer(tool, call), arguments));
+        root_.trim();
+        return page;
+    } catch (...) {
+        root_.trim();
+        throw;
+    }
+}
+
+}  // namespace ridgeline::mcp
