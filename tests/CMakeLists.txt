@@ -24,8 +24,8 @@ function(ridgeline_tests name)
         PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20261225 max_success=200")
 endfunction()
 
-ridgeline_tests(model_tests FOLDERS model app/cli
-    USES GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB zstd::libzstd_shared)
+ridgeline_tests(model_tests FOLDERS model app/cli app/mcp
+    USES ridgeline_mcp GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB zstd::libzstd_shared)
 target_compile_definitions(model_tests PRIVATE RIDGELINE_CLI="$<TARGET_FILE:ridgeline-cli>")
 add_dependencies(model_tests ridgeline-cli)
 

@@ -228,6 +228,15 @@ void addCalibrateCommand(CLI::App& app, Command& chosen) {
                     fmt::format("Some of {} (default: all)", fmt::join(precisions, ",")))
         ->delimiter(',')
         ->check(CLI::IsMember(precisions).description(""))
+        ->transform(CLI::Transformer({{"f32", "fp32"},
+                                      {"float32", "fp32"},
+                                      {"f16", "fp16"},
+                                      {"float16", "fp16"},
+                                      {"bfloat16", "bf16"},
+                                      {"f64", "fp64"},
+                                      {"float64", "fp64"},
+                                      {"s8", "int8"}})
+                        .description(""))
         ->type_name("LIST");
     addPositiveNumber(command, "--max-mb", arguments->largestMib,
                       "The MiB that the largest copy reads and writes (default: 1024)");

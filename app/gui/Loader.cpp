@@ -44,7 +44,7 @@ void Loader::load(const std::vector<std::filesystem::path>& paths, Done done) {
         });
 }
 
-void Loader::load(const Link& link, Done done) {
+void Loader::loadLink(const Link& link, Done done) {
     emit progressed(tr("Looking for captures in %1").arg(labelText(link.path.string())), 0);
     job_.start(
         [link](const Task& task) {

@@ -29,7 +29,7 @@ public:
     /// Calls `done` once all have loaded; on a failure, none is handed over.
     void load(const std::vector<std::filesystem::path>& paths, Done done);
     /// The link's run, without asking which.
-    void load(const Link& link, Done done);
+    void loadLink(const Link& link, Done done);
     /// Each entry is the runs to choose among.
     void loadRuns(std::deque<std::vector<Run>> choices, Done done);
     void cancel() { job_.cancel(); }

@@ -123,7 +123,7 @@ void MainWindow::open(const std::vector<std::filesystem::path>& paths, const QSt
 
 void MainWindow::openLink(const Link& link) {
     const QString view = toQString(link.view);
-    loader_.load(link, showWhenLoaded(Document::viewNames().contains(view) ? view : QString(), false));
+    loader_.loadLink(link, showWhenLoaded(Document::viewNames().contains(view) ? view : QString(), false));
 }
 
 void MainWindow::compareWith(const std::filesystem::path& path) {

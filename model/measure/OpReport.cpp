@@ -34,9 +34,11 @@ Table rowsOf(const OpProfile& profile) {
     return table;
 }
 
-/// The ops' time if all have it, and else the host's.
+/// The ops' time if all ran ops on an accelerator. On a CPU, what a call does besides its ops is work too.
 std::string_view comparedFigure(std::span<const OpProfile> profiles) {
-    const auto hasOps = [](const OpProfile& profile) { return isKnown(profile.times.figure("median_ps")); };
+    const auto hasOps = [](const OpProfile& profile) {
+        return !profile.isOnCpu && isKnown(profile.times.figure("median_ps"));
+    };
     return std::ranges::all_of(profiles, hasOps) ? "median_ps" : "host_median_ps";
 }
 

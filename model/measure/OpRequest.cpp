@@ -74,8 +74,9 @@ OpInput parseRandomInput(std::string_view text) {
     text = trimmed(text);
     const std::size_t end = text.find(']');
     const std::vector<std::string> words = wordsOf(end == std::string_view::npos ? "" : text.substr(end + 1));
-    if (!text.starts_with('[') || words.size() != 2 || !isPythonName(words[0]) ||
-        !isPythonName(plainTypeName(words[1]))) {
+    if (words.size() == 2 && !isPythonName(words[0]))
+        throw UsageError(fmt::format(R"(--input: "{}" is not a Python name)", words[0]));
+    if (!text.starts_with('[') || words.size() != 2 || !isPythonName(plainTypeName(words[1]))) {
         throw UsageError(fmt::format(
             R"(--input: "{}" is not SHAPE NAME DTYPE, such as [10,10] x float32. For a file, add --input-mode file)",
             text));

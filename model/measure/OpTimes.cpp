@@ -53,10 +53,12 @@ Cell microsecondCell(std::optional<Picoseconds> time) {
     return time ? Cell(std::round(static_cast<double>(*time) / 1e3) / 1e3) : Cell();
 }
 
+/// Of the calls without a profiler, where there are such.
 std::vector<Picoseconds> hostTimes(const Json& answer) {
     std::vector<Picoseconds> times;
-    if (answer.contains("call_ns"))
-        for (const Json& time : answer["call_ns"]) times.push_back(time.get<Picoseconds>() * kNanosecond);
+    if (answer.is_null()) return times;
+    for (const Json& time : answer.at(answer.contains("plain_ns") ? "plain_ns" : "call_ns"))
+        times.push_back(time.get<Picoseconds>() * kNanosecond);
     return times;
 }
 
@@ -127,6 +129,7 @@ public:
             table.rows.push_back(opTimeRow(type->first.first, type->first.second, type->second, peaks_));
         addFigures(table);
         addNotes(table.notes);
+        noteMismatch(table);
         return table;
     }
 
@@ -148,7 +151,7 @@ private:
                                      op.core.empty() && !isAscend() ? platform_ : op.core}];
             runs.add(total, fit);
             runs.times.insert(runs.times.end(), times[total.op].begin(), times[total.op].end());
-            all_.add(total, fit);
+            if (op.kind != Kind::Other) all_.add(total, fit);  // a view of an array does no work
         }
     }
 
@@ -181,15 +184,35 @@ private:
             {"peaks", "Hardware", Unit::Text, peaks_.known() ? textCell(peaks_.describe()) : Cell()}};
     }
 
+    void noteMismatch(Table& table) const {
+        constexpr double kLeastDifference = 50 * kMicrosecond;
+        const std::optional<double> ops = numberIn(table.figure("median_ps"));
+        const std::optional<double> call = numberIn(table.figure("host_median_ps"));
+        if (!ops || !call || std::abs(*ops - *call) < kLeastDifference) return;
+        if (*ops > 1.25 * *call) {
+            table.notes.push_back(Note::warning("profiler_overhead",
+                                                "Under the profiler the ops took {0} times as long as a "
+                                                "whole call without it. The profiler slowed them, or the "
+                                                "machine was busy: trust the whole call's time.",
+                                                formatQuantity(*ops / *call, Unit::Number)));
+        } else if (*ops < *call / 2) {
+            table.notes.push_back(Note::warning("time_outside_ops",
+                                                "Ops take only {0} of a call. The rest is launching, Python, "
+                                                "or work that the profiler does not see, such as NumPy's.",
+                                                formatQuantity(100 * *ops / *call, Unit::Percent)));
+        }
+    }
+
     void addNotes(std::vector<Note>& notes) const {
         for (const Note& note : query_.trace.notes) {
             if (note.level == Note::Level::Warning && !types_.empty()) notes.push_back(note);
         }
         query_.assumptions.noteCosts(query_.trace, notes);
         if (types_.empty()) {
-            notes.push_back(Note::warning(
-                "no_device_events",
-                "The calls ran no op that the profiler sees, so only the host's time is known."));
+            notes.push_back(
+                Note::warning("no_device_events",
+                              "The calls ran no op that the profiler sees, so only the host's time is known. "
+                              "A JAX function must return its results, or nothing waits for them."));
             return;
         }
         if (isAscend() && !start_) {

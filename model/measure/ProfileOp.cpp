@@ -133,6 +133,7 @@ private:
         if (answer.is_null()) return;
         profile.backend = answer.at("backend");
         profile.place = describePlace(answer);
+        profile.isOnCpu = answer.at("platform") == "CPU";
         profile.check = answer.value("check", Json());
         for (std::size_t index = 0; index < profile.inputs.size(); ++index) {
             profile.inputs[index].shape =

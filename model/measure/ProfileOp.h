@@ -12,6 +12,7 @@ struct OpProfile {
     std::vector<OpInput> inputs;  ///< with the shapes and types of those from files
     std::string backend;
     std::string place;  ///< the framework and the device
+    bool isOnCpu = false;
     std::filesystem::path folder;
     std::filesystem::path capture;
     std::filesystem::path sourceFile;  ///< the capture's main file

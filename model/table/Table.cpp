@@ -63,17 +63,17 @@ void Table::moveColumn(std::string_view key, std::ptrdiff_t place) {
 }
 
 std::vector<std::size_t> Table::ranking() const {
-    std::vector<std::size_t> kept(rows.size());
-    std::iota(kept.begin(), kept.end(), 0);
+    std::vector<std::size_t> order(rows.size());
+    std::iota(order.begin(), order.end(), 0);
     if (!rankedBy.empty()) {
         // A parent ranks no lower than its children and comes before them, so a tree stays whole.
         const auto rank = [this, column = columnIndex(rankedBy)](std::size_t row) {
             return numberIn(rows[row].cells[column]);
         };
-        std::stable_sort(kept.begin(), kept.end(),
+        std::stable_sort(order.begin(), order.end(),
                          [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
     }
-    return kept;
+    return order;
 }
 
 void Table::keepTop(std::size_t count) {

@@ -32,7 +32,9 @@ def load_file(framework: Framework, path: str) -> Any:
             return framework.from_numpy(values.astype(values.dtype.name), values.dtype.name)
         tensor = library.load(path, map_location="cpu", weights_only=True)
     except Exception as error:
-        raise Refusal(f"{path}: not one saved array: {describe(error)}") from error
+        is_foreign = "pickle" in describe(error).lower()  # their advice, to load it unsafely, does not apply
+        cause = "it is damaged, or holds other objects" if is_foreign else describe(error)
+        raise Refusal(f"{path}: not one saved array: {cause}") from error
     if not isinstance(tensor, library.Tensor):
         raise Refusal(f"{path}: it holds a {type(tensor).__name__}, not one tensor")
     if isinstance(framework, Torch):

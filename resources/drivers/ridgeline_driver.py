@@ -45,7 +45,8 @@ def blaming(culprit: str) -> Iterator[None]:
         if frames:
             lines = traceback.format_list(frames) + traceback.format_exception_only(type(error), error)
             print("Traceback (most recent call last):\n", *lines, sep="", end="", file=sys.stderr)
-        raise Refusal(f"{culprit} raised {describe(error)}") from error
+        hint = ". Every call gets the same arrays, so none may be donated" if "donated" in str(error) else ""
+        raise Refusal(f"{culprit} raised {describe(error).rstrip('.')}{hint}") from error
 
 
 def show_progress(text: str) -> None:

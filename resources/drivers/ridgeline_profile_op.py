@@ -19,6 +19,7 @@ from ridgeline_frameworks import Framework, dtype_of, first_installed, framework
 
 FRAMEWORKS = {"jax": "jax", "jaxlib": "jax", "torch": "torch", "torch_npu": "torch", "triton": "torch"}
 SHORTEST_PAUSE_NS = 200_000_000
+PLAIN_CALLS = 30
 
 
 def import_function(module_name: str, name: str) -> Callable[..., Any]:
@@ -149,6 +150,10 @@ def profile(request: Json) -> Json:
             # It records from the start, so a pause sets the measured calls apart.
             answer["pause_ns"] = max(SHORTEST_PAUSE_NS, 2 * max(warm, default=0))
             time.sleep(answer["pause_ns"] / 1e9)
+        else:
+            answer["plain_ns"] = [
+                time_call(framework, call) for _ in range(min(request["iterations"], PLAIN_CALLS))
+            ]
         start = time.perf_counter_ns()
         answer["call_ns"] = record(framework, request.get("capture"), [call] * request["iterations"])
         answer["all_calls_ns"] = time.perf_counter_ns() - start

@@ -155,7 +155,39 @@ private:
         }
     }
 
+    /// The last op of a loop's body has no reader. It has ended once the next iteration begins, which shows
+    /// in an op of the loop coming again, or once the loop has ended.
+    void endWithIteration(EventColumns& sorted, const BulkVector<Picoseconds>& dispatchEnds) const {
+        absl::flat_hash_map<OpId, absl::flat_hash_map<OpId, std::size_t>> iterations;
+        absl::flat_hash_map<OpId, TimeRange> latestRuns;
+        const auto endBy = [&](std::size_t index, Picoseconds time) {
+            sorted.durations[index] =
+                std::min(sorted.durations[index], std::max(time, dispatchEnds[index]) - sorted.starts[index]);
+        };
+        for (std::size_t index = 0; index < sorted.size(); ++index) {
+            const OpId id = *import_.trace.types[sorted.types[index]].op;
+            const Op& op = import_.trace.ops[id];
+            const Picoseconds start = sorted.starts[index];
+            if (op.container) {
+                auto& members = iterations[*op.container];
+                if (members.contains(id)) {
+                    for (const auto& [member, run] : members) endBy(run, start);
+                    members.clear();
+                }
+                members[id] = index;
+                if (const auto loop = latestRuns.find(*op.container);
+                    loop != latestRuns.end() && loop->second.contains(start))
+                    endBy(index, loop->second.end);
+            }
+            // Without its own "end:" event, a loop's end is not known.
+            if (const Picoseconds end = start + sorted.durations[index];
+                op.role == OpRole::Container && end > dispatchEnds[index])
+                latestRuns[id] = {start, end};
+        }
+    }
+
     void addCpuDevices() {
+        if (!cpus_.empty()) import_.ops.linkContainers();
         for (auto& [ordinal, runs] : cpus_) {
             BulkVector<Picoseconds> dispatchEnds(runs.events.size());
             std::ranges::transform(runs.events.starts, runs.events.durations, dispatchEnds.begin(),
@@ -163,6 +195,7 @@ private:
             extendToCompletion(runs);
             dispatchEnds = reordered(dispatchEnds, runs.events.sort());
             endAtFirstUser(runs.events, dispatchEnds);
+            endWithIteration(runs.events, dispatchEnds);
             Events events(std::move(runs.events));
             putContainersFirst(import_.trace, events);
             const std::string name = fmt::format("CPU:{}", ordinal);

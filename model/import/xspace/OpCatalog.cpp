@@ -233,7 +233,6 @@ void OpCatalog::markInterSliceTraffic() {
 }
 
 void OpCatalog::linkContainers() {
-    absl::flat_hash_set<OpId> parents;
     for (const auto& [instruction, id] : thunks_) {
         Op& op = trace_.ops[id];
         const hlo::Computation* computation = instruction->parent;
@@ -242,9 +241,15 @@ void OpCatalog::linkContainers() {
         }
         if (computation->caller != nullptr) op.container = thunks_.at(computation->caller);
         op.hasKnownContainer = op.container || computation->isEntry;
-        if (op.container) parents.insert(*op.container);
     }
-    // XLA:CPU compiles a small loop into one function, and calls it: that call does the work itself.
+}
+
+// XLA:CPU compiles a small loop into one function, and calls it: that call does the work itself.
+void OpCatalog::markWorkingCalls() {
+    absl::flat_hash_set<OpId> parents;
+    for (const auto& [instruction, id] : thunks_) {
+        if (const std::optional<OpId> container = trace_.ops[id].container) parents.insert(*container);
+    }
     for (const auto& [instruction, id] : thunks_) {
         if (instruction->opcode != "call" || instruction->callees.empty() || parents.contains(id)) continue;
         trace_.ops[id].role = OpRole::Work;
@@ -269,6 +274,7 @@ void OpCatalog::markTensorFlowForward() {
 void OpCatalog::finish() {
     markInterSliceTraffic();
     linkContainers();
+    markWorkingCalls();
     markTensorFlowForward();
     if (modulesWithoutHlo_.empty()) return;
     trace_.notes.push_back(

@@ -49,6 +49,9 @@ public:
     /// The thunks seen so far that read this one's result, directly or through instructions that do not run.
     std::vector<OpId> usersOfThunk(OpId id) const;
 
+    /// Gives each thunk seen so far its container.
+    void linkContainers();
+
     Cost modelledCost(const hlo::Module& module, const hlo::Instruction& instruction);
 
     /// Settles what needs all ops to be known.
@@ -73,7 +76,7 @@ private:
     OpId add(const std::string& key, const Op& op);
 
     void markInterSliceTraffic();
-    void linkContainers();
+    void markWorkingCalls();
     void markTensorFlowForward();
 
     Trace& trace_;

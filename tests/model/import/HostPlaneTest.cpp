@@ -63,6 +63,27 @@ TEST(HostPlane, AThunkHasEndedOnceAReaderOfItsResultBegins) {
     EXPECT_EQ(budgetOf(*capture.load()), (Times{{"compute", 30}, {"communication", 50}}));
 }
 
+TEST(HostPlane, TheLastOpOfALoopsBodyEndsWithItsIteration) {
+    ProgramWriter hlo;
+    hlo.computation("body").add("a", "dot");
+    hlo.add("b", "dot");
+    hlo.computation("main").add("while.1", "while", {}, "body");
+    Capture capture;
+    capture.embed("jit_f(5)", hlo);
+    PlaneWriter host = capture.plane("/host:CPU");
+    host.line("pool/1")
+        .event("while.1", 0, 25, thunk("while.1", 0, 1))
+        .event("a", 0, 20, thunk("a", 0))
+        .event("b", 20, 3, thunk("b", 0, 2));
+    host.line("pool/2")
+        .event("a", 25, 20, thunk("a", 0))
+        .event("b", 45, 3, thunk("b", 0, 3))
+        .event("end: while.1", 50, 0, {{"_c", 1}})
+        .event("end: b", 90, 0, {{"_c", 3}})
+        .event("end: b", 91, 0, {{"_c", 2}});
+    EXPECT_EQ(selfTimesOf(*capture.load()), (Times{{"a", 40}, {"b", 10}}));
+}
+
 TEST(HostPlane, ACallCompiledInOnePieceDoesItsOwnWork) {
     ProgramWriter hlo;
     hlo.computation("body").add("sine", "sine");
