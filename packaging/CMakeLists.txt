@@ -73,5 +73,5 @@ pictures, tables and reports.")
 set(CPACK_DEBIAN_RIDGELINE_PACKAGE_DEPENDS
     "ridgeline-cli (= ${PROJECT_VERSION}), qt6-qpa-plugins, fonts-dejavu-core, shared-mime-info")
 set(CPACK_DEBIAN_RIDGELINE_PACKAGE_RECOMMENDS "fonts-inter, desktop-file-utils, hicolor-icon-theme")
-set(CPACK_DEBIAN_RIDGELINE_PACKAGE_SUGGESTS "qt6-wayland")
+set(CPACK_DEBIAN_RIDGELINE_PACKAGE_SUGGESTS "qt6-wayland, qt6-translations-l10n, fonts-noto-cjk")
 include(CPack)

@@ -24,8 +24,21 @@ function(ridgeline_tests name)
         PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20261225 max_success=200")
 endfunction()
 
-ridgeline_tests(model_tests FOLDERS model app/cli app/mcp
-    USES ridgeline_mcp GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB zstd::libzstd_shared)
+ridgeline_layer(fuzz_targets fuzz/targets USES ridgeline_mcp ridgeline_test_support)
+# Every build compiles it, so that it is linted and does not rot. Only libFuzzer can link it.
+add_library(ridgeline_fuzzer OBJECT fuzz/Fuzzer.cpp)
+target_link_libraries(ridgeline_fuzzer PUBLIC ridgeline_fuzz_targets)
+target_include_directories(ridgeline_fuzzer SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+ridgeline_warnings(ridgeline_fuzzer)
+if(RIDGELINE_SANITIZERS MATCHES fuzzer)
+    add_executable(ridgeline-fuzz)
+    target_link_libraries(ridgeline-fuzz PRIVATE ridgeline_fuzzer)
+    target_link_options(ridgeline-fuzz PRIVATE -fsanitize=fuzzer)
+    set_target_properties(ridgeline-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
+
+ridgeline_tests(model_tests FOLDERS model app/cli app/mcp fuzz/replay
+    USES ridgeline_fuzz_targets GTest::gmock_main rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB zstd::libzstd_shared)
 target_compile_definitions(model_tests PRIVATE RIDGELINE_CLI="$<TARGET_FILE:ridgeline-cli>")
 add_dependencies(model_tests ridgeline-cli)
 
@@ -41,8 +54,9 @@ if(RIDGELINE_GUI)
     ridgeline_layer(window_fixture window USES ridgeline_gui ridgeline_test_support Qt6::Test)
     ridgeline_tests(gui_tests FOLDERS widgets app/gui USES ridgeline_window_fixture)
     target_sources(gui_tests PRIVATE window/main.cpp)
-    target_compile_definitions(gui_tests PRIVATE RIDGELINE_WINDOW="$<TARGET_FILE:ridgeline>")
-    add_dependencies(gui_tests ridgeline)
+    target_compile_definitions(gui_tests PRIVATE
+        RIDGELINE_CLI="$<TARGET_FILE:ridgeline-cli>" RIDGELINE_WINDOW="$<TARGET_FILE:ridgeline>")
+    add_dependencies(gui_tests ridgeline ridgeline-cli)
 
     add_executable(ridgeline-benchmark benchmarks/suite/main.cpp benchmarks/suite/Processes.cpp)
     target_link_libraries(ridgeline-benchmark PRIVATE ridgeline_gui ridgeline_proto_xspace benchmark::benchmark)

@@ -8,3 +8,5 @@ set_source_files_properties(charts/RooflineChart.cpp graph/GraphLayout.cpp PROPE
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ridgeline_widgets look PREFIX / BASE ${resources} FILES ${icons} ${resources}/style.qss)
+file(GLOB translations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.ts)
+qt_add_resources(ridgeline_widgets translations PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${translations})

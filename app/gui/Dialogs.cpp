@@ -119,46 +119,47 @@ void showCommandPalette(QWidget* parent, const QList<QAction*>& commands) {
 }
 
 void showKeys(QWidget* parent) {
-    const auto tr = [](const char* text) { return QCoreApplication::translate("Keys", text); };
-    QDialog* dialog = makeDialog(parent, "keys", tr("Keys and Mouse"));
+    QDialog* dialog = makeDialog(parent, "keys", QObject::tr("Keys and Mouse"));
     auto* layout = makeLayout<QHBoxLayout>(dialog, {24, 20, 24, 20}, 36);
     layout->addLayout(
-        keyTable(tr("Timeline"), {
-                                     {tr("W  S"), tr("Zoom in and out at the pointer")},
-                                     {tr("A  D"), tr("Pan left and right")},
-                                     {tr("Ctrl+wheel,  +  −"), tr("Zoom")},
-                                     {tr("Wheel"), tr("Scroll the lanes; with Shift, pan")},
-                                     {tr("Shift+drag"), tr("Pan")},
-                                     {tr("Click"), tr("Inspect an event; with Ctrl, several")},
-                                     {tr("Drag"), tr("Select a range for all views")},
-                                     {tr("F,  double click"), tr("Fit the selection")},
-                                     {tr("M"), tr("Mark the selection and its length")},
-                                     {tr("0"), tr("Show the whole capture")},
-                                     {tr("←  →   or   ,  ."), tr("Previous and next event")},
-                                     {tr("1  2  3  4"), tr("Drag to select, pan, zoom, measure")},
-                                     {tr("L"), tr("Show all launch arrows")},
-                                     {tr("[  ]"), tr("Follow the event's launch arrow")},
-                                     {tr("Ctrl+P"), tr("Find a lane")},
-                                     {tr("Click a lane's name"), tr("Fold it; its pin keeps it on top")},
-                                 }));
+        keyTable(QObject::tr("Timeline"),
+                 {
+                     {QObject::tr("W  S"), QObject::tr("Zoom in and out at the pointer")},
+                     {QObject::tr("A  D"), QObject::tr("Pan left and right")},
+                     {QObject::tr("Ctrl+wheel,  +  −"), QObject::tr("Zoom")},
+                     {QObject::tr("Wheel"), QObject::tr("Scroll the lanes; with Shift, pan")},
+                     {QObject::tr("Shift+drag"), QObject::tr("Pan")},
+                     {QObject::tr("Click"), QObject::tr("Inspect an event; with Ctrl, several")},
+                     {QObject::tr("Drag"), QObject::tr("Select a range for all views")},
+                     {QObject::tr("F,  double click"), QObject::tr("Fit the selection")},
+                     {QObject::tr("M"), QObject::tr("Mark the selection and its length")},
+                     {QObject::tr("0"), QObject::tr("Show the whole capture")},
+                     {QObject::tr("←  →   or   ,  ."), QObject::tr("Previous and next event")},
+                     {QObject::tr("1  2  3  4"), QObject::tr("Drag to select, pan, zoom, measure")},
+                     {QObject::tr("L"), QObject::tr("Show all launch arrows")},
+                     {QObject::tr("[  ]"), QObject::tr("Follow the event's launch arrow")},
+                     {QObject::tr("Ctrl+P"), QObject::tr("Find a lane")},
+                     {QObject::tr("Click a lane's name"), QObject::tr("Fold it; its pin keeps it on top")},
+                 }));
     layout->addLayout(
-        keyTable(tr("Everywhere"), {
-                                       {tr("/   or   Ctrl+F"), tr("Search the whole capture")},
-                                       {tr("Enter,  Shift+Enter"), tr("Next and previous match")},
-                                       {tr("Esc"), tr("Deselect")},
-                                       {tr("Shift+Esc"), tr("Clear all filters")},
-                                       {tr("Ctrl+Z"), tr("Undo a change of selection")},
-                                       {tr("Q"), tr("Show or hide the inspector")},
-                                       {tr("Ctrl+1, Ctrl+2, …"), tr("Switch views")},
-                                       {tr("Double click a row"), tr("Go to its events or ops")},
-                                       {tr("Right click"), tr("Show in another view, or filter")},
-                                       {tr("Ctrl+C"), tr("Copy the selected rows")},
-                                       {tr("Ctrl+O"), tr("Open a file; with Shift, a folder")},
-                                       {tr("Ctrl+D"), tr("Compare with a file; with Shift, swap")},
-                                       {tr("Ctrl+E"), tr("Export a report")},
-                                       {tr("Ctrl+Shift+P"), tr("Find a command")},
-                                       {tr("?"), tr("This list")},
-                                   }));
+        keyTable(QObject::tr("Everywhere"),
+                 {
+                     {QObject::tr("/   or   Ctrl+F"), QObject::tr("Search the whole capture")},
+                     {QObject::tr("Enter,  Shift+Enter"), QObject::tr("Next and previous match")},
+                     {QObject::tr("Esc"), QObject::tr("Deselect")},
+                     {QObject::tr("Shift+Esc"), QObject::tr("Clear all filters")},
+                     {QObject::tr("Ctrl+Z"), QObject::tr("Undo a change of selection")},
+                     {QObject::tr("Q"), QObject::tr("Show or hide the inspector")},
+                     {QObject::tr("Ctrl+1, Ctrl+2, …"), QObject::tr("Switch views")},
+                     {QObject::tr("Double click a row"), QObject::tr("Go to its events or ops")},
+                     {QObject::tr("Right click"), QObject::tr("Show in another view, or filter")},
+                     {QObject::tr("Ctrl+C"), QObject::tr("Copy the selected rows")},
+                     {QObject::tr("Ctrl+O"), QObject::tr("Open a file; with Shift, a folder")},
+                     {QObject::tr("Ctrl+D"), QObject::tr("Compare with a file; with Shift, swap")},
+                     {QObject::tr("Ctrl+E"), QObject::tr("Export a report")},
+                     {QObject::tr("Ctrl+Shift+P"), QObject::tr("Find a command")},
+                     {QObject::tr("?"), QObject::tr("This list")},
+                 }));
     new QShortcut(Qt::Key_Question, dialog, [dialog] { dialog->close(); });
     dialog->open();
 }

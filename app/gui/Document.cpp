@@ -16,11 +16,10 @@
 
 namespace ridgeline {
 
-Document::Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu,
-                   QWidget* parent)
+Document::Document(Loader::Loaded loaded, QMenu* captureMenu, QMenu* exportMenu, QWidget* parent)
     : QWidget(parent),
-      state_(std::move(trace)),
-      run_(std::move(run)),
+      state_(loaded.trace),
+      loaded_(std::move(loaded)),
       pages_(new QStackedWidget),
       timeline_(new TimelinePage(state_)),
       notes_(new NotesBanner),
@@ -91,14 +90,14 @@ QWidget* Document::makeSidebar() {
     for (const QString& name : viewNames()) {
         const Analysis* analysis = name == "timeline" ? nullptr : &analysisNamed(name.toStdString());
         const qsizetype index = viewCommands_.size();
-        QAction* action =
-            addCommand(viewCommands_, analysis != nullptr ? toQString(analysis->title) : tr("Timeline"),
-                       {index < 9 ? QKeySequence(QString("Ctrl+%1").arg(index + 1)) : QKeySequence()},
-                       [this, name] { showView(name); });
+        QAction* action = addCommand(
+            viewCommands_, analysis != nullptr ? toQString(localTitle(analysis->title)) : tr("Timeline"),
+            {index < 9 ? QKeySequence(QString("Ctrl+%1").arg(index + 1)) : QKeySequence()},
+            [this, name] { showView(name); });
         action->setIcon(themedIcon(viewIconName(name.toStdString())));
         action->setCheckable(true);
         sidebar->addView(group->addAction(action),
-                         analysis != nullptr ? toQString(analysis->section) : QString());
+                         analysis != nullptr ? toQString(localTitle(analysis->section)) : QString());
     }
     inspectorToggle_ = addCommand(viewCommands_, tr("Inspector"), {Qt::Key_Q}, [this] {
         inspectorChoice_ = inspector_->isHidden();
@@ -174,6 +173,7 @@ void Document::showView(const QString& name) {
         page = makePage(state_, analysisNamed(name.toStdString()));
         pages_->addWidget(page);
         connect(page, &Page::notesChanged, this, &Document::updatePanels);
+        emit pageAdded(page);
     }
     hasInspected_ |= name != currentView() && afterDoubleClick_.isActive();
     state_.setCurrentView(name);

@@ -4,6 +4,7 @@
 #include <QStackedWidget>
 #include <QTimer>
 
+#include "app/gui/Loader.h"
 #include "model/io/Runs.h"
 #include "widgets/pages/TimelinePage.h"
 #include "widgets/panels/Inspector.h"
@@ -17,15 +18,15 @@ class Document : public QWidget {
 
 public:
     /// `captureMenu` drops down from the capture's name.
-    Document(std::shared_ptr<const Trace> trace, Run run, QMenu* captureMenu, QMenu* exportMenu,
-             QWidget* parent);
+    Document(Loader::Loaded loaded, QMenu* captureMenu, QMenu* exportMenu, QWidget* parent);
     ~Document() override;
 
     /// In the sidebar's order.
     static QStringList viewNames();
 
     CaptureState& state() { return state_; }
-    const Run& run() const { return run_; }
+    const Loader::Loaded& loaded() const { return loaded_; }
+    const Run& run() const { return loaded_.run; }
     QString currentView() const { return pages_->currentWidget()->objectName(); }
     void showView(const QString& name);
 
@@ -33,6 +34,9 @@ public:
     const QList<QAction*>& viewCommands() const { return viewCommands_; }
     const QList<QAction*>& selectionCommands() const { return selectionCommands_; }
     const QList<QAction*>& timelineCommands() const { return timeline_->commands(); }
+
+signals:
+    void pageAdded(QWidget* page);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -48,7 +52,7 @@ private:
     void updatePanels();
 
     CaptureState state_;
-    Run run_;
+    Loader::Loaded loaded_;
     QStackedWidget* pages_;
     TimelinePage* timeline_;
     NotesBanner* notes_;

@@ -15,7 +15,7 @@ QString Exporter::caption() const {
     const auto describe = [](Document* run, const Selection& selection) {
         const std::string selected = selection.describe();
         return labelText(run->state().trace().name) +
-               (selected.empty() ? "" : " (" + labelText(selected) + ')');
+               (selected.empty() ? "" : " (" + labelText(localText(selected)) + ')');
     };
     if (Document* run = workspace_.shownRun()) return describe(run, run->state().selection());
     QStringList runs;

@@ -97,7 +97,7 @@ void Loader::offerParts(const Run& run, const TooLarge& refusal, const std::vect
 }
 
 void Loader::read(const Run& run, std::vector<RunPart> leftOut) {
-    using Result = std::variant<std::shared_ptr<const Trace>, TooLarge>;
+    using Result = std::variant<Loaded, TooLarge>;
     LoadOptions options = options_;
     options.leftOut = std::move(leftOut);
     name_ = labelText(run.name);
@@ -105,7 +105,9 @@ void Loader::read(const Run& run, std::vector<RunPart> leftOut) {
     job_.start(
         [run, options](const Task& task) -> Result {
             try {
-                return freedOffUiThread(loadRun(run, task, options));
+                Loaded loaded{.run = run, .stamps = stampsOf(run)};
+                loaded.trace = freedOffUiThread(loadRun(run, task, options));
+                return loaded;
             } catch (const TooLarge& refusal) {
                 return refusal;
             }
@@ -115,7 +117,7 @@ void Loader::read(const Run& run, std::vector<RunPart> leftOut) {
                 offerParts(run, *refusal, options.leftOut);
                 return;
             }
-            loaded_.push_back({run, std::get<0>(result)});
+            loaded_.push_back(std::get<Loaded>(result));
             next();
         });
 }

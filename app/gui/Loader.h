@@ -19,6 +19,7 @@ public:
     struct Loaded {
         Run run;
         std::shared_ptr<const Trace> trace;
+        std::vector<FileStamp> stamps;  ///< from before it was read
     };
     using Done = std::function<void(const std::vector<Loaded>&)>;
 

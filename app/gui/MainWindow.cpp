@@ -7,6 +7,7 @@
 #include <QScreen>
 
 #include "app/gui/Settings.h"
+#include "app/gui/SplitterMemory.h"
 #include "model/base/Error.h"
 #include "model/import/HardwareChoice.h"
 #include "widgets/common/Controls.h"
@@ -90,6 +91,58 @@ MainWindow::MainWindow(Mode mode)
         updateMenus();
     });
     workspace_->setRuns({});
+
+    // Polling works on network file systems too.
+    constexpr int kWatchIntervalMs = 2000;
+    connect(status_, &StatusStrip::reloadRequested, this, &MainWindow::reload);
+    auto* watch = new QTimer(this);
+    watch->setObjectName("watch");
+    connect(watch, &QTimer::timeout, this, &MainWindow::noticeChangedFiles);
+    if (mode_ == Mode::Interactive) watch->start(kWatchIntervalMs);
+}
+
+void MainWindow::noticeChangedFiles() {
+    std::vector<Run> runs;
+    std::vector<FileStamp> loaded;
+    for (const Document* run : workspace_->runs()) {
+        runs.push_back(run->run());
+        std::ranges::copy(run->loaded().stamps, std::back_inserter(loaded));
+    }
+    if (runs.empty() || status_->isVisible()) return;
+    watching_.start(
+        [runs](const Task&) {
+            std::vector<FileStamp> stamps;
+            for (const Run& run : runs) std::ranges::copy(stampsOf(run), std::back_inserter(stamps));
+            return stamps;
+        },
+        [this, loaded](const std::vector<FileStamp>& stamps) {
+            if (stamps == loaded || stamps == noticed_ || status_->isVisible()) return;
+            noticed_ = stamps;
+            status_->offerReload(
+                std::ranges::count(stamps, FileStamp()) > 0
+                    ? tr("A file of the open capture was deleted or moved. What was read of it is still "
+                         "shown.")
+                    : tr("The open capture has changed on disk. What was read before is still shown."));
+        });
+}
+
+void MainWindow::reload() {
+    std::deque<std::vector<Run>> runs;
+    for (const Document* run : workspace_->runs()) runs.push_back({run->run()});
+    if (!runs.empty()) loader_.loadRuns(std::move(runs), showWhenLoaded(workspace_->currentView(), false));
+}
+
+// Widgets take their texts when they are made.
+void MainWindow::reopenInNewWindow() {
+    std::vector<Loader::Loaded> captures;
+    for (const Document* run : workspace_->runs()) captures.push_back(run->loaded());
+    auto* next = new MainWindow(mode_);
+    next->setAttribute(Qt::WA_DeleteOnClose);
+    next->restoreGeometry(saveGeometry());
+    next->show();
+    if (!captures.empty()) next->showWhenLoaded(workspace_->currentView(), false)(captures);
+    workspace_->setRuns({});
+    close();
 }
 
 void MainWindow::openSamples(int count) {
@@ -142,8 +195,7 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst) {
 }
 
 Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
-    auto* run =
-        new Document(loaded.trace, loaded.run, captureMenu_, exportMenu_, workspace_->parentForRuns());
+    auto* run = new Document(loaded, captureMenu_, exportMenu_, workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
     if (given_ != Assumptions()) run->state().setAssumptions(given_);
     if (loaded.run.location.parent_path() == samplesFolder()) giveSampleItsHardware(run->state());
@@ -158,6 +210,9 @@ void MainWindow::rememberCapture(Document& document) {
     const std::filesystem::path& location = document.run().location;
     const QString path = QDir::cleanPath(QFileInfo(QFile::decodeName(location.c_str())).absoluteFilePath());
     if (location.parent_path() != samplesFolder()) settings::addRecentPath(path);
+    rememberSplitters(document, "inspector");
+    connect(&document, &Document::pageAdded, this,
+            [](QWidget* page) { rememberSplitters(*page, page->objectName()); });
     CaptureState& state = document.state();
     try {
         state.setAssumptions(settings::assumptionsFor(path));

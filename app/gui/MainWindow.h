@@ -65,6 +65,7 @@ private:
     void addFileMenu();
     void addExportMenu();
     void addThemeMenu();
+    void addLanguageMenu();
     void fillRecentMenu(QMenu* menu);
     void updateMenus();
 
@@ -74,6 +75,9 @@ private:
     Document* makeDocument(const Loader::Loaded& loaded);
     void rememberCapture(Document& document);
     void openSamples(int count);
+    void reload();
+    void noticeChangedFiles();
+    void reopenInNewWindow();
     void fail(const QString& message);
 
     Mode mode_;
@@ -86,6 +90,8 @@ private:
     DropZones* dropZones_;
     Exporter exporter_;
     Assumptions given_;
+    Job watching_;
+    std::vector<FileStamp> noticed_;  ///< as the files were when a reload was last offered
 
     QMenu* captureMenu_ = nullptr;
     QMenu* selectionMenu_ = nullptr;

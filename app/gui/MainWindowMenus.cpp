@@ -32,15 +32,14 @@ void MainWindow::addMenus() {
     viewMenu_->addSeparator();
     QAction* align = viewMenu_->addAction(tr("Align Hosts' Clocks"), this, [this](bool aligns) {
         loader_.options().alignClocks = aligns;
-        std::deque<std::vector<Run>> runs;
-        for (const Document* run : workspace_->runs()) runs.push_back({run->run()});
-        if (std::ranges::any_of(runs,
-                                [](const std::vector<Run>& one) { return one.front().files.size() > 1; }))
-            loader_.loadRuns(std::move(runs), showWhenLoaded(workspace_->currentView(), false));
+        if (std::ranges::any_of(workspace_->runs(),
+                                [](const Document* run) { return run->run().files.size() > 1; }))
+            reload();
     });
     align->setCheckable(true);
     align->setChecked(true);
     addThemeMenu();
+    addLanguageMenu();
     timelineMenu_ = menuBar()->addMenu(tr("&Timeline"));
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
@@ -69,6 +68,7 @@ void MainWindow::addFileMenu() {
     QMenu* recent = file->addMenu(tr("Open Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(recent); });
     file->addAction(tr("Open Sample"), start_, &StartPage::openSampleRequested);
+    needAnyRun_ << file->addAction(tr("Reload"), Qt::Key_F5, this, &MainWindow::reload);
     file->addSeparator();
     for (const bool forFolder : {false, true}) {
         needAnyRun_ << file->addAction(forFolder ? tr("Compare with Folder…") : tr("Compare with File…"),
@@ -128,6 +128,20 @@ void MainWindow::addThemeMenu() {
         });
         group->addAction(action)->setCheckable(true);
         action->setChecked(choice == settings::themeChoice());
+    }
+}
+
+void MainWindow::addLanguageMenu() {
+    QMenu* menu = viewMenu_->addMenu(tr("Language"));
+    auto* group = new QActionGroup(menu);
+    for (const auto& [code, name] : QList<Language>{{{}, tr("Language of the Desktop")}} + languages()) {
+        QAction* action = menu->addAction(name, this, [this, chosen = code] {
+            settings::setLanguage(chosen);
+            useLanguage(chosen.isEmpty() ? languageFor(QLocale::system().uiLanguages()) : chosen);
+            reopenInNewWindow();
+        });
+        group->addAction(action)->setCheckable(true);
+        action->setChecked(code == settings::language());
     }
 }
 

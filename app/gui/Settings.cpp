@@ -61,6 +61,14 @@ void setThemeChoice(ThemeChoice choice) {
     store("theme", themeNames().at(static_cast<int>(choice)));
 }
 
+QString language() {
+    return openSettings().value("language").toString();
+}
+
+void setLanguage(const QString& code) {
+    store("language", code);
+}
+
 Assumptions assumptionsFor(const QString& path) {
     QSettings file = openSettings();
     file.beginGroup(groupOf(path));
@@ -95,6 +103,14 @@ QString sourceFolderFor(const QString& path) {
 void setSourceFolderFor(const QString& path, const QString& folder) {
     store("sources/" + groupOf(path), folder);
     store("sources/last", folder);
+}
+
+QByteArray splitterState(const QString& name) {
+    return openSettings().value("splitters/" + name).toByteArray();
+}
+
+void setSplitterState(const QString& name, const QByteArray& state) {
+    store("splitters/" + name, state);
 }
 
 QByteArray windowGeometry() {

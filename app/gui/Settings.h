@@ -17,6 +17,10 @@ void clearRecentPaths();
 ThemeChoice themeChoice();
 void setThemeChoice(ThemeChoice choice);
 
+/// Empty for the desktop's.
+QString language();
+void setLanguage(const QString& code);
+
 /// What the user has said about the capture at `path`.
 Assumptions assumptionsFor(const QString& path);
 void setAssumptionsFor(const QString& path, const Assumptions& assumptions);
@@ -24,6 +28,9 @@ void setAssumptionsFor(const QString& path, const Assumptions& assumptions);
 /// The one chosen for that capture, or else the last one chosen for any.
 QString sourceFolderFor(const QString& path);
 void setSourceFolderFor(const QString& path, const QString& folder);
+
+QByteArray splitterState(const QString& name);
+void setSplitterState(const QString& name, const QByteArray& state);
 
 QByteArray windowGeometry();
 void setWindowGeometry(const QByteArray& geometry);

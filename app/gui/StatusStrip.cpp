@@ -4,7 +4,9 @@
 #include <QFileInfo>
 #include <QUrl>
 
+#include "model/base/Text.h"
 #include "widgets/common/Icons.h"
+#include "widgets/common/Strings.h"
 
 namespace ridgeline {
 
@@ -13,7 +15,10 @@ StatusStrip::StatusStrip()
       text_(makeLabel()),
       progress_(new QProgressBar),
       button_(new QPushButton),
-      open_(new QPushButton(tr("Open"))) {
+      open_(new QPushButton(tr("Open"))),
+      reload_(new QPushButton(tr("Reload"))) {
+    reload_->setObjectName("reload");
+    connect(reload_, &QPushButton::clicked, this, &StatusStrip::reloadRequested);
     setObjectName("banner");
     button_->setObjectName("dismiss");
     text_->setWordWrap(true);
@@ -27,6 +32,7 @@ StatusStrip::StatusStrip()
     layout->addWidget(text_, 1);
     layout->addWidget(progress_);
     layout->addWidget(open_);
+    layout->addWidget(reload_);
     layout->addWidget(button_);
     connect(open_, &QPushButton::clicked, this,
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(file_).absoluteFilePath())); });
@@ -44,7 +50,9 @@ void StatusStrip::showProgress(const QString& text, double fraction) {
 
 void StatusStrip::showError(const QString& message) {
     constexpr qsizetype kMostLines = 4;
-    QStringList lines = message.split('\n');
+    QStringList lines;
+    for (const QString& line : message.split('\n'))
+        lines << toQString(elideMiddle(toPrintable(localText(line.toStdString())), 800));
     if (lines.size() > kMostLines)
         lines = lines.mid(0, kMostLines) << tr("And %1 more.").arg(lines.size() - kMostLines);
     present(true, lines.join('\n'));
@@ -58,7 +66,13 @@ void StatusStrip::showMessage(const QString& text, const QString& file) {
     open_->setVisible(!file.isEmpty());
 }
 
+void StatusStrip::offerReload(const QString& text) {
+    present(true, text);
+    reload_->show();
+}
+
 void StatusStrip::present(bool isError, const QString& text) {
+    reload_->hide();
     open_->hide();
     setStyleFlag(this, "warning", isError);
     icon_->setVisible(isError);

@@ -19,11 +19,13 @@ public:
     void showError(const QString& message);
     /// With a button that opens `file`, unless that is empty.
     void showMessage(const QString& text, const QString& file = {});
+    void offerReload(const QString& text);
     QString text() const { return text_->text(); }
 
 signals:
     /// The user cancelled the load or dismissed the error.
     void dismissed();
+    void reloadRequested();
 
 private:
     void present(bool isError, const QString& text);
@@ -33,6 +35,7 @@ private:
     QProgressBar* progress_;
     QPushButton* button_;
     QPushButton* open_;
+    QPushButton* reload_;
     QString file_;
 };
 

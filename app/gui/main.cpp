@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 #include <QUrl>
 
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 
@@ -30,6 +31,7 @@ struct Options {
     std::string png;
     std::string report;
     std::string theme;
+    std::string language;
     std::optional<QSize> size;
     ridgeline::Assumptions assumptions;
 };
@@ -83,6 +85,12 @@ void addOptions(CLI::App& app, Options& options) {
     app.add_option("--theme", options.theme, "For this run only")
         ->check(CLI::IsMember({"light", "dark"}).description(""))
         ->type_name("light|dark");
+    std::vector<std::string> codes;
+    for (const ridgeline::Language& language : ridgeline::languages())
+        codes.push_back(language.code.toStdString());
+    app.add_option("--language", options.language, "For this run only")
+        ->check(CLI::IsMember(codes).description(""))
+        ->type_name(fmt::format("{}", fmt::join(codes, "|")));
 }
 
 bool hasDisplay() {
@@ -165,6 +173,12 @@ int runApplication(const Options& options, char* programName) {
     ThemeChoice choice = unattended ? ThemeChoice::Light : ridgeline::settings::themeChoice();
     if (!options.theme.empty()) choice = options.theme == "dark" ? ThemeChoice::Dark : ThemeChoice::Light;
     ridgeline::applyTheme(choice);
+    // Qt has just taken the user's locale, in which C libraries might write 1,5.
+    std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no job has started
+    QString language = QString::fromStdString(options.language);
+    if (language.isEmpty() && !unattended) language = ridgeline::settings::language();
+    ridgeline::useLanguage(language.isEmpty() ? ridgeline::languageFor(QLocale::system().uiLanguages())
+                                              : language);
 
     unattended ? exportAndExit(options) : showWindow(options);
     ridgeline::Job::settle();  // cancelled jobs must stop before the application goes

@@ -11,6 +11,7 @@ namespace ridgeline::mcp {
 namespace {
 
 constexpr std::size_t kLongestAnswer = 50'000;
+constexpr std::size_t kLongestUnaskedAnswer = 24'000;
 constexpr std::size_t kLongestCellText = 1'000;
 constexpr std::size_t kLongestFieldText = 8'000;
 constexpr std::size_t kMostNotes = 20;
@@ -129,7 +130,8 @@ Json pageOf(const Answer& answer, const Arguments& arguments) {
             Json row = withColumns(answer.row(index), columns);
             const bool isRowShortened = shortenTexts(row, kLongestCellText);
             size += lineOf(row).size() + 1;
-            if (size > kLongestAnswer && !rows.empty()) break;
+            if (size > (arguments.wasGiven("top") ? kLongestAnswer : kLongestUnaskedAnswer) && !rows.empty())
+                break;
             isShortened |= isRowShortened;
             rows[index] = std::move(row);
         }
@@ -138,7 +140,7 @@ Json pageOf(const Answer& answer, const Arguments& arguments) {
         page["total_rows"] = answer.rowCount;
         page["omitted_rows"] = answer.rowCount - rows.size();
         page["truncated"] = rows.size() < answer.rowCount;
-        if (first + rows.size() < answer.rowCount) page["next_offset"] = first + rows.size();
+        if (!rows.empty() && first + rows.size() < answer.rowCount) page["next_offset"] = first + rows.size();
     }
     if (isShortened) page["shortened_text"] = true;
     page["notes"] = std::move(notes);

@@ -15,13 +15,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostOpenFiles = 512;
 constexpr std::size_t kMostAnswers = 32;
 
-std::vector<FileStamp> fileStamps(const Run& run) {
-    std::vector<FileStamp> stamps;
-    for (const auto* files : {&run.files, &run.jsonTwins})
-        std::ranges::transform(*files, std::back_inserter(stamps), stampOf);
-    return stamps;
-}
-
 /// One of them changes when a host's file joins the run.
 std::vector<FileStamp> folderStamps(const Run& run) {
     std::set<fs::path> folders{run.location};
@@ -87,11 +80,11 @@ Run LogRoot::find(const std::string& name, const Task& task) const {
 std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task) {
     const auto known = std::ranges::find_if(open_, [&](const auto& each) { return each->name == name; });
     std::shared_ptr<OpenRun> open = known == open_.end() ? nullptr : *known;
-    if (open && open->files != fileStamps(open->run)) open_.remove(std::exchange(open, nullptr));
+    if (open && open->files != stampsOf(open->run)) open_.remove(std::exchange(open, nullptr));
     if (!open || open->folders != folderStamps(open->run)) {
         const Run run = find(name, task);
         std::vector<FileStamp> folders = folderStamps(run);
-        std::vector<FileStamp> files = fileStamps(run);  // before reading, so that a change meanwhile is seen
+        std::vector<FileStamp> files = stampsOf(run);  // before reading, so that a change meanwhile is seen
         if (!open || open->files != files) {
             open_.remove(std::exchange(open, nullptr));
             open = std::make_shared<OpenRun>(OpenRun{name, run, load(run, task), ++loads_, std::move(files)});

@@ -91,6 +91,7 @@ Arguments::Arguments(const Parameters& parameters, const Message& given) {
         if (values_.contains(parameter.name)) continue;
         if (parameter.isRequired)
             throw UsageError(fmt::format("the argument \"{}\" is missing", parameter.name));
+        defaulted_.insert(parameter.name);
         if (!parameter.fallback.is_null()) values_[parameter.name] = Message(parameter.fallback);
     }
 }
@@ -104,14 +105,14 @@ std::string Arguments::question() const {
 Parameters selectionParameters() {
     return {{"host", Type::Texts},
             {"device", Type::Texts, "Such as TPU:0"},
-            {"step", Type::Integers},
+            {"step", Type::Integers, "As steps numbers them"},
             {"range", Type::Text, "Such as 10ms:12.5ms"},
             {"iteration", Type::Integer, "Of the loops over layers"},
             {"loop", Type::Text, "Another loop for iteration"},
             {"scope", Type::Text, "Prefix, such as layer_1/mlp or layer_*"},
             {"source", Type::Text, "FILE[:LINE]"},
-            {"category", Type::Text},
-            {"module", Type::Text},
+            {"category", Type::Text, "As ops by category lists it"},
+            {"module", Type::Text, "A compiled program"},
             {"match", Type::Text, "Text in an op's name, scope or source"},
             {"phase", Type::Text, {}, namesOf(kPhases, phaseName)},
             {"kind", Type::Text, {}, namesOf(kKinds, kindName)}};

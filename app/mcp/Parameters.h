@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,11 +49,16 @@ public:
     }
     std::string text(const std::string& name) const { return get<std::string>(name); }
 
+    bool wasGiven(const std::string& name) const {
+        return values_.contains(name) && !defaulted_.contains(name);
+    }
+
     /// The same for two calls that differ only in the page that they ask for.
     std::string question() const;
 
 private:
     Message values_ = Message::object();
+    std::set<std::string> defaulted_;
 };
 
 /// Those of the command line's selection flags.

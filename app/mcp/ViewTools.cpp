@@ -89,10 +89,13 @@ Answer compareRuns(const Call& call) {
 Answer describeOneOp(const Call& call) {
     const Query query = call.query(selectionIn(call.arguments));
     const Subject subject = subjectOf(totalNamed(query.trace, sumOps(query), call.arguments.text("op")).op);
-    Table ops = analysisNamed("ops").run(query);
-    std::erase_if(ops.rows, [&](const Row& row) { return row.subject != subject; });
-    Answer answer{.notes = ops.notes};
-    answer.fields["op"] = answerOf(std::move(ops)).row(0);
+    Answer answer;
+    for (const auto& [key, view] : {std::pair("roofline", "roofline"), std::pair("op", "ops")}) {
+        Table table = analysisNamed(view).run(query);
+        std::erase_if(table.rows, [&](const Row& row) { return row.subject != subject; });
+        answer.notes = table.notes;
+        answer.fields[key] = table.rows.empty() ? Json() : answerOf(std::move(table)).row(0);
+    }
     answer.fields["hlo"] = nullptr;
     for (const Inspection::Section& section : inspect(query, {subject}, nullptr).sections) {
         std::string key = absl::AsciiStrToLower(section.title);

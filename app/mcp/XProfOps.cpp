@@ -1,6 +1,7 @@
 #include "app/mcp/XProfOps.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <map>
@@ -17,7 +18,7 @@ namespace {
 using LayerWords = std::pair<std::string_view, std::string_view>;
 constexpr std::array kLayerCategories{
     LayerWords{"gla", "gla"}, LayerWords{"moe", "moe megablox"}, LayerWords{"attention", "mla attention"},
-    LayerWords{"norm", "rmsnorm layernorm"}, LayerWords{"embedding", "embedding outputlogits"}};
+    LayerWords{"norm", "rmsnorm layernorm"}, LayerWords{"embedding", "embedding embeddings outputlogits"}};
 constexpr std::string_view kModelCategories = "gla moe attention norm embedding collective matmul other";
 
 /// Of several joined names, the first.
@@ -27,24 +28,32 @@ std::string_view frameworkName(const Op& op) {
 
 /// "dot_general" of "jit(step)/mlp/dot_general:".
 std::string_view frameworkType(const Op& op) {
-    if (op.nameStack.empty()) return op.category;
+    // The compiler gives a collective the name stack of the op whose result it sums or gathers.
+    if (op.nameStack.empty() || op.kind == Kind::Communication) return op.category;
     const std::vector<std::string_view> parts = split(afterLast(frameworkName(op), '/'), ':');
     return parts.empty() ? op.category : parts.back();
 }
 
-/// By whole parts of the scope, so that "product" is no "dot".
+/// Whether a part of the path, or a word of one, is among `words`: "self_attention_2" has "attention", but
+/// "product" has no "dot".
+bool hasWord(std::string_view path, std::string_view words) {
+    const auto isAmong = [words](std::string_view text) {
+        return isWordIn(withoutTrailingDigits(lettersAndDigitsOf(text)), words);
+    };
+    const std::vector<std::string> pieces =
+        absl::StrSplit(std::string(path), absl::ByAnyChar("/_-.:<>( "), absl::SkipEmpty());
+    return std::ranges::any_of(split(path, '/'), isAmong) || std::ranges::any_of(pieces, isAmong);
+}
+
 std::string_view modelCategory(const Op& op) {
-    for (const auto& [category, words] : kLayerCategories) {
-        for (const std::string_view part : split(op.scope, '/')) {
-            if (isWordIn(withoutTrailingDigits(lettersAndDigitsOf(part)), words)) return category;
+    const std::string own = fmt::format("{}/{}/{}", op.category, frameworkType(op), shortKernelName(op.name));
+    for (const std::string_view text : {op.scope, std::string_view(own)}) {
+        for (const auto& [category, words] : kLayerCategories) {
+            if (hasWord(text, words)) return category;
         }
     }
     if (op.kind == Kind::Communication) return "collective";
-    const auto multiplies = [](std::string_view name) {
-        return isWordIn(lettersAndDigitsOf(afterLast(name, ':')),
-                        "dot dotgeneral matmul batchmatmul batchmatmulv2 mm bmm addmm gemm");
-    };
-    return multiplies(frameworkType(op)) || multiplies(op.category) ? "matmul" : "other";
+    return hasWord(own, "dot matmul batchmatmul batchmatmulv mm bmm addmm gemm") ? "matmul" : "other";
 }
 
 Json gigaflopsPerSecond(std::optional<double> flops, Picoseconds time) {
@@ -93,11 +102,11 @@ struct FrameworkOp {
 };
 
 std::vector<FrameworkOp> frameworkOpsOf(const Query& query) {
-    std::map<std::pair<std::string_view, std::string_view>, FrameworkOp> byName;
+    std::map<std::array<std::string_view, 3>, FrameworkOp> byName;
     for (const OpTotal& total : sumOps(query)) {
         const Op& op = query.trace.ops[total.op];
         const FrameworkOp first{frameworkName(op), frameworkType(op), modelCategory(op)};
-        FrameworkOp& sum = byName.try_emplace({first.name, first.category}, first).first->second;
+        FrameworkOp& sum = byName.try_emplace({first.name, first.type, first.category}, first).first->second;
         sum.count = std::max(sum.count, total.count);
         sum.total += total.total;
         sum.self += total.self;
@@ -122,9 +131,15 @@ Answer xprofOverview(const Call& call) {
     const auto orMissing = [](const Cell& cell) { return isKnown(cell) ? jsonOf(cell) : Json("N/A"); };
     const std::optional<double> step = numberIn(overview.figure("step_ps"));
     Answer answer{.notes = overview.notes};
+    if (!isKnown(overview.figure("flops_utilisation_pct")))
+        answer.notes.push_back(Note::info("no_roof",
+                                          "Utilization needs the device's peaks and the ops' costs. The tool "
+                                          "`roofline` says which is missing."));
     answer.fields["summary"] = {
         {"mxu_utilization_pct", orMissing(overview.figure("matrix_unit_pct"))},
-        {"device_idle_pct", orMissing(percentCell(budget[Part::Idle], budget.total()))},
+        {"device_idle_pct",
+         orMissing(isKnown(overview.figure("busy_pct")) ? percentCell(budget[Part::Idle], budget.total())
+                                                        : Cell())},
         {"device_duty_cycle_pct", orMissing(overview.figure("busy_pct"))},
         {"flop_rate_utilization", orMissing(overview.figure("flops_utilisation_pct"))},
         {"memory_bw_utilization", orMissing(overview.figure("hbm_utilisation_pct"))},

@@ -154,9 +154,9 @@ private:
                 ? fmt::format(", of {} to {} each", formatTime(*total_.shortest), formatTime(*total_.longest))
                 : "";
         add("Evidence",
-            fmt::format("It takes {} of the op time: {} in {} run{}{}.",
+            fmt::format("It takes {} of the op time: {} in {}{}.",
                         formatCell(percentCell(total_.self, allSelf), Unit::Percent), formatTime(total_.self),
-                        formatCount(total_.count), total_.count == 1 ? "" : "s", range));
+                        total_.count == 1 ? "1 run" : formatCount(total_.count) + " runs", range));
         if (run.flops || run.bytes) {
             constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author",
                                           "you",         "its shapes",     "hardware counters"};

@@ -94,7 +94,7 @@ void addHlo(const Trace& trace, const Op& op, std::vector<Section>& sections) {
 }
 
 void addKernels(const Trace& trace, OpId id, std::vector<Section>& sections) {
-    Section launches{"Kernels"};
+    Section launches{.title = "Kernels", .quotesNames = true};
     Section found{"Symptoms"};
     const std::vector<KernelId> kernels = kernelsOf(trace, id);
     for (const KernelId each : std::span(kernels).first(std::min(kernels.size(), kListedItems))) {
@@ -130,7 +130,7 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
         result.sections.push_back({"All runs in the selection", {{"Runs", "None that count"}}});
     }
     addKernels(query.trace, id, result.sections);
-    Section origin{"Origin"};
+    Section origin{.title = "Origin", .quotesValues = true};
     addIfKnown(origin, "Core", op.core);
     addIfKnown(origin, "Scope", op.scope);
     addIfKnown(origin, "Phase", op.phase ? phaseName(*op.phase) : "");
@@ -144,7 +144,7 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
 }
 
 Section topOpsSection(const Trace& trace, std::span<const OpTotal> totals) {
-    Section section{"Top ops"};
+    Section section{.title = "Top ops", .quotesNames = true};
     const Picoseconds allSelf = selfTimeOf(totals);
     for (const OpTotal& total : totals.first(std::min(totals.size(), kListedItems))) {
         addIfKnown(section, std::string(trace.ops[total.op].name), timeAndShare(total.self, allSelf));
@@ -189,7 +189,7 @@ Section timeByName(std::string title,
     std::stable_sort(ranked.begin(), ranked.end(),
                      [](const auto& a, const auto& b) { return a.second > b.second; });
     ranked.resize(std::min(ranked.size(), 2 * kListedItems));
-    Section section{std::move(title)};
+    Section section{.title = std::move(title), .quotesNames = true};
     for (const auto& [name, sum] : ranked) {
         addIfKnown(section, std::string(name),
                    fmt::format("{} in {}", formatTime(sum.first), formatCount(sum.second)));
@@ -293,12 +293,15 @@ Section launchSection(const Trace& trace, EventRef event) {
     };
     const auto& [host, work, end] = launches.front();
     if (!trace.groups[trace.lanes[work.lane].group].device)
-        return {"Flow", {{"From", nameOf(host)}, {"To", nameOf(work)}}};
+        return {"Flow", {{"From", nameOf(host)}, {"To", nameOf(work)}}, {}, false, true};
     return {"Launch",
             {{"Host call", nameOf(host)},
              {"Thread", std::string(trace.lanes[host.lane].name)},
              {"Device work", nameOf(work)},
-             {"Started after", formatTime(trace.rangeOf(work).start - trace.rangeOf(host).start)}}};
+             {"Started after", formatTime(trace.rangeOf(work).start - trace.rangeOf(host).start)}},
+            {},
+            false,
+            true};
 }
 
 void describeStep(Query query, const Subject& step, Inspection& result) {
@@ -356,8 +359,11 @@ Inspection inspect(const Query& query, const Focus& focus, const Timeline* timel
             result.sections.insert(
                 result.sections.begin() + std::min<std::ptrdiff_t>(3, std::ssize(result.sections)),
                 launchSection(query.trace, *event));
-            result.sections.push_back(
-                {"Stats in the file", query.trace.details->stats(timeline->lane(event->lane), event->index)});
+            result.sections.push_back({"Stats in the file",
+                                       query.trace.details->stats(timeline->lane(event->lane), event->index),
+                                       {},
+                                       true,
+                                       true});
         }
     } catch (const FileError& error) {
         result.sections.push_back({"Could not read the rest", {{"Cause", error.what()}}});

@@ -12,7 +12,9 @@ struct Inspection {
     struct Section {
         std::string title;
         std::vector<Property> properties;
-        std::string code;  ///< HLO or a source stack
+        std::string code;          ///< HLO or a source stack
+        bool quotesNames = false;  ///< they are the capture's, and so not to be translated
+        bool quotesValues = false;
     };
 
     std::string title;

@@ -246,8 +246,13 @@ std::vector<OpTotal> sumOps(const Query& query) {
 }
 
 const OpTotal& totalNamed(const Trace& trace, std::span<const OpTotal> totals, const std::string& name) {
+    constexpr std::string_view kEllipsis = "…";
     const auto found = std::ranges::find_if(totals, [&](const OpTotal& total) {
         const Op& op = trace.ops[total.op];
+        if (name.starts_with('%') && op.name == std::string_view(name).substr(1)) return true;
+        if (name.ends_with(kEllipsis) &&
+            op.name.starts_with(std::string_view(name).substr(0, name.size() - kEllipsis.size())))
+            return true;
         return op.name == name || qualifiedName(op) == name || shortKernelName(op.name) == name;
     });
     if (found == totals.end()) throw UsageError(fmt::format("no op \"{}\" ran in the selection", name));

@@ -29,7 +29,8 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
 /// Over the query's whole selection.
 std::vector<OpTotal> sumOps(const Query& query);
 
-/// The first that has this name, alone, after its module's, or as a kernel's short one. Throws UsageError.
+/// The first that has this name, alone, after its module's, as HLO writes it, as a kernel's short one, or cut
+/// with "…". Throws UsageError.
 const OpTotal& totalNamed(const Trace& trace, std::span<const OpTotal> totals, const std::string& name);
 
 Picoseconds selfTimeOf(std::span<const OpTotal> totals);

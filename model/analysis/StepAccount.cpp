@@ -156,10 +156,10 @@ StepAccount::StepAccount(const Query& query) {
 }
 
 std::string StepAccount::describe() const {
-    const std::string devices = fmt::format("{} device{}", windows.size(), windows.size() == 1 ? "" : "s");
+    const std::string devices = windows.size() == 1 ? "1 device" : fmt::format("{} devices", windows.size());
     if (steps.empty()) return "no whole step, so all the selected time of " + devices;
     const auto most = std::ssize(*std::ranges::max_element(steps, {}, &std::vector<Step>::size));
-    return fmt::format("{} step{} on {}", formatCount(most), most == 1 ? "" : "s", devices);
+    return most == 1 ? "1 step on " + devices : fmt::format("{} steps on {}", formatCount(most), devices);
 }
 
 }  // namespace ridgeline

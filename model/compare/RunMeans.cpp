@@ -148,8 +148,9 @@ RunMeans::RunMeans(const Query& of) : query(of), notes(of.trace.notes) {
 }
 
 std::string RunMeans::describe() const {
-    const std::string devices = fmt::format("{} device{}", windows.size(), windows.size() == 1 ? "" : "s");
-    if (steps > 0) return fmt::format("{} step{} on {}", formatCount(steps), steps == 1 ? "" : "s", devices);
+    const std::string devices = windows.size() == 1 ? "1 device" : fmt::format("{} devices", windows.size());
+    if (steps == 1) return "1 step on " + devices;
+    if (steps > 0) return fmt::format("{} steps on {}", formatCount(steps), devices);
     return fmt::format("{} of {}", query.selection.limitsTime() ? "the selected time" : "the whole window",
                        devices);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <queue>
+
 #include <algorithm>
 
 #include "model/base/Error.h"
@@ -59,6 +61,27 @@ void importFiles(RunFiles files, const Run& run, Trace& trace, const Task& task)
     for (const std::string& failure : files.failures)
         trace.notes.push_back(Note::warning("unreadable_host", "One host is left out. {0}.", failure));
     if (!files.spaces.empty()) xspace::importSpaces(std::move(files.spaces), trace, task);
+}
+
+/// Some analyses take time in proportion to the ops that run at once. A sample tells whether those are
+/// thousands.
+void refuseEndlessNesting(const Trace& trace, const Run& run) {
+    constexpr std::size_t kOneIn = 61;
+    constexpr std::size_t kMostAtOnce = 4000;
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role != LaneRole::Ops) continue;
+        std::priority_queue<Picoseconds, std::vector<Picoseconds>, std::greater<>> ends;
+        for (std::size_t index = 0; index < lane.events.size(); index += kOneIn) {
+            const TimeRange event = lane.events.range(static_cast<EventIndex>(index));
+            while (!ends.empty() && ends.top() <= event.start) ends.pop();
+            ends.push(event.end);
+            if (ends.size() * kOneIn > kMostAtOnce)
+                throw FileError(
+                    run.location,
+                    fmt::format("thousands of ops run at once on the lane \"{}\", so its times are damaged",
+                                elideMiddle(lane.name, 80)));
+        }
+    }
 }
 
 void noteIdleDevices(Trace& trace) {
@@ -140,7 +163,12 @@ std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptio
     RunFiles files = openBestFiles(run, options, *trace, task);
     files.leaveOut(options.leftOut, trace->notes);
     fitInMemory(files, run, options, *trace, task);
-    importFiles(std::move(files), run, *trace, task);
+    try {
+        importFiles(std::move(files), run, *trace, task);
+    } catch (const NameTooLong& refusal) {
+        throw FileError(run.location, refusal.what());
+    }
+    refuseEndlessNesting(*trace, run);
     if (options.alignClocks) alignClocks(*trace, task);
     completeSteps(*trace, task);
     trace->finish();

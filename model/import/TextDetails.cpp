@@ -21,6 +21,7 @@ std::vector<Property> TextDetails::stats(const Lane& lane, EventIndex index) con
     const std::uint64_t number = location >> json::kOffsetBits;
     const std::uint64_t offset = location - (number << json::kOffsetBits);
     std::vector<Property> properties;
+    if (number != kNoFile) sources_[number].file.requireUnchanged();
     if (number != kNoFile && sources_[number].sheet) {
         const csv::Sheet& sheet = *sources_[number].sheet;
         const csv::Cells row = sheet.rowAt(offset);

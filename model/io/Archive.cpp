@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kArchiveBlock = 1 << 18;
 constexpr std::size_t kMostMembers = 900;  // each stays open
+constexpr std::size_t kMostEntries = 200'000;
 
 /// Feeds libarchive from a File.
 struct ArchiveInput {
@@ -45,12 +46,14 @@ struct ArchiveInput {
 };
 
 /// False if the member is cut or damaged.
-bool copyMember(archive* reader, File& into, const Task& task) {
+bool copyMember(archive* reader, const File& packed, File& into, std::uint64_t& unpacked, const Task& task) {
     std::string block(kArchiveBlock, '\0');
     for (;;) {
         task.throwIfCancelled();
         const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
         if (count <= 0) return count == 0;
+        unpacked += static_cast<std::uint64_t>(count);
+        packed.limitUnpacking(unpacked, 1);
         into.append(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
     }
 }
@@ -83,8 +86,12 @@ std::vector<File> unpackArchive(const File& packed,
     archive_read_set_seek_callback(reader, &ArchiveInput::seek);
     int status = archive_read_open(reader, &input, nullptr, &ArchiveInput::read, nullptr);
     std::vector<File> members;
-    while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+    std::uint64_t unpacked = 0;
+    for (std::size_t entries = 0; status == ARCHIVE_OK || status == ARCHIVE_WARN; ++entries) {
         task.throwIfCancelled();
+        if (entries > kMostEntries)
+            throw FileError(packed.path(),
+                            "the archive has over 200,000 entries. Unpack it and open the run's folder");
         archive_entry* entry = nullptr;
         status = archive_read_next_header(reader, &entry);
         if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || archive_entry_filetype(entry) != AE_IFREG)
@@ -97,10 +104,14 @@ std::vector<File> unpackArchive(const File& packed,
                 fmt::format(
                     "the archive has over {} files that may be captures. Unpack it and open the folder",
                     kMostMembers));
-        File member = File::temporary(packed.path() / name);
-        if (!copyMember(reader, member, task)) break;
+        packed.limitUnpacking(
+            unpacked + static_cast<std::uint64_t>(std::max<la_int64_t>(0, archive_entry_size(entry))), 1);
+        File member = packed.unpacked(packed.path() / name);
+        if (!copyMember(reader, packed, member, unpacked, task)) break;
         members.push_back(std::move(member));
     }
+    for (File& member : members)
+        member.keepShareOfLimit(static_cast<double>(member.size() + 1) / static_cast<double>(unpacked + 1));
     if (status == ARCHIVE_EOF) return members;
     const char* stated = archive_error_string(reader);
     const std::string cause = stated != nullptr ? stated : "it ends early";

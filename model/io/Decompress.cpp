@@ -78,7 +78,7 @@ private:
 template <typename Decoder>
 File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& notes) {
     Decoder decoder;
-    File plain = File::temporary(packed.path());
+    File plain = packed.unpacked(packed.path());
     std::string output(kChunkSize, '\0');
     bool complete = false;
     for (std::uint64_t offset = 0; offset < packed.size(); offset += kChunkSize) {
@@ -87,13 +87,21 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
         std::span<char> input = chunk;
         for (bool outputFull = false; !input.empty() || (outputFull && !complete);) {
             const DecodeStep step = decoder.decode(input, output);
+            const std::uint64_t position = offset + chunk.size() - input.size();
+            if (step.error != nullptr && complete && plain.size() > 0) {
+                notes.push_back(Note::warning(
+                    "damaged", "{0}: what follows byte {1} cannot be unpacked, and is left out.",
+                    packed.path().filename().string(), formatCount(static_cast<std::int64_t>(position))));
+                return plain;
+            }
+            // What came before the fault cannot be trusted: it shows only some way past the damage.
             if (step.error != nullptr) {
-                throw FileError(
-                    packed.path(),
-                    fmt::format("the compressed data is damaged near byte {} ({})",
-                                offset + chunk.size() - input.size() + step.consumed, step.error));
+                throw FileError(packed.path(), fmt::format("the compressed data is damaged near byte {} ({})",
+                                                           position + step.consumed, step.error));
             }
             plain.append(std::string_view(output).substr(0, step.produced));
+            packed.limitUnpacking(plain.size(), static_cast<double>(position + step.consumed) /
+                                                    static_cast<double>(packed.size()));
             progress.advance(step.consumed);
             input = input.subspan(step.consumed);
             outputFull = step.produced == output.size();

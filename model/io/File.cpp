@@ -19,6 +19,17 @@ std::string lastSystemError() {
     return std::generic_category().message(errno);
 }
 
+constexpr double kFreelyUnpacked = 256 << 20;
+constexpr double kHighestRatio = 500;
+
+std::pair<std::int64_t, std::int64_t> modificationOf(const struct stat& status) {
+#ifdef __APPLE__
+    return {status.st_mtimespec.tv_sec, status.st_mtimespec.tv_nsec};
+#else
+    return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+#endif
+}
+
 std::filesystem::path temporaryFolder() {
     std::error_code error;
     std::filesystem::path folder = std::filesystem::temp_directory_path(error);
@@ -37,12 +48,18 @@ FileError unpackError(const std::filesystem::path& path) {
 File::File(int descriptor, std::filesystem::path path) : descriptor_(descriptor), path_(std::move(path)) {}
 
 File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)), size_(other.size_) {}
+    : descriptor_(std::exchange(other.descriptor_, -1)),
+      path_(std::move(other.path_)),
+      size_(other.size_),
+      mostUnpacked_(other.mostUnpacked_),
+      modified_(other.modified_) {}
 
 File& File::operator=(File&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);
     std::swap(path_, other.path_);
     std::swap(size_, other.size_);
+    std::swap(mostUnpacked_, other.mostUnpacked_);
+    std::swap(modified_, other.modified_);
     return *this;
 }
 
@@ -60,7 +77,31 @@ File File::open(const std::filesystem::path& path) {
     if (!S_ISREG(status.st_mode))
         throw FileError(path, "not a regular file; save the capture to a file first");
     file.size_ = static_cast<std::uint64_t>(status.st_size);
+    file.mostUnpacked_ = kFreelyUnpacked + (kHighestRatio * static_cast<double>(file.size_));
+    file.modified_ = modificationOf(status);
     return file;
+}
+
+File File::unpacked(const std::filesystem::path& standsFor) const {
+    File file = temporary(standsFor);
+    file.mostUnpacked_ = mostUnpacked_;
+    return file;
+}
+
+void File::requireUnchanged() const {
+    struct stat status{};
+    if (modified_ && ::fstat(descriptor_, &status) == 0 &&
+        (modificationOf(status) != modified_ || std::cmp_not_equal(status.st_size, size_)))
+        throw FileError(path_, "the file has changed since it was opened. Open it again");
+}
+
+void File::limitUnpacking(std::uint64_t unpackedBytes, double share) const {
+    if (static_cast<double>(unpackedBytes) <=
+        std::min(mostUnpacked_, kFreelyUnpacked + (share * mostUnpacked_)))
+        return;
+    throw FileError(
+        path_,
+        "it unpacks to over 500 times its size, which no capture does. If you trust it, unpack it yourself");
 }
 
 FileStamp stampOf(const std::filesystem::path& path) {

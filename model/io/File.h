@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ public:
     /// An empty private file with no name on disk; errors about it name `standsFor`.
     static File temporary(const std::filesystem::path& standsFor);
 
+    /// The same, for what is unpacked from this one.
+    File unpacked(const std::filesystem::path& standsFor) const;
+
     File(File&& other) noexcept;
     File& operator=(File&& other) noexcept;
     ~File();
@@ -38,12 +42,22 @@ public:
     std::string readUpTo(std::uint64_t offset, std::uint64_t size) const;
     void append(std::string_view bytes);
 
+    /// Throws FileError if it was written to since it was opened, so that its offsets mean nothing.
+    void requireUnchanged() const;
+
+    /// Throws FileError if `unpackedBytes` are more than any capture has in that share of this file.
+    void limitUnpacking(std::uint64_t unpackedBytes, double share) const;
+    /// For one of several files that were unpacked from another.
+    void keepShareOfLimit(double share) { mostUnpacked_ *= share; }
+
 private:
     File(int descriptor, std::filesystem::path path);
 
     int descriptor_;
     std::filesystem::path path_;
     std::uint64_t size_ = 0;
+    double mostUnpacked_ = 0;  ///< bytes, through all layers of compression
+    std::optional<std::pair<std::int64_t, std::int64_t>> modified_;  ///< none for a private file
 };
 
 /// Differs once a file was written or replaced, or a folder's entries have changed.

@@ -139,6 +139,13 @@ Run runOfFile(const Path& path, const Path& boundary) {
 
 }  // namespace
 
+std::vector<FileStamp> stampsOf(const Run& run) {
+    std::vector<FileStamp> stamps;
+    for (const auto* files : {&run.files, &run.jsonTwins})
+        std::ranges::transform(*files, std::back_inserter(stamps), stampOf);
+    return stamps;
+}
+
 Head peek(const Path& path) {
     try {
         return identify(decompressedHead(File::open(path), kHeadSize));

@@ -7,6 +7,7 @@
 #include "model/base/Note.h"
 #include "model/base/Task.h"
 #include "model/io/CaptureFiles.h"
+#include "model/io/File.h"
 
 namespace ridgeline {
 
@@ -18,6 +19,9 @@ struct Run {
     std::filesystem::file_time_type modified;
     std::vector<std::filesystem::path> jsonTwins;  ///< as in Session
 };
+
+/// They differ once one of the run's files has changed.
+std::vector<FileStamp> stampsOf(const Run& run);
 
 /// The runs at `path`, newest first: a file, a folder of host files, or a log root with runs below it.
 /// Throws FileError if there are none.

@@ -116,6 +116,8 @@ PlaneWriter Capture::tpu(int ordinal) {
 }
 
 void Capture::embed(const std::string& nameWithId, const ProgramWriter& program) {
+    writeFile(scratchFolder() / "program.hlo",
+              program.program.SerializeAsString());  // a seed for scripts/fuzz
     plane("/host:metadata").metadata(nameWithId, {{"Hlo Proto", Bytes{program.program.SerializeAsString()}}});
 }
 

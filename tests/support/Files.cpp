@@ -12,12 +12,15 @@ namespace ridgeline::test {
 
 std::filesystem::path scratchFolder() {
     struct Root {
-        std::filesystem::path path =
-            std::filesystem::temp_directory_path() / fmt::format("ridgeline-test-{}", ::getpid());
+        const char* kept =
+            std::getenv("RIDGELINE_KEEP_SCRATCH");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+        std::filesystem::path path = kept != nullptr ? kept
+                                                     : std::filesystem::temp_directory_path() /
+                                                           fmt::format("ridgeline-test-{}", ::getpid());
         int folders = 0;
         ~Root() {
             std::error_code ignored;
-            std::filesystem::remove_all(path, ignored);
+            if (kept == nullptr) std::filesystem::remove_all(path, ignored);
         }
     };
     static Root root;

@@ -6,7 +6,8 @@
 
 namespace ridgeline::test {
 
-/// A new, empty folder that lasts until the test program ends.
+/// A new, empty folder that lasts until the test program ends, or for good if RIDGELINE_KEEP_SCRATCH names a
+/// place.
 std::filesystem::path scratchFolder();
 
 /// Creates the folders above it too.

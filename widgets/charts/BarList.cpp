@@ -76,7 +76,7 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     text.setRight(text.right() - metrics.horizontalAdvance("88.8 ms") - 10);
     // The end of a scope's path is what tells it from the others.
     const bool isScope = table().rows[row].subject.type == Subject::Type::Scope;
-    const QString name = metrics.elidedText(labelText(textIn(table().cell(row, "name"))),
+    const QString name = metrics.elidedText(labelText(localCell(table(), row, "name")),
                                             isScope ? Qt::ElideLeft : Qt::ElideMiddle, qRound(text.width()));
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine, name);
 

@@ -25,7 +25,8 @@ void HeatMap::setValues(std::shared_ptr<const Table> table, std::string_view key
     const Table& values = this->table();
     if (const auto column = std::ranges::find(values.columns, key, &Column::key);
         column != values.columns.end())
-        setAccessibleName(tr("%1, by device and %2").arg(toQString(column->title), toQString(across_)));
+        setAccessibleName(tr("%1, by device and %2")
+                              .arg(toQString(localTitle(column->title)), toQString(localWord(across_))));
     using DeviceName = std::pair<std::string_view, std::string_view>;
     struct Entry {
         Value value;
@@ -124,11 +125,11 @@ QString HeatMap::tooltipOf(std::size_t row) const {
     const Column& across = table().columns[table().columnIndex(across_)];
     const Column& value = table().columns[table().columnIndex(key_)];
     return tooltipHtml(
-        toQString(across.title) + ' ' + cellText(table().cell(row, across_), across.unit),
+        toQString(localTitle(across.title)) + ' ' + cellText(table().cell(row, across_), across.unit),
         {{tr("Host"),
           state().trace().hosts.size() > 1 ? toQString(textIn(table().cell(row, "host"))) : QString()},
          {tr("Device"), toQString(textIn(table().cell(row, "device")))},
-         {toQString(value.title), cellText(table().cell(row, key_), value.unit)}});
+         {toQString(localTitle(value.title)), cellText(table().cell(row, key_), value.unit)}});
 }
 
 QColor HeatMap::shadeOf(double value) const {
@@ -220,8 +221,8 @@ void HeatMap::paintScale(QPainter& painter) const {
     const QString title =
         across_ == "step" ? tr("%1, by device and step") : tr("%1, by device and iteration");
     painter.drawText(line, Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(title.arg(toQString(value.title)), Qt::ElideRight,
-                                                      qRound(bar.left() - line.left() - 70)));
+                     painter.fontMetrics().elidedText(title.arg(toQString(localTitle(value.title))),
+                                                      Qt::ElideRight, qRound(bar.left() - line.left() - 70)));
 }
 
 }  // namespace ridgeline

@@ -71,7 +71,7 @@ QString PieChart::tooltipOf(std::size_t row) const {
     const bool isOps = leadsOn && kindNamed(table().rows[row].subject.name);
     const bool isIdle = leadsOn && table().rows[row].subject.name == partName(Part::Idle);
     return tooltipHtml(
-        toQString(textIn(table().cell(row, "name"))),
+        toQString(localCell(table(), row, "name")),
         {{tr("Time"), cellText(table().cell(row, "time_ps"), Unit::Time)},
          {tr("Share"), cellText(table().cell(row, "share_pct"), Unit::Percent)},
          {tr("Click"), isOps ? tr("to list these ops") : (isIdle ? tr("to see the gaps") : QString())}});
@@ -109,7 +109,7 @@ void PieChart::paintCentre(QPainter& painter) const {
     painter.drawText(hole.adjusted(0, 0, 0, 8 - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
                      cellText(table().cell(row, "share_pct"), Unit::Percent));
     painter.setPen(theme().muted);
-    const QString name = toQString(textIn(table().cell(row, "name")));
+    const QString name = toQString(localCell(table(), row, "name"));
     painter.setFont(scaledFont(std::min(1.0, 0.78 * hole.width() / fontMetrics().horizontalAdvance(name))));
     painter.drawText(hole.adjusted(0, 8 + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop, name);
 }
@@ -127,7 +127,7 @@ void PieChart::paintLegend(QPainter& painter) const {
 
         const QRectF text = line.adjusted(28, 0, -8, 0);
         painter.setPen(number(row, "time_ps") > 0 ? theme().text : theme().faint);
-        painter.drawText(text, Qt::AlignVCenter, toQString(textIn(table().cell(row, "name"))));
+        painter.drawText(text, Qt::AlignVCenter, toQString(localCell(table(), row, "name")));
         painter.drawText(text.adjusted(0, 0, -shareWidth, 0), Qt::AlignVCenter | Qt::AlignRight,
                          cellText(table().cell(row, "time_ps"), Unit::Time));
         painter.setPen(number(row, "time_ps") > 0 ? theme().muted : theme().faint);

@@ -82,7 +82,7 @@ QString StepChart::tooltipOf(std::size_t row) const {
                       {tr("Duration"), cellText(table().cell(row, "duration_ps"), Unit::Time)}};
     for (std::size_t part = 0; part < kParts.size(); ++part) {
         if (!hasColumn(table(), stepColumnOf(part)) || number(row, stepColumnOf(part)) == 0) continue;
-        facts.append({toQString(partTitle(kParts.at(part))),
+        facts.append({toQString(localTitle(partTitle(kParts.at(part)))),
                       cellText(table().cell(row, stepColumnOf(part)), Unit::Time)});
     }
     const QString step = toQString(table().rows[row].subject.name);
@@ -166,7 +166,7 @@ void StepChart::paintBar(QPainter& painter, std::size_t row, const QRectF& slot)
 void StepChart::paintLegend(QPainter& painter) const {
     double x = plotArea().left();
     for (const Part part : std::span(kParts).first(static_cast<std::size_t>(Part::Idle) + 1)) {
-        const QString title = toQString(partTitle(part));
+        const QString title = toQString(localTitle(partTitle(part)));
         painter.fillRect(QRectF(x, 12, 9, 9), theme().colorOf(part));
         painter.setPen(theme().muted);
         painter.drawText(QRectF(x + 14, 6, width(), 21), Qt::AlignVCenter, title);

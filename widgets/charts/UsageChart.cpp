@@ -32,7 +32,7 @@ std::optional<std::size_t> UsageChart::rowAt(QPointF position) const {
 QString UsageChart::tooltipOf(std::size_t row) const {
     TooltipRows lines;
     for (std::size_t column = 0; column + 1 < table().columns.size(); ++column)
-        lines.append({toQString(table().columns[column].title),
+        lines.append({toQString(localTitle(table().columns[column].title)),
                       cellText(table().rows[row].cells[column], table().columns[column].unit)});
     return tooltipHtml(cellText(table().cell(row, "size_bytes"), Unit::Bytes), lines);
 }

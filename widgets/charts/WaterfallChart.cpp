@@ -34,7 +34,7 @@ std::optional<std::size_t> WaterfallChart::rowAt(QPointF position) const {
 }
 
 QString WaterfallChart::tooltipOf(std::size_t row) const {
-    return isTotal(row) ? tooltipHtml(toQString(textIn(table().cell(row, "name"))))
+    return isTotal(row) ? tooltipHtml(toQString(localCell(table(), row, "name")))
                         : rowTooltip(table(), row, {"delta_ps", "within_noise"});
 }
 
@@ -58,8 +58,8 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
     const double low = span > 0 && !isOfParts() ? std::max(0.0, high - (1.35 * span)) : 0;
     int nameWidth = 0;
     for (const std::size_t row : rows())
-        nameWidth = std::max(
-            nameWidth, fontMetrics().horizontalAdvance(labelText(textIn(table().cell(row, "name")))) + 8);
+        nameWidth = std::max(nameWidth,
+                             fontMetrics().horizontalAdvance(labelText(localCell(table(), row, "name"))) + 8);
     nameWidth = std::min(nameWidth, width() * 2 / 5);
     const double left = nameWidth + 22;
     const auto xOf = [&](double time) {
@@ -87,7 +87,7 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
         painter.setFont(scaledFont(1, isTotal(row) ? QFont::DemiBold : QFont::Normal));
         painter.setPen(theme().text);
         painter.drawText(area.adjusted(8, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(labelText(textIn(table().cell(row, "name"))),
+                         painter.fontMetrics().elidedText(labelText(localCell(table(), row, "name")),
                                                           Qt::ElideMiddle, nameWidth + 8));
         painter.drawText(area.adjusted(bar.right() + 7, 0, 0, 0), Qt::AlignVCenter,
                          isTotal(row) ? cellText(table().cell(row, "to_ps"), Unit::Time)

@@ -137,10 +137,10 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
         if (narrowedTo({}, filter).empty()) continue;
         const std::optional<Part> part =
             filter.type == Subject::Type::Part ? partNamed(filter.name) : std::nullopt;
-        menu.addAction(
-            tr("Filter to %1")
-                .arg(withoutMnemonics(labelText(elideMiddle(part ? partTitle(*part) : filter.name, 48)))),
-            this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });
+        menu.addAction(tr("Filter to %1")
+                           .arg(withoutMnemonics(labelText(
+                               elideMiddle(part ? localTitle(partTitle(*part)) : filter.name, 48)))),
+                       this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });
     }
 }
 

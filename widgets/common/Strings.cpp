@@ -53,9 +53,9 @@ QString rowTooltip(const Table& table, std::size_t row, std::initializer_list<st
     for (const std::string_view key : keys) {
         const Column& column = table.columns[table.columnIndex(key)];
         if (isKnown(table.cell(row, key)))
-            rows.append({toQString(column.title), cellText(table.cell(row, key), column.unit)});
+            rows.append({toQString(localTitle(column.title)), cellText(table.cell(row, key), column.unit)});
     }
-    return tooltipHtml(toQString(textIn(table.cell(row, "name"))), rows);
+    return tooltipHtml(toQString(localCell(table, row, "name")), rows);
 }
 
 }  // namespace ridgeline

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "model/table/Table.h"
+#include "widgets/common/Language.h"
 
 namespace ridgeline {
 
@@ -25,7 +26,7 @@ inline QString timeText(Picoseconds time) {
 }
 
 inline QString cellText(const Cell& cell, Unit unit) {
-    return toQString(formatCell(cell, unit));
+    return toQString(cell == Cell(true) ? localWord("yes") : formatCell(cell, unit));
 }
 
 /// For a field that parseAmount() reads: with every digit, and empty for none.

@@ -39,7 +39,8 @@ int paintPictureLegend(QPainter& painter, const Chart::Legend& legend, QRect lin
 
 Chart::Legend Chart::kindsLegend() {
     Legend legend;
-    for (const Kind kind : kKinds) legend.append({theme().colorOf(kind), toQString(partTitle(partOf(kind)))});
+    for (const Kind kind : kKinds)
+        legend.append({theme().colorOf(kind), toQString(localTitle(partTitle(partOf(kind))))});
     return legend;
 }
 

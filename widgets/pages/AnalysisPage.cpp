@@ -34,8 +34,8 @@ AnalysisPage::AnalysisPage(CaptureState& state, const Analysis& analysis, ViewOp
       stack_(new QStackedWidget),
       empty_(new EmptyState(viewIconName(analysis.name))) {
     setObjectName(toQString(analysis.name));
-    QLabel* title = makeHeading(toQString(analysis.title), 1.25);
-    title->setToolTip(toQString(analysis.summary));
+    QLabel* title = makeHeading(toQString(localTitle(analysis.title)), 1.25);
+    title->setToolTip(toQString(localTitle(analysis.summary)));
     title->setMinimumHeight(28);
     header_->setSpacing(12);
     header_->addWidget(title);
@@ -81,8 +81,8 @@ void AnalysisPage::addGroupingControl(const QString& label) {
 }
 
 void AnalysisPage::addToggle(const Toggle& toggle) {
-    auto* box = new QCheckBox(toQString(toggle.title));
-    box->setToolTip(toQString(toggle.help));
+    auto* box = new QCheckBox(toQString(localTitle(toggle.title)));
+    box->setToolTip(toQString(localTitle(toggle.help)));
     connect(box, &QCheckBox::toggled, this, [this, option = toggle.option](bool on) {
         options_.*option = on;
         invalidate();
@@ -143,7 +143,8 @@ QString AnalysisPage::figuresText() const {
     QStringList parts;
     for (const Figure& figure : table_->figures) {
         if (isKnown(figure.value))
-            parts << toQString(figure.title) + ' ' + labelText(formatCell(figure.value, figure.unit));
+            parts << toQString(localTitle(figure.title)) + ' ' +
+                         labelText(localText(formatCell(figure.value, figure.unit)));
     }
     return parts.join("  ·  ");
 }
@@ -190,7 +191,7 @@ void AnalysisPage::explainEmptiness() {
             "no_buffers", "no_allocations", "no_findings", "no_timeline"};
         if (std::ranges::count(kReasons, note.code) == 0) continue;
         empty_->setText(note.code == "no_findings" ? tr("Nothing stands out") : tr("Nothing to show here"),
-                        toQString(note.message()));
+                        toQString(localMessage(note)));
         std::vector<Note> others = table_->notes;
         std::erase(others, note);
         setNotes(std::move(others));

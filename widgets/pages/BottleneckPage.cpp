@@ -27,8 +27,9 @@ QWidget* BottleneckPage::makeFigures() const {
                  isKnown(result.figure("ideal_ps")) ? tr("%1 at the roof").arg(text("ideal_ps", Unit::Time))
                                                     : tr("the mean"));
     figures->add(result, "roof_pct",
-                 isKnown(result.figure("bound")) ? tr("bound by %1").arg(text("bound", Unit::Text))
-                                                 : tr("needs costs and hardware"));
+                 isKnown(result.figure("bound"))
+                     ? tr("bound by %1").arg(toQString(localWord(textIn(result.figure("bound")))))
+                     : tr("needs costs and hardware"));
     figures->add(result, "flops_per_s", against("compute_pct", "peak_flops_per_s", Unit::FlopsPerSecond));
     figures->add(result, "bytes_per_s", against("memory_pct", "peak_bytes_per_s", Unit::BytesPerSecond));
     figures->addIfKnown(result, "copy_pct",
@@ -56,9 +57,9 @@ void BottleneckPage::present() {
     for (const Paragraphs& section : sections) {
         QFrame* card = makeFrame("card");
         auto* layout = makeLayout<QVBoxLayout>(card, {14, 10, 14, 12}, 6);
-        layout->addWidget(makeHeading(toQString(section.heading)));
+        layout->addWidget(makeHeading(toQString(localTitle(section.heading))));
         for (const std::string& text : section.texts)
-            layout->addWidget(makeParagraph(toQString(toPrintable(text))));
+            layout->addWidget(makeParagraph(toQString(toPrintable(localText(text)))));
         cards->addWidget(card);
     }
 }

@@ -17,9 +17,10 @@ ExpectedPage::ExpectedPage(CaptureState& state, const Analysis& analysis)
 }
 
 void ExpectedPage::present() {
-    setSubtitle(table()->rows.empty()
-                    ? QString()
-                    : tr("Per step and device: %1").arg(labelText(textIn(table()->figure("basis")))));
+    setSubtitle(
+        table()->rows.empty()
+            ? QString()
+            : tr("Per step and device: %1").arg(labelText(localText(textIn(table()->figure("basis"))))));
     waterfall_->setTable(std::make_shared<const Table>(expectedWaterfall(*table())), {});
     rows_->setTable(table());
 }

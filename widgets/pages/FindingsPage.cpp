@@ -13,7 +13,7 @@ FindingsPage::FindingsPage(CaptureState& state, const Analysis& analysis)
 
 QWidget* FindingsPage::makeEvidenceLine(std::size_t row, const QString& view) {
     const Subject& subject = table()->rows[row].subject;
-    const QString name = labelText(textIn(table()->cell(row, "title")));
+    const QString name = labelText(localCell(*table(), row, "title"));
     auto* line = new QWidget;
     auto* layout = makeLayout<QHBoxLayout>(line, {}, 6);
     if (subject.type == Subject::Type::None) {
@@ -38,7 +38,7 @@ QWidget* FindingsPage::makeEvidenceLine(std::size_t row, const QString& view) {
         layout->addWidget(link);
     }
     auto* detail = new ElidedLabel(true);
-    detail->setText(labelText(textIn(table()->cell(row, "evidence"))));
+    detail->setText(labelText(localCell(*table(), row, "evidence")));
     layout->addWidget(detail, 1);
     return line;
 }
@@ -46,7 +46,7 @@ QWidget* FindingsPage::makeEvidenceLine(std::size_t row, const QString& view) {
 QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     const Table& result = *table();
     const auto text = [&](std::string_view key) {
-        return toQString(toPrintable(textIn(result.cell(row, key))));
+        return toQString(toPrintable(localCell(result, row, key)));
     };
     QFrame* card = makeFrame("card");
     auto* grid = makeLayout<QGridLayout>(card, {16, 12, 14, 12}, 4);
@@ -65,7 +65,8 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     grid->addLayout(gain, 0, 0, 4, 1);
 
     const QString view = text("view");
-    QPushButton* more = makeLink(tr("%1 →").arg(toQString(analysisNamed(view.toStdString()).title)));
+    QPushButton* more =
+        makeLink(tr("%1 →").arg(toQString(localTitle(analysisNamed(view.toStdString()).title))));
     connect(more, &QPushButton::clicked, this, [this, view] { emit state().viewRequested(view); });
     grid->addWidget(makeHeading(text("title"), 1.1), 0, 1);
     grid->addWidget(more, 0, 2);
@@ -84,7 +85,7 @@ void FindingsPage::present() {
     setSubtitle(table()->rows.empty() ? QString()
                                       : tr("What a step of %1 could gain, per device: %2")
                                             .arg(cellText(table()->figure("step_ps"), Unit::Time),
-                                                 labelText(textIn(table()->figure("basis")))));
+                                                 labelText(localText(textIn(table()->figure("basis"))))));
     QVBoxLayout* cards = beginCards();
     for (std::size_t row = 0; row < table()->rows.size(); ++row) {
         if (table()->rows[row].depth == 0) cards->addWidget(makeFindingCard(row));

@@ -22,15 +22,17 @@ OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
       stepsCard_(makeCard(steps_, 2)),
       findings_(new FindingsStrip(state)) {
     scopes_->setObjectName("topScopes");
-    scopes_->setAccessibleName(toQString(kScopesSection));
+    scopes_->setAccessibleName(toQString(localTitle(kScopesSection)));
     ops_->setObjectName("topOps");
-    ops_->setAccessibleName(toQString(kOpsSection));
+    ops_->setAccessibleName(toQString(localTitle(kOpsSection)));
 
     auto* cards = makeLayout<QHBoxLayout>(nullptr, {}, 10);
-    cards->addWidget(makeTitledCard(makeHeading(toQString(kBudgetSection)), pieCaption_, pie_), 9);
+    cards->addWidget(makeTitledCard(makeHeading(toQString(localTitle(kBudgetSection))), pieCaption_, pie_),
+                     9);
     cards->addWidget(makeTitledCard(scopesTitle_, makeCaption(tr("share of op time")), scopes_), 10);
-    cards->addWidget(
-        makeTitledCard(makeHeading(toQString(kOpsSection)), makeCaption(tr("share of op time")), ops_), 11);
+    cards->addWidget(makeTitledCard(makeHeading(toQString(localTitle(kOpsSection))),
+                                    makeCaption(tr("share of op time")), ops_),
+                     11);
     auto* content = new QWidget;
     auto* layout = makeLayout<QVBoxLayout>(content, {}, 10);
     layout->addWidget(figures_);
@@ -60,7 +62,7 @@ void OverviewPage::present() {
     const Table& result = *table();
     pie_->setTable(table(), kBudgetSection);
     const bool hasScopes = std::ranges::count(result.notes, "no_scopes", &Note::code) == 0;
-    scopesTitle_->setText(toQString(hasScopes ? kScopesSection : kCategoriesSection));
+    scopesTitle_->setText(toQString(localTitle(hasScopes ? kScopesSection : kCategoriesSection)));
     scopes_->setAccessibleName(scopesTitle_->text());
     scopes_->setTable(table(), hasScopes ? kScopesSection : kCategoriesSection);
     ops_->setTable(table(), kOpsSection);
@@ -68,7 +70,7 @@ void OverviewPage::present() {
     const int devices = qRound(numberIn(result.figure("devices")).value_or(0));
     pieCaption_->setText(devices > 1 ? tr("summed over %1 devices").arg(devices) : QString());
     QStringList facts;
-    if (isKnown(result.figure("hardware"))) facts << labelText(textIn(result.figure("hardware")));
+    if (isKnown(result.figure("hardware"))) facts << labelText(localText(textIn(result.figure("hardware"))));
     if (state().trace().hosts.size() > 1) facts << tr("%1 hosts").arg(state().trace().hosts.size());
     if (state().trace().eventsInFiles() > 0)
         facts << tr("%1 events").arg(cellText(result.figure("events"), Unit::Count));

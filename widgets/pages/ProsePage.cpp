@@ -1,5 +1,6 @@
 #include "widgets/pages/ProsePage.h"
 
+#include "widgets/common/Strings.h"
 #include "widgets/panels/HardwarePicker.h"
 
 namespace ridgeline {
@@ -7,6 +8,7 @@ namespace ridgeline {
 ProsePage::ProsePage(CaptureState& state, const Analysis& analysis, ViewOptions options)
     : AnalysisPage(state, analysis, std::move(options)), scroll_(new QScrollArea) {
     scroll_->setObjectName("prose");
+    scroll_->setAccessibleName(toQString(localTitle(analysis.summary)));
     scroll_->setWidgetResizable(true);
     scroll_->setFrameShape(QFrame::NoFrame);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -10,7 +10,7 @@ TablePage::TablePage(CaptureState& state, const Analysis& analysis)
         addGroupingControl(tr("By %1"));
         addFilterField(tr("Filter ops"), &OpFilter::text);
     }
-    view_->setAccessibleName(toQString(analysis.summary));
+    view_->setAccessibleName(toQString(localTitle(analysis.summary)));
     setContent(makeCard(view_));
 }
 

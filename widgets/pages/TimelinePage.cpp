@@ -21,7 +21,7 @@ protected:
         painter.setFont(scaledFont(0.92));
         int x = 4;
         for (const Kind kind : kKinds) {
-            const QString title = toQString(partTitle(partOf(kind)));
+            const QString title = toQString(localTitle(partTitle(partOf(kind))));
             const int titleWidth = painter.fontMetrics().horizontalAdvance(title);
             if (x + 14 + titleWidth > width()) return;
             painter.setPen(Qt::NoPen);
@@ -70,7 +70,7 @@ void TimelinePage::createCanvas() {
     const std::vector<Note>& notes = state().trace().notes;
     if (const auto reason = std::ranges::find(notes, "no_timeline", &Note::code); reason != notes.end()) {
         static_cast<EmptyState*>(stack_->widget(0))
-            ->setText(tr("This capture has no timeline"), toQString(reason->message()));
+            ->setText(tr("This capture has no timeline"), toQString(localMessage(*reason)));
         return;
     }
     const bool hadFocus = hasFocus();

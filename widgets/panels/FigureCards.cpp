@@ -19,13 +19,14 @@ void FigureCards::clear() {
 void FigureCards::add(const Table& table, std::string_view key, const QString& detail) {
     const Figure& figure = *std::ranges::find(table.figures, key, &Figure::key);
     QFrame* card = makeFrame("card");
-    card->setToolTip(tooltipHtml(toQString(figure.meaning.empty() ? figure.title : figure.meaning)));
+    card->setToolTip(
+        tooltipHtml(toQString(localTitle(figure.meaning.empty() ? figure.title : figure.meaning))));
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* title = new ElidedLabel(true);
-    title->setText(toQString(figure.title));
+    title->setText(toQString(localTitle(figure.title)));
     auto* value = new ElidedLabel(false, Qt::ElideMiddle);
     value->setFont(scaledFont(1.9, QFont::DemiBold));
-    value->setText(labelText(formatCell(figure.value, figure.unit)));
+    value->setText(labelText(localText(formatCell(figure.value, figure.unit))));
     auto* layout = makeLayout<QVBoxLayout>(card, {14, 10, 8, 10}, 0);
     layout->addWidget(title);
     layout->addWidget(value);

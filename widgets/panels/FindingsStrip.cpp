@@ -43,7 +43,7 @@ void FindingsStrip::present(const Table& findings) {
     constexpr std::size_t kLines = 3;
     if (findings.rows.empty()) {
         const auto why = std::ranges::find(findings.notes, "no_findings", &Note::code);
-        say(why != findings.notes.end() ? toQString(why->message()) : tr("No device time is selected."));
+        say(why != findings.notes.end() ? toQString(localMessage(*why)) : tr("No device time is selected."));
         return;
     }
     clearLayout(lines_);
@@ -52,10 +52,10 @@ void FindingsStrip::present(const Table& findings) {
                           : tr("gain at most"));
     for (std::size_t row = 0; row < std::min(kLines, findings.rows.size()); ++row) {
         const auto line = static_cast<int>(row);
-        QPushButton* title = makeLink(toQString(textIn(findings.cell(row, "title"))));
+        QPushButton* title = makeLink(toQString(localCell(findings, row, "title")));
         connect(title, &QPushButton::clicked, this, [this] { emit state_.viewRequested("findings"); });
         auto* message = new ElidedLabel(true);
-        message->setText(labelText(textIn(findings.cell(row, "message"))));
+        message->setText(labelText(localCell(findings, row, "message")));
         lines_->addWidget(title, line, 0, Qt::AlignLeft);
         lines_->addWidget(message, line, 1);
         lines_->addWidget(makeLabel(cellText(findings.cell(row, "gain_pct"), Unit::Percent)), line, 2,

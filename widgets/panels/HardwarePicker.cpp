@@ -17,7 +17,8 @@ HardwarePicker::HardwarePicker(CaptureState& state) : state_(state) {
     const auto detected = std::ranges::find_if(devices, [](const Device& device) {
         return (device.window || !device.untimed.empty()) && device.peaks.known();
     });
-    addItem(detected != devices.end() ? labelText(detected->peaks.describe()) : tr("Unknown hardware"));
+    addItem(detected != devices.end() ? labelText(localText(detected->peaks.describe()))
+                                      : tr("Unknown hardware"));
     for (const Peaks& peaks : knownHardware()) addItem(toQString(peaks.name), toQString(peaks.id));
     addItem(tr("From a file…"));
     connect(this, &QComboBox::activated, this, &HardwarePicker::choose);

@@ -22,7 +22,7 @@ QString escapedExcerpt(std::string_view text, qsizetype longest) {
 
 QString sectionHtml(const Inspection::Section& section) {
     QString html = QString("<p style='margin-top:14px; margin-bottom:4px; font-weight:600'>%1</p>")
-                       .arg(toQString(section.title).toHtmlEscaped());
+                       .arg(toQString(localTitle(section.title)).toHtmlEscaped());
     if (!section.code.empty()) {
         return html +
                QString(
@@ -38,8 +38,11 @@ QString sectionHtml(const Inspection::Section& section) {
         html +=
             QString(
                 "<tr><td width='%1%' style='color:%2'>%3</td><td style='white-space:pre-wrap'>%4</td></tr>")
-                .arg(hasLongNames ? "50" : "36", theme().muted.name(), escapedExcerpt(property.name, 120),
-                     escapedExcerpt(property.value, 2000));
+                .arg(
+                    hasLongNames ? "50" : "36", theme().muted.name(),
+                    escapedExcerpt(section.quotesNames ? property.name : localTitle(property.name), 120),
+                    escapedExcerpt(
+                        section.quotesValues ? property.value : localTitle(localWord(property.value)), 2000));
     }
     return html + "</table>";
 }
@@ -119,9 +122,10 @@ void Inspector::refresh() {
 
 void Inspector::present() {
     QStringList facts;
-    if (inspection_.kind) facts << toQString(partTitle(partOf(*inspection_.kind)));
-    if (!inspection_.subtitle.empty()) facts << labelText(inspection_.subtitle);
-    title_->setText(inspection_.sections.empty() ? tr("Nothing selected") : labelText(inspection_.title));
+    if (inspection_.kind) facts << toQString(localTitle(partTitle(partOf(*inspection_.kind))));
+    if (!inspection_.subtitle.empty()) facts << labelText(localWord(inspection_.subtitle));
+    title_->setText(inspection_.sections.empty() ? tr("Nothing selected")
+                                                 : labelText(localText(inspection_.title)));
     subtitle_->setText(facts.join("  ·  "));
     subtitle_->setVisible(!facts.isEmpty());
     actions_->setVisible(state_.focus().subject.type != Subject::Type::None && !inspection_.sections.empty());

@@ -52,7 +52,7 @@ void NotesBanner::present() {
 
     QStringList lines;
     for (const Note& note : std::span(notes_).first(std::min(notes_.size(), kMostLines)))
-        lines << labelText(note.message());
+        lines << labelText(localMessage(note));
     firstLine_->setText(lines.front());
     if (notes_.size() > kMostLines)
         lines << tr("And %1 more, which ridgeline-cli info lists.").arg(notes_.size() - kMostLines);

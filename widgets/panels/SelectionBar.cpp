@@ -143,7 +143,7 @@ void SelectionBar::showChips() {
                 [](Selection& selection) { selection.iteration.reset(); });
     }
     if (current.ops.kind)
-        addChip(tr("Kind"), toQString(partTitle(partOf(*current.ops.kind))),
+        addChip(tr("Kind"), toQString(localTitle(partTitle(partOf(*current.ops.kind)))),
                 [](Selection& selection) { selection.ops.kind.reset(); });
     const QList<std::pair<std::string OpFilter::*, QString>> conditions{{&OpFilter::scope, tr("Scope")},
                                                                         {&OpFilter::source, tr("Source")},

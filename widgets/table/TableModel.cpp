@@ -128,9 +128,7 @@ QString TableModel::displayText(const QModelIndex& index) const {
     const Cell& cell = cellAt(index);
     if (textIn(cell).empty()) return cellText(cell, shown.unit);
     if (shown.key == "source") return labelText(afterLast(textIn(cell), '/'));
-    const std::optional<Part> part =
-        shown.key == "kind" || shown.key == "part" ? partNamed(textIn(cell)) : std::nullopt;
-    return labelText(part ? partTitle(*part) : textIn(cell));
+    return labelText(localCell(*table_, rowOf(index), shown.key));
 }
 
 bool TableModel::isWithinNoise(const QModelIndex& index) const {
@@ -147,7 +145,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
         case Qt::TextAlignmentRole: return alignmentOf(shown);
         case Qt::ToolTipRole:
             if (!isKnown(cell) || std::holds_alternative<bool>(cell)) return {};
-            if (shown.unit == Unit::Text) return tooltipHtml(toQString(textIn(cell)));
+            if (shown.unit == Unit::Text)
+                return tooltipHtml(toQString(localCell(*table_, rowOf(index), shown.key)));
             return tooltipHtml(displayText(index), {{toQString(shown.key), toQString(rawText(cell))}});
         case kPercentRole:
             return shown.unit == Unit::Percent && isKnown(cell) ? QVariant(numberIn(cell).value_or(0))
@@ -168,9 +167,10 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
     const Column& shown = column(section);
-    if (role == Qt::DisplayRole) return toQString(shown.title);
+    if (role == Qt::DisplayRole) return toQString(localTitle(shown.title));
     if (role == Qt::TextAlignmentRole) return alignmentOf(shown);
-    if (role == Qt::ToolTipRole && !shown.meaning.empty()) return tooltipHtml(toQString(shown.meaning));
+    if (role == Qt::ToolTipRole && !shown.meaning.empty())
+        return tooltipHtml(toQString(localTitle(shown.meaning)));
     return {};
 }
 

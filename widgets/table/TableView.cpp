@@ -216,7 +216,8 @@ void TableView::measureColumns() {
     const std::vector<std::size_t> sample = model_->tree().depthFirst(kSampledRows);
     naturalWidths_.clear();
     for (int section = 0; section < model_->columnCount(); ++section) {
-        int width = fontMetrics().horizontalAdvance(toQString(model_->column(section).title)) + 32;
+        int width =
+            fontMetrics().horizontalAdvance(toQString(localTitle(model_->column(section).title))) + 32;
         const auto indentOf = [&](std::size_t row) {
             return section == 0 && rootIsDecorated() ? kIndent * static_cast<int>(rows[row].depth + 1) : 0;
         };

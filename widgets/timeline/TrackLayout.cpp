@@ -83,7 +83,7 @@ bool TrackLayout::isSelected(const LaneGroup& group) const {
 
 Track TrackLayout::heading(Track::Key key, std::string_view title, const QString& detail) const {
     return {.key = key,
-            .title = labelText(title),
+            .title = labelText(localText(title)),
             .detail = detail,
             .height = rowHeight_ + 6,
             .canFold = true,

@@ -103,7 +103,8 @@ TraceFile readTraceFile(std::span<const NumberedFile> slices, ProgressMeter& pro
         std::ranges::all_of(result.processes,
                             [](const Process& process) { return process.counters.empty(); })) {
         std::string cause = "the trace has no events";
-        if (!result.notes.empty()) cause += " that can be read. " + result.notes.front().message();
+        if (!result.notes.empty())
+            cause = "the trace has no events that can be read. " + result.notes.front().message();
         if (cause.ends_with('.')) cause.pop_back();
         throw FileError(path, cause);
     }

@@ -16,7 +16,7 @@
 namespace ridgeline::xspace {
 namespace {
 
-constexpr const char* kFileChanged = "the file has changed since it was opened";
+constexpr const char* kFileChanged = "the file has changed since it was opened. Open it again";
 
 std::string trafficText(std::string_view encoded) {
     const PerMemoryPath traffic = decodeTraffic(encoded);
@@ -77,6 +77,7 @@ std::optional<AllocatorEvent> FileDetails::allocatorEvent(const Lane& lane, Even
 std::vector<Property> FileDetails::read(const Lane& lane, EventIndex index, std::string& name) const {
     if (!lane.origin) return {};
     const Plane& plane = *origins_.at(*lane.origin);
+    plane.file->requireUnchanged();
     const std::uint64_t location = lane.events.location(index);
     FieldStream field(*plane.file, {location, plane.file->size() - location}, 1 << 10);
     std::string eventStats;
@@ -120,6 +121,7 @@ std::string FileDetails::excerpt(const Trace& trace, const Excerpt& part, const 
     }
     if (const auto loans = loans_.find(&source.space->file); loans != loans_.end() && !source.record.empty())
         source.lenders = loans->second;
+    source.space->file.requireUnchanged();
     return writeExcerpt(source, part, task);
 }
 
@@ -127,6 +129,7 @@ const hlo::Module* FileDetails::program(ProgramId id) const {
     const Program& program = programs_.at(static_cast<std::size_t>(id));
     const std::scoped_lock lock(program.mutex);
     if (!program.decoded) {
+        program.file->requireUnchanged();
         program.module = hlo::Module::parse(program.file->read(program.extent));
         program.decoded = true;
     }

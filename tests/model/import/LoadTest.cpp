@@ -163,6 +163,14 @@ TEST(Load, ImpossibleTimesAndTheProfilersMessagesBecomeNotes) {
     EXPECT_EQ(selfTimesOf(*trace), (Times{{"fusion", 5}}));
 }
 
+TEST(Load, ZerosAfterACompressedCaptureCostNothing) {
+    const auto path =
+        writeFile(scratchFolder() / "a.xplane.pb.zst", readFile(sampleCapture()) + std::string(512, '\0'));
+    const auto trace = loadPath(path);
+    EXPECT_EQ(trace->eventsInFiles(), loadPath(sampleCapture())->eventsInFiles());
+    EXPECT_THAT(codesOf(trace->notes), testing::Contains("damaged"));
+}
+
 TEST(Load, CanBeCancelledFromItsProgress) {
     std::stop_source stop;
     const Task task(stop.get_token(), [&](Stage stage, double) {
@@ -179,7 +187,8 @@ TEST(Load, AFileEmptiedWhileOpenCostsOnlyTheDetails) {
     const Inspection inspection =
         inspect({*trace}, Focus::onEvent(timeline, {trace->devices[DeviceId{}].opLanes.at(0), 0}), &timeline);
     EXPECT_EQ(inspection.title, "fusion.1");
-    EXPECT_THAT(inspection.sections.back().properties.at(0).value, HasSubstr("has become shorter"));
+    EXPECT_THAT(inspection.sections.back().properties.at(0).value,
+                HasSubstr("has changed since it was opened"));
 }
 
 }  // namespace ridgeline::test

@@ -1,0 +1,7034 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+<context>
+    <name>Job</name>
+    <message>
+        <source>Out of memory.</source>
+        <translation>内存不足。</translation>
+    </message>
+</context>
+<context>
+    <name>QMenu</name>
+    <message>
+        <source>Copy Rows</source>
+        <translation>复制所选行</translation>
+    </message>
+    <message>
+        <source>Copy Table</source>
+        <translation>复制表格</translation>
+    </message>
+    <message>
+        <source>Copy Rows as Markdown</source>
+        <translation>将所选行复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Copy Table as Markdown</source>
+        <translation>将表格复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Export Table as CSV…</source>
+        <translation>将表格导出为 CSV…</translation>
+    </message>
+    <message>
+        <source>CSV (*.csv)</source>
+        <translation>CSV (*.csv)</translation>
+    </message>
+    <message>
+        <source>Export Table as JSON…</source>
+        <translation>将表格导出为 JSON…</translation>
+    </message>
+    <message>
+        <source>JSON (*.json)</source>
+        <translation>JSON (*.json)</translation>
+    </message>
+    <message>
+        <source>Copy as Markdown</source>
+        <translation>复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Export as Markdown…</source>
+        <translation>导出为 Markdown…</translation>
+    </message>
+    <message>
+        <source>Markdown (*.md)</source>
+        <translation>Markdown (*.md)</translation>
+    </message>
+    <message>
+        <source>Export as CSV…</source>
+        <translation>导出为 CSV…</translation>
+    </message>
+    <message>
+        <source>Export as JSON…</source>
+        <translation>导出为 JSON…</translation>
+    </message>
+    <message>
+        <source>Copy Picture</source>
+        <translation>复制图片</translation>
+    </message>
+    <message>
+        <source>Export Picture…</source>
+        <translation>导出图片…</translation>
+    </message>
+</context>
+<context>
+    <name>QObject</name>
+    <message>
+        <source>Choose a Run</source>
+        <translation>选择运行记录</translation>
+    </message>
+    <message>
+        <source>%1 hosts</source>
+        <translation>%1 台主机</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Newest first. If one job&apos;s hosts saved into different folders, select them all to join them.</source>
+        <translation>最新的在前。如果同一作业的各主机保存到了不同文件夹，请全部选中以合并。</translation>
+    </message>
+    <message>
+        <source>Commands</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>Type a command</source>
+        <translation>输入命令</translation>
+    </message>
+    <message>
+        <source>%1 in view</source>
+        <translation>可见范围 %1</translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>Phase</source>
+        <translation>阶段</translation>
+    </message>
+    <message>
+        <source>Op</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Keys and Mouse</source>
+        <translation>按键与鼠标</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>W  S</source>
+        <translation>W  S</translation>
+    </message>
+    <message>
+        <source>Zoom in and out at the pointer</source>
+        <translation>以指针为中心放大和缩小</translation>
+    </message>
+    <message>
+        <source>A  D</source>
+        <translation>A  D</translation>
+    </message>
+    <message>
+        <source>Pan left and right</source>
+        <translation>左右平移</translation>
+    </message>
+    <message>
+        <source>Ctrl+wheel,  +  −</source>
+        <translation>Ctrl+滚轮，  +  −</translation>
+    </message>
+    <message>
+        <source>Zoom</source>
+        <translation>缩放</translation>
+    </message>
+    <message>
+        <source>Wheel</source>
+        <translation>滚轮</translation>
+    </message>
+    <message>
+        <source>Scroll the lanes; with Shift, pan</source>
+        <translation>滚动轨道；按住 Shift 则平移</translation>
+    </message>
+    <message>
+        <source>Shift+drag</source>
+        <translation>Shift+拖动</translation>
+    </message>
+    <message>
+        <source>Pan</source>
+        <translation>平移</translation>
+    </message>
+    <message>
+        <source>Click</source>
+        <translation>点击</translation>
+    </message>
+    <message>
+        <source>Inspect an event; with Ctrl, several</source>
+        <translation>查看事件；按住 Ctrl 可多选</translation>
+    </message>
+    <message>
+        <source>Drag</source>
+        <translation>拖动</translation>
+    </message>
+    <message>
+        <source>Select a range for all views</source>
+        <translation>为所有视图选择范围</translation>
+    </message>
+    <message>
+        <source>F,  double click</source>
+        <translation>F，  双击</translation>
+    </message>
+    <message>
+        <source>Fit the selection</source>
+        <translation>缩放到所选内容</translation>
+    </message>
+    <message>
+        <source>M</source>
+        <translation>M</translation>
+    </message>
+    <message>
+        <source>Mark the selection and its length</source>
+        <translation>标记所选内容及其时长</translation>
+    </message>
+    <message>
+        <source>0</source>
+        <translation>0</translation>
+    </message>
+    <message>
+        <source>Show the whole capture</source>
+        <translation>显示整个采集数据</translation>
+    </message>
+    <message>
+        <source>←  →   or   ,  .</source>
+        <translation>←  →   或   ,  .</translation>
+    </message>
+    <message>
+        <source>Previous and next event</source>
+        <translation>上一个和下一个事件</translation>
+    </message>
+    <message>
+        <source>1  2  3  4</source>
+        <translation>1  2  3  4</translation>
+    </message>
+    <message>
+        <source>Drag to select, pan, zoom, measure</source>
+        <translation>拖动以选择、平移、缩放、测量</translation>
+    </message>
+    <message>
+        <source>L</source>
+        <translation>L</translation>
+    </message>
+    <message>
+        <source>Show all launch arrows</source>
+        <translation>显示所有下发箭头</translation>
+    </message>
+    <message>
+        <source>[  ]</source>
+        <translation>[  ]</translation>
+    </message>
+    <message>
+        <source>Follow the event&apos;s launch arrow</source>
+        <translation>沿事件的下发箭头跳转</translation>
+    </message>
+    <message>
+        <source>Ctrl+P</source>
+        <translation>Ctrl+P</translation>
+    </message>
+    <message>
+        <source>Find a lane</source>
+        <translation>查找轨道</translation>
+    </message>
+    <message>
+        <source>Click a lane&apos;s name</source>
+        <translation>点击轨道名称</translation>
+    </message>
+    <message>
+        <source>Fold it; its pin keeps it on top</source>
+        <translation>折叠轨道；图钉可把它固定在顶部</translation>
+    </message>
+    <message>
+        <source>Everywhere</source>
+        <translation>任何位置</translation>
+    </message>
+    <message>
+        <source>/   or   Ctrl+F</source>
+        <translation>/   或   Ctrl+F</translation>
+    </message>
+    <message>
+        <source>Search the whole capture</source>
+        <translation>搜索整个采集数据</translation>
+    </message>
+    <message>
+        <source>Enter,  Shift+Enter</source>
+        <translation>Enter,  Shift+Enter</translation>
+    </message>
+    <message>
+        <source>Next and previous match</source>
+        <translation>下一个和上一个匹配项</translation>
+    </message>
+    <message>
+        <source>Esc</source>
+        <translation>Esc</translation>
+    </message>
+    <message>
+        <source>Deselect</source>
+        <translation>取消选择</translation>
+    </message>
+    <message>
+        <source>Shift+Esc</source>
+        <translation>Shift+Esc</translation>
+    </message>
+    <message>
+        <source>Clear all filters</source>
+        <translation>清除所有筛选条件</translation>
+    </message>
+    <message>
+        <source>Ctrl+Z</source>
+        <translation>Ctrl+Z</translation>
+    </message>
+    <message>
+        <source>Undo a change of selection</source>
+        <translation>撤销对选择的更改</translation>
+    </message>
+    <message>
+        <source>Q</source>
+        <translation>Q</translation>
+    </message>
+    <message>
+        <source>Show or hide the inspector</source>
+        <translation>显示或隐藏详情面板</translation>
+    </message>
+    <message>
+        <source>Ctrl+1, Ctrl+2, …</source>
+        <translation>Ctrl+1, Ctrl+2, …</translation>
+    </message>
+    <message>
+        <source>Switch views</source>
+        <translation>切换视图</translation>
+    </message>
+    <message>
+        <source>Double click a row</source>
+        <translation>双击一行</translation>
+    </message>
+    <message>
+        <source>Go to its events or ops</source>
+        <translation>转到其事件或算子</translation>
+    </message>
+    <message>
+        <source>Right click</source>
+        <translation>右键点击</translation>
+    </message>
+    <message>
+        <source>Show in another view, or filter</source>
+        <translation>在其他视图中显示，或筛选</translation>
+    </message>
+    <message>
+        <source>Ctrl+C</source>
+        <translation>Ctrl+C</translation>
+    </message>
+    <message>
+        <source>Copy the selected rows</source>
+        <translation>复制所选行</translation>
+    </message>
+    <message>
+        <source>Ctrl+O</source>
+        <translation>Ctrl+O</translation>
+    </message>
+    <message>
+        <source>Open a file; with Shift, a folder</source>
+        <translation>打开文件；按住 Shift 则打开文件夹</translation>
+    </message>
+    <message>
+        <source>Ctrl+D</source>
+        <translation>Ctrl+D</translation>
+    </message>
+    <message>
+        <source>Compare with a file; with Shift, swap</source>
+        <translation>与文件对比；按住 Shift 则交换</translation>
+    </message>
+    <message>
+        <source>Ctrl+E</source>
+        <translation>Ctrl+E</translation>
+    </message>
+    <message>
+        <source>Export a report</source>
+        <translation>导出报告</translation>
+    </message>
+    <message>
+        <source>Ctrl+Shift+P</source>
+        <translation>Ctrl+Shift+P</translation>
+    </message>
+    <message>
+        <source>Find a command</source>
+        <translation>查找命令</translation>
+    </message>
+    <message>
+        <source>?</source>
+        <translation>?</translation>
+    </message>
+    <message>
+        <source>This list</source>
+        <translation>本列表</translation>
+    </message>
+</context>
+<context>
+    <name>TrackLayout</name>
+    <message>
+        <source>up to %1</source>
+        <translation>最高 %1</translation>
+    </message>
+</context>
+<context>
+    <name>model</name>
+    <message>
+        <source>&quot;copy_gb_per_s&quot; must be a list of [bytes, GB/s]</source>
+        <translation>“copy_gb_per_s”必须是 [字节数, GB/s] 的列表</translation>
+    </message>
+    <message>
+        <source>&quot;tflops&quot; needs one of bf16, fp16, tf32 and fp32</source>
+        <translation>“tflops”需要包含 bf16、fp16、tf32 或 fp32 之一</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; is missing</source>
+        <translation>缺少“{0}”</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; is not one of name, flops, bytes and precision</source>
+        <translation>“{0}”不是 name、flops、bytes 或 precision</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; is not one of {1}</source>
+        <translation>“{0}”不在 {1} 之中</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; must be a number, 0 or more</source>
+        <translation>“{0}”必须是不小于 0 的数</translation>
+    </message>
+    <message>
+        <source>(all else)</source>
+        <translation>（其余）</translation>
+    </message>
+    <message>
+        <source>(blocks older than the capture)</source>
+        <translation>（采集前已分配的内存块）</translation>
+    </message>
+    <message>
+        <source>(filtered out)</source>
+        <translation>（已筛除）</translation>
+    </message>
+    <message>
+        <source>(idle)</source>
+        <translation>（空闲）</translation>
+    </message>
+    <message>
+        <source>(no source)</source>
+        <translation>（无源码）</translation>
+    </message>
+    <message>
+        <source>(none)</source>
+        <translation>（无）</translation>
+    </message>
+    <message>
+        <source>(overlap)</source>
+        <translation>（重叠）</translation>
+    </message>
+    <message>
+        <source>(own ops)</source>
+        <translation>（自身算子）</translation>
+    </message>
+    <message>
+        <source>(set aside for programs&apos; temporaries)</source>
+        <translation>（为程序临时数据预留）</translation>
+    </message>
+    <message>
+        <source>(unattributed)</source>
+        <translation>（未归属）</translation>
+    </message>
+    <message>
+        <source>(unknown)</source>
+        <translation>（未知）</translation>
+    </message>
+    <message>
+        <source>(unrecorded)</source>
+        <translation>（未记录）</translation>
+    </message>
+    <message>
+        <source>0 to {0}</source>
+        <translation>0 至 {0}</translation>
+    </message>
+    <message>
+        <source>1 device</source>
+        <translation>1 个设备</translation>
+    </message>
+    <message>
+        <source>1 run</source>
+        <translation>1 次执行</translation>
+    </message>
+    <message>
+        <source>1 step on {0}</source>
+        <translation>{0}上的 1 步</translation>
+    </message>
+    <message>
+        <source>A file of collectives alone does not show what holds the step up.</source>
+        <translation>只含集合通信的文件无法说明是什么拖慢了每一步。</translation>
+    </message>
+    <message>
+        <source>A larger batch or model will not fit. To make room, free or donate inputs, recompute activations, shard further, or keep the optimizer&apos;s moments in bf16.</source>
+        <translation>更大的批量或模型将放不下。要腾出空间，可释放或捐出（donate）输入、重计算激活值、进一步分片，或用 bf16 保存优化器的动量。</translation>
+    </message>
+    <message>
+        <source>A late device with more of it has more work or is slower</source>
+        <translation>迟到的设备若此项更多，说明它工作更多或速度更慢</translation>
+    </message>
+    <message>
+        <source>A late device with more of it is held up by its host</source>
+        <translation>迟到的设备若此项更多，说明它被主机拖慢</translation>
+    </message>
+    <message>
+        <source>A plain copy of that size</source>
+        <translation>同等大小的普通拷贝</translation>
+    </message>
+    <message>
+        <source>A rate is above its peak. Check the FLOPs, the bytes and the time, and that the data does not come from a cache.</source>
+        <translation>某项速率超过了峰值。请核对 FLOPs、字节数和耗时，并确认数据不是来自缓存。</translation>
+    </message>
+    <message>
+        <source>A rule that lacks a metric is not evaluated</source>
+        <translation>缺少所需指标的规则不作评估</translation>
+    </message>
+    <message>
+        <source>A run has {0}{1} and {2} of {3} traffic, according to {4}.</source>
+        <translation>每次执行有 {0}{1}，以及 {2} 的 {3} 访存，依据：{4}。</translation>
+    </message>
+    <message>
+        <source>A step runs many small programs, with the host in between: put it in one jax.jit. Then see on the timeline what the host does in the longest gaps.</source>
+        <translation>每一步运行许多小程序，其间都要经过主机：请把它们放进一个 jax.jit，再到时间线上查看主机在最长的间隙里做什么。</translation>
+    </message>
+    <message>
+        <source>A utilisation is over 100% ({0}). Check the hardware, the FLOPs that you gave and the number of devices in the job.</source>
+        <translation>利用率超过了 100%（{0}）。请核对硬件、所填的 FLOPs 和作业的设备数。</translation>
+    </message>
+    <message>
+        <source>Achieved</source>
+        <translation>实测</translation>
+    </message>
+    <message>
+        <source>Added to its host&apos;s times, so that collectives end together</source>
+        <translation>加到其主机的时间上，使集合通信同时结束</translation>
+    </message>
+    <message>
+        <source>Adds</source>
+        <translation>增量</translation>
+    </message>
+    <message>
+        <source>Alive for</source>
+        <translation>存活区间</translation>
+    </message>
+    <message>
+        <source>All gains, at most</source>
+        <translation>总收益上限</translation>
+    </message>
+    <message>
+        <source>All of them; the longest 200 are listed</source>
+        <translation>全部间隙；仅列出最长的 200 个</translation>
+    </message>
+    <message>
+        <source>All runs in the selection</source>
+        <translation>所选范围内的全部执行</translation>
+    </message>
+    <message>
+        <source>Allocate long-lived buffers first, donate buffers that a step replaces, and keep shapes the same from step to step.</source>
+        <translation>先分配长期存活的缓冲区，捐出（donate）每一步会替换的缓冲区，并保持各步形状不变。</translation>
+    </message>
+    <message>
+        <source>Allocated at</source>
+        <translation>分配时刻</translation>
+    </message>
+    <message>
+        <source>Allocated by</source>
+        <translation>分配者</translation>
+    </message>
+    <message>
+        <source>Allocator</source>
+        <translation>分配器</translation>
+    </message>
+    <message>
+        <source>Allocators</source>
+        <translation>分配器</translation>
+    </message>
+    <message>
+        <source>Already launched</source>
+        <translation>已下发</translation>
+    </message>
+    <message>
+        <source>Among those listed, the device or host that causes twice an even share of the waiting, or three quarters, if that is over 0.5% of the window</source>
+        <translation>所列设备或主机中，造成的等待达到平均份额两倍或总量四分之三、且超过时间窗口 0.5% 的那一个</translation>
+    </message>
+    <message>
+        <source>An argument&apos;s own name, or else the instruction that makes the buffer</source>
+        <translation>参数自身的名称，或生成该缓冲区的指令</translation>
+    </message>
+    <message>
+        <source>Arguments</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>As many as the file holds</source>
+        <translation>文件中包含的数量</translation>
+    </message>
+    <message>
+        <source>As the allocator gave it at this peak. It leaves out what is set aside for programs</source>
+        <translation>分配器在此峰值时给出的数值，不含为程序预留的部分</translation>
+    </message>
+    <message>
+        <source>Ascend with a 910B&apos;s memory</source>
+        <translation>Ascend（按 910B 的内存计）</translation>
+    </message>
+    <message>
+        <source>At</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>At its peak {0} has {1} of its capacity in use.</source>
+        <translation>{0} 在峰值时已用去容量的 {1}。</translation>
+    </message>
+    <message>
+        <source>At least</source>
+        <translation>至少</translation>
+    </message>
+    <message>
+        <source>At most</source>
+        <translation>至多</translation>
+    </message>
+    <message>
+        <source>At the peak of {0}, {1} is free but scattered or cached, so a large block may not fit.</source>
+        <translation>在 {0} 的峰值处，有 {1} 空闲但分散或被缓存，较大的内存块可能放不下。</translation>
+    </message>
+    <message>
+        <source>At the peak, the share of the free bytes that lies outside the largest free block</source>
+        <translation>峰值时，空闲字节中位于最大空闲块之外的比例</translation>
+    </message>
+    <message>
+        <source>At the peak, what PyTorch holds in free blocks</source>
+        <translation>峰值时 PyTorch 以空闲块形式持有的内存</translation>
+    </message>
+    <message>
+        <source>At the roof</source>
+        <translation>上限耗时</translation>
+    </message>
+    <message>
+        <source>At the roof with that spread</source>
+        <translation>该分布下的上限耗时</translation>
+    </message>
+    <message>
+        <source>Axis</source>
+        <translation>轴</translation>
+    </message>
+    <message>
+        <source>B less A. The changes add up to the step&apos;s</source>
+        <translation>B 减 A。各项变化之和等于整步的变化</translation>
+    </message>
+    <message>
+        <source>Backward</source>
+        <translation>反向</translation>
+    </message>
+    <message>
+        <source>Bandwidth</source>
+        <translation>带宽</translation>
+    </message>
+    <message>
+        <source>Bandwidth, all memories</source>
+        <translation>带宽（所有存储）</translation>
+    </message>
+    <message>
+        <source>Began last</source>
+        <translation>最后开始</translation>
+    </message>
+    <message>
+        <source>Beyond what other findings count, collectives run with no compute beside them for {0}.</source>
+        <translation>除其他诊断已计入的部分外，集合通信运行而无计算并行的时间为 {0}。</translation>
+    </message>
+    <message>
+        <source>Block</source>
+        <translation>块</translation>
+    </message>
+    <message>
+        <source>Blocked before the last device of the group had begun</source>
+        <translation>在组内最后一个设备开始之前的阻塞时间</translation>
+    </message>
+    <message>
+        <source>Blocked in a collective after that</source>
+        <translation>此后在集合通信中的阻塞时间</translation>
+    </message>
+    <message>
+        <source>Blocked in a collective before the last device had begun</source>
+        <translation>在最后一个设备开始之前于集合通信中的阻塞时间</translation>
+    </message>
+    <message>
+        <source>Blocked in collectives before the last device had begun</source>
+        <translation>在最后一个设备开始之前于各集合通信中的阻塞时间</translation>
+    </message>
+    <message>
+        <source>Blocks</source>
+        <translation>块数</translation>
+    </message>
+    <message>
+        <source>Blocks in a launch; on an NPU, the cores that it uses</source>
+        <translation>一次启动的线程块数；在 NPU 上为所用的核数</translation>
+    </message>
+    <message>
+        <source>Bottleneck</source>
+        <translation>瓶颈</translation>
+    </message>
+    <message>
+        <source>Bottleneck of {0}</source>
+        <translation>{0} 的瓶颈</translation>
+    </message>
+    <message>
+        <source>Bound</source>
+        <translation>受限于</translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation>时间构成</translation>
+    </message>
+    <message>
+        <source>Buffers</source>
+        <translation>缓冲区</translation>
+    </message>
+    <message>
+        <source>Bus rate</source>
+        <translation>总线速率</translation>
+    </message>
+    <message>
+        <source>Bus rate in A</source>
+        <translation>A 的总线速率</translation>
+    </message>
+    <message>
+        <source>Bus rate in B</source>
+        <translation>B 的总线速率</translation>
+    </message>
+    <message>
+        <source>By cause</source>
+        <translation>按原因</translation>
+    </message>
+    <message>
+        <source>By kind</source>
+        <translation>按种类</translation>
+    </message>
+    <message>
+        <source>By name</source>
+        <translation>按名称</translation>
+    </message>
+    <message>
+        <source>By phase</source>
+        <translation>按阶段</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>字节数</translation>
+    </message>
+    <message>
+        <source>Bytes a run</source>
+        <translation>每次字节数</translation>
+    </message>
+    <message>
+        <source>Bytes coverage</source>
+        <translation>字节数覆盖率</translation>
+    </message>
+    <message>
+        <source>Bytes in A</source>
+        <translation>A 的字节数</translation>
+    </message>
+    <message>
+        <source>Bytes in B</source>
+        <translation>B 的字节数</translation>
+    </message>
+    <message>
+        <source>CPU</source>
+        <translation>CPU</translation>
+    </message>
+    <message>
+        <source>Cached on top</source>
+        <translation>另有缓存</translation>
+    </message>
+    <message>
+        <source>Call tree</source>
+        <translation>调用树</translation>
+    </message>
+    <message>
+        <source>Called by</source>
+        <translation>调用者</translation>
+    </message>
+    <message>
+        <source>Capacity</source>
+        <translation>容量</translation>
+    </message>
+    <message>
+        <source>Capture all ranks and open them together: Stragglers then names the late one. Until then, faster links or smaller messages will win little.</source>
+        <translation>请采集所有 rank 并一起打开，“慢节点”视图会指出迟到的那个。在此之前，更快的链路或更小的消息收益不大。</translation>
+    </message>
+    <message>
+        <source>Capture the host too, or open the whole run. The usual causes are the input pipeline, and fetching a result every step.</source>
+        <translation>请同时采集主机，或打开完整的运行记录。常见原因是输入流水线，以及每一步都取回结果。</translation>
+    </message>
+    <message>
+        <source>Category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Cause</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>Chains of three or more memory-bound ops pass their results through device memory. Fused, they could save {0}.</source>
+        <translation>三个及以上访存受限的算子连成一串，经设备内存传递结果。融合后可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Change</source>
+        <translation>变化</translation>
+    </message>
+    <message>
+        <source>Change in peak</source>
+        <translation>峰值变化</translation>
+    </message>
+    <message>
+        <source>Changes</source>
+        <translation>转换内容</translation>
+    </message>
+    <message>
+        <source>Check that the traffic takes the fast links (nvidia-smi topo -m, NCCL_DEBUG=INFO), and test them alone with nccl-tests.</source>
+        <translation>确认流量走的是高速链路（nvidia-smi topo -m、NCCL_DEBUG=INFO），并用 nccl-tests 单独测试这些链路。</translation>
+    </message>
+    <message>
+        <source>Check xla_tpu_enable_async_collective_fusion and xla_tpu_overlap_compute_collective_tc in LIBTPU_INIT_ARGS. Or shard so that less is sent, or give each device a larger batch.</source>
+        <translation>检查 LIBTPU_INIT_ARGS 中的 xla_tpu_enable_async_collective_fusion 和 xla_tpu_overlap_compute_collective_tc。也可调整分片以减少发送量，或增大每个设备的批量。</translation>
+    </message>
+    <message>
+        <source>Choose a tile size whose blocks fill whole waves, or use a persistent kernel.</source>
+        <translation>选择能让线程块填满整波次的分块大小，或使用持久化内核。</translation>
+    </message>
+    <message>
+        <source>Clock offset</source>
+        <translation>时钟偏移</translation>
+    </message>
+    <message>
+        <source>Clock speed</source>
+        <translation>时钟频率</translation>
+    </message>
+    <message>
+        <source>Clocks are moved so that collectives end together with those of {0}: {1}.</source>
+        <translation>已调整时钟，使集合通信与 {0} 的同时结束：{1}。</translation>
+    </message>
+    <message>
+        <source>Code</source>
+        <translation>代码</translation>
+    </message>
+    <message>
+        <source>Collective</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>Collectives</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>Collectives left out of {0}, for lack of a start or a duration: {1}.</source>
+        <translation>{0} 中因缺少开始时间或时长而略去的集合通信：{1}。</translation>
+    </message>
+    <message>
+        <source>Collectives run far under the links&apos; rate</source>
+        <translation>集合通信远低于链路速率</translation>
+    </message>
+    <message>
+        <source>Collectives run with no compute beside them for {0}.</source>
+        <translation>集合通信运行而无计算并行的时间为 {0}。</translation>
+    </message>
+    <message>
+        <source>Collectives run with no compute beside them for {0}. Of that, {1} is waiting for the last device, which is not always the same one.</source>
+        <translation>集合通信运行而无计算并行的时间为 {0}。其中 {1} 是在等待最后一个设备，而它并不总是同一个。</translation>
+    </message>
+    <message>
+        <source>Collectives run with no compute beside them for {0}. Some of that may be waiting for other devices.</source>
+        <translation>集合通信运行而无计算并行的时间为 {0}。其中一部分可能是在等待其他设备。</translation>
+    </message>
+    <message>
+        <source>Collectives seem to wait for other devices</source>
+        <translation>集合通信似乎在等待其他设备</translation>
+    </message>
+    <message>
+        <source>Collectives that no compute hides</source>
+        <translation>未被计算掩盖的集合通信</translation>
+    </message>
+    <message>
+        <source>Communication</source>
+        <translation>通信</translation>
+    </message>
+    <message>
+        <source>Communication is not hidden</source>
+        <translation>通信未被掩盖</translation>
+    </message>
+    <message>
+        <source>Compare its ops with a sibling&apos;s in Layers. Look for another layout, sharding or fusion, for communication beside it, or for work that follows the data, such as routing.</source>
+        <translation>在“层”视图中把它的算子与同级层比较。留意不同的布局、分片或融合，与之并行的通信，或随数据变化的工作（如路由）。</translation>
+    </message>
+    <message>
+        <source>Compilation</source>
+        <translation>编译</translation>
+    </message>
+    <message>
+        <source>Compilation stalls the device</source>
+        <translation>编译使设备停顿</translation>
+    </message>
+    <message>
+        <source>Compile the whole step as one program, or give each op more work with a larger batch.</source>
+        <translation>把整步编译为一个程序，或增大批量让每个算子做更多工作。</translation>
+    </message>
+    <message>
+        <source>Compile these ops together, or write one kernel for the chain.</source>
+        <translation>把这些算子一起编译，或为这一串算子写一个内核。</translation>
+    </message>
+    <message>
+        <source>Computation</source>
+        <translation>计算图</translation>
+    </message>
+    <message>
+        <source>Compute</source>
+        <translation>计算</translation>
+    </message>
+    <message>
+        <source>Compute peak</source>
+        <translation>算力峰值</translation>
+    </message>
+    <message>
+        <source>Compute rate</source>
+        <translation>计算速率</translation>
+    </message>
+    <message>
+        <source>Compute roof</source>
+        <translation>算力上限</translation>
+    </message>
+    <message>
+        <source>Compute that takes {0} has unknown costs or hardware, so no rule can hold it against a roof.</source>
+        <translation>耗时 {0} 的计算其开销或硬件未知，任何规则都无法将它与性能上限比较。</translation>
+    </message>
+    <message>
+        <source>Compute them in bf16 or fp16, or allow tf32, if the model&apos;s accuracy permits.</source>
+        <translation>若模型精度允许，改用 bf16 或 fp16 计算，或允许 tf32。</translation>
+    </message>
+    <message>
+        <source>Compute them in bf16, or drop precision=HIGHEST so that tf32 is used, if the model&apos;s accuracy permits.</source>
+        <translation>若模型精度允许，改用 bf16 计算，或去掉 precision=HIGHEST 以使用 tf32。</translation>
+    </message>
+    <message>
+        <source>Compute whose FLOPs, bytes or peaks are unknown</source>
+        <translation>FLOPs、字节数或峰值未知的计算</translation>
+    </message>
+    <message>
+        <source>Computing activations again for the backward pass takes {0}.</source>
+        <translation>为反向传播重新计算激活值耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>Confidence</source>
+        <translation>置信度</translation>
+    </message>
+    <message>
+        <source>Constants and thread-local</source>
+        <translation>常量与线程局部</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Copies, casts and waits for them that no compute hides</source>
+        <translation>未被计算掩盖的拷贝、类型转换及对它们的等待</translation>
+    </message>
+    <message>
+        <source>Copies, casts, layout changes and waits, by source line</source>
+        <translation>按源码行列出的拷贝、类型转换、布局变换和等待</translation>
+    </message>
+    <message>
+        <source>Core</source>
+        <translation>核</translation>
+    </message>
+    <message>
+        <source>Core Type</source>
+        <translation>核类型</translation>
+    </message>
+    <message>
+        <source>Costs from</source>
+        <translation>开销来源</translation>
+    </message>
+    <message>
+        <source>Could not read the rest</source>
+        <translation>无法读取其余内容</translation>
+    </message>
+    <message>
+        <source>Could save</source>
+        <translation>可节省</translation>
+    </message>
+    <message>
+        <source>Count</source>
+        <translation>数量</translation>
+    </message>
+    <message>
+        <source>Counted by</source>
+        <translation>统计依据</translation>
+    </message>
+    <message>
+        <source>Cube</source>
+        <translation>Cube</translation>
+    </message>
+    <message>
+        <source>Custom calls whose work is missing from these figures</source>
+        <translation>工作量未计入这些数字的自定义调用</translation>
+    </message>
+    <message>
+        <source>DCN</source>
+        <translation>DCN</translation>
+    </message>
+    <message>
+        <source>Data movement</source>
+        <translation>数据搬运</translation>
+    </message>
+    <message>
+        <source>Depth</source>
+        <translation>深度</translation>
+    </message>
+    <message>
+        <source>Device</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>Device time</source>
+        <translation>设备时间</translation>
+    </message>
+    <message>
+        <source>Device work</source>
+        <translation>设备任务</translation>
+    </message>
+    <message>
+        <source>DeviceToDevice</source>
+        <translation>DeviceToDevice</translation>
+    </message>
+    <message>
+        <source>DeviceToHost</source>
+        <translation>DeviceToHost</translation>
+    </message>
+    <message>
+        <source>Devices</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>Devices busy</source>
+        <translation>设备忙碌率</translation>
+    </message>
+    <message>
+        <source>Devices wait in collectives for {0}, mostly for {1}.</source>
+        <translation>设备在集合通信中等待 {0}，主要是在等 {1}。</translation>
+    </message>
+    <message>
+        <source>Direction</source>
+        <translation>优化方向</translation>
+    </message>
+    <message>
+        <source>Distance</source>
+        <translation>距离</translation>
+    </message>
+    <message>
+        <source>Distinct ops that ran in the selection</source>
+        <translation>所选范围内执行过的不同算子</translation>
+    </message>
+    <message>
+        <source>Does</source>
+        <translation>操作</translation>
+    </message>
+    <message>
+        <source>DtoH</source>
+        <translation>DtoH</translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>Each GPU or NPU kernel&apos;s launch shape, use of the hardware and symptoms</source>
+        <translation>每个 GPU 或 NPU 内核的启动形状、硬件使用情况和症状</translation>
+    </message>
+    <message>
+        <source>Each block has only its multiprocessor&apos;s share of the compute peak</source>
+        <translation>每个线程块只能用到所在多处理器的那份算力峰值</translation>
+    </message>
+    <message>
+        <source>Each compiled program&apos;s time, FLOPs, bytes and memory</source>
+        <translation>每个已编译程序的耗时、FLOPs、字节数和内存</translation>
+    </message>
+    <message>
+        <source>Each device&apos;s time as compute, communication, data movement and idle</source>
+        <translation>每个设备的时间：计算、通信、数据搬运和空闲</translation>
+    </message>
+    <message>
+        <source>Each instant goes to one part, so communication is only what compute does not hide</source>
+        <translation>每个时刻只归入一个部分，因此通信只含未被计算掩盖的时间</translation>
+    </message>
+    <message>
+        <source>Each step&apos;s length and budget on each device</source>
+        <translation>每一步在各设备上的时长和时间构成</translation>
+    </message>
+    <message>
+        <source>Efficiency</source>
+        <translation>效率</translation>
+    </message>
+    <message>
+        <source>End</source>
+        <translation>结束</translation>
+    </message>
+    <message>
+        <source>Even out the work among blocks, or launch more of them.</source>
+        <translation>让各线程块的工作量更均衡，或启动更多线程块。</translation>
+    </message>
+    <message>
+        <source>Evenly spread</source>
+        <translation>分布均匀度</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>Events left out of {0}: {1}, at {2}.</source>
+        <translation>{0} 中略去的事件：{1} 个，位于 {2}。</translation>
+    </message>
+    <message>
+        <source>Events with a negative duration or an absurd time are left out: {0} in {1}.</source>
+        <translation>已略去时长为负或时间异常的事件：{1} 中有 {0} 个。</translation>
+    </message>
+    <message>
+        <source>Every op in the selection is compute.</source>
+        <translation>所选范围内的算子全部是计算。</translation>
+    </message>
+    <message>
+        <source>Every op, longest self time first</source>
+        <translation>全部算子，按自身耗时从长到短排列</translation>
+    </message>
+    <message>
+        <source>Evidence</source>
+        <translation>依据</translation>
+    </message>
+    <message>
+        <source>Expected</source>
+        <translation>预期耗时</translation>
+    </message>
+    <message>
+        <source>Exposed</source>
+        <translation>未掩盖</translation>
+    </message>
+    <message>
+        <source>Exposed and hidden time, payload and bus rate of each collective</source>
+        <translation>每个集合通信的未掩盖与已掩盖时间、数据量和总线速率</translation>
+    </message>
+    <message>
+        <source>Exposed communication</source>
+        <translation>未掩盖的通信</translation>
+    </message>
+    <message>
+        <source>Exposed time per whole step and device</source>
+        <translation>每个完整步、每个设备的未掩盖时间</translation>
+    </message>
+    <message>
+        <source>FLOP and bandwidth utilisation, clock speed, MFU and tokens per second</source>
+        <translation>算力与带宽利用率、时钟频率、MFU 和每秒 token 数</translation>
+    </message>
+    <message>
+        <source>FLOP utilisation</source>
+        <translation>算力利用率</translation>
+    </message>
+    <message>
+        <source>FLOP utilisation less the work that is done twice</source>
+        <translation>扣除重复计算后的算力利用率</translation>
+    </message>
+    <message>
+        <source>FLOP/B</source>
+        <translation>FLOP/B</translation>
+    </message>
+    <message>
+        <source>FLOP/B in A</source>
+        <translation>A 的 FLOP/B</translation>
+    </message>
+    <message>
+        <source>FLOP/B, all memories</source>
+        <translation>FLOP/B（所有存储）</translation>
+    </message>
+    <message>
+        <source>FLOP/s</source>
+        <translation>FLOP/s</translation>
+    </message>
+    <message>
+        <source>FLOP/s in A</source>
+        <translation>A 的 FLOP/s</translation>
+    </message>
+    <message>
+        <source>FLOPs</source>
+        <translation>FLOPs</translation>
+    </message>
+    <message>
+        <source>FLOPs a run</source>
+        <translation>每次 FLOPs</translation>
+    </message>
+    <message>
+        <source>FLOPs and bytes</source>
+        <translation>FLOPs 与字节数</translation>
+    </message>
+    <message>
+        <source>FLOPs coverage</source>
+        <translation>FLOPs 覆盖率</translation>
+    </message>
+    <message>
+        <source>FLOPs in A</source>
+        <translation>A 的 FLOPs</translation>
+    </message>
+    <message>
+        <source>FLOPs in B</source>
+        <translation>B 的 FLOPs</translation>
+    </message>
+    <message>
+        <source>FLOPs per byte of that memory: the point&apos;s place on the chart</source>
+        <translation>该存储每字节的 FLOPs，即该点在图上的位置</translation>
+    </message>
+    <message>
+        <source>Filtered out</source>
+        <translation>已筛除</translation>
+    </message>
+    <message>
+        <source>Finding</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Findings: at most, per step</source>
+        <translation>诊断：每步收益上限</translation>
+    </message>
+    <message>
+        <source>First start to last end</source>
+        <translation>从最早开始到最晚结束</translation>
+    </message>
+    <message>
+        <source>Fixpipe</source>
+        <translation>Fixpipe</translation>
+    </message>
+    <message>
+        <source>Flow</source>
+        <translation>关联</translation>
+    </message>
+    <message>
+        <source>For the compute with known costs, the time at the roof over the measured time</source>
+        <translation>开销已知的计算中，上限耗时与实测耗时之比</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>前向</translation>
+    </message>
+    <message>
+        <source>Forward work that is done again during the backward pass</source>
+        <translation>在反向传播中重做的前向计算</translation>
+    </message>
+    <message>
+        <source>Fragmentation</source>
+        <translation>碎片率</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>从</translation>
+    </message>
+    <message>
+        <source>From 0. A backward loop counts down, so that a layer has one number in both passes</source>
+        <translation>从 0 开始。反向循环倒着计数，使同一层在两个方向上编号相同</translation>
+    </message>
+    <message>
+        <source>From hardware counters: of all the host&apos;s devices, over the whole capture</source>
+        <translation>来自硬件计数器：涵盖该主机的所有设备和整个采集过程</translation>
+    </message>
+    <message>
+        <source>From the chosen instruction; negative towards its operands</source>
+        <translation>与所选指令的距离；朝操作数方向为负</translation>
+    </message>
+    <message>
+        <source>From the program&apos;s markers, or inferred from what repeats</source>
+        <translation>来自程序的标记，或根据重复模式推断</translation>
+    </message>
+    <message>
+        <source>From the tokens in a step, as you gave them</source>
+        <translation>根据你填写的每步 token 数</translation>
+    </message>
+    <message>
+        <source>From when the last device began to its end</source>
+        <translation>从最后一个设备开始到通信结束</translation>
+    </message>
+    <message>
+        <source>Function</source>
+        <translation>函数</translation>
+    </message>
+    <message>
+        <source>Fused instructions</source>
+        <translation>融合的指令</translation>
+    </message>
+    <message>
+        <source>GPU</source>
+        <translation>GPU</translation>
+    </message>
+    <message>
+        <source>GPU events are missing, so some time that looks idle was not. Capture fewer steps. The profiler said: {0}</source>
+        <translation>缺少部分 GPU 事件，因此有些看似空闲的时间其实并非空闲。请少采集几步。采集器的提示：{0}</translation>
+    </message>
+    <message>
+        <source>Gap</source>
+        <translation>间隙</translation>
+    </message>
+    <message>
+        <source>Gap of {0}</source>
+        <translation>{0} 的间隙</translation>
+    </message>
+    <message>
+        <source>Gaps</source>
+        <translation>间隙</translation>
+    </message>
+    <message>
+        <source>Give each one more work with a larger batch, or merge those that share an input. The Bottleneck view has each one&apos;s rates.</source>
+        <translation>增大批量让每个算子做更多工作，或合并共用输入的算子。各自的速率见“瓶颈”视图。</translation>
+    </message>
+    <message>
+        <source>Give the bytes that the whole kernel moves in device memory, to learn which limit binds.</source>
+        <translation>请提供整个内核在设备内存中搬运的字节数，以判断受哪项限制。</translation>
+    </message>
+    <message>
+        <source>Grid</source>
+        <translation>网格</translation>
+    </message>
+    <message>
+        <source>Group</source>
+        <translation>组</translation>
+    </message>
+    <message>
+        <source>HBM utilisation</source>
+        <translation>HBM 利用率</translation>
+    </message>
+    <message>
+        <source>HLO</source>
+        <translation>HLO</translation>
+    </message>
+    <message>
+        <source>HLO graph</source>
+        <translation>HLO 图</translation>
+    </message>
+    <message>
+        <source>Hardware</source>
+        <translation>硬件</translation>
+    </message>
+    <message>
+        <source>Hardware counters show symptoms</source>
+        <translation>硬件计数器显示出症状</translation>
+    </message>
+    <message>
+        <source>Headline figures, where the time goes, top scopes and top ops</source>
+        <translation>关键指标、时间去向、最耗时的作用域和算子</translation>
+    </message>
+    <message>
+        <source>Held for</source>
+        <translation>持有时长</translation>
+    </message>
+    <message>
+        <source>Hidden</source>
+        <translation>已掩盖</translation>
+    </message>
+    <message>
+        <source>Hidden in A</source>
+        <translation>A 的已掩盖</translation>
+    </message>
+    <message>
+        <source>Hidden in B</source>
+        <translation>B 的已掩盖</translation>
+    </message>
+    <message>
+        <source>Hidden over hidden and exposed</source>
+        <translation>已掩盖时间占已掩盖与未掩盖之和的比例</translation>
+    </message>
+    <message>
+        <source>Hidden over hidden and exposed communication</source>
+        <translation>已掩盖通信占全部通信的比例</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Host call</source>
+        <translation>主机调用</translation>
+    </message>
+    <message>
+        <source>Host event</source>
+        <translation>主机事件</translation>
+    </message>
+    <message>
+        <source>Host threads</source>
+        <translation>主机线程</translation>
+    </message>
+    <message>
+        <source>HostToDevice</source>
+        <translation>HostToDevice</translation>
+    </message>
+    <message>
+        <source>Hosts</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>How far each op is from the hardware&apos;s limit</source>
+        <translation>每个算子距硬件极限有多远</translation>
+    </message>
+    <message>
+        <source>How far the means may differ by chance, at 95%</source>
+        <translation>在 95% 置信度下，均值可能因偶然因素相差多少</translation>
+    </message>
+    <message>
+        <source>How many devices take part</source>
+        <translation>参与的设备数</translation>
+    </message>
+    <message>
+        <source>How many times the multiprocessors are filled with as many blocks as they hold, or with one where that is unknown</source>
+        <translation>线程块按容量填满所有多处理器的次数；容量未知时按每个多处理器一块计</translation>
+    </message>
+    <message>
+        <source>How much shorter the working ops would be at the nominal clock, summed over devices</source>
+        <translation>若以标称频率运行，工作算子可缩短多少（各设备之和）</translation>
+    </message>
+    <message>
+        <source>How the result differs from the first operand: type, layout, memory</source>
+        <translation>结果与第一个操作数的不同之处：类型、布局、存储</translation>
+    </message>
+    <message>
+        <source>ICI</source>
+        <translation>ICI</translation>
+    </message>
+    <message>
+        <source>ICI within a TPU slice, DCN between slices</source>
+        <translation>TPU 切片内部为 ICI，切片之间为 DCN</translation>
+    </message>
+    <message>
+        <source>Id</source>
+        <translation>编号</translation>
+    </message>
+    <message>
+        <source>Idle</source>
+        <translation>空闲</translation>
+    </message>
+    <message>
+        <source>Idle for</source>
+        <translation>空闲时长</translation>
+    </message>
+    <message>
+        <source>Idle gap</source>
+        <translation>空闲间隙</translation>
+    </message>
+    <message>
+        <source>Idle gaps</source>
+        <translation>空闲间隙</translation>
+    </message>
+    <message>
+        <source>If every op with known costs ran at the roof</source>
+        <translation>假如开销已知的算子都达到性能上限</translation>
+    </message>
+    <message>
+        <source>If it fetches results every step (.item(), print, np.asarray), launch the next step first and log less often. If a long gap lies within one wait, the awaited work has not reached this device: look there on the timeline at the runtime&apos;s threads and the other devices.</source>
+        <translation>如果每一步都取回结果（.item()、print、np.asarray），请先下发下一步，并降低记录日志的频率。如果长间隙位于一次等待之内，说明所等的任务尚未到达此设备：请在时间线上查看该处的运行时线程和其他设备。</translation>
+    </message>
+    <message>
+        <source>If memory allows, checkpoint fewer layers, or only their norms and activations.</source>
+        <translation>若内存允许，减少做检查点的层数，或只对其中的归一化和激活函数做检查点。</translation>
+    </message>
+    <message>
+        <source>If memory allows, checkpoint fewer layers, or use selective checkpointing to keep the results of matmuls and attention.</source>
+        <translation>若内存允许，减少做检查点的层数，或用选择性检查点保留矩阵乘和注意力的结果。</translation>
+    </message>
+    <message>
+        <source>If memory allows, keep the costliest results, with a checkpoint policy such as dots_with_no_batch_dims_saveable, or recompute fewer layers.</source>
+        <translation>若内存允许，用 dots_with_no_batch_dims_saveable 等检查点策略保留代价最高的结果，或减少重计算的层数。</translation>
+    </message>
+    <message>
+        <source>In collectives that it began last, summed over the devices that waited</source>
+        <translation>在它最后开始的集合通信中，各等待设备的时间之和</translation>
+    </message>
+    <message>
+        <source>In device memory</source>
+        <translation>在设备内存中</translation>
+    </message>
+    <message>
+        <source>In each computation that it calls, the longest instruction, or else the root</source>
+        <translation>它调用的每个计算图中耗时最长的指令，否则为根指令</translation>
+    </message>
+    <message>
+        <source>In msg nelems</source>
+        <translation>In msg nelems</translation>
+    </message>
+    <message>
+        <source>In noise</source>
+        <translation>噪声内</translation>
+    </message>
+    <message>
+        <source>In that memory</source>
+        <translation>在该存储中</translation>
+    </message>
+    <message>
+        <source>In the program&apos;s order</source>
+        <translation>按程序顺序</translation>
+    </message>
+    <message>
+        <source>In the selection</source>
+        <translation>所选范围内</translation>
+    </message>
+    <message>
+        <source>In the whole capture</source>
+        <translation>整个采集数据中</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>已用</translation>
+    </message>
+    <message>
+        <source>In {1} of {0} steps, counting each device&apos;s, the time is over a fifth above that device&apos;s median, mostly through more {3} time. That adds {2}.</source>
+        <translation>按各设备分别计，{0} 步中有 {1} 步比该设备的中位数长五分之一以上，主要多在{3}时间上。这增加了 {2}。</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Inside</source>
+        <translation>内部</translation>
+    </message>
+    <message>
+        <source>Instruction</source>
+        <translation>指令</translation>
+    </message>
+    <message>
+        <source>Instructions in it</source>
+        <translation>所含指令</translation>
+    </message>
+    <message>
+        <source>Invocations is not a count</source>
+        <translation>Invocations 不是计数</translation>
+    </message>
+    <message>
+        <source>It beats the roof, so its FLOPs or bytes are overstated, its data came from a cache, or the peaks are too low. Check those first.</source>
+        <translation>它超过了性能上限，说明其 FLOPs 或字节数被高估、数据来自缓存，或峰值设得过低。请先核对这些。</translation>
+    </message>
+    <message>
+        <source>It computes longer than the others: even out the work (batches, sequence lengths, experts, pipeline stages), or check it for throttling.</source>
+        <translation>它的计算时间比其他设备长：请均衡工作量（批量、序列长度、专家、流水线阶段），或检查它是否降频。</translation>
+    </message>
+    <message>
+        <source>It has fewer blocks than the device has multiprocessors. Use smaller tiles, or split the reduction among blocks.</source>
+        <translation>它的线程块比设备的多处理器还少。请使用更小的分块，或把归约拆分到多个线程块。</translation>
+    </message>
+    <message>
+        <source>It is at the compute limit. Only fewer FLOPs, or a type with a higher peak, help.</source>
+        <translation>它已达到算力极限。只有减少 FLOPs 或改用峰值更高的数据类型才有用。</translation>
+    </message>
+    <message>
+        <source>It is at the memory&apos;s limit. Only fewer bytes help: fuse it with its neighbours, or use a narrower type.</source>
+        <translation>它已达到访存极限。只有减少字节数才有用：与相邻算子融合，或使用更窄的数据类型。</translation>
+    </message>
+    <message>
+        <source>It is far from both limits, so something that the roofline does not show holds it up: latency, scattered accesses, padding, or work on the vector units. Check its layouts and sizes, and whether loads overlap with compute.</source>
+        <translation>它离两项极限都很远，说明拖慢它的因素不在 Roofline 之内：延迟、分散访存、填充，或向量单元上的工作。请检查其布局和尺寸，以及加载是否与计算重叠。</translation>
+    </message>
+    <message>
+        <source>It is idle more than the others, so its host holds it up: check that host&apos;s input, logging and load.</source>
+        <translation>它比其他设备更空闲，说明是被主机拖慢：请检查该主机的输入、日志和负载。</translation>
+    </message>
+    <message>
+        <source>It is near the compute limit, so tuning can win little. Fewer FLOPs, or a type with a higher peak, win more.</source>
+        <translation>它已接近算力极限，调优收益不大。减少 FLOPs 或改用峰值更高的数据类型收益更大。</translation>
+    </message>
+    <message>
+        <source>It is near the memory&apos;s limit, so tuning can win little. Fewer bytes win more: fuse it with its neighbours, or use a narrower type.</source>
+        <translation>它已接近访存极限，调优收益不大。减少字节数收益更大：与相邻算子融合，或使用更窄的数据类型。</translation>
+    </message>
+    <message>
+        <source>It is so short that starting it takes much of its time. Fuse it with its neighbours, or batch its runs.</source>
+        <translation>它太短，启动就占去了大部分时间。请与相邻算子融合，或把多次执行合批。</translation>
+    </message>
+    <message>
+        <source>It only moves data. The most is won by not needing it: keep one layout and type, or fuse it into a neighbour.</source>
+        <translation>它只搬运数据。收益最大的做法是不再需要它：保持同一布局和类型，或把它融合进相邻算子。</translation>
+    </message>
+    <message>
+        <source>It ran asynchronously and may have finished well before its done, so the rates are lower bounds</source>
+        <translation>它是异步执行的，可能远早于 done 就已完成，因此这些速率是下界</translation>
+    </message>
+    <message>
+        <source>It takes {0} of the op time: {1} in {2}{3}.</source>
+        <translation>它占算子时间的 {0}：共 {1}，{2}{3}。</translation>
+    </message>
+    <message>
+        <source>Iteration</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>Iteration {0}</source>
+        <translation>第 {0} 次迭代</translation>
+    </message>
+    <message>
+        <source>Its FLOPs or bytes are unknown. Give them, in the inspector or a costs file, to see which limit binds.</source>
+        <translation>它的 FLOPs 或字节数未知。请在详情面板或开销文件中提供，以判断受哪项限制。</translation>
+    </message>
+    <message>
+        <source>Its blocks do not divide evenly among the multiprocessors. Choose a tile size that fills whole waves, or use a persistent kernel.</source>
+        <translation>它的线程块不能均分到各多处理器。请选择能填满整波次的分块大小，或使用持久化内核。</translation>
+    </message>
+    <message>
+        <source>Its matrix of {0}. Choose sizes that fill the matrix units.</source>
+        <translation>其矩阵 {0}。请选择能填满矩阵单元的尺寸。</translation>
+    </message>
+    <message>
+        <source>Its own time: for a loop or call, less the ops inside it. Summed over devices</source>
+        <translation>自身的时间：循环或调用要扣除其内部的算子。各设备之和</translation>
+    </message>
+    <message>
+        <source>Its part of a step&apos;s budget, per device. Ops that overlap share their time</source>
+        <translation>它在每个设备一步的时间构成中所占的部分。重叠的算子分摊时间</translation>
+    </message>
+    <message>
+        <source>Its runs of collectives that were matched with other devices&apos;</source>
+        <translation>它与其他设备匹配上的集合通信执行次数</translation>
+    </message>
+    <message>
+        <source>Its self time, of all op time</source>
+        <translation>其自身耗时占全部算子时间的比例</translation>
+    </message>
+    <message>
+        <source>Its time in flight during which the cores worked</source>
+        <translation>传输进行期间各核在工作的时间</translation>
+    </message>
+    <message>
+        <source>Its time is not spent on FLOPs and bytes of its own. Look at the ops inside a loop, at Collectives for communication, and at Overhead for copies.</source>
+        <translation>它的时间并非花在自身的 FLOPs 和字节上。循环请看其内部算子，通信请看“集合通信”，拷贝请看“额外开销”。</translation>
+    </message>
+    <message>
+        <source>Its time less the time that it would take at the roof</source>
+        <translation>实测耗时减去达到性能上限时的耗时</translation>
+    </message>
+    <message>
+        <source>Its time with no compute beside it, summed over devices</source>
+        <translation>没有计算与之并行的时间（各设备之和）</translation>
+    </message>
+    <message>
+        <source>Its total, of all op time</source>
+        <translation>其总耗时占全部算子时间的比例</translation>
+    </message>
+    <message>
+        <source>Keep more loads in flight: unroll, load wider, or raise the occupancy.</source>
+        <translation>让更多加载同时进行：展开循环、加宽加载，或提高占用率。</translation>
+    </message>
+    <message>
+        <source>Keep tensors in one layout and one type along the model, or compile it (XLA, torch.compile) so that these fuse into their neighbours.</source>
+        <translation>让张量在整个模型中保持同一布局和类型，或编译模型（XLA、torch.compile）使这些算子融合进相邻算子。</translation>
+    </message>
+    <message>
+        <source>Keep the activations in bf16, and only the weights&apos; master copy and the optimizer&apos;s state in f32, if the model&apos;s accuracy permits.</source>
+        <translation>若模型精度允许，用 bf16 保存激活值，只有权重主副本和优化器状态用 f32。</translation>
+    </message>
+    <message>
+        <source>Keep the data on the device, or copy it ahead of its use from pinned memory, while other work runs.</source>
+        <translation>把数据留在设备上，或在其他任务运行时提前从锁页内存拷入。</translation>
+    </message>
+    <message>
+        <source>Keep the matrix units fed: larger tiles in multiples of their size, and loads that overlap with compute.</source>
+        <translation>让矩阵单元持续有数据：使用更大且为其尺寸整数倍的分块，并让加载与计算重叠。</translation>
+    </message>
+    <message>
+        <source>Keep the tensors on the device, or copy them ahead of their use from pinned memory, with non_blocking=True on a stream of their own.</source>
+        <translation>把张量留在设备上，或在单独的流上用 non_blocking=True 提前从锁页内存拷入。</translation>
+    </message>
+    <message>
+        <source>Kept others waiting</source>
+        <translation>使他方等待</translation>
+    </message>
+    <message>
+        <source>Kernel</source>
+        <translation>内核</translation>
+    </message>
+    <message>
+        <source>Kernel time</source>
+        <translation>内核时间</translation>
+    </message>
+    <message>
+        <source>Kernel {0}: {1}.</source>
+        <translation>内核 {0}：{1}。</translation>
+    </message>
+    <message>
+        <source>Kernels</source>
+        <translation>内核</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>种类</translation>
+    </message>
+    <message>
+        <source>Known to use tensor cores</source>
+        <translation>确知使用张量核</translation>
+    </message>
+    <message>
+        <source>Lane</source>
+        <translation>轨道</translation>
+    </message>
+    <message>
+        <source>Large collectives move their data at under half of what the links usually carry, waiting aside. That costs {0}.</source>
+        <translation>不计等待，大型集合通信的传输速率不到链路通常水平的一半。代价为 {0}。</translation>
+    </message>
+    <message>
+        <source>Late</source>
+        <translation>迟到</translation>
+    </message>
+    <message>
+        <source>Launch</source>
+        <translation>下发</translation>
+    </message>
+    <message>
+        <source>Launch more blocks: smaller tiles, or a reduction split among blocks.</source>
+        <translation>启动更多线程块：使用更小的分块，或把归约拆分到多个线程块。</translation>
+    </message>
+    <message>
+        <source>Launches</source>
+        <translation>启动次数</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Layout copies and casts</source>
+        <translation>布局拷贝与类型转换</translation>
+    </message>
+    <message>
+        <source>Let neighbouring threads load neighbouring addresses, or stage the data through shared memory.</source>
+        <translation>让相邻线程加载相邻地址，或经共享内存中转数据。</translation>
+    </message>
+    <message>
+        <source>Let neighbouring threads store to neighbouring addresses.</source>
+        <translation>让相邻线程写入相邻地址。</translation>
+    </message>
+    <message>
+        <source>Let the libraries tune them (torch.backends.cudnn.benchmark, torch.compile&apos;s max-autotune), use a larger batch, or merge those that share an input.</source>
+        <translation>让库自动调优（torch.backends.cudnn.benchmark、torch.compile 的 max-autotune），增大批量，或合并共用输入的算子。</translation>
+    </message>
+    <message>
+        <source>Let the threads of a warp take the same branches.</source>
+        <translation>让同一线程束的线程走相同的分支。</translation>
+    </message>
+    <message>
+        <source>Lifetime</source>
+        <translation>生命周期</translation>
+    </message>
+    <message>
+        <source>Lifetimes from</source>
+        <translation>生命周期来源</translation>
+    </message>
+    <message>
+        <source>Line</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>Link</source>
+        <translation>链路</translation>
+    </message>
+    <message>
+        <source>Link peak</source>
+        <translation>链路峰值</translation>
+    </message>
+    <message>
+        <source>List each scope&apos;s ops under it</source>
+        <translation>在每个作用域下列出其算子</translation>
+    </message>
+    <message>
+        <source>List each symptom rule under its kernel, with its verdict and evidence</source>
+        <translation>在每个内核下列出各症状规则及其结论和依据</translation>
+    </message>
+    <message>
+        <source>List the bytes in use from moment to moment instead</source>
+        <translation>改为列出各时刻的已用字节数</translation>
+    </message>
+    <message>
+        <source>Load the next tile while computing on this one.</source>
+        <translation>在计算当前分块时加载下一个分块。</translation>
+    </message>
+    <message>
+        <source>Longest</source>
+        <translation>最长</translation>
+    </message>
+    <message>
+        <source>Longest chain</source>
+        <translation>最长的一串</translation>
+    </message>
+    <message>
+        <source>Longest op</source>
+        <translation>最耗时的算子</translation>
+    </message>
+    <message>
+        <source>Look for double constants and functions, and use their float forms.</source>
+        <translation>查找 double 类型的常量和函数，改用其 float 形式。</translation>
+    </message>
+    <message>
+        <source>Look in HLO graph for costly work that is fused around them. Give each one more work with a larger batch, or merge those that share an input.</source>
+        <translation>在“HLO 图”中查找与它们融合在一起的高开销计算。增大批量让每个算子做更多工作，或合并共用输入的算子。</translation>
+    </message>
+    <message>
+        <source>Loop</source>
+        <translation>循环</translation>
+    </message>
+    <message>
+        <source>Loops</source>
+        <translation>循环</translation>
+    </message>
+    <message>
+        <source>Loops&apos; own time, and ops that do no work</source>
+        <translation>循环自身的时间，以及不做实际工作的算子</translation>
+    </message>
+    <message>
+        <source>Lost to throttling</source>
+        <translation>降频损失</translation>
+    </message>
+    <message>
+        <source>MFU</source>
+        <translation>MFU</translation>
+    </message>
+    <message>
+        <source>MFU and tokens per second need a whole step, and the selection has none.</source>
+        <translation>MFU 和每秒 token 数需要一个完整的步，而所选范围内没有。</translation>
+    </message>
+    <message>
+        <source>MFU and tokens per second take the job&apos;s devices to be those in the capture ({0}). If it has more, give their number.</source>
+        <translation>MFU 和每秒 token 数假定作业的设备就是采集数据中的设备（{0} 个）。如果作业有更多设备，请填写其数量。</translation>
+    </message>
+    <message>
+        <source>MTE1</source>
+        <translation>MTE1</translation>
+    </message>
+    <message>
+        <source>MTE2</source>
+        <translation>MTE2</translation>
+    </message>
+    <message>
+        <source>MTE3</source>
+        <translation>MTE3</translation>
+    </message>
+    <message>
+        <source>Make its accesses wide and contiguous, keep more loads in flight, and avoid reading the same data twice. Fusing it with a neighbour saves a pass over memory.</source>
+        <translation>让访存又宽又连续，让更多加载同时进行，并避免重复读取同一数据。与相邻算子融合可少遍历一次内存。</translation>
+    </message>
+    <message>
+        <source>Make widths and channels multiples of the matrix unit&apos;s side: 128, or 256 from v6e on. For few input channels, fold pixels into channels (space to depth).</source>
+        <translation>让宽度和通道数成为矩阵单元边长的整数倍：128，v6e 起为 256。输入通道很少时，可把像素折叠进通道（space to depth）。</translation>
+    </message>
+    <message>
+        <source>Many short gaps call for fewer, larger ops. For a long one, look on the timeline for a wait for another stream, thread or device; the capture may also lack events there.</source>
+        <translation>大量短间隙说明需要更少、更大的算子。对于长间隙，请在时间线上查找对其他流、线程或设备的等待；该处也可能缺少事件。</translation>
+    </message>
+    <message>
+        <source>Many tiny kernels</source>
+        <translation>微小内核过多</translation>
+    </message>
+    <message>
+        <source>Map the mesh&apos;s axes onto whole rings of the torus (jax.make_mesh does), and put the heaviest traffic on the axis that wraps around.</source>
+        <translation>把设备网格的各轴映射到环面的完整环上（jax.make_mesh 会这样做），并把最重的流量放在首尾相连的轴上。</translation>
+    </message>
+    <message>
+        <source>Match</source>
+        <translation>匹配方式</translation>
+    </message>
+    <message>
+        <source>Matmul shapes fit the hardware badly</source>
+        <translation>矩阵乘的形状与硬件不匹配</translation>
+    </message>
+    <message>
+        <source>Matmuls and convolutions run in fp32 or fp64, off the fast matrix units. Where the hardware has those, half precision could save {0}.</source>
+        <translation>矩阵乘和卷积以 fp32 或 fp64 运行，未使用高速矩阵单元。若硬件具备矩阵单元，半精度可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Matmuls and convolutions run under 40% of the roof. At the roof they would save {0}.</source>
+        <translation>矩阵乘和卷积低于性能上限的 40%。达到上限可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Matmuls and convolutions whose sizes do not fill the matrix units&apos; tiles run under 40% of the roof. At the roof they would save {0}.</source>
+        <translation>尺寸填不满矩阵单元分块的矩阵乘和卷积低于性能上限的 40%。达到上限可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Matmuls run far under the roof</source>
+        <translation>矩阵乘远低于性能上限</translation>
+    </message>
+    <message>
+        <source>Matmuls run in a slow type</source>
+        <translation>矩阵乘使用了较慢的数据类型</translation>
+    </message>
+    <message>
+        <source>Matrix units, measured</source>
+        <translation>矩阵单元（实测）</translation>
+    </message>
+    <message>
+        <source>Max</source>
+        <translation>最大</translation>
+    </message>
+    <message>
+        <source>Mean</source>
+        <translation>平均</translation>
+    </message>
+    <message>
+        <source>Mean step</source>
+        <translation>平均步时</translation>
+    </message>
+    <message>
+        <source>Mean step in A</source>
+        <translation>A 的平均步时</translation>
+    </message>
+    <message>
+        <source>Mean step in B</source>
+        <translation>B 的平均步时</translation>
+    </message>
+    <message>
+        <source>Means of</source>
+        <translation>均值基于</translation>
+    </message>
+    <message>
+        <source>Measured</source>
+        <translation>实测</translation>
+    </message>
+    <message>
+        <source>Median</source>
+        <translation>中位数</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>内存</translation>
+    </message>
+    <message>
+        <source>Memory busy</source>
+        <translation>存储忙碌率</translation>
+    </message>
+    <message>
+        <source>Memory is fragmented</source>
+        <translation>内存碎片化</translation>
+    </message>
+    <message>
+        <source>Memory is nearly full</source>
+        <translation>内存接近用满</translation>
+    </message>
+    <message>
+        <source>Memory peak</source>
+        <translation>带宽峰值</translation>
+    </message>
+    <message>
+        <source>Memory-bound chains could be fused</source>
+        <translation>成串的访存受限算子可以融合</translation>
+    </message>
+    <message>
+        <source>Memory-bound on 32-bit data</source>
+        <translation>32 位数据导致访存受限</translation>
+    </message>
+    <message>
+        <source>Merge siblings</source>
+        <translation>合并同级</translation>
+    </message>
+    <message>
+        <source>Min</source>
+        <translation>最小</translation>
+    </message>
+    <message>
+        <source>Module</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>Modules</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>Most of that is set aside beyond what these steps need, probably for a larger program that is still loaded. Look for one, such as an initialisation or evaluation, before making room in the step itself.</source>
+        <translation>其中大部分是超出这些步所需的预留，很可能属于一个仍处于加载状态的更大程序。在缩减本步的用量之前，请先查找这样的程序，例如初始化或评估。</translation>
+    </message>
+    <message>
+        <source>Most of the step is ops on f32 arrays that memory bandwidth limits. With half the bytes they could save {0}.</source>
+        <translation>一步中的大部分时间是受内存带宽限制的 f32 数组算子。字节数减半可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Move fewer bytes: reuse data in shared memory, fuse, or use a narrower type.</source>
+        <translation>减少搬运的字节数：在共享内存中复用数据、做融合，或使用更窄的数据类型。</translation>
+    </message>
+    <message>
+        <source>Move its matmuls onto the tensor cores.</source>
+        <translation>把其中的矩阵乘放到张量核上。</translation>
+    </message>
+    <message>
+        <source>NPU</source>
+        <translation>NPU</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name in A</source>
+        <translation>A 中的名称</translation>
+    </message>
+    <message>
+        <source>Name in B</source>
+        <translation>B 中的名称</translation>
+    </message>
+    <message>
+        <source>Name stack</source>
+        <translation>名称栈</translation>
+    </message>
+    <message>
+        <source>Names with bytes that are not UTF-8 show � in their place ({0} repaired).</source>
+        <translation>名称中不是 UTF-8 的字节显示为 �（已修复 {0} 处）。</translation>
+    </message>
+    <message>
+        <source>Next op</source>
+        <translation>下一个算子</translation>
+    </message>
+    <message>
+        <source>No collective in the selection is in flight on two devices at once. Capture all devices, and open all hosts&apos; files together.</source>
+        <translation>所选范围内没有同时在两个设备上进行的集合通信。请采集所有设备，并一起打开所有主机的文件。</translation>
+    </message>
+    <message>
+        <source>No device is idle in the selection.</source>
+        <translation>所选范围内没有设备空闲。</translation>
+    </message>
+    <message>
+        <source>No gain of its own</source>
+        <translation>无单独收益</translation>
+    </message>
+    <message>
+        <source>No loop ran whole in this capture. A model that scans over its layers has them here; unrolled layers are in the layer tree.</source>
+        <translation>此采集数据中没有完整运行的循环。对各层做 scan 的模型会在这里列出各层；展开的层在“层”视图中。</translation>
+    </message>
+    <message>
+        <source>No op in the capture passes the filter.</source>
+        <translation>采集数据中没有算子符合筛选条件。</translation>
+    </message>
+    <message>
+        <source>No op in the selection has its compiled program in the capture. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off.</source>
+        <translation>所选算子的已编译程序都不在采集数据中。除非关闭了采集选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。</translation>
+    </message>
+    <message>
+        <source>No op in this capture communicates between devices.</source>
+        <translation>此采集数据中没有在设备之间通信的算子。</translation>
+    </message>
+    <message>
+        <source>No op runs</source>
+        <translation>没有算子在运行</translation>
+    </message>
+    <message>
+        <source>No ops were recorded on {0}. If the job used an accelerator, check that the profiler&apos;s device library loads, and wait for results (block_until_ready, synchronize) before stopping the profiler.</source>
+        <translation>{0} 上没有记录到算子。如果作业使用了加速器，请确认采集器的设备库能够加载，并在停止采集前等待结果（block_until_ready、synchronize）。</translation>
+    </message>
+    <message>
+        <source>No ops were recorded on {0}; the figures leave them out.</source>
+        <translation>{0} 上没有记录到算子；各项数字不包含它们。</translation>
+    </message>
+    <message>
+        <source>No rule finds anything worth 3% of the time.</source>
+        <translation>没有规则发现值得 3% 以上时间的问题。</translation>
+    </message>
+    <message>
+        <source>No step marker leads to the device, so each run of its main program counts as a step. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
+        <translation>没有步标记关联到设备，因此把主程序的每次执行算作一步。为求准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch 采集器的 schedule 标记各步。</translation>
+    </message>
+    <message>
+        <source>Noise band</source>
+        <translation>噪声范围</translation>
+    </message>
+    <message>
+        <source>None for host threads</source>
+        <translation>主机线程没有此项</translation>
+    </message>
+    <message>
+        <source>None that count</source>
+        <translation>没有可计入的</translation>
+    </message>
+    <message>
+        <source>Not compute</source>
+        <translation>非计算</translation>
+    </message>
+    <message>
+        <source>Not evaluated</source>
+        <translation>未评估</translation>
+    </message>
+    <message>
+        <source>Nothing to compare</source>
+        <translation>没有可对比的内容</translation>
+    </message>
+    <message>
+        <source>Nsight Compute measures each launch by itself, at a fixed clock, so there is no timeline, step or idle time.</source>
+        <translation>Nsight Compute 以固定频率单独测量每次启动，因此没有时间线、步或空闲时间。</translation>
+    </message>
+    <message>
+        <source>OP Type</source>
+        <translation>算子类型</translation>
+    </message>
+    <message>
+        <source>Occupancy</source>
+        <translation>占用率</translation>
+    </message>
+    <message>
+        <source>Of A</source>
+        <translation>相对 A</translation>
+    </message>
+    <message>
+        <source>Of a block</source>
+        <translation>每个线程块</translation>
+    </message>
+    <message>
+        <source>Of a thread</source>
+        <translation>每个线程</translation>
+    </message>
+    <message>
+        <source>Of all op time</source>
+        <translation>占全部算子时间</translation>
+    </message>
+    <message>
+        <source>Of all ops of this category, scope and source line, summed over devices</source>
+        <translation>此类别、作用域和源码行的全部算子（各设备之和）</translation>
+    </message>
+    <message>
+        <source>Of all runs</source>
+        <translation>全部执行</translation>
+    </message>
+    <message>
+        <source>Of capacity</source>
+        <translation>占容量</translation>
+    </message>
+    <message>
+        <source>Of compute peak</source>
+        <translation>占算力峰值</translation>
+    </message>
+    <message>
+        <source>Of its inputs</source>
+        <translation>指其输入</translation>
+    </message>
+    <message>
+        <source>Of links</source>
+        <translation>占链路</translation>
+    </message>
+    <message>
+        <source>Of memory peak</source>
+        <translation>占带宽峰值</translation>
+    </message>
+    <message>
+        <source>Of one run on one device, by the cost model. A loop&apos;s body counts once</source>
+        <translation>按开销模型计算的单个设备上一次执行的量。循环体只计一次</translation>
+    </message>
+    <message>
+        <source>Of one run. The parts beside it are means too</source>
+        <translation>一次执行的值。旁边各部分也是均值</translation>
+    </message>
+    <message>
+        <source>Of one run: an all-gather&apos;s output, or else the input</source>
+        <translation>一次执行的量：all-gather 取输出，其余取输入</translation>
+    </message>
+    <message>
+        <source>Of op time</source>
+        <translation>占算子时间</translation>
+    </message>
+    <message>
+        <source>Of roof</source>
+        <translation>占上限</translation>
+    </message>
+    <message>
+        <source>Of runs</source>
+        <translation>总次数</translation>
+    </message>
+    <message>
+        <source>Of that between slices</source>
+        <translation>其中切片之间</translation>
+    </message>
+    <message>
+        <source>Of that copy</source>
+        <translation>占该拷贝速率</translation>
+    </message>
+    <message>
+        <source>Of the compute peak if that binds, and else of a plain copy&apos;s rate or the memory&apos;s peak</source>
+        <translation>算力受限时相对算力峰值，否则相对普通拷贝的速率或带宽峰值</translation>
+    </message>
+    <message>
+        <source>Of the device&apos;s window: the selected time, or else its first op to its last</source>
+        <translation>占设备时间窗口的比例：所选时间，或从第一个算子到最后一个算子</translation>
+    </message>
+    <message>
+        <source>Of the devices&apos; window for a part; of all op time for a scope or an op</source>
+        <translation>各部分相对设备的时间窗口；作用域和算子相对全部算子时间</translation>
+    </message>
+    <message>
+        <source>Of the gap</source>
+        <translation>占间隙</translation>
+    </message>
+    <message>
+        <source>Of the nominal one, while ops worked. Under 100% is throttling</source>
+        <translation>算子工作期间相对标称频率的比例。低于 100% 即为降频</translation>
+    </message>
+    <message>
+        <source>Of the ops that this line made itself, summed over devices</source>
+        <translation>此行直接生成的算子（各设备之和）</translation>
+    </message>
+    <message>
+        <source>Of the peak</source>
+        <translation>占峰值</translation>
+    </message>
+    <message>
+        <source>Of the program&apos;s order, which is not time</source>
+        <translation>占程序顺序的比例，并非时间</translation>
+    </message>
+    <message>
+        <source>Of the result; for PyTorch and Ascend, of the inputs</source>
+        <translation>指结果；PyTorch 和 Ascend 指输入</translation>
+    </message>
+    <message>
+        <source>Of the scope&apos;s longest op</source>
+        <translation>指该作用域中最耗时的算子</translation>
+    </message>
+    <message>
+        <source>Of the self time of all listed ops</source>
+        <translation>占所列全部算子的自身耗时</translation>
+    </message>
+    <message>
+        <source>Of the self time of all ops in the selection</source>
+        <translation>占所选范围内全部算子的自身耗时</translation>
+    </message>
+    <message>
+        <source>Of the self time of all ops, compute included</source>
+        <translation>占全部算子（含计算）的自身耗时</translation>
+    </message>
+    <message>
+        <source>Of the steps that are not partial, on all devices</source>
+        <translation>所有设备上的完整步</translation>
+    </message>
+    <message>
+        <source>Of the time of all listed kernels</source>
+        <translation>占所列全部内核的时间</translation>
+    </message>
+    <message>
+        <source>Of the total</source>
+        <translation>占总量</translation>
+    </message>
+    <message>
+        <source>Of the waiting that the listed devices caused</source>
+        <translation>占所列设备造成的等待</translation>
+    </message>
+    <message>
+        <source>Of whole runs, summed over devices</source>
+        <translation>按完整执行计（各设备之和）</translation>
+    </message>
+    <message>
+        <source>Offload them to the SparseCores (xla_tpu_enable_sparse_core_collective_offload_all_gather, _all_reduce and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective fusion as well. Or shard so that less is sent.</source>
+        <translation>把它们卸载到 SparseCore（LIBTPU_INIT_ARGS 中的 xla_tpu_enable_sparse_core_collective_offload_all_gather、_all_reduce 和 _reduce_scatter），不要同时启用异步集合通信融合。也可调整分片以减少发送量。</translation>
+    </message>
+    <message>
+        <source>On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its time is probably wrong. It is counted as recorded: {4}.</source>
+        <translation>在 {0} 的 {1} 上，一个内核持续了 {2}，其间有至少 {3} 个后续内核启动，因此它的时间很可能有误。仍按记录值计入：{4}。</translation>
+    </message>
+    <message>
+        <source>One device keeps the others waiting</source>
+        <translation>一个设备使其他设备等待</translation>
+    </message>
+    <message>
+        <source>One file is left out. {0}.</source>
+        <translation>略去了一个文件。{0}。</translation>
+    </message>
+    <message>
+        <source>One host is left out. {0}.</source>
+        <translation>略去了一台主机。{0}。</translation>
+    </message>
+    <message>
+        <source>One layer is slower than its siblings</source>
+        <translation>有一层比同级层慢</translation>
+    </message>
+    <message>
+        <source>One op&apos;s rates against the hardware&apos;s limits, with evidence and a direction</source>
+        <translation>单个算子的速率与硬件极限的对比，附依据和优化方向</translation>
+    </message>
+    <message>
+        <source>Only {0} was read. Times count from its start, and no device of another host is compared or waited for.</source>
+        <translation>只读取了 {0}。时间从它的起点算起，不与其他主机的设备比较，也不计对它们的等待。</translation>
+    </message>
+    <message>
+        <source>Op</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Op runs</source>
+        <translation>算子执行次数</translation>
+    </message>
+    <message>
+        <source>Op time</source>
+        <translation>算子时间</translation>
+    </message>
+    <message>
+        <source>Op types</source>
+        <translation>算子类型</translation>
+    </message>
+    <message>
+        <source>Opcode</source>
+        <translation>操作码</translation>
+    </message>
+    <message>
+        <source>Open each kernel in the Bottleneck view for the metrics behind its symptoms, and for a direction.</source>
+        <translation>在“瓶颈”视图中打开各内核，查看症状背后的指标和优化方向。</translation>
+    </message>
+    <message>
+        <source>Operands</source>
+        <translation>操作数</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Ops other than matmuls run under a quarter of the roof. At the roof they would save {0}.</source>
+        <translation>矩阵乘以外的算子低于性能上限的四分之一。达到上限可节省 {0}。</translation>
+    </message>
+    <message>
+        <source>Ops run slower while a collective is in flight than ops of the same work do alone. That costs {0}.</source>
+        <translation>集合通信进行期间，算子比同等工作量的算子单独运行时更慢。代价为 {0}。</translation>
+    </message>
+    <message>
+        <source>Ops that do not pass the filter</source>
+        <translation>不符合筛选条件的算子</translation>
+    </message>
+    <message>
+        <source>Ops that only copy, transpose, pad or cast take {0}.</source>
+        <translation>只做拷贝、转置、填充或类型转换的算子耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>Ops with FLOPs or bytes that you gave: {0}.</source>
+        <translation>使用了你提供的 FLOPs 或字节数的算子：{0} 个。</translation>
+    </message>
+    <message>
+        <source>Origin</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Other</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>Other events in this time, nested time included</source>
+        <translation>此时段内的其他事件（含嵌套时间）</translation>
+    </message>
+    <message>
+        <source>Other host work</source>
+        <translation>其他主机工作</translation>
+    </message>
+    <message>
+        <source>Other neighbours</source>
+        <translation>其他相邻指令</translation>
+    </message>
+    <message>
+        <source>Other ops run far under the roof</source>
+        <translation>其他算子远低于性能上限</translation>
+    </message>
+    <message>
+        <source>Outlier</source>
+        <translation>离群</translation>
+    </message>
+    <message>
+        <source>Outputs</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Outputs that reuse a donated argument count here</source>
+        <translation>复用被捐出参数的输出计入此项</translation>
+    </message>
+    <message>
+        <source>Over all runs, as the compiler counts them</source>
+        <translation>全部执行之和，按编译器的统计方式</translation>
+    </message>
+    <message>
+        <source>Over five times the spread, and over 2%, from the median</source>
+        <translation>与中位数的差距超过离散度的五倍，且超过 2%</translation>
+    </message>
+    <message>
+        <source>Over its time in flight, or on its SparseCore. That includes waiting for other devices</source>
+        <translation>按其传输时间或在 SparseCore 上的时间计，包含等待其他设备的时间</translation>
+    </message>
+    <message>
+        <source>Over layers</source>
+        <translation>遍历各层</translation>
+    </message>
+    <message>
+        <source>Overhead</source>
+        <translation>额外开销</translation>
+    </message>
+    <message>
+        <source>Overlap</source>
+        <translation>重叠率</translation>
+    </message>
+    <message>
+        <source>Overlap slows the compute down</source>
+        <translation>重叠拖慢了计算</translation>
+    </message>
+    <message>
+        <source>Overlap the collectives with compute, send less (lower precision, gradient accumulation), or give each device more work.</source>
+        <translation>让集合通信与计算重叠，减少发送量（降低精度、梯度累积），或让每个设备做更多工作。</translation>
+    </message>
+    <message>
+        <source>Overview</source>
+        <translation>概览</translation>
+    </message>
+    <message>
+        <source>Own</source>
+        <translation>自身</translation>
+    </message>
+    <message>
+        <source>Pad or swizzle the tiles in shared memory.</source>
+        <translation>对共享内存中的分块做填充或重排（swizzle）。</translation>
+    </message>
+    <message>
+        <source>Pad the widths and channels to multiples of 16.</source>
+        <translation>把宽度和通道数填充到 16 的整数倍。</translation>
+    </message>
+    <message>
+        <source>Pad the widths, channels and vocabulary to multiples of 8, or better of 64.</source>
+        <translation>把宽度、通道数和词表大小填充到 8 的整数倍，最好是 64 的整数倍。</translation>
+    </message>
+    <message>
+        <source>Padding</source>
+        <translation>填充</translation>
+    </message>
+    <message>
+        <source>Part</source>
+        <translation>部分</translation>
+    </message>
+    <message>
+        <source>Partial</source>
+        <translation>不完整</translation>
+    </message>
+    <message>
+        <source>Path</source>
+        <translation>路径</translation>
+    </message>
+    <message>
+        <source>Payload</source>
+        <translation>数据量</translation>
+    </message>
+    <message>
+        <source>Payload in A</source>
+        <translation>A 的数据量</translation>
+    </message>
+    <message>
+        <source>Payload in B</source>
+        <translation>B 的数据量</translation>
+    </message>
+    <message>
+        <source>Peak</source>
+        <translation>峰值</translation>
+    </message>
+    <message>
+        <source>Peak CMEM read</source>
+        <translation>CMEM 读峰值</translation>
+    </message>
+    <message>
+        <source>Peak CMEM write</source>
+        <translation>CMEM 写峰值</translation>
+    </message>
+    <message>
+        <source>Peak HBM</source>
+        <translation>HBM 峰值</translation>
+    </message>
+    <message>
+        <source>Peak VMEM read</source>
+        <translation>VMEM 读峰值</translation>
+    </message>
+    <message>
+        <source>Peak VMEM write</source>
+        <translation>VMEM 写峰值</translation>
+    </message>
+    <message>
+        <source>Peak compute</source>
+        <translation>算力峰值</translation>
+    </message>
+    <message>
+        <source>Peak memory in A</source>
+        <translation>A 的内存峰值</translation>
+    </message>
+    <message>
+        <source>Peak memory in B</source>
+        <translation>B 的内存峰值</translation>
+    </message>
+    <message>
+        <source>Peak of blocks since the process began</source>
+        <translation>进程启动以来内存块的峰值</translation>
+    </message>
+    <message>
+        <source>Peaks of</source>
+        <translation>峰值来自</translation>
+    </message>
+    <message>
+        <source>Per device</source>
+        <translation>每个设备</translation>
+    </message>
+    <message>
+        <source>Per device: the selected time, or else its first op to its last</source>
+        <translation>每个设备：所选时间，或从第一个算子到最后一个算子</translation>
+    </message>
+    <message>
+        <source>Phase</source>
+        <translation>阶段</translation>
+    </message>
+    <message>
+        <source>Position</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>Precision</source>
+        <translation>精度</translation>
+    </message>
+    <message>
+        <source>Prefetch the next batches to the device while a step runs, and add loader workers.</source>
+        <translation>在当前步运行时把后续批次预取到设备，并增加数据加载进程。</translation>
+    </message>
+    <message>
+        <source>Program</source>
+        <translation>程序</translation>
+    </message>
+    <message>
+        <source>Put the whole step in one jax.jit, or several steps in one lax.scan, and keep Python out of the loop&apos;s path.</source>
+        <translation>把整步放进一个 jax.jit，或把多步放进一个 lax.scan，并让 Python 离开循环的关键路径。</translation>
+    </message>
+    <message>
+        <source>Put the whole step in one jax.jit. Let XLA replay its kernels as a graph (xla_gpu_enable_command_buffer), or use a larger batch.</source>
+        <translation>把整步放进一个 jax.jit。让 XLA 以图的形式重放内核（xla_gpu_enable_command_buffer），或增大批量。</translation>
+    </message>
+    <message>
+        <source>RIDGELINE_MEMORY_MB must be a whole number of megabytes, above 0</source>
+        <translation>RIDGELINE_MEMORY_MB 必须是大于 0 的整数（兆字节）</translation>
+    </message>
+    <message>
+        <source>Raise the DataLoader&apos;s num_workers and prefetch_factor, set pin_memory=True, and copy with non_blocking=True.</source>
+        <translation>调高 DataLoader 的 num_workers 和 prefetch_factor，设置 pin_memory=True，并用 non_blocking=True 拷贝。</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source>Raw names</source>
+        <translation>原始名称</translation>
+    </message>
+    <message>
+        <source>Read and written in all memories, over all runs</source>
+        <translation>全部执行在所有存储中的读写量</translation>
+    </message>
+    <message>
+        <source>Read and written in one run</source>
+        <translation>一次执行的读写量</translation>
+    </message>
+    <message>
+        <source>Read and written. A start and its done may each claim the whole transfer</source>
+        <translation>读写量。start 及其 done 可能各自计入整次传输</translation>
+    </message>
+    <message>
+        <source>Reads and writes both count</source>
+        <translation>读和写都计入</translation>
+    </message>
+    <message>
+        <source>Recomputation</source>
+        <translation>重计算</translation>
+    </message>
+    <message>
+        <source>Reduce within a block before the atomics.</source>
+        <translation>先在线程块内归约，再做原子操作。</translation>
+    </message>
+    <message>
+        <source>Registers</source>
+        <translation>寄存器</translation>
+    </message>
+    <message>
+        <source>Remat</source>
+        <translation>重计算</translation>
+    </message>
+    <message>
+        <source>Remove .contiguous(), .to() and cat where you can, use channels_last for convolutions, or let torch.compile fuse them away.</source>
+        <translation>尽量去掉 .contiguous()、.to() 和 cat，卷积使用 channels_last，或让 torch.compile 把它们融合掉。</translation>
+    </message>
+    <message>
+        <source>Ridge point</source>
+        <translation>脊点</translation>
+    </message>
+    <message>
+        <source>Riegeli containers are not supported. Save the profile as .xplane.pb</source>
+        <translation>不支持 Riegeli 容器。请把性能数据保存为 .xplane.pb</translation>
+    </message>
+    <message>
+        <source>Role</source>
+        <translation>用途</translation>
+    </message>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>Rounding</source>
+        <translation>取整开销</translation>
+    </message>
+    <message>
+        <source>Rows above the roof: {0}. Their FLOPs or bytes are overstated, the data came from a cache, or the peaks ({1}) are too low. Choose other hardware, or give the op&apos;s costs.</source>
+        <translation>高于性能上限的行：{0} 行。可能是其 FLOPs 或字节数被高估、数据来自缓存，或峰值（{1}）过低。请选择其他硬件，或提供该算子的开销。</translation>
+    </message>
+    <message>
+        <source>Rows left out of {0}: {1}, at {2}.</source>
+        <translation>{0} 中略去的行：{1} 行，位于 {2}。</translation>
+    </message>
+    <message>
+        <source>Rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行记录</translation>
+    </message>
+    <message>
+        <source>Run {0} has no device time in the selection.</source>
+        <translation>运行记录 {0} 在所选范围内没有设备时间。</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>执行次数</translation>
+    </message>
+    <message>
+        <source>Runs, shortest, mean and longest time by type of op and of core</source>
+        <translation>按算子类型和核类型列出的执行次数及最短、平均、最长耗时</translation>
+    </message>
+    <message>
+        <source>SM busy</source>
+        <translation>SM 忙碌率</translation>
+    </message>
+    <message>
+        <source>Scalar</source>
+        <translation>Scalar</translation>
+    </message>
+    <message>
+        <source>Scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>Section</source>
+        <translation>分节</translation>
+    </message>
+    <message>
+        <source>See in HLO graph which ops they lie between. The usual causes are transposes, reshapes of the last two axes, changes of sharding, and weights stored in another type than they are used in.</source>
+        <translation>在“HLO 图”中查看它们位于哪些算子之间。常见原因是转置、改变最后两个轴的形状、改变分片，以及权重的存储类型与使用类型不同。</translation>
+    </message>
+    <message>
+        <source>See in HLO graph which ops they lie between: library calls often need another layout or type. Give convolutions their channels last, and store weights in the type that they are used in.</source>
+        <translation>在“HLO 图”中查看它们位于哪些算子之间：库调用常常需要另一种布局或类型。让卷积的通道位于最后一维，并按使用时的类型存储权重。</translation>
+    </message>
+    <message>
+        <source>See on the timeline what the host does in the longest gaps, and move that off the step&apos;s path. Profiling with Python stacks slows the host too, so check against a run without them.</source>
+        <translation>在时间线上查看主机在最长的间隙里做什么，并把这些工作移出每一步的关键路径。采集 Python 调用栈也会拖慢主机，请与不采集调用栈的运行对照。</translation>
+    </message>
+    <message>
+        <source>Seen</source>
+        <translation>现象</translation>
+    </message>
+    <message>
+        <source>Select a slow step and compare it with the others. Look for warm-up, evaluation, checkpoints, logging, garbage collection, uneven inputs, or another job on the machine.</source>
+        <translation>选中一个慢步并与其他步比较。留意预热、评估、保存检查点、日志、垃圾回收、不均匀的输入，或同一机器上的其他作业。</translation>
+    </message>
+    <message>
+        <source>Selected range</source>
+        <translation>所选范围</translation>
+    </message>
+    <message>
+        <source>Selecting an iteration without naming a loop takes it from these loops</source>
+        <translation>选择迭代而不指定循环时，取自这些循环</translation>
+    </message>
+    <message>
+        <source>Self</source>
+        <translation>自身</translation>
+    </message>
+    <message>
+        <source>Self time</source>
+        <translation>自身耗时</translation>
+    </message>
+    <message>
+        <source>Self time and the ops inside it</source>
+        <translation>自身耗时加上其内部的算子</translation>
+    </message>
+    <message>
+        <source>Self time per whole step and device</source>
+        <translation>每个完整步、每个设备的自身耗时</translation>
+    </message>
+    <message>
+        <source>Self time, summed over devices. Ops that overlap both count</source>
+        <translation>自身耗时（各设备之和）。重叠的算子分别计入</translation>
+    </message>
+    <message>
+        <source>Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, and keep shapes the same from step to step.</source>
+        <translation>设置 PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True，并保持各步形状不变。</translation>
+    </message>
+    <message>
+        <source>Set aside on top</source>
+        <translation>另有预留</translation>
+    </message>
+    <message>
+        <source>Set where the row is an op</source>
+        <translation>该行是算子时才有值</translation>
+    </message>
+    <message>
+        <source>Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce and all-gather combine thresholds. Or shard so that less is sent.</source>
+        <translation>设置 xla_gpu_enable_latency_hiding_scheduler，并调高 all-reduce 和 all-gather 的合并阈值。也可调整分片以减少发送量。</translation>
+    </message>
+    <message>
+        <source>Shape</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>Shape in A</source>
+        <translation>A 中的形状</translation>
+    </message>
+    <message>
+        <source>Shape in B</source>
+        <translation>B 中的形状</translation>
+    </message>
+    <message>
+        <source>Shapes</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>Shapes, core types and pipe ratios are in kernel_details.csv or op_summary.csv, and none was opened with the timeline. Open their folder.</source>
+        <translation>形状、核类型和流水线占比在 kernel_details.csv 或 op_summary.csv 中，而它们未与时间线一起打开。请打开其所在文件夹。</translation>
+    </message>
+    <message>
+        <source>Share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Shared memory</source>
+        <translation>共享内存</translation>
+    </message>
+    <message>
+        <source>Shortest</source>
+        <translation>最短</translation>
+    </message>
+    <message>
+        <source>Show each iteration of a loop over layers as a scope, such as #17</source>
+        <translation>把遍历各层的循环的每次迭代显示为一个作用域，如 #17</translation>
+    </message>
+    <message>
+        <source>Show layer_0, layer_1 and so on as one layer_*</source>
+        <translation>把 layer_0、layer_1 等合并显示为 layer_*</translation>
+    </message>
+    <message>
+        <source>Show name stacks as the framework wrote them, wrappers included</source>
+        <translation>按框架写出的原样显示名称栈，包括各种包装</translation>
+    </message>
+    <message>
+        <source>Show the tree of calls, from the outermost frame in</source>
+        <translation>显示调用树，从最外层的栈帧向内</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Some collectives take over five times as long as others like them do for as many bytes. That costs {0}, and is probably waiting for devices that the capture lacks.</source>
+        <translation>有些集合通信的耗时是同等字节数的同类通信的五倍以上。代价为 {0}，很可能是在等待未被采集的设备。</translation>
+    </message>
+    <message>
+        <source>Some ops of {0} are given only as totals. They count in the op and scope tables, but not on the timeline, in a selected range, or in a budget beside timed ops.</source>
+        <translation>{0} 的部分算子只有总计值。它们计入算子表和作用域表，但不计入时间线、所选范围，也不与有时间戳的算子一起计入时间构成。</translation>
+    </message>
+    <message>
+        <source>Some steps are much slower</source>
+        <translation>有些步明显更慢</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>Source lines</source>
+        <translation>源码行</translation>
+    </message>
+    <message>
+        <source>Source stack</source>
+        <translation>源码调用栈</translation>
+    </message>
+    <message>
+        <source>Split loops</source>
+        <translation>拆分循环</translation>
+    </message>
+    <message>
+        <source>Spread</source>
+        <translation>离散度</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Start the capture after warm-up. If it compiles again later, a shape or a static argument is changing: pad to a few fixed shapes, and find the cause with jax_explain_cache_misses or TORCH_LOGS=recompiles.</source>
+        <translation>请在预热之后开始采集。如果之后又重新编译，说明某个形状或静态参数在变化：填充到少数几种固定形状，并用 jax_explain_cache_misses 或 TORCH_LOGS=recompiles 查找原因。</translation>
+    </message>
+    <message>
+        <source>Start the capture after warm-up. If shapes change, pad to a few fixed ones, or call torch.npu.set_compile_mode(jit_compile=False).</source>
+        <translation>请在预热之后开始采集。如果形状会变化，填充到少数几种固定形状，或调用 torch.npu.set_compile_mode(jit_compile=False)。</translation>
+    </message>
+    <message>
+        <source>Start them earlier with async_op=True or FSDP&apos;s prefetching, and wait only where the result is needed. Send them in a narrower type, or shard so that less is sent.</source>
+        <translation>用 async_op=True 或 FSDP 的预取提前启动它们，只在需要结果的地方等待。用更窄的数据类型发送，或调整分片以减少发送量。</translation>
+    </message>
+    <message>
+        <source>Started after</source>
+        <translation>启动延迟</translation>
+    </message>
+    <message>
+        <source>Stats in the file</source>
+        <translation>文件中的属性</translation>
+    </message>
+    <message>
+        <source>Status</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>Step period</source>
+        <translation>步周期</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>单步耗时</translation>
+    </message>
+    <message>
+        <source>Step {0}</source>
+        <translation>步 {0}</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>Steps are shown whole, although one loop iteration is selected.</source>
+        <translation>虽然选中了一次循环迭代，各步仍完整显示。</translation>
+    </message>
+    <message>
+        <source>Straggler</source>
+        <translation>慢节点</translation>
+    </message>
+    <message>
+        <source>Stragglers</source>
+        <translation>慢节点</translation>
+    </message>
+    <message>
+        <source>Summed over devices</source>
+        <translation>各设备之和</translation>
+    </message>
+    <message>
+        <source>Summed over devices. Kernels that overlap both count</source>
+        <translation>各设备之和。重叠的内核分别计入</translation>
+    </message>
+    <message>
+        <source>Symptom &quot;{0}&quot;, with {1} confidence: {2}.</source>
+        <translation>症状“{0}”，置信度{1}：{2}。</translation>
+    </message>
+    <message>
+        <source>Symptoms</source>
+        <translation>症状</translation>
+    </message>
+    <message>
+        <source>Synchronisation</source>
+        <translation>同步</translation>
+    </message>
+    <message>
+        <source>Synchronise less often, and even out the work between barriers.</source>
+        <translation>减少同步次数，并均衡各屏障之间的工作量。</translation>
+    </message>
+    <message>
+        <source>TPU</source>
+        <translation>TPU</translation>
+    </message>
+    <message>
+        <source>Tells apart compiled programs of one name</source>
+        <translation>用于区分同名的已编译程序</translation>
+    </message>
+    <message>
+        <source>Temporaries</source>
+        <translation>临时数据</translation>
+    </message>
+    <message>
+        <source>Tensor active</source>
+        <translation>张量单元活跃率</translation>
+    </message>
+    <message>
+        <source>Tensor cores</source>
+        <translation>张量核</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>The FLOPs per HBM byte above which an op can be compute-bound</source>
+        <translation>每 HBM 字节的 FLOPs 高于此值时，算子才可能算力受限</translation>
+    </message>
+    <message>
+        <source>The HLO instructions around one op</source>
+        <translation>某个算子周围的 HLO 指令</translation>
+    </message>
+    <message>
+        <source>The allocator (default: the device&apos;s with the highest peak)</source>
+        <translation>分配器（默认：峰值最高的设备分配器）</translation>
+    </message>
+    <message>
+        <source>The allocator&apos;s limit, or for PyTorch the device&apos;s memory</source>
+        <translation>分配器的上限；PyTorch 取设备内存大小</translation>
+    </message>
+    <message>
+        <source>The archive has {0} runs, and this is {1}. Unpack it to choose another.</source>
+        <translation>压缩包中有 {0} 个运行记录，当前是 {1}。解压后可选择其他记录。</translation>
+    </message>
+    <message>
+        <source>The blocks add up to {0} more than the allocator counted, so the capture lacks some of its frees.</source>
+        <translation>各内存块之和比分配器的统计多出 {0}，说明采集数据缺少部分释放事件。</translation>
+    </message>
+    <message>
+        <source>The blocks alive at the peak of an allocator</source>
+        <translation>分配器峰值时存活的内存块</translation>
+    </message>
+    <message>
+        <source>The blocks&apos; bytes add up to more than the memory can deliver, so they share data through a cache. They are left out, and the kernel is held against the compute peak.</source>
+        <translation>各线程块的字节数之和超过了内存所能提供的量，说明它们经缓存共享数据。这些字节不予计入，内核只与算力峰值比较。</translation>
+    </message>
+    <message>
+        <source>The budget&apos;s communication</source>
+        <translation>时间构成中的通信</translation>
+    </message>
+    <message>
+        <source>The budget&apos;s idle time, summed over devices</source>
+        <translation>时间构成中的空闲时间（各设备之和）</translation>
+    </message>
+    <message>
+        <source>The buffers alive at a compiled program&apos;s peak</source>
+        <translation>已编译程序在峰值时存活的缓冲区</translation>
+    </message>
+    <message>
+        <source>The buffers of its parameters</source>
+        <translation>其参数的缓冲区</translation>
+    </message>
+    <message>
+        <source>The bus rate over what all of a device&apos;s links carry one way. One axis of a torus has a half or a third of them</source>
+        <translation>总线速率与设备所有链路单向带宽之比。环面的一个轴只有其中的二分之一或三分之一</translation>
+    </message>
+    <message>
+        <source>The bus rate without the waiting</source>
+        <translation>不含等待的总线速率</translation>
+    </message>
+    <message>
+        <source>The capture cut it short, so it is left out of the median</source>
+        <translation>它被采集截断，因此不计入中位数</translation>
+    </message>
+    <message>
+        <source>The capture embeds no compiled program with its buffer assignment. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. For what a job allocated as it ran, see Allocators (heap).</source>
+        <translation>采集数据中没有带缓冲区分配信息的已编译程序。除非关闭了采集选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。作业运行时实际分配的内存见“分配器”视图。</translation>
+    </message>
+    <message>
+        <source>The capture embeds no compiled program. XLA jobs embed theirs unless the profiler option enable_hlo_proto is off.</source>
+        <translation>采集数据中没有嵌入已编译程序。除非关闭了采集选项 enable_hlo_proto，XLA 作业会嵌入其程序。</translation>
+    </message>
+    <message>
+        <source>The capture has no allocator events. JAX and TensorFlow record them on TPU and GPU, in the .xplane.pb; PyTorch does with profile_memory=True. For what a compiled program needs, see Memory.</source>
+        <translation>采集数据中没有分配器事件。JAX 和 TensorFlow 在 TPU 和 GPU 上会把它们记入 .xplane.pb；PyTorch 需要 profile_memory=True。已编译程序所需的内存见“内存”视图。</translation>
+    </message>
+    <message>
+        <source>The capture has no device events. Profile while the program runs on the device, and wait for its results (block_until_ready, synchronize) before stopping the profiler.</source>
+        <translation>采集数据中没有设备事件。请在程序于设备上运行时采集，并在停止采集前等待其结果（block_until_ready、synchronize）。</translation>
+    </message>
+    <message>
+        <source>The capture has no host events, so the causes are unknown. Capture with a host_tracer_level of 2, or with PyTorch&apos;s CPU activity.</source>
+        <translation>采集数据中没有主机事件，因此原因未知。请把 host_tracer_level 设为 2，或启用 PyTorch 的 CPU activity 后采集。</translation>
+    </message>
+    <message>
+        <source>The capture has no readable HLO for {0}, so those ops lack source lines and their categories come from their names. Capture with the profiler option enable_hlo_proto, and open the .xplane.pb file: its JSON copy has none.</source>
+        <translation>采集数据中没有 {0} 的可读 HLO，因此这些算子没有源码行，类别也只能由名称推断。请启用采集选项 enable_hlo_proto，并打开 .xplane.pb 文件：它的 JSON 副本不含 HLO。</translation>
+    </message>
+    <message>
+        <source>The capture has no step markers, and no program runs twice. Capture several steps, each in a jax.profiler.StepTraceAnnotation, or followed by the PyTorch profiler&apos;s step().</source>
+        <translation>采集数据中没有步标记，也没有程序运行过两次。请采集多步，每步放在一个 jax.profiler.StepTraceAnnotation 中，或在其后调用 PyTorch 采集器的 step()。</translation>
+    </message>
+    <message>
+        <source>The capture, the cost model, recorded shapes, counters, what a kernel&apos;s author declared, or you</source>
+        <translation>采集数据、开销模型、记录的形状、计数器、内核作者的声明，或你提供的值</translation>
+    </message>
+    <message>
+        <source>The change in FLOPs or in bytes, whichever is larger</source>
+        <translation>FLOPs 或字节数的变化，取较大者</translation>
+    </message>
+    <message>
+        <source>The change is no more than the variation from step to step explains</source>
+        <translation>该变化未超出各步之间的波动</translation>
+    </message>
+    <message>
+        <source>The collectives take multiprocessors and memory bandwidth from the compute. Give them fewer (NCCL_MAX_NCHANNELS), or overlap them with compute-bound ops.</source>
+        <translation>集合通信占用了计算所需的多处理器和内存带宽。请少分给它们一些（NCCL_MAX_NCHANNELS），或让它们与算力受限的算子重叠。</translation>
+    </message>
+    <message>
+        <source>The compiled program</source>
+        <translation>已编译的程序</translation>
+    </message>
+    <message>
+        <source>The compiler kept them apart, often at a reduction or a value with several users. Restructure the computation, or write a Pallas kernel for the chain.</source>
+        <translation>编译器没有融合它们，常见于归约或有多个使用者的值。请重构计算，或为这一串算子写一个 Pallas 内核。</translation>
+    </message>
+    <message>
+        <source>The compiler kept them apart, often at a reduction or a value with several users. Restructure the computation, or write a Pallas or Triton kernel for the chain.</source>
+        <translation>编译器没有融合它们，常见于归约或有多个使用者的值。请重构计算，或为这一串算子写一个 Pallas 或 Triton 内核。</translation>
+    </message>
+    <message>
+        <source>The compiler prefetches these operands, but there is too little compute before them to hide it. Use narrower types or a larger batch, so that each byte serves more work.</source>
+        <translation>编译器预取了这些操作数，但之前的计算太少，不足以掩盖预取。请使用更窄的数据类型或更大的批量，让每个字节支撑更多计算。</translation>
+    </message>
+    <message>
+        <source>The compute takes less than its time at the roof. Its costs are overstated, its data came from a cache, or the peaks are too low.</source>
+        <translation>计算的耗时少于其上限耗时。可能是开销被高估、数据来自缓存，或峰值过低。</translation>
+    </message>
+    <message>
+        <source>The counters of kernels that take {0} point at a bottleneck.</source>
+        <translation>耗时 {0} 的内核，其计数器显示存在瓶颈。</translation>
+    </message>
+    <message>
+        <source>The device had its next work, and was slow to start it or waited for something else</source>
+        <translation>设备已收到下一项任务，但启动缓慢或在等待其他事件</translation>
+    </message>
+    <message>
+        <source>The device is idle</source>
+        <translation>设备空闲</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} while the host compiles.</source>
+        <translation>主机编译期间，设备空闲 {0}。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} while the host reads data or sends it over.</source>
+        <translation>主机读取或发送数据期间，设备空闲 {0}。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0}, mostly while the host does other work, or work that was not traced.</source>
+        <translation>设备空闲 {0}，其间主机多在做其他工作或未被跟踪的工作。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0}, mostly while the host prepares and launches its next op.</source>
+        <translation>设备空闲 {0}，其间主机多在准备和下发下一个算子。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0}, mostly while the host waits for results instead of launching more work.</source>
+        <translation>设备空闲 {0}，其间主机多在等待结果，而没有继续下发任务。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0}, mostly with its next work already launched.</source>
+        <translation>设备空闲 {0}，其间下一项任务多已下发。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0}. The capture has no host events that would tell why.</source>
+        <translation>设备空闲 {0}。采集数据中没有能说明原因的主机事件。</translation>
+    </message>
+    <message>
+        <source>The device memory that it needs while it runs</source>
+        <translation>它运行时所需的设备内存</translation>
+    </message>
+    <message>
+        <source>The device pauses between ops</source>
+        <translation>设备在算子之间停顿</translation>
+    </message>
+    <message>
+        <source>The device that was waited for longest, if waiting is over 1% of the time in flight</source>
+        <translation>被等待最久的设备（等待超过传输时间的 1% 时）</translation>
+    </message>
+    <message>
+        <source>The device waits for asynchronous copies between its memories for {0}.</source>
+        <translation>设备等待其各级存储之间的异步拷贝，耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>The device waits for copies to and from host memory for {0}, with no compute beside them.</source>
+        <translation>设备等待与主机内存之间的拷贝且无计算并行，耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>The device waits for host transfers</source>
+        <translation>设备在等待主机传输</translation>
+    </message>
+    <message>
+        <source>The device waits for input</source>
+        <translation>设备在等待输入</translation>
+    </message>
+    <message>
+        <source>The device waits for its own copies</source>
+        <translation>设备在等待自身的拷贝</translation>
+    </message>
+    <message>
+        <source>The device waits for the host</source>
+        <translation>设备在等待主机</translation>
+    </message>
+    <message>
+        <source>The device, SparseCore or set of threads that the lane belongs to</source>
+        <translation>该轨道所属的设备、SparseCore 或线程组</translation>
+    </message>
+    <message>
+        <source>The devices differ. Each op is held against its own device&apos;s peaks; the peaks shown are the first device&apos;s.</source>
+        <translation>各设备型号不同。每个算子与其所在设备的峰值比较；显示的峰值属于第一个设备。</translation>
+    </message>
+    <message>
+        <source>The end of the last event</source>
+        <translation>最后一个事件的结束时间</translation>
+    </message>
+    <message>
+        <source>The event that shows the cause best</source>
+        <translation>最能说明原因的事件</translation>
+    </message>
+    <message>
+        <source>The host cannot launch fast enough</source>
+        <translation>主机下发不够快</translation>
+    </message>
+    <message>
+        <source>The host did none of these, or was not traced</source>
+        <translation>主机没有在做上述任何一项，或未被跟踪</translation>
+    </message>
+    <message>
+        <source>The host waits between launches</source>
+        <translation>主机在两次下发之间等待</translation>
+    </message>
+    <message>
+        <source>The host was handing work to the device</source>
+        <translation>主机正在向设备下发任务</translation>
+    </message>
+    <message>
+        <source>The host was tracing or compiling</source>
+        <translation>主机正在追踪或编译</translation>
+    </message>
+    <message>
+        <source>The host was waiting for data, or sending it to the device</source>
+        <translation>主机正在等待数据，或向设备发送数据</translation>
+    </message>
+    <message>
+        <source>The host was waiting for results, or fetching them</source>
+        <translation>主机正在等待或取回结果</translation>
+    </message>
+    <message>
+        <source>The host&apos;s link is far slower than HBM. Offload less (recompute or shard instead), or start each transfer a layer ahead so that compute hides it.</source>
+        <translation>主机链路远慢于 HBM。请减少卸载（改用重计算或分片），或提前一层启动每次传输，让计算掩盖它。</translation>
+    </message>
+    <message>
+        <source>The hosts, devices and lanes in the capture</source>
+        <translation>采集数据中的主机、设备和轨道</translation>
+    </message>
+    <message>
+        <source>The innermost line of the source stack</source>
+        <translation>源码调用栈中最内层的一行</translation>
+    </message>
+    <message>
+        <source>The job cannot have {0} devices: the capture alone has {1}.</source>
+        <translation>作业不可能只有 {0} 个设备：仅采集数据中就有 {1} 个。</translation>
+    </message>
+    <message>
+        <source>The job replays a captured graph, whose kernels the profiler may not see, so time that looks idle may not be. Start profiling before the graph is captured, or run eagerly.</source>
+        <translation>作业在重放已捕获的图，采集器可能看不到其中的内核，因此看似空闲的时间未必空闲。请在捕获图之前开始采集，或以 eager 模式运行。</translation>
+    </message>
+    <message>
+        <source>The largest program that ran</source>
+        <translation>运行过的最大程序</translation>
+    </message>
+    <message>
+        <source>The last step may lack the wait before a next one, which would make the mean up to {0} shorter. Select the other steps to leave it out.</source>
+        <translation>最后一步可能缺少下一步之前的等待，这会使均值最多偏短 {0}。选中其他各步即可将它排除。</translation>
+    </message>
+    <message>
+        <source>The longest idle gaps, and what the host did in them</source>
+        <translation>最长的空闲间隙，以及其间主机在做什么</translation>
+    </message>
+    <message>
+        <source>The longest run</source>
+        <translation>最长的一次执行</translation>
+    </message>
+    <message>
+        <source>The mean blocks of a multiprocessor over the most that one gets</source>
+        <translation>每个多处理器的平均线程块数与最多者之比</translation>
+    </message>
+    <message>
+        <source>The mean duration of a run</source>
+        <translation>一次执行的平均时长</translation>
+    </message>
+    <message>
+        <source>The mean time from one step&apos;s start to the next one&apos;s</source>
+        <translation>从一步开始到下一步开始的平均时间</translation>
+    </message>
+    <message>
+        <source>The median distance from the median</source>
+        <translation>与中位数之差的中位数</translation>
+    </message>
+    <message>
+        <source>The median over all devices&apos; whole steps</source>
+        <translation>所有设备上完整步的中位数</translation>
+    </message>
+    <message>
+        <source>The memory whose traffic needs longest</source>
+        <translation>访存耗时最长的存储</translation>
+    </message>
+    <message>
+        <source>The memory: HBM, VMEM, host, or a number (default: HBM)</source>
+        <translation>存储：HBM、VMEM、host 或编号（默认：HBM）</translation>
+    </message>
+    <message>
+        <source>The mesh axis by name, or else the distance between the members&apos; places in the mesh</source>
+        <translation>设备网格轴的名称，或各成员在网格中的间距</translation>
+    </message>
+    <message>
+        <source>The metrics that the rules found their symptoms in</source>
+        <translation>规则从中发现症状的指标</translation>
+    </message>
+    <message>
+        <source>The model&apos;s FLOPs in a step, as you gave them, over what the job&apos;s devices could do in it</source>
+        <translation>你填写的每步模型 FLOPs 与作业各设备在一步内的算力之比</translation>
+    </message>
+    <message>
+        <source>The most in use during the selection</source>
+        <translation>所选范围内的最大用量</translation>
+    </message>
+    <message>
+        <source>The most that one device holds for this program at once</source>
+        <translation>单个设备为此程序同时持有的最大量</translation>
+    </message>
+    <message>
+        <source>The occupancy that was measured</source>
+        <translation>实测的占用率</translation>
+    </message>
+    <message>
+        <source>The op ran on devices that differ. This is about those like {0}.</source>
+        <translation>该算子运行在不同型号的设备上。这里针对与 {0} 同型号的设备。</translation>
+    </message>
+    <message>
+        <source>The op that spends most time in it</source>
+        <translation>在其中耗时最多的算子</translation>
+    </message>
+    <message>
+        <source>The op that the allocator names, or else the host&apos;s calls at that time</source>
+        <translation>分配器给出的算子，否则为当时的主机调用</translation>
+    </message>
+    <message>
+        <source>The op, as name or module/name (default: the longest that the view has figures for)</source>
+        <translation>算子，写作 name 或 module/name（默认：该视图有数据的最耗时算子）</translation>
+    </message>
+    <message>
+        <source>The ops directly in this scope</source>
+        <translation>直接位于此作用域的算子</translation>
+    </message>
+    <message>
+        <source>The ops&apos; FLOPs over what the devices could do in the window, idle time included</source>
+        <translation>算子的 FLOPs 与设备在时间窗口内（含空闲）的算力之比</translation>
+    </message>
+    <message>
+        <source>The ops&apos; HBM traffic over what the devices could move in the window. Asynchronous copies and collectives are left out</source>
+        <translation>算子的 HBM 访存量与设备在时间窗口内可搬运量之比。不含异步拷贝和集合通信</translation>
+    </message>
+    <message>
+        <source>The ops&apos; category</source>
+        <translation>算子的类别</translation>
+    </message>
+    <message>
+        <source>The part of the peak that layouts add to the elements</source>
+        <translation>峰值中由布局在元素之外增加的部分</translation>
+    </message>
+    <message>
+        <source>The peak rates for this op are unknown. Choose the hardware, or give a hardware file, to see which limit binds.</source>
+        <translation>此算子的峰值速率未知。请选择硬件或提供硬件文件，以判断受哪项限制。</translation>
+    </message>
+    <message>
+        <source>The peak rates of some devices are unknown, so their compute has no time at the roof. Choose the hardware, or give a hardware file.</source>
+        <translation>部分设备的峰值速率未知，因此其计算没有上限耗时。请选择硬件或提供硬件文件。</translation>
+    </message>
+    <message>
+        <source>The peak rates of some devices are unknown, so their ops have no roof. Choose the hardware, or give a hardware file.</source>
+        <translation>部分设备的峰值速率未知，因此其算子没有性能上限。请选择硬件或提供硬件文件。</translation>
+    </message>
+    <message>
+        <source>The peak rates of some devices are unknown, so there is no utilisation. Choose the hardware, or give a hardware file.</source>
+        <translation>部分设备的峰值速率未知，因此没有利用率。请选择硬件或提供硬件文件。</translation>
+    </message>
+    <message>
+        <source>The pool for temporaries is this much larger than those at the peak, since they do not pack without gaps</source>
+        <translation>临时数据无法无间隙排布，因此其内存池比峰值时的临时数据大这么多</translation>
+    </message>
+    <message>
+        <source>The profiler dropped {0} records on {1}, so some of its work is missing. Capture fewer steps.</source>
+        <translation>采集器在 {1} 上丢弃了 {0} 条记录，因此缺少部分任务。请少采集几步。</translation>
+    </message>
+    <message>
+        <source>The profiler lost its events</source>
+        <translation>采集器丢失了这段时间的事件</translation>
+    </message>
+    <message>
+        <source>The profiler reported an error: {0}</source>
+        <translation>采集器报告了错误：{0}</translation>
+    </message>
+    <message>
+        <source>The profiler warned: {0}</source>
+        <translation>采集器发出了警告：{0}</translation>
+    </message>
+    <message>
+        <source>The profiler&apos;s buffers overflowed on {0}: {1} is unrecorded, not idle. Capture fewer steps.</source>
+        <translation>采集器的缓冲区在 {0} 上溢出：有 {1} 未被记录，并非空闲。请少采集几步。</translation>
+    </message>
+    <message>
+        <source>The roof leaves out work on the vector units, so some of this is out of reach. Look for a kernel that is tuned for this hardware, as newer attention kernels are, or for a layout that reads memory in order.</source>
+        <translation>性能上限未考虑向量单元上的工作，因此这部分收益不能全部实现。请寻找针对此硬件调优的内核（如较新的注意力内核），或能顺序读取内存的布局。</translation>
+    </message>
+    <message>
+        <source>The rules that lack a metric</source>
+        <translation>缺少指标的规则</translation>
+    </message>
+    <message>
+        <source>The same for loads from memory</source>
+        <translation>同上，针对从内存加载</translation>
+    </message>
+    <message>
+        <source>The same for moves from L1 to L0</source>
+        <translation>同上，针对从 L1 到 L0 的搬运</translation>
+    </message>
+    <message>
+        <source>The same for stores to memory</source>
+        <translation>同上，针对写入内存</translation>
+    </message>
+    <message>
+        <source>The same for the cube unit&apos;s stores</source>
+        <translation>同上，针对 Cube 单元的写出</translation>
+    </message>
+    <message>
+        <source>The same for the scalar unit</source>
+        <translation>同上，针对标量单元</translation>
+    </message>
+    <message>
+        <source>The same for the vector unit</source>
+        <translation>同上，针对向量单元</translation>
+    </message>
+    <message>
+        <source>The selected devices that recorded ops</source>
+        <translation>所选设备中记录到算子的设备</translation>
+    </message>
+    <message>
+        <source>The selected steps and range have no time in common on any device. The capture runs from {0} to {1}.</source>
+        <translation>所选的步和范围在任何设备上都没有交集。采集数据的时间从 {0} 到 {1}。</translation>
+    </message>
+    <message>
+        <source>The self time of its ops and of the scopes under it, summed over devices</source>
+        <translation>其算子及下级作用域的自身耗时（各设备之和）</translation>
+    </message>
+    <message>
+        <source>The self time of its ops in the selection, summed over devices</source>
+        <translation>其算子在所选范围内的自身耗时（各设备之和）</translation>
+    </message>
+    <message>
+        <source>The share of all matrix units&apos; cycles in which they were active, or on an NPU were in use</source>
+        <translation>所有矩阵单元处于活跃状态（NPU 上为被使用）的周期占比</translation>
+    </message>
+    <message>
+        <source>The share of its cycles in which the cube unit worked. Units work side by side</source>
+        <translation>Cube 单元工作的周期占比。各单元并行工作</translation>
+    </message>
+    <message>
+        <source>The share of the gap that has this cause</source>
+        <translation>间隙中由此原因造成的比例</translation>
+    </message>
+    <message>
+        <source>The share of the recorded window in which any op runs, waits for data included</source>
+        <translation>已记录的时间窗口中有算子运行的比例，含等待数据的时间</translation>
+    </message>
+    <message>
+        <source>The share of the self time whose FLOPs are known</source>
+        <translation>自身耗时中 FLOPs 已知的比例</translation>
+    </message>
+    <message>
+        <source>The share of the time in kernels whose counters or names show that they use the matrix units</source>
+        <translation>由计数器或名称可知使用了矩阵单元的内核所占的时间比例</translation>
+    </message>
+    <message>
+        <source>The share of the time that the rates are about</source>
+        <translation>这些速率所涵盖的时间比例</translation>
+    </message>
+    <message>
+        <source>The share of these ops&apos; time whose FLOPs or bytes are unknown</source>
+        <translation>这些算子的时间中 FLOPs 或字节数未知的比例</translation>
+    </message>
+    <message>
+        <source>The share of working ops&apos; time whose FLOPs are known</source>
+        <translation>工作算子的时间中 FLOPs 已知的比例</translation>
+    </message>
+    <message>
+        <source>The share of working ops&apos; time whose bytes are known</source>
+        <translation>工作算子的时间中字节数已知的比例</translation>
+    </message>
+    <message>
+        <source>The shortest run</source>
+        <translation>最短的一次执行</translation>
+    </message>
+    <message>
+        <source>The start of the first event</source>
+        <translation>第一个事件的开始时间</translation>
+    </message>
+    <message>
+        <source>The tasks&apos; start times have lost their last digits, as happens in a spreadsheet, so there is no timeline, idle time or overlap. Open the profiler&apos;s own file.</source>
+        <translation>任务的开始时间丢失了末几位数字（常见于电子表格），因此没有时间线、空闲时间或重叠信息。请打开采集器的原始文件。</translation>
+    </message>
+    <message>
+        <source>The throughput of its busiest compute unit, of the peak</source>
+        <translation>最忙的计算单元的吞吐量占峰值的比例</translation>
+    </message>
+    <message>
+        <source>The throughput of its busiest memory unit, of the peak</source>
+        <translation>最忙的存储单元的吞吐量占峰值的比例</translation>
+    </message>
+    <message>
+        <source>The time at the roof beside the measured time, for each op or scope and the step</source>
+        <translation>每个算子或作用域以及整步的上限耗时与实测耗时</translation>
+    </message>
+    <message>
+        <source>The time at the roof over the measured time</source>
+        <translation>上限耗时与实测耗时之比</translation>
+    </message>
+    <message>
+        <source>The time at the roof over the measured time, from its counters</source>
+        <translation>上限耗时与实测耗时之比，来自其计数器</translation>
+    </message>
+    <message>
+        <source>The transfers take memory bandwidth from the compute. Overlap them with compute-bound ops, or send less.</source>
+        <translation>传输占用了计算所需的内存带宽。请让它们与算力受限的算子重叠，或减少发送量。</translation>
+    </message>
+    <message>
+        <source>The transfers take memory bandwidth from the compute. Overlap them with matmuls rather than vector ops, or send less.</source>
+        <translation>传输占用了计算所需的内存带宽。请让它们与矩阵乘而非向量算子重叠，或减少发送量。</translation>
+    </message>
+    <message>
+        <source>The two runs have few scopes in common, as when files differ in format or detail, so the same work shows as removed and added. Compare by {0}.</source>
+        <translation>两次运行共有的作用域很少（如文件的格式或详细程度不同），因此相同的工作会显示为删除和新增。请按{0}对比。</translation>
+    </message>
+    <message>
+        <source>The warps that a multiprocessor can hold with this launch, of its most</source>
+        <translation>此次启动下一个多处理器可容纳的线程束占其上限的比例</translation>
+    </message>
+    <message>
+        <source>The whole selection</source>
+        <translation>整个所选范围</translation>
+    </message>
+    <message>
+        <source>These began over a day after the others, so they are drawn from zero and may not belong to one run: {0}.</source>
+        <translation>这些主机比其他主机晚一天以上开始，因此从零开始绘制，且可能不属于同一次运行：{0}。</translation>
+    </message>
+    <message>
+        <source>These costs apply to no op: {0}. A pattern fills in unknown costs only; a known one is replaced by the op&apos;s exact name.</source>
+        <translation>这些开销未应用到任何算子：{0}。通配模式只填补未知的开销；要替换已知的开销，请使用算子的准确名称。</translation>
+    </message>
+    <message>
+        <source>These costs each apply to ops of different shapes: {0}. Name one op as module/name.</source>
+        <translation>这些开销各自应用到了形状不同的算子：{0}。请用 module/name 指定单个算子。</translation>
+    </message>
+    <message>
+        <source>These devices have no whole step, and are left out: {0}.</source>
+        <translation>这些设备没有完整的步，已略去：{0}。</translation>
+    </message>
+    <message>
+        <source>These files are shown as the hosts of one run, but they do not cover the same time. If they are separate runs, open or compare them one by one.</source>
+        <translation>这些文件被当作同一次运行的各主机显示，但它们覆盖的时间不同。如果它们是不同的运行，请分别打开或对比。</translation>
+    </message>
+    <message>
+        <source>These files have no start time, or one over a day from the others, so they are drawn from zero and may not belong to one run: {0}.</source>
+        <translation>这些文件没有开始时间，或与其他文件相差一天以上，因此从零开始绘制，且可能不属于同一次运行：{0}。</translation>
+    </message>
+    <message>
+        <source>These hosts are placed by their wall clocks alone, so a clock that is ahead looks like a late device: {0}.</source>
+        <translation>这些主机只按各自的系统时钟对齐，因此走快的时钟看起来像迟到的设备：{0}。</translation>
+    </message>
+    <message>
+        <source>These ops have few or no scope names. Wrap the model&apos;s layers in jax.named_scope, tf.name_scope or torch_xla&apos;s xp.Trace; Flax, Haiku and Keras modules name themselves, and PyTorch&apos;s do if profiled with_stack=True.</source>
+        <translation>这些算子很少或没有作用域名称。请用 jax.named_scope、tf.name_scope 或 torch_xla 的 xp.Trace 包裹模型的各层；Flax、Haiku 和 Keras 的模块会自动命名，PyTorch 的模块在 with_stack=True 采集时也会。</translation>
+    </message>
+    <message>
+        <source>These ops have no source lines. JAX records them in the program; other frameworks may need a debug option, such as XLA_HLO_DEBUG=1 for PyTorch/XLA.</source>
+        <translation>这些算子没有源码行。JAX 会把源码行记入程序；其他框架可能需要调试选项，如 PyTorch/XLA 的 XLA_HLO_DEBUG=1。</translation>
+    </message>
+    <message>
+        <source>This capture has no kernels: only those of GPUs and NPUs do. Its work is in the Ops view.</source>
+        <translation>此采集数据没有内核：只有 GPU 和 NPU 的采集数据才有。其工作见“算子”视图。</translation>
+    </message>
+    <message>
+        <source>This event</source>
+        <translation>此事件</translation>
+    </message>
+    <message>
+        <source>This file does not say which layer an op belongs to.</source>
+        <translation>此文件没有说明算子属于哪一层。</translation>
+    </message>
+    <message>
+        <source>This is an excerpt of a longer capture. Any time between its parts is unrecorded.</source>
+        <translation>这是一份较长采集数据的片段。各部分之间的时间未被记录。</translation>
+    </message>
+    <message>
+        <source>This table has only totals by op type, so there is no timeline, idle time or overlap, and op_statistic leaves out collectives and copies. Open its folder, or op_summary.csv or kernel_details.csv.</source>
+        <translation>此表只有按算子类型的总计，因此没有时间线、空闲时间或重叠信息，而且 op_statistic 不含集合通信和拷贝。请打开其所在文件夹，或 op_summary.csv、kernel_details.csv。</translation>
+    </message>
+    <message>
+        <source>Those that are alive at the peak</source>
+        <translation>峰值时存活的部分</translation>
+    </message>
+    <message>
+        <source>Those that are listed, with spaces between them</source>
+        <translation>已列出的那些，以空格分隔</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Threads in a block</source>
+        <translation>每个线程块的线程数</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Time by model layer, split into forward, backward and remat</source>
+        <translation>按模型的层列出的时间，分为前向、反向和重计算</translation>
+    </message>
+    <message>
+        <source>Time by source line and call stack</source>
+        <translation>按源码行和调用栈列出的时间</translation>
+    </message>
+    <message>
+        <source>Time of a run</source>
+        <translation>单次耗时</translation>
+    </message>
+    <message>
+        <source>Time per loop iteration and device: the layers of a scanned model</source>
+        <translation>每次循环迭代在各设备上的时间：即 scan 模型的各层</translation>
+    </message>
+    <message>
+        <source>Time without costs</source>
+        <translation>开销未知的时间</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>到</translation>
+    </message>
+    <message>
+        <source>To fit in memory, these were not read, and no figure covers them: {0}.</source>
+        <translation>为了放入内存，未读取以下部分，各项数字均不包含它们：{0}。</translation>
+    </message>
+    <message>
+        <source>Tokens/s per chip</source>
+        <translation>每芯片 token/s</translation>
+    </message>
+    <message>
+        <source>Top categories</source>
+        <translation>最耗时的类别</translation>
+    </message>
+    <message>
+        <source>Top ops</source>
+        <translation>最耗时的算子</translation>
+    </message>
+    <message>
+        <source>Top scopes</source>
+        <translation>最耗时的作用域</translation>
+    </message>
+    <message>
+        <source>Total</source>
+        <translation>总计</translation>
+    </message>
+    <message>
+        <source>Total time</source>
+        <translation>总耗时</translation>
+    </message>
+    <message>
+        <source>TransData converts to and from the cube units&apos; own layouts. Keep ops of one layout together, or set torch.npu.config.allow_internal_format = False, and keep tensors in one type.</source>
+        <translation>TransData 负责与 Cube 单元专用布局之间的转换。请把同一布局的算子放在一起，或设置 torch.npu.config.allow_internal_format = False，并让张量保持同一类型。</translation>
+    </message>
+    <message>
+        <source>Transcendentals</source>
+        <translation>超越函数</translation>
+    </message>
+    <message>
+        <source>Transfer</source>
+        <translation>传输</translation>
+    </message>
+    <message>
+        <source>Transfer rate</source>
+        <translation>传输速率</translation>
+    </message>
+    <message>
+        <source>Transient: freed in its own step. Persistent: never freed, though two more steps begin</source>
+        <translation>短暂：在本步内释放。持久：其后又开始了两步仍未释放</translation>
+    </message>
+    <message>
+        <source>Try</source>
+        <translation>建议</translation>
+    </message>
+    <message>
+        <source>Tune DDP&apos;s bucket_cap_mb or FSDP&apos;s prefetching so that they start earlier, communicate in bf16, and skip them with no_sync() while accumulating gradients.</source>
+        <translation>调整 DDP 的 bucket_cap_mb 或 FSDP 的预取使其更早开始，用 bf16 通信，并在累积梯度时用 no_sync() 跳过通信。</translation>
+    </message>
+    <message>
+        <source>Tune DDP&apos;s bucket_cap_mb so that they start earlier, communicate in half precision, and open all ranks together to see whether one is late.</source>
+        <translation>调整 DDP 的 bucket_cap_mb 使其更早开始，用半精度通信，并一起打开所有 rank 查看是否有迟到者。</translation>
+    </message>
+    <message>
+        <source>Under the roof</source>
+        <translation>低于上限</translation>
+    </message>
+    <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Unknown calls</source>
+        <translation>未知调用</translation>
+    </message>
+    <message>
+        <source>Unknown cost</source>
+        <translation>开销未知</translation>
+    </message>
+    <message>
+        <source>Unrecorded</source>
+        <translation>未记录</translation>
+    </message>
+    <message>
+        <source>Use graph mode (torchair), fused ops and optimizers from torch_npu, TASK_QUEUE_ENABLE=2, or a larger batch.</source>
+        <translation>使用图模式（torchair）、torch_npu 的融合算子和优化器、TASK_QUEUE_ENABLE=2，或增大批量。</translation>
+    </message>
+    <message>
+        <source>Use smaller tiles or less unrolling, so that it needs fewer registers.</source>
+        <translation>使用更小的分块或减少循环展开，以少用寄存器。</translation>
+    </message>
+    <message>
+        <source>Use torch.autocast, or allow HF32 (torch.npu.matmul.allow_hf32), if the model&apos;s accuracy permits.</source>
+        <translation>若模型精度允许，使用 torch.autocast，或允许 HF32（torch.npu.matmul.allow_hf32）。</translation>
+    </message>
+    <message>
+        <source>Use torch.autocast, or torch.set_float32_matmul_precision(&quot;high&quot;) where the GPU has tf32, if the model&apos;s accuracy permits.</source>
+        <translation>若模型精度允许，使用 torch.autocast，或在支持 tf32 的 GPU 上使用 torch.set_float32_matmul_precision(&quot;high&quot;)。</translation>
+    </message>
+    <message>
+        <source>Use torch.compile on these modules, or fused kernels for the norm, rotary embedding and activation.</source>
+        <translation>对这些模块使用 torch.compile，或为归一化、旋转位置编码和激活函数使用融合内核。</translation>
+    </message>
+    <message>
+        <source>Use torch.compile(mode=&quot;reduce-overhead&quot;) or CUDA graphs, a fused optimizer (fused=True), or a larger batch.</source>
+        <translation>使用 torch.compile(mode=&quot;reduce-overhead&quot;) 或 CUDA graph、融合优化器（fused=True），或增大批量。</translation>
+    </message>
+    <message>
+        <source>Use torch_npu&apos;s fused ops (npu_rms_norm, npu_rotary_mul, npu_swiglu) or graph mode.</source>
+        <translation>使用 torch_npu 的融合算子（npu_rms_norm、npu_rotary_mul、npu_swiglu）或图模式。</translation>
+    </message>
+    <message>
+        <source>Utilisation</source>
+        <translation>利用率</translation>
+    </message>
+    <message>
+        <source>Vector</source>
+        <translation>Vector</translation>
+    </message>
+    <message>
+        <source>Verdict</source>
+        <translation>结论</translation>
+    </message>
+    <message>
+        <source>View</source>
+        <translation>视图</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>等待</translation>
+    </message>
+    <message>
+        <source>Waves</source>
+        <translation>波次</translation>
+    </message>
+    <message>
+        <source>What a step could gain, per device. No two findings count the same time</source>
+        <translation>每个设备每步可能的收益。各项诊断不会重复计入同一段时间</translation>
+    </message>
+    <message>
+        <source>What differs between the two ops, of scope, name, shape and source line</source>
+        <translation>两个算子在作用域、名称、形状和源码行上的不同之处</translation>
+    </message>
+    <message>
+        <source>What its layout adds to its elements</source>
+        <translation>其布局在元素之外增加的字节</translation>
+    </message>
+    <message>
+        <source>What its longest kernel&apos;s launch allows</source>
+        <translation>其最耗时内核的启动配置所允许的值</translation>
+    </message>
+    <message>
+        <source>What slows the step down and what to try, largest gain first</source>
+        <translation>是什么拖慢了每一步以及可以尝试什么，按收益从大到小排列</translation>
+    </message>
+    <message>
+        <source>What tells the op from others of its name</source>
+        <translation>该算子与同名算子的区别</translation>
+    </message>
+    <message>
+        <source>What that compute takes on top. It is negative where it beats the roof</source>
+        <translation>这部分计算多花的时间。超过性能上限时为负</translation>
+    </message>
+    <message>
+        <source>What the allocator added to the request</source>
+        <translation>分配器在请求大小之外增加的字节</translation>
+    </message>
+    <message>
+        <source>What the compute with known costs would take at the hardware&apos;s peaks</source>
+        <translation>开销已知的计算在硬件峰值下的耗时</translation>
+    </message>
+    <message>
+        <source>What the host did for most of the gap</source>
+        <translation>间隙的大部分时间里主机在做什么</translation>
+    </message>
+    <message>
+        <source>What the rules find in its hardware counters</source>
+        <translation>各规则从其硬件计数器中发现的问题</translation>
+    </message>
+    <message>
+        <source>When the cores worked with a transfer in flight. It is not a part of the budget</source>
+        <translation>传输进行期间各核在工作的时间。它不属于时间构成</translation>
+    </message>
+    <message>
+        <source>When the cores worked with any transfer in flight. Transfers that overlap count once here</source>
+        <translation>有任何传输进行时各核在工作的时间。重叠的传输在此只计一次</translation>
+    </message>
+    <message>
+        <source>Where in the model the op comes from</source>
+        <translation>该算子来自模型的哪个位置</translation>
+    </message>
+    <message>
+        <source>Where to see more</source>
+        <translation>在哪里查看更多</translation>
+    </message>
+    <message>
+        <source>Whether it uses the matrix units: by its counters, or else by its name</source>
+        <translation>是否使用矩阵单元：依据其计数器，否则依据其名称</translation>
+    </message>
+    <message>
+        <source>Whether its FLOPs or its bytes need longer at the peak rates</source>
+        <translation>在峰值速率下，是其 FLOPs 还是字节数需要更长时间</translation>
+    </message>
+    <message>
+        <source>Whether the work changed, or the speed at the same work. Empty where the work is unknown</source>
+        <translation>是工作量变了，还是同等工作量下速度变了。工作量未知时为空</translation>
+    </message>
+    <message>
+        <source>Which</source>
+        <translation>区别</translation>
+    </message>
+    <message>
+        <source>Which device the others wait for in collectives</source>
+        <translation>集合通信中其他设备在等待哪个设备</translation>
+    </message>
+    <message>
+        <source>Whose peak is the op&apos;s compute roof</source>
+        <translation>以哪种精度的峰值作为该算子的算力上限</translation>
+    </message>
+    <message>
+        <source>Why</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>Window</source>
+        <translation>时间窗口</translation>
+    </message>
+    <message>
+        <source>With FLOPs</source>
+        <translation>FLOPs 已知</translation>
+    </message>
+    <message>
+        <source>With costs</source>
+        <translation>开销已知</translation>
+    </message>
+    <message>
+        <source>With its body</source>
+        <translation>含其内部</translation>
+    </message>
+    <message>
+        <source>With its body, summed over devices. Unknown if it does not run by itself</source>
+        <translation>含其内部（各设备之和）。若它不单独运行则未知</translation>
+    </message>
+    <message>
+        <source>With the ops of all that it calls</source>
+        <translation>含它调用的所有算子</translation>
+    </message>
+    <message>
+        <source>Without remat</source>
+        <translation>不含重计算</translation>
+    </message>
+    <message>
+        <source>Without whole steps, this compares {0} in A with {1} in B, per device. That is fair only if both hold the same work.</source>
+        <translation>没有完整的步，因此按每个设备对比 A 的{0}与 B 的{1}。只有两者包含相同的工作时才公平。</translation>
+    </message>
+    <message>
+        <source>Work</source>
+        <translation>工作量</translation>
+    </message>
+    <message>
+        <source>XProf&apos;s JSON is shown, since the XSpace beside it cannot be read. {0}.</source>
+        <translation>旁边的 XSpace 无法读取，因此显示 XProf 的 JSON。{0}。</translation>
+    </message>
+    <message>
+        <source>a change in how ops overlap</source>
+        <translation>算子重叠方式的变化</translation>
+    </message>
+    <message>
+        <source>a hardware file</source>
+        <translation>硬件文件</translation>
+    </message>
+    <message>
+        <source>a later version</source>
+        <translation>更高的版本</translation>
+    </message>
+    <message>
+        <source>a later version of Ridgeline saved this excerpt</source>
+        <translation>此片段由更高版本的 Ridgeline 保存</translation>
+    </message>
+    <message>
+        <source>a mean of {0}</source>
+        <translation>平均 {0}</translation>
+    </message>
+    <message>
+        <source>a name in it is longer than 8 MiB, so it is damaged or no capture</source>
+        <translation>其中有名称超过 8 MiB，说明文件已损坏或不是采集数据</translation>
+    </message>
+    <message>
+        <source>a quote is not closed</source>
+        <translation>引号未闭合</translation>
+    </message>
+    <message>
+        <source>a source file</source>
+        <translation>源文件</translation>
+    </message>
+    <message>
+        <source>across hosts</source>
+        <translation>跨主机</translation>
+    </message>
+    <message>
+        <source>across steps</source>
+        <translation>跨步</translation>
+    </message>
+    <message>
+        <source>all-reduce all-gather reduce-scatter</source>
+        <translation>all-reduce all-gather reduce-scatter</translation>
+    </message>
+    <message>
+        <source>all-reduce reduce-scatter</source>
+        <translation>all-reduce reduce-scatter</translation>
+    </message>
+    <message>
+        <source>an end without a beginning</source>
+        <translation>有结束而无开始</translation>
+    </message>
+    <message>
+        <source>an unknown amount</source>
+        <translation>未知数量</translation>
+    </message>
+    <message>
+        <source>as chosen</source>
+        <translation>手动选择</translation>
+    </message>
+    <message>
+        <source>bank conflicts</source>
+        <translation>bank 冲突</translation>
+    </message>
+    <message>
+        <source>began last in {0} of {1} runs; compute {2} and idle {3} against the others</source>
+        <translation>{1} 次执行中有 {0} 次最后开始；与其他设备相比，计算 {2}，空闲 {3}</translation>
+    </message>
+    <message>
+        <source>by hand</source>
+        <translation>手动</translation>
+    </message>
+    <message>
+        <source>cannot make a folder in it: {0}. Set TMPDIR to another</source>
+        <translation>无法在其中创建文件夹：{0}。请把 TMPDIR 设为其他位置</translation>
+    </message>
+    <message>
+        <source>cannot make the folder: {0}</source>
+        <translation>无法创建文件夹：{0}</translation>
+    </message>
+    <message>
+        <source>cannot unpack it into {0}: {1}. Set TMPDIR to a writable folder with enough room</source>
+        <translation>无法解压到 {0}：{1}。请把 TMPDIR 设为可写且空间足够的文件夹</translation>
+    </message>
+    <message>
+        <source>cannot write: {0}</source>
+        <translation>无法写入：{0}</translation>
+    </message>
+    <message>
+        <source>communication.json lists only collectives. The time between them is unrecorded, and what counts as exposed may have been hidden by compute. Open its folder.</source>
+        <translation>communication.json 只列出集合通信。它们之间的时间未被记录，计为未掩盖的部分可能已被计算掩盖。请打开其所在文件夹。</translation>
+    </message>
+    <message>
+        <source>data formatting</source>
+        <translation>data formatting</translation>
+    </message>
+    <message>
+        <source>data movement</source>
+        <translation>数据搬运</translation>
+    </message>
+    <message>
+        <source>each cost needs a &quot;name&quot;</source>
+        <translation>每项开销都需要“name”</translation>
+    </message>
+    <message>
+        <source>est. achieved occupancy %</source>
+        <translation>est. achieved occupancy %</translation>
+    </message>
+    <message>
+        <source>estimated from its clock</source>
+        <translation>按其频率估算</translation>
+    </message>
+    <message>
+        <source>exp, tanh and the like, in one run</source>
+        <translation>一次执行中的 exp、tanh 等</translation>
+    </message>
+    <message>
+        <source>external id</source>
+        <translation>external id</translation>
+    </message>
+    <message>
+        <source>from the capture</source>
+        <translation>来自采集数据</translation>
+    </message>
+    <message>
+        <source>from the table</source>
+        <translation>来自内置表</translation>
+    </message>
+    <message>
+        <source>full name</source>
+        <translation>完整名称</translation>
+    </message>
+    <message>
+        <source>give &quot;flops&quot;, &quot;bytes&quot; or both</source>
+        <translation>请提供“flops”、“bytes”或两者</translation>
+    </message>
+    <message>
+        <source>grid ({0}) of blocks ({1})</source>
+        <translation>网格（{0}），线程块（{1}）</translation>
+    </message>
+    <message>
+        <source>grid {0}, block {1}</source>
+        <translation>网格 {0}，线程块 {1}</translation>
+    </message>
+    <message>
+        <source>hardware counters</source>
+        <translation>硬件计数器</translation>
+    </message>
+    <message>
+        <source>in host</source>
+        <translation>主机内</translation>
+    </message>
+    <message>
+        <source>it ends early</source>
+        <translation>提前结束</translation>
+    </message>
+    <message>
+        <source>it has no line {0}, so it may have changed since the capture</source>
+        <translation>文件没有第 {0} 行，可能在采集之后被修改过</translation>
+    </message>
+    <message>
+        <source>it needs about {0} of memory, and {1} is available</source>
+        <translation>大约需要 {0} 内存，而可用内存为 {1}</translation>
+    </message>
+    <message>
+        <source>it unpacks to over 500 times its size, which no capture does. If you trust it, unpack it yourself</source>
+        <translation>解压后超过原大小的 500 倍，采集数据不会如此。如果你信任它，请自行解压</translation>
+    </message>
+    <message>
+        <source>iteration {0}</source>
+        <translation>第 {0} 次迭代</translation>
+    </message>
+    <message>
+        <source>its shapes</source>
+        <translation>其形状</translation>
+    </message>
+    <message>
+        <source>its ts is weeks from the others</source>
+        <translation>其 ts 与其他事件相差数周</translation>
+    </message>
+    <message>
+        <source>less work</source>
+        <translation>工作量减少</translation>
+    </message>
+    <message>
+        <source>less work, and faster</source>
+        <translation>工作量减少，且更快</translation>
+    </message>
+    <message>
+        <source>less work, but slower</source>
+        <translation>工作量减少，但更慢</translation>
+    </message>
+    <message>
+        <source>loads not overlapped</source>
+        <translation>加载未重叠</translation>
+    </message>
+    <message>
+        <source>malformed protobuf</source>
+        <translation>protobuf 格式错误</translation>
+    </message>
+    <message>
+        <source>matrix units</source>
+        <translation>矩阵单元</translation>
+    </message>
+    <message>
+        <source>memory latency</source>
+        <translation>访存延迟</translation>
+    </message>
+    <message>
+        <source>memory throughput</source>
+        <translation>访存吞吐量</translation>
+    </message>
+    <message>
+        <source>more work</source>
+        <translation>工作量增加</translation>
+    </message>
+    <message>
+        <source>more work, and slower</source>
+        <translation>工作量增加，且更慢</translation>
+    </message>
+    <message>
+        <source>more work, but faster</source>
+        <translation>工作量增加，但更快</translation>
+    </message>
+    <message>
+        <source>needs only {0}</source>
+        <translation>只需要 {0}</translation>
+    </message>
+    <message>
+        <source>no FLOPs</source>
+        <translation>无 FLOPs</translation>
+    </message>
+    <message>
+        <source>no allocator &quot;{0}&quot; in the selection; there are {1}</source>
+        <translation>所选范围内没有分配器“{0}”；现有 {1}</translation>
+    </message>
+    <message>
+        <source>no capture in it: no .xplane.pb file, trace JSON, or CSV of Ascend&apos;s profiler or Nsight Compute</source>
+        <translation>没有采集数据：没有 .xplane.pb 文件、trace JSON，或 Ascend 采集器、Nsight Compute 的 CSV</translation>
+    </message>
+    <message>
+        <source>no collective in it has a start and a duration</source>
+        <translation>其中没有同时具有开始时间和时长的集合通信</translation>
+    </message>
+    <message>
+        <source>no embedded program has an instruction &quot;{0}&quot;</source>
+        <translation>嵌入的程序中没有指令“{0}”</translation>
+    </message>
+    <message>
+        <source>no file in it ends like {0}</source>
+        <translation>其中没有路径以 {0} 结尾的文件</translation>
+    </message>
+    <message>
+        <source>no hardware &quot;{0}&quot;; give a hardware file or one of {1}</source>
+        <translation>没有硬件“{0}”；请提供硬件文件或以下之一：{1}</translation>
+    </message>
+    <message>
+        <source>no iteration {0} in this capture; it has {1}</source>
+        <translation>此采集数据中没有第 {0} 次迭代；现有 {1}</translation>
+    </message>
+    <message>
+        <source>no kernel name</source>
+        <translation>没有内核名称</translation>
+    </message>
+    <message>
+        <source>no loop that ran whole</source>
+        <translation>没有完整运行的循环</translation>
+    </message>
+    <message>
+        <source>no module &quot;{0}&quot; has a buffer assignment; there are {1}</source>
+        <translation>没有带缓冲区分配信息的模块“{0}”；现有 {1}</translation>
+    </message>
+    <message>
+        <source>no name</source>
+        <translation>没有名称</translation>
+    </message>
+    <message>
+        <source>no op &quot;{0}&quot; ran in the selection</source>
+        <translation>所选范围内没有执行过算子“{0}”</translation>
+    </message>
+    <message>
+        <source>no phase</source>
+        <translation>没有 ph 字段</translation>
+    </message>
+    <message>
+        <source>no row can be read: {0}</source>
+        <translation>没有可读取的行：{0}</translation>
+    </message>
+    <message>
+        <source>no tensor cores</source>
+        <translation>未用张量核</translation>
+    </message>
+    <message>
+        <source>no valid dur</source>
+        <translation>没有有效的 dur</translation>
+    </message>
+    <message>
+        <source>no valid ts</source>
+        <translation>没有有效的 ts</translation>
+    </message>
+    <message>
+        <source>no view &quot;{0}&quot;; there are {1}</source>
+        <translation>没有视图“{0}”；现有 {1}</translation>
+    </message>
+    <message>
+        <source>no whole step, so all the selected time of {0}</source>
+        <translation>没有完整的步，取{0}的全部所选时间</translation>
+    </message>
+    <message>
+        <source>no {0} &quot;{1}&quot; in this capture; it has {2}</source>
+        <translation>此采集数据中没有 {0}“{1}”；现有 {2}</translation>
+    </message>
+    <message>
+        <source>none in the {0} of {1} rules evaluated</source>
+        <translation>{1} 条规则中评估了 {0} 条，均未发现</translation>
+    </message>
+    <message>
+        <source>not a costs file: {0}</source>
+        <translation>不是开销文件：{0}</translation>
+    </message>
+    <message>
+        <source>not a hardware file: {0}</source>
+        <translation>不是硬件文件：{0}</translation>
+    </message>
+    <message>
+        <source>not a profiler capture. Ridgeline reads .xplane.pb files, trace JSON, and the CSV of Ascend&apos;s profiler and of Nsight Compute</source>
+        <translation>不是性能采集数据。Ridgeline 可读取 .xplane.pb 文件、trace JSON，以及 Ascend 采集器和 Nsight Compute 的 CSV</translation>
+    </message>
+    <message>
+        <source>not a profiler capture: no line of this text is the header of a table that Ridgeline reads. Those are Nsight Compute&apos;s (ncu --csv), and Ascend&apos;s op_summary, kernel_details, op_statistic and step_trace_time</source>
+        <translation>不是性能采集数据：此文本中没有一行是 Ridgeline 可读取的表头。可读取的有 Nsight Compute 的表（ncu --csv），以及 Ascend 的 op_summary、kernel_details、op_statistic 和 step_trace_time</translation>
+    </message>
+    <message>
+        <source>not a regular file; save the capture to a file first</source>
+        <translation>不是普通文件；请先把采集数据保存到文件</translation>
+    </message>
+    <message>
+        <source>not an XSpace, or a damaged one: malformed data at byte {0}</source>
+        <translation>不是 XSpace，或已损坏：第 {0} 字节处的数据格式错误</translation>
+    </message>
+    <message>
+        <source>not evaluated</source>
+        <translation>未评估</translation>
+    </message>
+    <message>
+        <source>not freed</source>
+        <translation>未释放</translation>
+    </message>
+    <message>
+        <source>not of a step</source>
+        <translation>不属于任何一步</translation>
+    </message>
+    <message>
+        <source>not of an op type</source>
+        <translation>不属于任何算子类型</translation>
+    </message>
+    <message>
+        <source>occupancy gap</source>
+        <translation>占用率差距</translation>
+    </message>
+    <message>
+        <source>of the loops over layers</source>
+        <translation>属于遍历各层的循环</translation>
+    </message>
+    <message>
+        <source>of {0}</source>
+        <translation>属于 {0}</translation>
+    </message>
+    <message>
+        <source>off the matrix units</source>
+        <translation>未使用矩阵单元</translation>
+    </message>
+    <message>
+        <source>on line {0}, &quot;{1}&quot; may have a decimal comma or a thousands separator. Save the file with decimal points and no separators</source>
+        <translation>第 {0} 行的“{1}”中的逗号可能是小数点，也可能是千位分隔符。请用小数点且不带分隔符保存文件</translation>
+    </message>
+    <message>
+        <source>on the matrix units</source>
+        <translation>使用矩阵单元</translation>
+    </message>
+    <message>
+        <source>on {0} at {1}</source>
+        <translation>{0} 上，{1} 处</translation>
+    </message>
+    <message>
+        <source>one lane has more than four billion events</source>
+        <translation>一条轨道上的事件超过四十亿个</translation>
+    </message>
+    <message>
+        <source>other {0}</source>
+        <translation>{0}不同</translation>
+    </message>
+    <message>
+        <source>outside the filter</source>
+        <translation>筛选范围之外</translation>
+    </message>
+    <message>
+        <source>padded by {0}</source>
+        <translation>填充了 {0}</translation>
+    </message>
+    <message>
+        <source>partial last wave</source>
+        <translation>末波次不满</translation>
+    </message>
+    <message>
+        <source>register spills</source>
+        <translation>寄存器溢出</translation>
+    </message>
+    <message>
+        <source>registers per thread</source>
+        <translation>每线程寄存器数</translation>
+    </message>
+    <message>
+        <source>run {0} has no op &quot;{1}&quot; to pair in the compared time</source>
+        <translation>运行记录 {0} 在所对比的时间内没有可配对的算子“{1}”</translation>
+    </message>
+    <message>
+        <source>shared memory</source>
+        <translation>共享内存</translation>
+    </message>
+    <message>
+        <source>small grid</source>
+        <translation>网格过小</translation>
+    </message>
+    <message>
+        <source>some of these files are XProf&apos;s and some another profiler&apos;s, so they are not one run. Open or compare them one by one</source>
+        <translation>这些文件有的来自 XProf，有的来自其他采集器，不属于同一次运行。请分别打开或对比</translation>
+    </message>
+    <message>
+        <source>source line, with all that it calls</source>
+        <translation>源码行，含其调用的全部内容</translation>
+    </message>
+    <message>
+        <source>sparse stores</source>
+        <translation>稀疏写入</translation>
+    </message>
+    <message>
+        <source>standard output</source>
+        <translation>标准输出</translation>
+    </message>
+    <message>
+        <source>step {0}</source>
+        <translation>步 {0}</translation>
+    </message>
+    <message>
+        <source>step_trace_time has only each step&apos;s totals, so there is no timeline and there are no single ops. Open its folder.</source>
+        <translation>step_trace_time 只有每一步的总计，因此没有时间线，也没有单个算子。请打开其所在文件夹。</translation>
+    </message>
+    <message>
+        <source>stray FP64</source>
+        <translation>意外的 FP64</translation>
+    </message>
+    <message>
+        <source>the JSON has a number that is too large, or is not laid out as the profiler does</source>
+        <translation>JSON 中有过大的数字，或结构与采集器写出的不同</translation>
+    </message>
+    <message>
+        <source>the JSON is malformed, or ends early, at byte {0}</source>
+        <translation>JSON 在第 {0} 字节处格式错误或提前结束</translation>
+    </message>
+    <message>
+        <source>the archive cannot be unpacked ({0})</source>
+        <translation>无法解开压缩包（{0}）</translation>
+    </message>
+    <message>
+        <source>the archive has over 200,000 entries. Unpack it and open the run&apos;s folder</source>
+        <translation>压缩包的条目超过 200,000 个。请解压后打开该运行记录的文件夹</translation>
+    </message>
+    <message>
+        <source>the archive has over {0} files that may be captures. Unpack it and open the folder</source>
+        <translation>压缩包中可能是采集数据的文件超过 {0} 个。请解压后打开文件夹</translation>
+    </message>
+    <message>
+        <source>the capture</source>
+        <translation>采集数据</translation>
+    </message>
+    <message>
+        <source>the compiler&apos;s heap trace</source>
+        <translation>编译器的堆跟踪</translation>
+    </message>
+    <message>
+        <source>the compressed data ends early, at byte {0}</source>
+        <translation>压缩数据在第 {0} 字节处提前结束</translation>
+    </message>
+    <message>
+        <source>the compressed data is damaged near byte {0} ({1})</source>
+        <translation>压缩数据在第 {0} 字节附近损坏（{1}）</translation>
+    </message>
+    <message>
+        <source>the cost model</source>
+        <translation>开销模型</translation>
+    </message>
+    <message>
+        <source>the duration is &quot;{0}&quot;</source>
+        <translation>时长为“{0}”</translation>
+    </message>
+    <message>
+        <source>the duration is negative</source>
+        <translation>时长为负</translation>
+    </message>
+    <message>
+        <source>the duration&apos;s unit is &quot;{0}&quot;</source>
+        <translation>时长的单位为“{0}”</translation>
+    </message>
+    <message>
+        <source>the file ends early, at byte {0}, before any device or host is whole. Copy it again</source>
+        <translation>文件在第 {0} 字节处提前结束，没有任何完整的设备或主机。请重新复制</translation>
+    </message>
+    <message>
+        <source>the file has become shorter since it was opened</source>
+        <translation>文件在打开之后变短了</translation>
+    </message>
+    <message>
+        <source>the file has changed since it was opened</source>
+        <translation>文件在打开之后被修改过</translation>
+    </message>
+    <message>
+        <source>the file has changed since it was opened. Open it again</source>
+        <translation>文件在打开之后被修改过。请重新打开</translation>
+    </message>
+    <message>
+        <source>the file holds no profile data</source>
+        <translation>文件中没有性能数据</translation>
+    </message>
+    <message>
+        <source>the file is compressed too many times over</source>
+        <translation>文件被压缩的层数过多</translation>
+    </message>
+    <message>
+        <source>the file is empty. A profiler leaves such a file when the job is killed, the disk is full, or an XSpace passes its 2 GB limit; capture fewer steps</source>
+        <translation>文件为空。作业被终止、磁盘已满或 XSpace 超过 2 GB 上限时，采集器会留下这样的文件；请少采集几步</translation>
+    </message>
+    <message>
+        <source>the file was ruined by a conversion to text, which replaced its binary bytes. Copy the original again in binary mode</source>
+        <translation>文件被按文本转换过，其中的二进制字节已被替换。请以二进制模式重新复制原文件</translation>
+    </message>
+    <message>
+        <source>the fullest allocator</source>
+        <translation>用量最高的分配器</translation>
+    </message>
+    <message>
+        <source>the header, on line {0}, has no column &quot;{1}&quot;</source>
+        <translation>第 {0} 行的表头没有“{1}”列</translation>
+    </message>
+    <message>
+        <source>the header, on line {0}, has two columns &quot;{1}&quot;. Remove one</source>
+        <translation>第 {0} 行的表头有两个“{1}”列。请删除一个</translation>
+    </message>
+    <message>
+        <source>the kernel&apos;s author</source>
+        <translation>内核作者</translation>
+    </message>
+    <message>
+        <source>the largest program</source>
+        <translation>最大的程序</translation>
+    </message>
+    <message>
+        <source>the module has nothing in memory space &quot;{0}&quot;; it uses {1}</source>
+        <translation>该模块在存储空间“{0}”中没有内容；它使用 {1}</translation>
+    </message>
+    <message>
+        <source>the other findings count this time</source>
+        <translation>这段时间已计入其他诊断</translation>
+    </message>
+    <message>
+        <source>the precision is not one of {0}</source>
+        <translation>精度不在 {0} 之中</translation>
+    </message>
+    <message>
+        <source>the schedule</source>
+        <translation>调度顺序</translation>
+    </message>
+    <message>
+        <source>the selected time</source>
+        <translation>所选时间</translation>
+    </message>
+    <message>
+        <source>the selection has no device time to save</source>
+        <translation>所选范围内没有可保存的设备时间</translation>
+    </message>
+    <message>
+        <source>the selection holds damaged data, or the file has changed since it was opened</source>
+        <translation>所选范围含有损坏的数据，或文件在打开之后被修改过</translation>
+    </message>
+    <message>
+        <source>the table has no kernel. Check ncu&apos;s kernel filter and launch count</source>
+        <translation>表中没有内核。请检查 ncu 的内核筛选条件和启动次数</translation>
+    </message>
+    <message>
+        <source>the table&apos;s header is not split into columns by commas, semicolons or tabs</source>
+        <translation>表头没有用逗号、分号或制表符分列</translation>
+    </message>
+    <message>
+        <source>the trace has no events</source>
+        <translation>trace 中没有事件</translation>
+    </message>
+    <message>
+        <source>the whole window</source>
+        <translation>整个时间窗口</translation>
+    </message>
+    <message>
+        <source>this JSON has no trace events. Ridgeline reads Chrome&apos;s trace format, as PyTorch, XProf and msprof write it, and Ascend&apos;s communication.json</source>
+        <translation>此 JSON 没有 trace 事件。Ridgeline 可读取 PyTorch、XProf 和 msprof 写出的 Chrome trace 格式，以及 Ascend 的 communication.json</translation>
+    </message>
+    <message>
+        <source>this JSON has no traceEvents list. If it ends early, copy the file again</source>
+        <translation>此 JSON 没有 traceEvents 列表。如果它提前结束，请重新复制文件</translation>
+    </message>
+    <message>
+        <source>this Ridgeline reads version {0} only</source>
+        <translation>此 Ridgeline 只能读取版本 {0}</translation>
+    </message>
+    <message>
+        <source>this archive has {0}</source>
+        <translation>此压缩包中{0}</translation>
+    </message>
+    <message>
+        <source>this capture has only totals or collectives, or is cut short, so there is no excerpt to save</source>
+        <translation>此采集数据只有总计或集合通信，或已被截断，因此没有可保存的片段</translation>
+    </message>
+    <message>
+        <source>this excerpt is damaged: the description of its ops cannot be read</source>
+        <translation>此片段已损坏：无法读取其算子的描述</translation>
+    </message>
+    <message>
+        <source>this folder has {0}</source>
+        <translation>此文件夹中{0}</translation>
+    </message>
+    <message>
+        <source>this is a Git LFS pointer, not the capture. Run `git lfs pull`</source>
+        <translation>这是 Git LFS 指针，不是采集数据。请运行 `git lfs pull`</translation>
+    </message>
+    <message>
+        <source>this is a profiler&apos;s binary report. Export it as text: `ncu --import FILE --csv --page raw`, or `msprof --export=on --type=text`. Nsight Systems reports are not supported</source>
+        <translation>这是采集器的二进制报告。请导出为文本：`ncu --import FILE --csv --page raw` 或 `msprof --export=on --type=text`。不支持 Nsight Systems 的报告</translation>
+    </message>
+    <message>
+        <source>this is a web page, not a capture. The download probably needed a sign-in</source>
+        <translation>这是网页，不是采集数据。下载时可能需要登录</translation>
+    </message>
+    <message>
+        <source>this is a workbook. Save its sheet as CSV, or open the profiler&apos;s own file</source>
+        <translation>这是工作簿。请把其工作表另存为 CSV，或打开采集器的原始文件</translation>
+    </message>
+    <message>
+        <source>this is an archive among other files. Open it alone, or unpack it</source>
+        <translation>这是与其他文件混在一起的压缩包。请单独打开或先解压</translation>
+    </message>
+    <message>
+        <source>this is the capture being read; choose another output file</source>
+        <translation>这是正在读取的采集数据；请选择其他输出文件</translation>
+    </message>
+    <message>
+        <source>uncoalesced loads</source>
+        <translation>非合并加载</translation>
+    </message>
+    <message>
+        <source>unknown FLOPs</source>
+        <translation>未知的 FLOPs</translation>
+    </message>
+    <message>
+        <source>version https://git-lfs</source>
+        <translation>version https://git-lfs</translation>
+    </message>
+    <message>
+        <source>waves as counted</source>
+        <translation>统计的波次</translation>
+    </message>
+    <message>
+        <source>world of {0}</source>
+        <translation>world of {0}</translation>
+    </message>
+    <message>
+        <source>{0} a run against {1} alone</source>
+        <translation>每次 {0}，单独运行时为 {1}</translation>
+    </message>
+    <message>
+        <source>{0} a step</source>
+        <translation>{0}/步</translation>
+    </message>
+    <message>
+        <source>{0} and {1}</source>
+        <translation>{0} 和 {1}</translation>
+    </message>
+    <message>
+        <source>{0} and {1} more</source>
+        <translation>{0} 及另外 {1} 个</translation>
+    </message>
+    <message>
+        <source>{0} at the best rate</source>
+        <translation>按最佳速率为 {0}</translation>
+    </message>
+    <message>
+        <source>{0} cannot be unpacked past {1} ({2}). Copy the file again.</source>
+        <translation>{0} 在 {1} 之后无法解压（{2}）。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} cells for {1} columns</source>
+        <translation>{1} 列却有 {0} 个单元格</translation>
+    </message>
+    <message>
+        <source>{0} computes for {1}, and its {2} siblings for about {3} each, with no sign that it has more work.</source>
+        <translation>{0} 的计算耗时 {1}，而它的 {2} 个同级层各约 {3}，且没有迹象表明它的工作量更大。</translation>
+    </message>
+    <message>
+        <source>{0} devices</source>
+        <translation>{0} 个设备</translation>
+    </message>
+    <message>
+        <source>{0} ends after a whole event, but without closing their list. Any that were written later are missing.</source>
+        <translation>{0} 在一个完整事件之后结束，但事件列表未闭合。之后写入的事件均已缺失。</translation>
+    </message>
+    <message>
+        <source>{0} ends early: the devices and hosts from byte {1} on are left out. Copy the file again.</source>
+        <translation>{0} 提前结束：已略去从第 {1} 字节起的设备和主机。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} ends in the middle of an event, at byte {1}. The events before it are shown; any that were written later are missing.</source>
+        <translation>{0} 在第 {1} 字节处、一个事件的中间结束。已显示此前的事件；之后写入的事件均已缺失。</translation>
+    </message>
+    <message>
+        <source>{0} events</source>
+        <translation>{0} 个事件</translation>
+    </message>
+    <message>
+        <source>{0} exposed</source>
+        <translation>{0} 未掩盖</translation>
+    </message>
+    <message>
+        <source>{0} fills {1} of its {2} × {2} tiles</source>
+        <translation>{0} 只填满 {2} × {2} 分块的 {1}</translation>
+    </message>
+    <message>
+        <source>{0} from {1}</source>
+        <translation>{0}（自 {1} 起）</translation>
+    </message>
+    <message>
+        <source>{0} has a header but no rows: the profiler saw no task on the device.</source>
+        <translation>{0} 有表头但没有数据行：采集器在设备上没有看到任务。</translation>
+    </message>
+    <message>
+        <source>{0} has events that begin but never end ({1}). They last until the capture does.</source>
+        <translation>{0} 中有开始后从未结束的事件（{1} 个）。它们持续到采集结束。</translation>
+    </message>
+    <message>
+        <source>{0} has events with a time of 0, which the profiler failed to time. They are counted, but not drawn: {1}.</source>
+        <translation>{0} 中有时间为 0 的事件，采集器未能为其计时。它们计入统计，但不绘制：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} has events with stray backslashes, quotes or bytes ({1} repaired).</source>
+        <translation>{0} 中有含多余反斜杠、引号或字节的事件（已修复 {1} 个）。</translation>
+    </message>
+    <message>
+        <source>{0} has samples, objects or memory dumps ({1}), which are not shown.</source>
+        <translation>{0} 中有采样、对象或内存转储（{1} 个），不予显示。</translation>
+    </message>
+    <message>
+        <source>{0} has {1} events, where XProf&apos;s export stops, so the end of the capture is probably missing. Open the .xplane.pb file of the same run.</source>
+        <translation>{0} 有 {1} 个事件，正是 XProf 导出的上限，因此很可能缺少采集的结尾部分。请打开同一次运行的 .xplane.pb 文件。</translation>
+    </message>
+    <message>
+        <source>{0} has {1} kernel launches but only {2} kernels and copies, so some time that looks idle was not. Call torch.cuda.synchronize() before the profiler stops, or capture fewer steps.</source>
+        <translation>{0} 有 {1} 次内核启动，却只有 {2} 个内核和拷贝，因此有些看似空闲的时间其实并非空闲。请在停止采集前调用 torch.cuda.synchronize()，或少采集几步。</translation>
+    </message>
+    <message>
+        <source>{0} in all</source>
+        <translation>共 {0}</translation>
+    </message>
+    <message>
+        <source>{0} in {1}</source>
+        <translation>{0}（{1}）</translation>
+    </message>
+    <message>
+        <source>{0} in {1} ops</source>
+        <translation>{1} 个算子共 {0}</translation>
+    </message>
+    <message>
+        <source>{0} is an excerpt, but its record of the selection cannot be read, so steps may differ from the original&apos;s.</source>
+        <translation>{0} 是一个片段，但无法读取其选择记录，因此各步可能与原文件不同。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged at byte {1}; the device or host data there is left out. Copy the file again.</source>
+        <translation>{0} 在第 {1} 字节处损坏；已略去该处的设备或主机数据。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged at byte {1}; the rest of lane &quot;{2}&quot; is left out. Copy the file again.</source>
+        <translation>{0} 在第 {1} 字节处损坏；已略去轨道“{2}”的其余部分。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} is not an instruction of an embedded program, so the longest op is shown.</source>
+        <translation>{0} 不是嵌入程序中的指令，因此显示最耗时的算子。</translation>
+    </message>
+    <message>
+        <source>{0} is not in multiples of 8</source>
+        <translation>{0} 不是 8 的整数倍</translation>
+    </message>
+    <message>
+        <source>{0} is shown in place of the JSON beside it, which has less. To open the JSON, copy it to another folder.</source>
+        <translation>显示的是 {0}，而不是旁边内容较少的 JSON。要打开该 JSON，请把它复制到其他文件夹。</translation>
+    </message>
+    <message>
+        <source>{0} kernels and copies of {1} were launched before the capture began, or by calls that it lacks. They have no operator or scope.</source>
+        <translation>{1} 中有 {0} 个内核和拷贝是在采集开始之前下发的，或由未记录的调用下发。它们没有对应的算子或作用域。</translation>
+    </message>
+    <message>
+        <source>{0} launches have no duration, and add nothing to any time. Collect gpu__time_duration.sum too.</source>
+        <translation>有 {0} 次启动没有时长，不计入任何时间。请同时采集 gpu__time_duration.sum。</translation>
+    </message>
+    <message>
+        <source>{0} must be a number above 0</source>
+        <translation>{0} 必须是大于 0 的数</translation>
+    </message>
+    <message>
+        <source>{0} of the gain</source>
+        <translation>占收益中的 {0}</translation>
+    </message>
+    <message>
+        <source>{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. A custom kernel has them only if given a cost_estimate, and other kernels only if their HLO, shapes or counters are recorded. You can give them yourself, in the inspector or a costs file.</source>
+        <translation>算子时间中有 {0} 缺少 FLOPs、字节数或两者，不在 Roofline 上。自定义内核只有在提供 cost_estimate 时才有这些数据，其他内核则需要记录了 HLO、形状或计数器。你可以在详情面板或开销文件中自行提供。</translation>
+    </message>
+    <message>
+        <source>{0} of the {1} roof</source>
+        <translation>{1}上限的 {0}</translation>
+    </message>
+    <message>
+        <source>{0} of {1}</source>
+        <translation>{0} / {1}</translation>
+    </message>
+    <message>
+        <source>{0} of {1} in use at {2}{3}</source>
+        <translation>{2}{3} 时已用 {0}，共 {1}</translation>
+    </message>
+    <message>
+        <source>{0} ops</source>
+        <translation>{0} 个算子</translation>
+    </message>
+    <message>
+        <source>{0} other ops</source>
+        <translation>其他 {0} 个算子</translation>
+    </message>
+    <message>
+        <source>{0} others</source>
+        <translation>其他 {0} 项</translation>
+    </message>
+    <message>
+        <source>{0} rows of the task table match no task on the timeline, and are left out. The files may be of different runs; open one alone to see it.</source>
+        <translation>任务表中有 {0} 行与时间线上的任务不匹配，已略去。这些文件可能来自不同的运行；单独打开其中一个即可查看。</translation>
+    </message>
+    <message>
+        <source>{0} runs</source>
+        <translation>{0} 次执行</translation>
+    </message>
+    <message>
+        <source>{0} runs of ops under 10 µs take {1}, and the device&apos;s pauses between them up to {2} more.</source>
+        <translation>短于 10 µs 的算子共执行 {0} 次，耗时 {1}，设备在它们之间的停顿最多另有 {2}。</translation>
+    </message>
+    <message>
+        <source>{0} steps on {1}</source>
+        <translation>{1}上的 {0} 步</translation>
+    </message>
+    <message>
+        <source>{0} tasks start at 0 or weeks from the others. They are counted, but not drawn.</source>
+        <translation>有 {0} 个任务的开始时间为 0 或与其他任务相差数周。它们计入统计，但不绘制。</translation>
+    </message>
+    <message>
+        <source>{0} time</source>
+        <translation>{0}时间</translation>
+    </message>
+    <message>
+        <source>{0} times the usual</source>
+        <translation>通常的 {0} 倍</translation>
+    </message>
+    <message>
+        <source>{0} to {1}</source>
+        <translation>{0} 至 {1}</translation>
+    </message>
+    <message>
+        <source>{0} waiting</source>
+        <translation>等待 {0}</translation>
+    </message>
+    <message>
+        <source>{0} where {1} is usual</source>
+        <translation>{0}，通常为 {1}</translation>
+    </message>
+    <message>
+        <source>{0} {1} in both runs</source>
+        <translation>{0} {1}，两次运行相同</translation>
+    </message>
+    <message>
+        <source>{0}, bound by {1}</source>
+        <translation>{0}，受限于{1}</translation>
+    </message>
+    <message>
+        <source>{0}, for a gain of {1}%</source>
+        <translation>{0}，可提升 {1}%</translation>
+    </message>
+    <message>
+        <source>{0}, of which {1} is set aside for programs&apos; temporaries</source>
+        <translation>{0}，其中 {1} 是为程序临时数据预留的</translation>
+    </message>
+    <message>
+        <source>{0}, of {1} to {2} each</source>
+        <translation>{0}，每次 {1} 至 {2}</translation>
+    </message>
+    <message>
+        <source>{0}, with the host in {1}</source>
+        <translation>{0}，主机正在执行 {1}</translation>
+    </message>
+    <message>
+        <source>{0}, within step-to-step noise</source>
+        <translation>{0}，在各步波动范围之内</translation>
+    </message>
+    <message>
+        <source>{0}, {1} confidence: {2}</source>
+        <translation>{0}，置信度{1}：{2}</translation>
+    </message>
+    <message>
+        <source>{0}, {1} of it for this cause</source>
+        <translation>{0}，其中 {1} 由此原因造成</translation>
+    </message>
+    <message>
+        <source>{0}, {1} times the median of {2}</source>
+        <translation>{0}，是 {2} 中位数的 {1} 倍</translation>
+    </message>
+    <message>
+        <source>{0}: &quot;{1}&quot; is not a time such as 250us or 1.5s</source>
+        <translation>{0}：“{1}”不是 250us 或 1.5s 这样的时间</translation>
+    </message>
+    <message>
+        <source>{0}: give START:END, such as 10ms:12.5ms</source>
+        <translation>{0}：请写成 START:END，如 10ms:12.5ms</translation>
+    </message>
+    <message>
+        <source>{0}: it is over 16 MiB</source>
+        <translation>{0}：超过 16 MiB</translation>
+    </message>
+    <message>
+        <source>{0}: the compressed data ends early, at byte {1}. Copy the file again.</source>
+        <translation>{0}：压缩数据在第 {1} 字节处提前结束。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0}: the end must come after the start</source>
+        <translation>{0}：结束必须晚于开始</translation>
+    </message>
+    <message>
+        <source>{0}: what follows byte {1} cannot be unpacked, and is left out.</source>
+        <translation>{0}：第 {1} 字节之后的内容无法解压，已略去。</translation>
+    </message>
+    <message>
+        <source>{0}; but {1} has only its ops&apos; totals, without idle time or overlap</source>
+        <translation>{0}；但 {1} 只有算子的总计，没有空闲时间或重叠信息</translation>
+    </message>
+    <message>
+        <source>{0}; the largest part is {1}, {2}</source>
+        <translation>{0}；最大的部分是 {1}，{2}</translation>
+    </message>
+    <message>
+        <source>{0}; the profiler said: {1}</source>
+        <translation>{0}；采集器的提示：{1}</translation>
+    </message>
+    <message>
+        <source>{0}; {1}% of it is {2}</source>
+        <translation>{0}；其中 {1}% 来自 {2}</translation>
+    </message>
+    <message>
+        <source>the trace has no events that can be read. {0}</source>
+        <translation>trace 中没有可读取的事件。{0}</translation>
+    </message>
+    <message>
+        <source>thousands of ops run at once on the lane &quot;{0}&quot;, so its times are damaged</source>
+        <translation>轨道“{0}”上有数千个算子同时运行，说明其时间数据已损坏</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::AnalysisPage</name>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>This view could not be computed</source>
+        <translation>无法计算此视图</translation>
+    </message>
+    <message>
+        <source>op</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>source line</source>
+        <translation>源码行</translation>
+    </message>
+    <message>
+        <source>kind</source>
+        <translation>种类</translation>
+    </message>
+    <message>
+        <source>module</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>buffer</source>
+        <translation>缓冲区</translation>
+    </message>
+    <message>
+        <source>role</source>
+        <translation>用途</translation>
+    </message>
+    <message>
+        <source>shape</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>lifetime</source>
+        <translation>生命周期</translation>
+    </message>
+    <message>
+        <source>Nothing stands out</source>
+        <translation>没有明显问题</translation>
+    </message>
+    <message>
+        <source>Nothing to show here</source>
+        <translation>这里没有可显示的内容</translation>
+    </message>
+    <message>
+        <source>Nothing in this selection</source>
+        <translation>所选范围内没有内容</translation>
+    </message>
+    <message>
+        <source>Nothing that this view lists lies in the selected time and passes the filters.</source>
+        <translation>此视图所列的内容中，没有位于所选时间内且符合筛选条件的。</translation>
+    </message>
+    <message>
+        <source>Clear the Selection</source>
+        <translation>清除选择</translation>
+    </message>
+    <message>
+        <source>This capture has no ops to show here</source>
+        <translation>此采集数据没有可在这里显示的算子</translation>
+    </message>
+    <message>
+        <source>This view needs ops that ran on a TPU, a GPU, an NPU or a CPU. Profile while the program runs, and wait for its results before stopping the profiler. The host&apos;s threads are on the timeline.</source>
+        <translation>此视图需要在 TPU、GPU、NPU 或 CPU 上运行过的算子。请在程序运行时采集，并在停止采集前等待其结果。主机的线程见时间线。</translation>
+    </message>
+    <message>
+        <source>Open the Timeline</source>
+        <translation>打开时间线</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::BottleneckPage</name>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 / %2</translation>
+    </message>
+    <message>
+        <source>%1 at the roof</source>
+        <translation>上限耗时 %1</translation>
+    </message>
+    <message>
+        <source>the mean</source>
+        <translation>平均值</translation>
+    </message>
+    <message>
+        <source>bound by %1</source>
+        <translation>受限于%1</translation>
+    </message>
+    <message>
+        <source>needs costs and hardware</source>
+        <translation>需要开销和硬件信息</translation>
+    </message>
+    <message>
+        <source>which has %1</source>
+        <translation>其速率为 %1</translation>
+    </message>
+    <message>
+        <source>at %1 occupancy</source>
+        <translation>占用率 %1</translation>
+    </message>
+    <message>
+        <source>of %1 blocks</source>
+        <translation>共 %1 个线程块</translation>
+    </message>
+    <message>
+        <source>Click an op in any view to see its report here</source>
+        <translation>在任一视图中点击算子，即可在此查看其报告</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::CaptureState</name>
+    <message>
+        <source>Show on Timeline</source>
+        <translation>在时间线上显示</translation>
+    </message>
+    <message>
+        <source>Select in All Views</source>
+        <translation>在所有视图中选择</translation>
+    </message>
+    <message>
+        <source>Show in Layers</source>
+        <translation>在“层”中显示</translation>
+    </message>
+    <message>
+        <source>Show on Roofline</source>
+        <translation>在 Roofline 上显示</translation>
+    </message>
+    <message>
+        <source>Show in Ops</source>
+        <translation>在“算子”中显示</translation>
+    </message>
+    <message>
+        <source>Show Its Bottleneck</source>
+        <translation>显示其瓶颈</translation>
+    </message>
+    <message>
+        <source>Show in HLO Graph</source>
+        <translation>在 HLO 图中显示</translation>
+    </message>
+    <message>
+        <source>Filter to %1</source>
+        <translation>筛选 %1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ComparePage</name>
+    <message>
+        <source>Filter ops</source>
+        <translation>筛选算子</translation>
+    </message>
+    <message>
+        <source>Changes by layer</source>
+        <translation>按层的变化</translation>
+    </message>
+    <message>
+        <source>Changes by op</source>
+        <translation>按算子的变化</translation>
+    </message>
+    <message>
+        <source>Changes by kind</source>
+        <translation>按种类的变化</translation>
+    </message>
+    <message>
+        <source>Changes by category</source>
+        <translation>按类别的变化</translation>
+    </message>
+    <message>
+        <source>Changes by collective</source>
+        <translation>按集合通信的变化</translation>
+    </message>
+    <message>
+        <source>Roofline: B, with arrows from A</source>
+        <translation>Roofline：B，箭头从 A 出发</translation>
+    </message>
+    <message>
+        <source>The runs could not be compared</source>
+        <translation>无法对比这两次运行</translation>
+    </message>
+    <message>
+        <source>Forget the Pairs Made by Hand</source>
+        <translation>清除手动配对</translation>
+    </message>
+    <message>
+        <source>Summary</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>Kinds</source>
+        <translation>种类</translation>
+    </message>
+    <message>
+        <source>Collectives</source>
+        <translation>集合通信</translation>
+    </message>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>Timelines</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Views of the comparison</source>
+        <translation>对比的各视图</translation>
+    </message>
+    <message>
+        <source>Remove this filter</source>
+        <translation>移除此筛选条件</translation>
+    </message>
+    <message>
+        <source>From A to B</source>
+        <translation>从 A 到 B</translation>
+    </message>
+    <message>
+        <source>per step and device; pale is within noise</source>
+        <translation>每步每设备；浅色表示在噪声范围内</translation>
+    </message>
+    <message>
+        <source>A step of A</source>
+        <translation>A 的一步</translation>
+    </message>
+    <message>
+        <source>A step of B</source>
+        <translation>B 的一步</translation>
+    </message>
+    <message>
+        <source>Ctrl+click an op of A and one of B to pair them, or select a matched op to unpair it. A double click opens the op in its run.</source>
+        <translation>按住 Ctrl 点击 A 和 B 的各一个算子可将其配对，选中已匹配的算子可取消配对。双击可在其运行记录中打开该算子。</translation>
+    </message>
+    <message>
+        <source>Comparing…</source>
+        <translation>正在对比…</translation>
+    </message>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>Means per step and device.  A is %1.  B is %2.</source>
+        <translation>每步每设备的均值。  A 为 %1。  B 为 %2。</translation>
+    </message>
+    <message>
+        <source>Peak memory %1 → %2, %3.  %4</source>
+        <translation>内存峰值 %1 → %2，%3。  %4</translation>
+    </message>
+    <message>
+        <source>Nothing to compare</source>
+        <translation>没有可对比的内容</translation>
+    </message>
+    <message>
+        <source>Both runs need ops that ran on a device, in their selections.</source>
+        <translation>两次运行在各自的所选范围内都需要有在设备上运行过的算子。</translation>
+    </message>
+    <message>
+        <source>No collectives</source>
+        <translation>没有集合通信</translation>
+    </message>
+    <message>
+        <source>Neither run communicates between devices in the selection.</source>
+        <translation>两次运行在所选范围内都没有设备间通信。</translation>
+    </message>
+    <message>
+        <source>No op of B has FLOPs and bytes</source>
+        <translation>B 中没有算子具有 FLOPs 和字节数</translation>
+    </message>
+    <message>
+        <source>A roofline needs both. You can give them in B&apos;s own Roofline view.</source>
+        <translation>Roofline 两者都需要。你可以在 B 自己的 Roofline 视图中提供。</translation>
+    </message>
+    <message>
+        <source>Indexing the events…</source>
+        <translation>正在为事件建立索引…</translation>
+    </message>
+    <message>
+        <source>Unpair</source>
+        <translation>取消配对</translation>
+    </message>
+    <message>
+        <source>Pair</source>
+        <translation>配对</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::CostsDialog</name>
+    <message>
+        <source>Op Costs</source>
+        <translation>算子开销</translation>
+    </message>
+    <message>
+        <source>The work of one run on one device, such as 2.7e11 or 64M. A name with * or ? fills in the ops whose costs are unknown or only declared; an exact name replaces any.</source>
+        <translation>单个设备上一次执行的工作量，如 2.7e11 或 64M。含 * 或 ? 的名称只填补开销未知或仅为声明值的算子；准确的名称可替换任何开销。</translation>
+    </message>
+    <message>
+        <source>Costs</source>
+        <translation>开销</translation>
+    </message>
+    <message>
+        <source>Op name</source>
+        <translation>算子名称</translation>
+    </message>
+    <message>
+        <source>FLOPs</source>
+        <translation>FLOPs</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>字节数</translation>
+    </message>
+    <message>
+        <source>Precision</source>
+        <translation>精度</translation>
+    </message>
+    <message>
+        <source>Add Row</source>
+        <translation>添加行</translation>
+    </message>
+    <message>
+        <source>Open…</source>
+        <translation>打开…</translation>
+    </message>
+    <message>
+        <source>Save As…</source>
+        <translation>另存为…</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>default</source>
+        <translation>默认</translation>
+    </message>
+    <message>
+        <source>Remove this row</source>
+        <translation>删除此行</translation>
+    </message>
+    <message>
+        <source>Row %1 needs an op&apos;s name.</source>
+        <translation>第 %1 行需要算子名称。</translation>
+    </message>
+    <message>
+        <source>“%1” is not a number such as 4096, 2.7e11 or 64M.</source>
+        <translation>“%1”不是 4096、2.7e11 或 64M 这样的数字。</translation>
+    </message>
+    <message>
+        <source>Open a Costs File</source>
+        <translation>打开开销文件</translation>
+    </message>
+    <message>
+        <source>Costs files (*.json);;All files (*)</source>
+        <translation>开销文件 (*.json);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Save the Costs</source>
+        <translation>保存开销</translation>
+    </message>
+    <message>
+        <source>Costs files (*.json)</source>
+        <translation>开销文件 (*.json)</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Document</name>
+    <message>
+        <source>Search events  /</source>
+        <translation>搜索事件  /</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>详情面板</translation>
+    </message>
+    <message>
+        <source>Search Events</source>
+        <translation>搜索事件</translation>
+    </message>
+    <message>
+        <source>Find Lane</source>
+        <translation>查找轨道</translation>
+    </message>
+    <message>
+        <source>Deselect</source>
+        <translation>取消选择</translation>
+    </message>
+    <message>
+        <source>Clear All Filters</source>
+        <translation>清除所有筛选条件</translation>
+    </message>
+    <message>
+        <source>Undo Selection</source>
+        <translation>撤销选择</translation>
+    </message>
+    <message>
+        <source>Op Costs…</source>
+        <translation>算子开销…</translation>
+    </message>
+    <message>
+        <source>Open another capture</source>
+        <translation>打开其他采集数据</translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>无匹配</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 / %2</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::DropZones</name>
+    <message>
+        <source>Compare</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>The first is A, the run before</source>
+        <translation>第一个为 A，即改动之前的运行</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>In place of what is open</source>
+        <translation>替换当前打开的内容</translation>
+    </message>
+    <message>
+        <source>As B, the run after</source>
+        <translation>作为 B，即改动之后的运行</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::EfficiencyPage</name>
+    <message>
+        <source>Efficiency by device</source>
+        <translation>各设备的效率</translation>
+    </message>
+    <message>
+        <source>Model FLOPs per step</source>
+        <translation>每步模型 FLOPs</translation>
+    </message>
+    <message>
+        <source>such as 1.5e15</source>
+        <translation>如 1.5e15</translation>
+    </message>
+    <message>
+        <source>Tokens per step</source>
+        <translation>每步 token 数</translation>
+    </message>
+    <message>
+        <source>such as 4M</source>
+        <translation>如 4M</translation>
+    </message>
+    <message>
+        <source>Devices in the job</source>
+        <translation>作业的设备数</translation>
+    </message>
+    <message>
+        <source>as captured</source>
+        <translation>同采集数据</translation>
+    </message>
+    <message>
+        <source>Of the whole job. A dense model takes about 6 × parameters × tokens.</source>
+        <translation>指整个作业。稠密模型约为 6 × 参数量 × token 数。</translation>
+    </message>
+    <message>
+        <source>What the devices did, against what they could do</source>
+        <translation>设备实际完成的工作与其能力的对比</translation>
+    </message>
+    <message>
+        <source>covers %1 of the work</source>
+        <translation>涵盖 %1 的工作</translation>
+    </message>
+    <message>
+        <source>needs known costs and hardware</source>
+        <translation>需要已知的开销和硬件</translation>
+    </message>
+    <message>
+        <source>FLOP utilisation</source>
+        <translation>算力利用率</translation>
+    </message>
+    <message>
+        <source>over the whole capture</source>
+        <translation>整个采集过程</translation>
+    </message>
+    <message>
+        <source>of nominal; %1 lost</source>
+        <translation>相对标称值；损失 %1</translation>
+    </message>
+    <message>
+        <source>at a step every %1</source>
+        <translation>每 %1 一步</translation>
+    </message>
+    <message>
+        <source>needs a step and known hardware</source>
+        <translation>需要完整的步和已知的硬件</translation>
+    </message>
+    <message>
+        <source>give the model&apos;s FLOPs</source>
+        <translation>请填写模型 FLOPs</translation>
+    </message>
+    <message>
+        <source>give the tokens</source>
+        <translation>请填写 token 数</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ExpectedPage</name>
+    <message>
+        <source>By %1</source>
+        <translation>按%1</translation>
+    </message>
+    <message>
+        <source>From the ideal step to the measured one</source>
+        <translation>从理想的一步到实测的一步</translation>
+    </message>
+    <message>
+        <source>Expected against measured</source>
+        <translation>预期与实测对比</translation>
+    </message>
+    <message>
+        <source>Per step and device: %1</source>
+        <translation>每步每设备：%1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Exporter</name>
+    <message>
+        <source>comparison</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Saving %1</source>
+        <translation>正在保存 %1</translation>
+    </message>
+    <message>
+        <source>Saved %1 (%2)</source>
+        <translation>已保存 %1（%2）</translation>
+    </message>
+    <message>
+        <source>report</source>
+        <translation>报告</translation>
+    </message>
+    <message>
+        <source>A new folder for the report (*)</source>
+        <translation>用于存放报告的新文件夹 (*)</translation>
+    </message>
+    <message>
+        <source>Writing the report</source>
+        <translation>正在写入报告</translation>
+    </message>
+    <message>
+        <source>Saved %1, with its pictures and tables beside it</source>
+        <translation>已保存 %1，图片和表格在同一文件夹中</translation>
+    </message>
+    <message>
+        <source>Save Excerpt</source>
+        <translation>保存片段</translation>
+    </message>
+    <message>
+        <source>No step, range or device is selected. Save the whole capture?</source>
+        <translation>未选择任何步、范围或设备。要保存整个采集数据吗？</translation>
+    </message>
+    <message>
+        <source>excerpt</source>
+        <translation>片段</translation>
+    </message>
+    <message>
+        <source>A new folder for the hosts&apos; files (*)</source>
+        <translation>用于存放各主机文件的新文件夹 (*)</translation>
+    </message>
+    <message>
+        <source>Captures, compressed if the name ends in .zst (*.xplane.pb *.xplane.pb.zst)</source>
+        <translation>采集数据，名称以 .zst 结尾则压缩 (*.xplane.pb *.xplane.pb.zst)</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::FindingsPage</name>
+    <message>
+        <source>%1, at most</source>
+        <translation>至多 %1</translation>
+    </message>
+    <message>
+        <source>No time to win
+of its own</source>
+        <translation>没有单独
+可省的时间</translation>
+    </message>
+    <message>
+        <source>%1 →</source>
+        <translation>%1 →</translation>
+    </message>
+    <message>
+        <source>Try: %1</source>
+        <translation>建议：%1</translation>
+    </message>
+    <message>
+        <source>What a step of %1 could gain, per device: %2</source>
+        <translation>耗时 %1 的一步在每个设备上可能的收益：%2</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::FindingsStrip</name>
+    <message>
+        <source>Findings</source>
+        <translation>诊断</translation>
+    </message>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>No device time is selected.</source>
+        <translation>未选择任何设备时间。</translation>
+    </message>
+    <message>
+        <source>%1 of %2; gain at most</source>
+        <translation>%2 项中的 %1 项；收益上限</translation>
+    </message>
+    <message>
+        <source>gain at most</source>
+        <translation>收益上限</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::GapsPage</name>
+    <message>
+        <source>Longest idle gaps</source>
+        <translation>最长的空闲间隙</translation>
+    </message>
+    <message>
+        <source>%1 idle in %2 gaps, summed over devices  ·  Double-click one to see it on the timeline</source>
+        <translation>%2 个间隙共空闲 %1（各设备之和）  ·  双击可在时间线上查看</translation>
+    </message>
+    <message>
+        <source>%1 of idle time</source>
+        <translation>占空闲时间的 %1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::GraphChart</name>
+    <message>
+        <source>HLO graph</source>
+        <translation>HLO 图</translation>
+    </message>
+    <message>
+        <source>Longest here</source>
+        <translation>此处最长</translation>
+    </message>
+    <message>
+        <source>Short</source>
+        <translation>较短</translation>
+    </message>
+    <message>
+        <source>Does not run by itself</source>
+        <translation>不单独运行</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::GraphPage</name>
+    <message>
+        <source>The instruction&apos;s text</source>
+        <translation>指令的文本</translation>
+    </message>
+    <message>
+        <source>Back to the instruction before</source>
+        <translation>返回上一条指令</translation>
+    </message>
+    <message>
+        <source>Operands</source>
+        <translation>操作数</translation>
+    </message>
+    <message>
+        <source>Users</source>
+        <translation>使用者</translation>
+    </message>
+    <message>
+        <source>Open Part %1</source>
+        <translation>打开第 %1 部分</translation>
+    </message>
+    <message>
+        <source>Open Fusion</source>
+        <translation>打开融合</translation>
+    </message>
+    <message>
+        <source>Open Body</source>
+        <translation>打开循环体</translation>
+    </message>
+    <message>
+        <source>Open Condition</source>
+        <translation>打开条件</translation>
+    </message>
+    <message>
+        <source>Up to Caller</source>
+        <translation>返回调用者</translation>
+    </message>
+    <message>
+        <source>%1  ·  Click an instruction to walk there; the longer its time, the stronger its colour</source>
+        <translation>%1  ·  点击指令可跳转过去；耗时越长，颜色越深</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::HardwarePicker</name>
+    <message>
+        <source>Hardware</source>
+        <translation>硬件</translation>
+    </message>
+    <message>
+        <source>The hardware whose peaks are the roofs</source>
+        <translation>以其峰值作为性能上限的硬件</translation>
+    </message>
+    <message>
+        <source>Unknown hardware</source>
+        <translation>未知硬件</translation>
+    </message>
+    <message>
+        <source>From a file…</source>
+        <translation>来自文件…</translation>
+    </message>
+    <message>
+        <source>%1, from a file…</source>
+        <translation>%1，来自文件…</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::HeatMap</name>
+    <message>
+        <source>Heat map</source>
+        <translation>热力图</translation>
+    </message>
+    <message>
+        <source>%1, by device and %2</source>
+        <translation>%1，按设备和%2</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Device</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>This figure is not known for any device here.</source>
+        <translation>这里所有设备的此项数字都未知。</translation>
+    </message>
+    <message>
+        <source>%1, by device and step</source>
+        <translation>%1，按设备和步</translation>
+    </message>
+    <message>
+        <source>%1, by device and iteration</source>
+        <translation>%1，按设备和迭代</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::IcicleChart</name>
+    <message>
+        <source>Icicle chart of the scopes</source>
+        <translation>作用域的冰柱图</translation>
+    </message>
+    <message>
+        <source>Scopes (pale)</source>
+        <translation>作用域（浅色）</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Inspector</name>
+    <message>
+        <source>… (%1 more characters)</source>
+        <translation>…（另有 %1 个字符）</translation>
+    </message>
+    <message>
+        <source>Show it in another view, or filter by it</source>
+        <translation>在其他视图中显示，或按它筛选</translation>
+    </message>
+    <message>
+        <source>Give FLOPs and bytes…</source>
+        <translation>提供 FLOPs 和字节数…</translation>
+    </message>
+    <message>
+        <source>Close the inspector (Q)</source>
+        <translation>关闭详情面板 (Q)</translation>
+    </message>
+    <message>
+        <source>Go to</source>
+        <translation>转到</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Nothing selected</source>
+        <translation>未选择任何内容</translation>
+    </message>
+    <message>
+        <source>Click an event, an op or a scope, or drag across the timeline, to see its details here.</source>
+        <translation>点击事件、算子或作用域，或在时间线上拖动，即可在此查看详情。</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Loader</name>
+    <message>
+        <source>Opening %1</source>
+        <translation>正在打开 %1</translation>
+    </message>
+    <message>
+        <source>Reading the events of %1</source>
+        <translation>正在读取 %1 的事件</translation>
+    </message>
+    <message>
+        <source>Resolving the ops of %1</source>
+        <translation>正在解析 %1 的算子</translation>
+    </message>
+    <message>
+        <source>Looking for captures in %1</source>
+        <translation>正在 %1 中查找采集数据</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::LoopsPage</name>
+    <message>
+        <source>Loop</source>
+        <translation>循环</translation>
+    </message>
+    <message>
+        <source>What the shades show</source>
+        <translation>颜色深浅表示的内容</translation>
+    </message>
+    <message>
+        <source>Compute</source>
+        <translation>计算</translation>
+    </message>
+    <message>
+        <source>Whole iteration</source>
+        <translation>整次迭代</translation>
+    </message>
+    <message>
+        <source>Communication</source>
+        <translation>通信</translation>
+    </message>
+    <message>
+        <source>Data movement</source>
+        <translation>数据搬运</translation>
+    </message>
+    <message>
+        <source>Iterations by device</source>
+        <translation>各设备的迭代</translation>
+    </message>
+    <message>
+        <source>Mean time of an iteration</source>
+        <translation>一次迭代的平均时间</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::MainWindow</name>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Ridgeline</source>
+        <translation>Ridgeline</translation>
+    </message>
+    <message>
+        <source>%1 – Ridgeline</source>
+        <translation>%1 – Ridgeline</translation>
+    </message>
+    <message>
+        <source>A file of the open capture was deleted or moved. What was read of it is still shown.</source>
+        <translation>当前采集数据的一个文件已被删除或移动。已读取的内容仍会显示。</translation>
+    </message>
+    <message>
+        <source>The open capture has changed on disk. What was read before is still shown.</source>
+        <translation>当前采集数据在磁盘上已被修改。显示的仍是之前读取的内容。</translation>
+    </message>
+    <message>
+        <source>Open a Run or a Log Folder</source>
+        <translation>打开运行记录或日志文件夹</translation>
+    </message>
+    <message>
+        <source>Open a Capture</source>
+        <translation>打开采集数据</translation>
+    </message>
+    <message>
+        <source>Captures (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;All files (*)</source>
+        <translation>采集数据 (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Open a Hardware File</source>
+        <translation>打开硬件文件</translation>
+    </message>
+    <message>
+        <source>Hardware files (*.json);;All files (*)</source>
+        <translation>硬件文件 (*.json);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>&amp;Selection</source>
+        <translation>选择(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>Align Hosts&apos; Clocks</source>
+        <translation>对齐各主机的时钟</translation>
+    </message>
+    <message>
+        <source>&amp;Timeline</source>
+        <translation>时间线(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Keys and Mouse</source>
+        <translation>按键与鼠标</translation>
+    </message>
+    <message>
+        <source>Find Command…</source>
+        <translation>查找命令…</translation>
+    </message>
+    <message>
+        <source>About Ridgeline</source>
+        <translation>关于 Ridgeline</translation>
+    </message>
+    <message>
+        <source>Ridgeline %1
+
+A viewer and analyzer for ML accelerator profiles.
+Free software under the GNU GPL, version 3 or later.</source>
+        <translation>Ridgeline %1
+
+机器学习加速器性能数据的查看与分析工具。
+自由软件，遵循 GNU GPL 第 3 版或更高版本。
+简体中文由模型翻译。</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Open File…</source>
+        <translation>打开文件…</translation>
+    </message>
+    <message>
+        <source>Open Folder…</source>
+        <translation>打开文件夹…</translation>
+    </message>
+    <message>
+        <source>Choose Another Run…</source>
+        <translation>选择其他运行记录…</translation>
+    </message>
+    <message>
+        <source>Open Recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Open Sample</source>
+        <translation>打开示例</translation>
+    </message>
+    <message>
+        <source>Reload</source>
+        <translation>重新加载</translation>
+    </message>
+    <message>
+        <source>Compare with Folder…</source>
+        <translation>与文件夹对比…</translation>
+    </message>
+    <message>
+        <source>Compare with File…</source>
+        <translation>与文件对比…</translation>
+    </message>
+    <message>
+        <source>Swap A and B</source>
+        <translation>交换 A 和 B</translation>
+    </message>
+    <message>
+        <source>Close Capture</source>
+        <translation>关闭采集数据</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>Export Report…</source>
+        <translation>导出报告…</translation>
+    </message>
+    <message>
+        <source>Save Excerpt…</source>
+        <translation>保存片段…</translation>
+    </message>
+    <message>
+        <source>Copy Window as Picture</source>
+        <translation>将窗口复制为图片</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Theme of the Desktop</source>
+        <translation>跟随桌面</translation>
+    </message>
+    <message>
+        <source>Light Theme</source>
+        <translation>浅色主题</translation>
+    </message>
+    <message>
+        <source>Dark Theme</source>
+        <translation>深色主题</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言 (Language)</translation>
+    </message>
+    <message>
+        <source>Language of the Desktop</source>
+        <translation>跟随桌面语言</translation>
+    </message>
+    <message>
+        <source>Clear Recent</source>
+        <translation>清除最近记录</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::MemoryPage</name>
+    <message>
+        <source>Module</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>Memory space</source>
+        <translation>存储空间</translation>
+    </message>
+    <message>
+        <source>Allocator</source>
+        <translation>分配器</translation>
+    </message>
+    <message>
+        <source>By %1</source>
+        <translation>按%1</translation>
+    </message>
+    <message>
+        <source>Alive at the peak</source>
+        <translation>峰值时存活</translation>
+    </message>
+    <message>
+        <source>Per device, with lifetimes from %1</source>
+        <translation>每个设备，生命周期来自%1</translation>
+    </message>
+    <message>
+        <source>at %1</source>
+        <translation>位于 %1</translation>
+    </message>
+    <message>
+        <source>for the whole run</source>
+        <translation>整个运行期间</translation>
+    </message>
+    <message>
+        <source>%1 more is set aside</source>
+        <translation>另有 %1 预留</translation>
+    </message>
+    <message>
+        <source>of the peak</source>
+        <translation>占峰值</translation>
+    </message>
+    <message>
+        <source>The timeline shows this too, among the host&apos;s counters</source>
+        <translation>时间线的主机计数器中也显示此项</translation>
+    </message>
+    <message>
+        <source>of %1</source>
+        <translation>共 %1</translation>
+    </message>
+    <message>
+        <source>of the free bytes, at the peak</source>
+        <translation>峰值时占空闲字节</translation>
+    </message>
+    <message>
+        <source>in free blocks, at the peak</source>
+        <translation>峰值时位于空闲块中</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Minimap</name>
+    <message>
+        <source>Minimap</source>
+        <translation>缩略图</translation>
+    </message>
+    <message>
+        <source>Whole capture, %1</source>
+        <translation>整个采集数据，%1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::NotesBanner</name>
+    <message>
+        <source>Notes about the capture</source>
+        <translation>关于采集数据的说明</translation>
+    </message>
+    <message>
+        <source>And %1 more, which ridgeline-cli info lists.</source>
+        <translation>另有 %1 条，可用 ridgeline-cli info 列出。</translation>
+    </message>
+    <message>
+        <source>%1 more</source>
+        <translation>另有 %1 条</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>展开</translation>
+    </message>
+    <message>
+        <source>Less</source>
+        <translation>收起</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::OverviewPage</name>
+    <message>
+        <source>share of op time</source>
+        <translation>占算子时间</translation>
+    </message>
+    <message>
+        <source>summed over %1 devices</source>
+        <translation>%1 个设备之和</translation>
+    </message>
+    <message>
+        <source>%1 hosts</source>
+        <translation>%1 台主机</translation>
+    </message>
+    <message>
+        <source>%1 events</source>
+        <translation>%1 个事件</translation>
+    </message>
+    <message>
+        <source>median of inferred steps</source>
+        <translation>推断步的中位数</translation>
+    </message>
+    <message>
+        <source>median of marked steps</source>
+        <translation>标记步的中位数</translation>
+    </message>
+    <message>
+        <source>summed over devices</source>
+        <translation>各设备之和</translation>
+    </message>
+    <message>
+        <source>distinct</source>
+        <translation>不同的算子</translation>
+    </message>
+    <message>
+        <source>of all ops</source>
+        <translation>全部算子</translation>
+    </message>
+    <message>
+        <source>selected time, per device</source>
+        <translation>所选时间，每个设备</translation>
+    </message>
+    <message>
+        <source>first op to last, per device</source>
+        <translation>首个至末个算子，每个设备</translation>
+    </message>
+    <message>
+        <source>of the window</source>
+        <translation>占时间窗口</translation>
+    </message>
+    <message>
+        <source>from the FLOPs you gave</source>
+        <translation>根据你填写的 FLOPs</translation>
+    </message>
+    <message>
+        <source>%1 run</source>
+        <translation>执行 %1 次</translation>
+    </message>
+    <message>
+        <source>%1 runs</source>
+        <translation>执行 %1 次</translation>
+    </message>
+    <message>
+        <source>needs known costs and hardware</source>
+        <translation>需要已知的开销和硬件</translation>
+    </message>
+    <message>
+        <source>covers %1 of the work</source>
+        <translation>涵盖 %1 的工作</translation>
+    </message>
+    <message>
+        <source>FLOP utilisation</source>
+        <translation>算力利用率</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::PartsDialog</name>
+    <message>
+        <source>Open a Part</source>
+        <translation>打开一部分</translation>
+    </message>
+    <message>
+        <source>Hosts and devices</source>
+        <translation>主机和设备</translation>
+    </message>
+    <message>
+        <source>Host threads</source>
+        <translation>主机线程</translation>
+    </message>
+    <message>
+        <source>%1 needs about %2 of memory, more than is available. Choose the hosts and devices to open. A device needs its host&apos;s threads.</source>
+        <translation>%1 大约需要 %2 内存，超过了可用内存。请选择要打开的主机和设备。设备需要其主机的线程。</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Chosen: %1 of the %2 available</source>
+        <translation>已选 %1，可用 %2</translation>
+    </message>
+    <message>
+        <source>Too much: %1, with %2 available</source>
+        <translation>超出：%1，可用 %2</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::PictureDialog</name>
+    <message>
+        <source>Export Picture</source>
+        <translation>导出图片</translation>
+    </message>
+    <message>
+        <source>1×</source>
+        <translation>1×</translation>
+    </message>
+    <message>
+        <source>2×</source>
+        <translation>2×</translation>
+    </message>
+    <message>
+        <source>3×</source>
+        <translation>3×</translation>
+    </message>
+    <message>
+        <source>4×</source>
+        <translation>4×</translation>
+    </message>
+    <message>
+        <source>Width</source>
+        <translation>宽度</translation>
+    </message>
+    <message>
+        <source>Height</source>
+        <translation>高度</translation>
+    </message>
+    <message>
+        <source>Scale</source>
+        <translation>缩放</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>%1 × %2 pixels</source>
+        <translation>%1 × %2 像素</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::PieChart</name>
+    <message>
+        <source>Device time by part</source>
+        <translation>设备时间的构成</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Share</source>
+        <translation>占比</translation>
+    </message>
+    <message>
+        <source>Click</source>
+        <translation>点击</translation>
+    </message>
+    <message>
+        <source>to list these ops</source>
+        <translation>列出这些算子</translation>
+    </message>
+    <message>
+        <source>to see the gaps</source>
+        <translation>查看间隙</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Report</name>
+    <message>
+        <source>From the ideal step to the measured one</source>
+        <translation>从理想的一步到实测的一步</translation>
+    </message>
+    <message>
+        <source>Iterations of %1</source>
+        <translation>%1 的各次迭代</translation>
+    </message>
+    <message>
+        <source>A step of %1</source>
+        <translation>%1 的一步</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::RooflineChart</name>
+    <message>
+        <source>ridge %1</source>
+        <translation>脊点 %1</translation>
+    </message>
+    <message>
+        <source>other categories</source>
+        <translation>其他类别</translation>
+    </message>
+    <message>
+        <source>on-chip memory</source>
+        <translation>片上存储</translation>
+    </message>
+    <message>
+        <source>Area shows time</source>
+        <translation>面积表示耗时</translation>
+    </message>
+    <message>
+        <source>Arrows lead from A to B</source>
+        <translation>箭头从 A 指向 B</translation>
+    </message>
+    <message>
+        <source>Roofline</source>
+        <translation>Roofline</translation>
+    </message>
+    <message>
+        <source>Arithmetic intensity (FLOP per byte)</source>
+        <translation>计算强度（每字节 FLOP）</translation>
+    </message>
+    <message>
+        <source>FLOP/s</source>
+        <translation>FLOP/s</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::RooflinePage</name>
+    <message>
+        <source>A point per %1</source>
+        <translation>每个%1一个点</translation>
+    </message>
+    <message>
+        <source>Reset the zoom</source>
+        <translation>重置缩放</translation>
+    </message>
+    <message>
+        <source>Possible savings</source>
+        <translation>可能的节省</translation>
+    </message>
+    <message>
+        <source>Reaching the roof would save %1</source>
+        <translation>达到性能上限可节省 %1</translation>
+    </message>
+    <message>
+        <source>%1 of the time has no cost data</source>
+        <translation>%1 的时间没有开销数据</translation>
+    </message>
+    <message>
+        <source>%1 not drawn for lack of FLOPs</source>
+        <translation>%1 个因没有 FLOPs 而未绘制</translation>
+    </message>
+    <message>
+        <source>These ops have no FLOP or byte counts</source>
+        <translation>这些算子没有 FLOPs 或字节数</translation>
+    </message>
+    <message>
+        <source>A roofline needs both. They come from a TPU capture&apos;s stats, an XLA job&apos;s HLO, recorded shapes (PyTorch&apos;s record_shapes) or Nsight Compute&apos;s counters, and these ops have none of those. The table lists their times.</source>
+        <translation>Roofline 两者都需要。它们来自 TPU 采集数据的属性、XLA 作业的 HLO、记录的形状（PyTorch 的 record_shapes）或 Nsight Compute 的计数器，而这些算子一样都没有。表中列出了它们的耗时。</translation>
+    </message>
+    <message>
+        <source>Give Their Costs…</source>
+        <translation>提供它们的开销…</translation>
+    </message>
+    <message>
+        <source>These ops only move data</source>
+        <translation>这些算子只搬运数据</translation>
+    </message>
+    <message>
+        <source>With no FLOPs they have no place on the chart. The table holds them against the memory&apos;s roof.</source>
+        <translation>它们没有 FLOPs，因此不在图上。表中将它们与带宽上限比较。</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ScopesPage</name>
+    <message>
+        <source>Scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>Source file</source>
+        <translation>源文件</translation>
+    </message>
+    <message>
+        <source>Layer tree</source>
+        <translation>层级树</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::SelectionBar</name>
+    <message>
+        <source>Devices</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>Phase</source>
+        <translation>阶段</translation>
+    </message>
+    <message>
+        <source>All devices</source>
+        <translation>所有设备</translation>
+    </message>
+    <message>
+        <source>All steps</source>
+        <translation>所有步</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>步 %1</translation>
+    </message>
+    <message>
+        <source>Forward</source>
+        <translation>前向</translation>
+    </message>
+    <message>
+        <source>Backward</source>
+        <translation>反向</translation>
+    </message>
+    <message>
+        <source>Remat</source>
+        <translation>重计算</translation>
+    </message>
+    <message>
+        <source>All phases</source>
+        <translation>所有阶段</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source> of %1</source>
+        <translation>（%1）</translation>
+    </message>
+    <message>
+        <source>Loop</source>
+        <translation>循环</translation>
+    </message>
+    <message>
+        <source>Iteration %1</source>
+        <translation>第 %1 次迭代</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>种类</translation>
+    </message>
+    <message>
+        <source>Scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>Category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>Module</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Remove the filter %1 %2</source>
+        <translation>移除筛选条件 %1 %2</translation>
+    </message>
+    <message>
+        <source>Click to remove this filter</source>
+        <translation>点击以移除此筛选条件</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::SourcePane</name>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>Source folder…</source>
+        <translation>源码文件夹…</translation>
+    </message>
+    <message>
+        <source>The folder with the job&apos;s source</source>
+        <translation>存放作业源码的文件夹</translation>
+    </message>
+    <message>
+        <source>The program gives no source line for this instruction.</source>
+        <translation>程序没有给出此指令的源码行。</translation>
+    </message>
+    <message>
+        <source>Choose the folder with the job&apos;s source to see this line.</source>
+        <translation>选择存放作业源码的文件夹即可查看此行。</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::StartPage</name>
+    <message>
+        <source>Then open the logs folder. In TensorFlow, use tf.profiler.experimental.Profile(&quot;logs&quot;).</source>
+        <translation>然后打开 logs 文件夹。在 TensorFlow 中请使用 tf.profiler.experimental.Profile(&quot;logs&quot;)。</translation>
+    </message>
+    <message>
+        <source>Ridgeline</source>
+        <translation>Ridgeline</translation>
+    </message>
+    <message>
+        <source>See where the time goes in a TPU, GPU or CPU profile.</source>
+        <translation>看清 TPU、GPU 或 CPU 性能数据中的时间去向。</translation>
+    </message>
+    <message>
+        <source>Recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>How to capture</source>
+        <translation>如何采集</translation>
+    </message>
+    <message>
+        <source>Open File…</source>
+        <translation>打开文件…</translation>
+    </message>
+    <message>
+        <source>Open Folder…</source>
+        <translation>打开文件夹…</translation>
+    </message>
+    <message>
+        <source>Try the Sample</source>
+        <translation>试用示例</translation>
+    </message>
+    <message>
+        <source>Try a Comparison</source>
+        <translation>试用对比</translation>
+    </message>
+    <message>
+        <source>Drop a capture here, or two to compare them</source>
+        <translation>把采集数据拖到这里，拖入两个则进行对比</translation>
+    </message>
+    <message>
+        <source>From JAX, TensorFlow, PyTorch, Ascend or Nsight Compute: a file, a folder or an archive</source>
+        <translation>来自 JAX、TensorFlow、PyTorch、Ascend 或 Nsight Compute：文件、文件夹或压缩包</translation>
+    </message>
+    <message>
+        <source>Captures that you open are listed here.</source>
+        <translation>打开过的采集数据会列在这里。</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::StatusStrip</name>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Reload</source>
+        <translation>重新加载</translation>
+    </message>
+    <message>
+        <source>Loading progress</source>
+        <translation>加载进度</translation>
+    </message>
+    <message>
+        <source>And %1 more.</source>
+        <translation>另有 %1 条。</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::StepChart</name>
+    <message>
+        <source>Budget per step</source>
+        <translation>每步的时间构成</translation>
+    </message>
+    <message>
+        <source>Slowest device</source>
+        <translation>最慢的设备</translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>Step %1, cut short by the capture</source>
+        <translation>步 %1，被采集截断</translation>
+    </message>
+    <message>
+        <source>Step %1</source>
+        <translation>步 %1</translation>
+    </message>
+    <message>
+        <source>Dashes: median  ·  ▼ outlier  ·  Pale: partial</source>
+        <translation>虚线：中位数  ·  ▼ 离群  ·  浅色：不完整</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::StepsPage</name>
+    <message>
+        <source>Chart</source>
+        <translation>图表</translation>
+    </message>
+    <message>
+        <source>Bars of the budget</source>
+        <translation>时间构成柱状图</translation>
+    </message>
+    <message>
+        <source>Heat map: duration</source>
+        <translation>热力图：时长</translation>
+    </message>
+    <message>
+        <source>Heat map: compute</source>
+        <translation>热力图：计算</translation>
+    </message>
+    <message>
+        <source>Heat map: communication</source>
+        <translation>热力图：通信</translation>
+    </message>
+    <message>
+        <source>Heat map: idle</source>
+        <translation>热力图：空闲</translation>
+    </message>
+    <message>
+        <source>Heat map: overlap</source>
+        <translation>热力图：重叠率</translation>
+    </message>
+    <message>
+        <source>Heat map: waiting</source>
+        <translation>热力图：等待</translation>
+    </message>
+    <message>
+        <source>Heat map: kept others waiting</source>
+        <translation>热力图：使他方等待</translation>
+    </message>
+    <message>
+        <source>Steps by device</source>
+        <translation>各设备的步</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::StragglersPage</name>
+    <message>
+        <source>Waiting by device</source>
+        <translation>各设备的等待</translation>
+    </message>
+    <message>
+        <source>Which device the others wait for in collectives</source>
+        <translation>集合通信中其他设备在等待哪个设备</translation>
+    </message>
+    <message>
+        <source>causes most of the waiting</source>
+        <translation>造成了大部分等待</translation>
+    </message>
+    <message>
+        <source>no device stands out</source>
+        <translation>没有突出的设备</translation>
+    </message>
+    <message>
+        <source>for the last device to begin</source>
+        <translation>等待最后一个设备开始</translation>
+    </message>
+    <message>
+        <source>blocked once all had begun</source>
+        <translation>全部开始之后的阻塞</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TablePage</name>
+    <message>
+        <source>By %1</source>
+        <translation>按%1</translation>
+    </message>
+    <message>
+        <source>Filter ops</source>
+        <translation>筛选算子</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TableView</name>
+    <message>
+        <source>Expand All</source>
+        <translation>全部展开</translation>
+    </message>
+    <message>
+        <source>Collapse All</source>
+        <translation>全部折叠</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TimelineCanvas</name>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>No lane with events matches the filter.</source>
+        <translation>没有含事件的轨道符合筛选条件。</translation>
+    </message>
+    <message>
+        <source>No launched work starts in this view</source>
+        <translation>当前视图内没有已下发的任务开始</translation>
+    </message>
+    <message>
+        <source>Zoom in to see the launch arrows</source>
+        <translation>放大以查看下发箭头</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TimelineInput</name>
+    <message>
+        <source>Select This Time</source>
+        <translation>选择这段时间</translation>
+    </message>
+    <message>
+        <source>Unpin Lane</source>
+        <translation>取消固定轨道</translation>
+    </message>
+    <message>
+        <source>Pin Lane to Top</source>
+        <translation>把轨道固定到顶部</translation>
+    </message>
+    <message>
+        <source>Fold All Groups</source>
+        <translation>折叠所有组</translation>
+    </message>
+    <message>
+        <source>Unfold All Groups</source>
+        <translation>展开所有组</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TimelinePage</name>
+    <message>
+        <source>Filter lanes</source>
+        <translation>筛选轨道</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Indexing the events…</source>
+        <translation>正在为事件建立索引…</translation>
+    </message>
+    <message>
+        <source>This capture has no timeline</source>
+        <translation>此采集数据没有时间线</translation>
+    </message>
+    <message>
+        <source>Drag to Select</source>
+        <translation>拖动以选择</translation>
+    </message>
+    <message>
+        <source>Drag to Pan</source>
+        <translation>拖动以平移</translation>
+    </message>
+    <message>
+        <source>Drag to Zoom</source>
+        <translation>拖动以缩放</translation>
+    </message>
+    <message>
+        <source>Drag to Measure</source>
+        <translation>拖动以测量</translation>
+    </message>
+    <message>
+        <source>Zoom In</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Zoom Out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Whole Capture</source>
+        <translation>整个采集数据</translation>
+    </message>
+    <message>
+        <source>All Launch Arrows</source>
+        <translation>所有下发箭头</translation>
+    </message>
+    <message>
+        <source>Follow the Launch Arrow</source>
+        <translation>沿下发箭头跳转</translation>
+    </message>
+    <message>
+        <source>Fit Selection</source>
+        <translation>缩放到所选内容</translation>
+    </message>
+    <message>
+        <source>Mark Selection</source>
+        <translation>标记所选内容</translation>
+    </message>
+    <message>
+        <source>Previous Event</source>
+        <translation>上一个事件</translation>
+    </message>
+    <message>
+        <source>Next Event</source>
+        <translation>下一个事件</translation>
+    </message>
+    <message>
+        <source>Next Match</source>
+        <translation>下一个匹配项</translation>
+    </message>
+    <message>
+        <source>Previous Match</source>
+        <translation>上一个匹配项</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TimelinePair</name>
+    <message>
+        <source>Timelines: A over B</source>
+        <translation>时间线：A 在上，B 在下</translation>
+    </message>
+    <message>
+        <source>Timeline of A</source>
+        <translation>A 的时间线</translation>
+    </message>
+    <message>
+        <source>Timeline of B</source>
+        <translation>B 的时间线</translation>
+    </message>
+    <message>
+        <source>The step to align at</source>
+        <translation>用于对齐的步</translation>
+    </message>
+    <message>
+        <source>Aligned at step </source>
+        <translation>对齐于步 </translation>
+    </message>
+    <message>
+        <source>No steps: aligned at the first op</source>
+        <translation>没有步：对齐于第一个算子</translation>
+    </message>
+    <message>
+        <source>Drag to pan, Ctrl+wheel to zoom</source>
+        <translation>拖动以平移，Ctrl+滚轮缩放</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::UsageChart</name>
+    <message>
+        <source>Memory in use</source>
+        <translation>已用内存</translation>
+    </message>
+    <message>
+        <source>The program&apos;s order, which is not time →</source>
+        <translation>程序顺序（并非时间）→</translation>
+    </message>
+    <message>
+        <source>Peak %1</source>
+        <translation>峰值 %1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::WaterfallChart</name>
+    <message>
+        <source>From A to B</source>
+        <translation>从 A 到 B</translation>
+    </message>
+    <message>
+        <source>Slower</source>
+        <translation>变慢</translation>
+    </message>
+    <message>
+        <source>Faster</source>
+        <translation>变快</translation>
+    </message>
+    <message>
+        <source>Pale: within noise</source>
+        <translation>浅色：在噪声范围内</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Workspace</name>
+    <message>
+        <source>Comparison</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>What changed from A to B</source>
+        <translation>从 A 到 B 有哪些变化</translation>
+    </message>
+    <message>
+        <source>Swap A and B</source>
+        <translation>交换 A 和 B</translation>
+    </message>
+    <message>
+        <source>All views of this run, and the steps and devices to compare</source>
+        <translation>此运行记录的所有视图，以及要对比的步和设备</translation>
+    </message>
+    <message>
+        <source>Close A</source>
+        <translation>关闭 A</translation>
+    </message>
+    <message>
+        <source>Close B</source>
+        <translation>关闭 B</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+</context>
+<context>
+    <name>word</name>
+    <message>
+        <source>compute</source>
+        <translation>计算</translation>
+    </message>
+    <message>
+        <source>communication</source>
+        <translation>通信</translation>
+    </message>
+    <message>
+        <source>data_movement</source>
+        <translation>数据搬运</translation>
+    </message>
+    <message>
+        <source>other</source>
+        <translation>其他</translation>
+    </message>
+    <message>
+        <source>idle</source>
+        <translation>空闲</translation>
+    </message>
+    <message>
+        <source>unrecorded</source>
+        <translation>未记录</translation>
+    </message>
+    <message>
+        <source>filtered_out</source>
+        <translation>已筛除</translation>
+    </message>
+    <message>
+        <source>memory</source>
+        <translation>访存</translation>
+    </message>
+    <message>
+        <source>forward</source>
+        <translation>前向</translation>
+    </message>
+    <message>
+        <source>backward</source>
+        <translation>反向</translation>
+    </message>
+    <message>
+        <source>remat</source>
+        <translation>重计算</translation>
+    </message>
+    <message>
+        <source>inferred</source>
+        <translation>推断</translation>
+    </message>
+    <message>
+        <source>marker</source>
+        <translation>标记</translation>
+    </message>
+    <message>
+        <source>input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>launch</source>
+        <translation>下发</translation>
+    </message>
+    <message>
+        <source>launched</source>
+        <translation>已下发</translation>
+    </message>
+    <message>
+        <source>compilation</source>
+        <translation>编译</translation>
+    </message>
+    <message>
+        <source>synchronisation</source>
+        <translation>同步</translation>
+    </message>
+    <message>
+        <source>freed</source>
+        <translation>已释放</translation>
+    </message>
+    <message>
+        <source>older</source>
+        <translation>更早分配</translation>
+    </message>
+    <message>
+        <source>persistent</source>
+        <translation>持久</translation>
+    </message>
+    <message>
+        <source>reserved</source>
+        <translation>预留</translation>
+    </message>
+    <message>
+        <source>transient</source>
+        <translation>短暂</translation>
+    </message>
+    <message>
+        <source>argument</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>thread_local</source>
+        <translation>线程局部</translation>
+    </message>
+    <message>
+        <source>constant</source>
+        <translation>常量</translation>
+    </message>
+    <message>
+        <source>temporary</source>
+        <translation>临时</translation>
+    </message>
+    <message>
+        <source>capture</source>
+        <translation>采集数据</translation>
+    </message>
+    <message>
+        <source>cost_model</source>
+        <translation>开销模型</translation>
+    </message>
+    <message>
+        <source>declared</source>
+        <translation>声明</translation>
+    </message>
+    <message>
+        <source>user</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>shapes</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>counters</source>
+        <translation>计数器</translation>
+    </message>
+    <message>
+        <source>found</source>
+        <translation>已发现</translation>
+    </message>
+    <message>
+        <source>clear</source>
+        <translation>未发现</translation>
+    </message>
+    <message>
+        <source>high</source>
+        <translation>高</translation>
+    </message>
+    <message>
+        <source>medium</source>
+        <translation>中</translation>
+    </message>
+    <message>
+        <source>low</source>
+        <translation>低</translation>
+    </message>
+    <message>
+        <source>matched</source>
+        <translation>已匹配</translation>
+    </message>
+    <message>
+        <source>added</source>
+        <translation>新增</translation>
+    </message>
+    <message>
+        <source>removed</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>slower</source>
+        <translation>变慢</translation>
+    </message>
+    <message>
+        <source>faster</source>
+        <translation>变快</translation>
+    </message>
+    <message>
+        <source>same</source>
+        <translation>相同</translation>
+    </message>
+    <message>
+        <source>all</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>layout</source>
+        <translation>布局</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>scope</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>category</source>
+        <translation>类别</translation>
+    </message>
+    <message>
+        <source>module</source>
+        <translation>模块</translation>
+    </message>
+    <message>
+        <source>kind</source>
+        <translation>种类</translation>
+    </message>
+    <message>
+        <source>iteration</source>
+        <translation>迭代</translation>
+    </message>
+    <message>
+        <source>you</source>
+        <translation>你提供的值</translation>
+    </message>
+    <message>
+        <source>yes</source>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>shape</source>
+        <translation>形状</translation>
+    </message>
+    <message>
+        <source>source</source>
+        <translation>源码</translation>
+    </message>
+    <message>
+        <source>content</source>
+        <translation>内容</translation>
+    </message>
+</context>
+</TS>
