@@ -39,7 +39,8 @@ TOKEN = re.compile(
     rf"""//.*|#include.*|'(?:[^'\\\n]|\\.)'|R"\((?P<raw>.*?)\)"|(?P<plain>(?:{LITERAL}\s*)+)"""
 )
 SEARCHING = re.compile(
-    r"(isWordIn|contains\w*|starts_with|ends_with|hasWord|find\w*|between|has)\([^()]*(\([^()]*\)[^()]*)*$|[!=]= $"
+    r"(isWordIn|contains\w*|starts_with|ends_with|hasWord|find\w*|between|has)"
+    r"\([^()]*(\([^()]*\)[^()]*)*$|[!=]= $"
 )
 
 

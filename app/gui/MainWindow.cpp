@@ -29,6 +29,12 @@ std::filesystem::path samplesFolder() {
     return toPath(QDir::cleanPath(QApplication::applicationDirPath() + "/../share/ridgeline"));
 }
 
+bool isSample(const Run& run) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(std::filesystem::absolute(run.location).parent_path(), samplesFolder(),
+                                       ignored);
+}
+
 void giveSampleItsHardware(CaptureState& state) {
     Assumptions assumptions = state.assumptions();
     try {
@@ -198,7 +204,7 @@ Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
     auto* run = new Document(loaded, captureMenu_, exportMenu_, workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
     if (given_ != Assumptions()) run->state().setAssumptions(given_);
-    if (loaded.run.location.parent_path() == samplesFolder()) giveSampleItsHardware(run->state());
+    if (isSample(loaded.run)) giveSampleItsHardware(run->state());
     run->showView("overview");
     connect(&run->state(), &CaptureState::failed, this, &MainWindow::fail);
     connect(&run->state(), &CaptureState::hardwareFileRequested, this, &MainWindow::browseForHardware,
@@ -209,7 +215,7 @@ Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
 void MainWindow::rememberCapture(Document& document) {
     const std::filesystem::path& location = document.run().location;
     const QString path = QDir::cleanPath(QFileInfo(QFile::decodeName(location.c_str())).absoluteFilePath());
-    if (location.parent_path() != samplesFolder()) settings::addRecentPath(path);
+    if (!isSample(document.run())) settings::addRecentPath(path);
     rememberSplitters(document, "inspector");
     connect(&document, &Document::pageAdded, this,
             [](QWidget* page) { rememberSplitters(*page, page->objectName()); });

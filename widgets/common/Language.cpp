@@ -1,6 +1,6 @@
 #include "widgets/common/Language.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 #include <QFile>
 #include <QHash>
 #include <QLibraryInfo>
@@ -172,6 +172,11 @@ void useLanguage(const QString& code) {
     if (code == "en") return;
     currentCatalogue() = new Catalogue(code);
     QCoreApplication::installTranslator(currentCatalogue());
+    if (code != "zh_CN") return;
+    // Outside a Chinese locale, the system may fall back on a font with the characters' Japanese forms.
+    QFont font = QApplication::font();
+    font.setFamilies({font.family(), "Noto Sans CJK SC", "PingFang SC"});
+    QApplication::setFont(font);
 }
 
 std::string localTitle(std::string_view english) {

@@ -70,6 +70,7 @@ TEST_F(MainWindowTest, ALogRootOffersItsRuns) {
 
 TEST_F(MainWindowTest, TheSampleIsOneClickAwayAndEveryViewFitsASmallScreen) {
     click(shown<QPushButton>("sample"));
+    EXPECT_GT(numberIn(table().figure("flops_utilisation_pct")), 0);  // it comes with its machine's peaks
     press(Qt::Key_Q);
     const QStringList views = Document::viewNames();
     for (int index = 0; index < views.size(); ++index) {
