@@ -4795,6 +4795,26 @@
         <source>thousands of ops run at once on the lane &quot;{0}&quot;, so its times are damaged</source>
         <translation>轨道“{0}”上有数千个算子同时运行，说明其时间数据已损坏</translation>
     </message>
+    <message>
+        <source>CMEM read</source>
+        <translation>CMEM 读</translation>
+    </message>
+    <message>
+        <source>CMEM write</source>
+        <translation>CMEM 写</translation>
+    </message>
+    <message>
+        <source>VMEM read</source>
+        <translation>VMEM 读</translation>
+    </message>
+    <message>
+        <source>VMEM write</source>
+        <translation>VMEM 写</translation>
+    </message>
+    <message>
+        <source>the run&apos;s files are gone</source>
+        <translation>该运行记录的文件已不存在</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -5415,6 +5435,17 @@
     </message>
 </context>
 <context>
+    <name>ridgeline::FileWatch</name>
+    <message>
+        <source>A file of the open capture was deleted or moved. What was read of it is still shown.</source>
+        <translation>当前采集数据的一个文件已被删除或移动。已读取的内容仍会显示。</translation>
+    </message>
+    <message>
+        <source>The open capture has changed on disk. What was read before is still shown.</source>
+        <translation>当前采集数据在磁盘上已被修改。显示的仍是之前读取的内容。</translation>
+    </message>
+</context>
+<context>
     <name>ridgeline::FindingsPage</name>
     <message>
         <source>%1, at most</source>
@@ -5706,14 +5737,6 @@ of its own</source>
     <message>
         <source>%1 – Ridgeline</source>
         <translation>%1 – Ridgeline</translation>
-    </message>
-    <message>
-        <source>A file of the open capture was deleted or moved. What was read of it is still shown.</source>
-        <translation>当前采集数据的一个文件已被删除或移动。已读取的内容仍会显示。</translation>
-    </message>
-    <message>
-        <source>The open capture has changed on disk. What was read before is still shown.</source>
-        <translation>当前采集数据在磁盘上已被修改。显示的仍是之前读取的内容。</translation>
     </message>
     <message>
         <source>Open a Run or a Log Folder</source>

@@ -57,6 +57,21 @@ void Loader::loadLink(const Link& link, Done done) {
         [this, then = std::move(done)](std::vector<Run> runs) { loadRuns({std::move(runs)}, then); });
 }
 
+void Loader::reload(const std::vector<Loaded>& captures, Done done) {
+    std::vector<Run> runs;
+    std::ranges::transform(captures, std::back_inserter(runs), &Loaded::run);
+    emit progressed(tr("Opening %1").arg(labelText(runs.front().name)), 0);
+    job_.start(
+        [runs](const Task& task) {
+            std::deque<std::vector<Run>> choices;
+            for (const Run& run : runs) choices.push_back({findAgain(run, task)});
+            return choices;
+        },
+        [this, then = std::move(done)](std::deque<std::vector<Run>> choices) {
+            loadRuns(std::move(choices), then);
+        });
+}
+
 void Loader::loadRuns(std::deque<std::vector<Run>> choices, Done done) {
     pending_ = std::move(choices);
     loaded_.clear();

@@ -31,6 +31,8 @@ public:
     void load(const std::vector<std::filesystem::path>& paths, Done done);
     /// The link's run, without asking which.
     void loadLink(const Link& link, Done done);
+    /// Reads the same runs as they are now.
+    void reload(const std::vector<Loaded>& captures, Done done);
     /// Each entry is the runs to choose among.
     void loadRuns(std::deque<std::vector<Run>> choices, Done done);
     void cancel() { job_.cancel(); }

@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QScreen>
 
+#include "app/gui/FileWatch.h"
 #include "app/gui/Settings.h"
 #include "app/gui/SplitterMemory.h"
 #include "model/base/Error.h"
@@ -98,50 +99,27 @@ MainWindow::MainWindow(Mode mode)
     });
     workspace_->setRuns({});
 
-    // Polling works on network file systems too.
-    constexpr int kWatchIntervalMs = 2000;
+    if (mode_ == Mode::Unattended) return;
+    auto* files = new FileWatch(this);
+    connect(workspace_, &Workspace::changed, files, [this, files] { files->watch(openCaptures()); });
+    connect(files, &FileWatch::changed, status_, &StatusStrip::offerReload);
     connect(status_, &StatusStrip::reloadRequested, this, &MainWindow::reload);
-    auto* watch = new QTimer(this);
-    watch->setObjectName("watch");
-    connect(watch, &QTimer::timeout, this, &MainWindow::noticeChangedFiles);
-    if (mode_ == Mode::Interactive) watch->start(kWatchIntervalMs);
 }
 
-void MainWindow::noticeChangedFiles() {
-    std::vector<Run> runs;
-    std::vector<FileStamp> loaded;
-    for (const Document* run : workspace_->runs()) {
-        runs.push_back(run->run());
-        std::ranges::copy(run->loaded().stamps, std::back_inserter(loaded));
-    }
-    if (runs.empty() || status_->isVisible()) return;
-    watching_.start(
-        [runs](const Task&) {
-            std::vector<FileStamp> stamps;
-            for (const Run& run : runs) std::ranges::copy(stampsOf(run), std::back_inserter(stamps));
-            return stamps;
-        },
-        [this, loaded](const std::vector<FileStamp>& stamps) {
-            if (stamps == loaded || stamps == noticed_ || status_->isVisible()) return;
-            noticed_ = stamps;
-            status_->offerReload(
-                std::ranges::count(stamps, FileStamp()) > 0
-                    ? tr("A file of the open capture was deleted or moved. What was read of it is still "
-                         "shown.")
-                    : tr("The open capture has changed on disk. What was read before is still shown."));
-        });
+std::vector<Loader::Loaded> MainWindow::openCaptures() const {
+    std::vector<Loader::Loaded> captures;
+    for (const Document* run : workspace_->runs()) captures.push_back(run->loaded());
+    return captures;
 }
 
 void MainWindow::reload() {
-    std::deque<std::vector<Run>> runs;
-    for (const Document* run : workspace_->runs()) runs.push_back({run->run()});
-    if (!runs.empty()) loader_.loadRuns(std::move(runs), showWhenLoaded(workspace_->currentView(), false));
+    if (!workspace_->runs().empty())
+        loader_.reload(openCaptures(), showWhenLoaded(workspace_->currentView(), false));
 }
 
 // Widgets take their texts when they are made.
 void MainWindow::reopenInNewWindow() {
-    std::vector<Loader::Loaded> captures;
-    for (const Document* run : workspace_->runs()) captures.push_back(run->loaded());
+    const std::vector<Loader::Loaded> captures = openCaptures();
     auto* next = new MainWindow(mode_);
     next->setAttribute(Qt::WA_DeleteOnClose);
     next->restoreGeometry(saveGeometry());

@@ -76,7 +76,7 @@ private:
     void rememberCapture(Document& document);
     void openSamples(int count);
     void reload();
-    void noticeChangedFiles();
+    std::vector<Loader::Loaded> openCaptures() const;
     void reopenInNewWindow();
     void fail(const QString& message);
 
@@ -90,8 +90,6 @@ private:
     DropZones* dropZones_;
     Exporter exporter_;
     Assumptions given_;
-    Job watching_;
-    std::vector<FileStamp> noticed_;  ///< as the files were when a reload was last offered
 
     QMenu* captureMenu_ = nullptr;
     QMenu* selectionMenu_ = nullptr;

@@ -67,6 +67,7 @@ void StatusStrip::showMessage(const QString& text, const QString& file) {
 }
 
 void StatusStrip::offerReload(const QString& text) {
+    if (isVisible() && progress_->isVisible()) return;  // something is being loaded already
     present(true, text);
     reload_->show();
 }

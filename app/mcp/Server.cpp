@@ -44,17 +44,11 @@ bool isIdentifier(const Message& value) {
     return value.is_string() || value.is_number();
 }
 
-/// Discarded if it is no JSON, or so deep that copying it could overflow the stack.
-Message parseMessage(std::string_view line) {
-    const auto limitDepth = [](int depth, Message::parse_event_t, const Message&) {
-        if (depth > kDeepestMessage) throw std::length_error("too deep");
-        return true;
-    };
-    try {
-        return Message::parse(line, limitDepth);
-    } catch (const std::exception&) {
-        return Message::value_t::discarded;
-    }
+bool isDeeperThan(const Message& value, int levels) {
+    if (!value.is_structured()) return false;
+    return levels == 0 || std::ranges::any_of(value, [levels](const Message& item) {
+               return isDeeperThan(item, levels - 1);
+           });
 }
 
 Json toolResult(const std::string& text, bool isError) {
@@ -78,8 +72,9 @@ Server::~Server() {
 void Server::receive(std::string_view line) {
     if (trimmed(line).empty()) return;
     if (line.size() > kLongestMessage) return refuse({}, kInvalidRequest, "the message is longer than 4 MiB");
-    const Message message = parseMessage(line);
-    if (message.is_discarded())
+    const Message message = Message::parse(line, nullptr, false);
+    // Parsing does not recurse, but copying does.
+    if (message.is_discarded() || isDeeperThan(message, kDeepestMessage))
         return refuse({}, kParseError, "the line is not JSON, or is nested more than 64 deep");
     const Message& id = memberOf(message, "id");
     const Message& method = memberOf(message, "method");

@@ -12,8 +12,12 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <set>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "model/base/Error.h"
 #include "model/base/Task.h"
@@ -85,6 +89,22 @@ bool awaitEnd(pid_t child, const GivesUp& givesUp) {
     }
 }
 
+/// Empty where the system does not tell.
+std::set<pid_t> ownChildren() {
+    std::ifstream list(fmt::format("/proc/self/task/{}/children", ::getpid()));
+    return {std::istream_iterator<pid_t>(list), {}};
+}
+
+/// Those that left the child's group come to us once their parents have ended.
+void endOrphans(const std::set<pid_t>& others) {
+    for (bool found = true; std::exchange(found, false);) {
+        for (const pid_t orphan : ownChildren()) {
+            if (others.contains(orphan) || ::kill(orphan, SIGKILL) != 0) continue;
+            found = ::waitpid(orphan, nullptr, 0) > 0 || found;
+        }
+    }
+}
+
 }  // namespace
 
 DeferredSignals::DeferredSignals() {
@@ -122,6 +142,10 @@ std::optional<std::filesystem::path> findProgram(const std::string& name) {
 ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout) {
     if (deferredSignal != 0) throw Cancelled();
     std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the child's status would be lost
+#ifdef __linux__
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+    const std::set<pid_t> others = ownChildren();
     const pid_t child = startGroup(arguments);
     const ProcessClock::time_point start = ProcessClock::now();
     const bool ended =
@@ -137,6 +161,7 @@ ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::du
     int status = 0;
     while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
+    endOrphans(others);
     if (deferredSignal != 0) throw Cancelled();
     if (!ended) return {ProcessEnd::Cause::Timeout};
     return WIFSIGNALED(status) ? ProcessEnd{ProcessEnd::Cause::Signal, WTERMSIG(status)}

@@ -193,6 +193,22 @@ std::vector<Run> runsWithin(const Path& path, const Path& boundary, const Task& 
     return runs;
 }
 
+Run findAgain(const Run& run, const Task& task) {
+    std::error_code ignored;
+    Run left = run;
+    std::erase_if(left.files, [&](const Path& file) { return !std::filesystem::exists(file, ignored); });
+    for (Run& found : findRuns(run.location.empty() ? "." : run.location, task)) {
+        const auto isInIt = [&](const Path& file) { return std::ranges::count(found.files, file) > 0; };
+        if (!std::ranges::all_of(left.files, isInIt) ||
+            (left.files.empty() && found.location != run.location))
+            continue;
+        found.name = run.name;
+        return found;
+    }
+    if (left.files.empty()) throw FileError(run.location, "the run's files are gone");
+    return left;  // it was joined from several
+}
+
 Run joinRuns(const std::vector<Run>& runs) {
     Run joined = runs.at(0);
     for (std::size_t index = 1; index < runs.size(); ++index) {

@@ -32,6 +32,10 @@ std::vector<Run> findRuns(const std::filesystem::path& path, const Task& task = 
 std::vector<Run> runsWithin(const std::filesystem::path& path, const std::filesystem::path& boundary,
                             const Task& task);
 
+/// With the files that have joined it, and without those that are gone. Throws FileError if there is no run
+/// left.
+Run findAgain(const Run& run, const Task& task);
+
 /// One run out of several, for hosts that saved their files in different folders.
 Run joinRuns(const std::vector<Run>& runs);
 

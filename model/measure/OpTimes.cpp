@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "model/analysis/Roofline.h"
 #include "model/base/Statistics.h"
@@ -114,7 +115,8 @@ public:
         : query_{.trace = trace, .assumptions = assumptions},
           platform_(answer.contains("platform") ? answer["platform"].get<std::string>() : "NPU"),
           start_(startOfCalls(trace, answer)),
-          hostTimes_(hostTimes(answer)) {
+          hostTimes_(hostTimes(answer)),
+          widensDefaults_(answer.contains("widens_defaults") && answer["widens_defaults"] == true) {
         if (start_) query_.selection.range = {*start_, trace.span.end + 1};
         sumTypes();
     }
@@ -141,14 +143,18 @@ private:
         const std::vector<DeviceWindow> windows = selectedWindows(trace, query_.selection);
         if (!windows.empty()) peaks_ = query_.peaksOf(windows.front().device);
         auto times = runTimesFrom(trace, start_.value_or(trace.span.start));
+        // A JAX function that is not compiled as one runs many programs, whose ops share names.
+        std::map<std::string_view, std::set<std::string_view>> modules;
+        for (const Op& op : trace.ops) modules[op.name].insert(op.module);
         for (const OpTotal& total : sumOps(query_, windows)) {
             const Op& op = trace.ops[total.op];
             if (op.role == OpRole::Container && 2 * total.self < total.total)
                 continue;  // its body has the rows
             const RoofFit fit =
                 belongsOnRoofline(op) ? fitToRoof(query_.costOf(op), total, peaks_) : RoofFit();
-            TypeRuns& runs = types_[{isAscend() && !op.category.empty() ? op.category : op.name,
-                                     op.core.empty() && !isAscend() ? platform_ : op.core}];
+            std::string name = modules[op.name].size() > 1 ? qualifiedName(op) : std::string(op.name);
+            if (isAscend() && !op.category.empty()) name = op.category;
+            TypeRuns& runs = types_[{name, op.core.empty() && !isAscend() ? platform_ : op.core}];
             runs.add(total, fit);
             runs.times.insert(runs.times.end(), times[total.op].begin(), times[total.op].end());
             if (op.kind != Kind::Other) all_.add(total, fit);  // a view of an array does no work
@@ -208,6 +214,12 @@ private:
             if (note.level == Note::Level::Warning && !types_.empty()) notes.push_back(note);
         }
         query_.assumptions.noteCosts(query_.trace, notes);
+        if (widensDefaults_) {
+            notes.push_back(Note::warning("x64_enabled",
+                                          "A 64-bit input turned on jax_enable_x64, so arrays that the "
+                                          "function makes without a dtype have 64 bits too. "
+                                          "Give 32-bit inputs unless your job runs that way."));
+        }
         if (types_.empty()) {
             notes.push_back(
                 Note::warning("no_device_events",
@@ -245,8 +257,9 @@ private:
     std::string platform_;
     std::optional<Picoseconds> start_;
     std::vector<Picoseconds> hostTimes_;
+    bool widensDefaults_;
     Peaks peaks_;
-    std::map<std::pair<std::string_view, std::string_view>, TypeRuns> types_;
+    std::map<std::pair<std::string, std::string_view>, TypeRuns> types_;
     TypeRuns all_;
 };
 

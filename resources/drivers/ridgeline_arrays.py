@@ -76,6 +76,8 @@ def compare_results(folder: Path, results: list[Any], inputs: list[Any], toleran
     """Holds the results against those saved in the folder."""
     numpy = require("numpy", "Comparing implementations")
     references = list(saved_arrays(folder))
+    if not references:
+        return {"agrees": None, "reason": "the first implementation's result holds no arrays"}
     if len(references) != len(results):
         return {"agrees": False, "reason": f"it gives {len(results)} arrays, not {len(references)}"}
     largest, unequal, total = 0.0, 0, 0

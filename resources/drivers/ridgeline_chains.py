@@ -78,17 +78,17 @@ class Chains:
     def __init__(self, framework: Jax, dtype: str, size: Size) -> None:
         self.framework, self.dtype, self.size = framework, dtype, size
         self.is_integer = "int" in dtype
-        self.baselines: dict[bool, Program] = {}
+        self.baselines: dict[str, Program] = {}
 
     def restore(self, x: Any, anchors: Any, op: str) -> Any:
         """Of integer steps, none may end or begin with an op that LLVM could merge with the measured one."""
         first, second = anchors
-        if not self.is_integer:
+        if not self.is_integer or op == "xor":
             return x * first + second
         return (x * first) ^ second if op in ADDITIVE else (x ^ first) + second
 
     def baseline(self, op: str) -> Program:
-        key = self.is_integer and op in ADDITIVE
+        key = op if self.is_integer and op in (*ADDITIVE, "xor") else ""
         if key not in self.baselines:
             links = self.size.links
             self.baselines[key] = self.compile(lambda x, _, anchors: self.restore(x, anchors, op), links, 0)

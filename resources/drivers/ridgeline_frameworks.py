@@ -51,9 +51,13 @@ class Framework(abc.ABC):
     version: str
     platform: str  # CPU, GPU, TPU or NPU
     device_name: str
+    widens_defaults = False
 
     def facts(self) -> Json:
-        return {key: getattr(self, key) for key in ("backend", "version", "platform", "device_name")}
+        return {
+            key: getattr(self, key)
+            for key in ("backend", "version", "platform", "device_name", "widens_defaults")
+        }
 
     @abc.abstractmethod
     def seed(self, seed: int) -> None: ...
@@ -191,6 +195,7 @@ class Jax(Framework):
         except (AttributeError, TypeError) as error:
             raise WrongUsage(f'JAX has no type "{dtype}". Some are float32, bfloat16 and int32') from error
         if found.name in ("float64", "int64", "uint64", "complex128"):
+            self.widens_defaults |= not self.jax.config.jax_enable_x64
             self.jax.config.update("jax_enable_x64", True)  # or it would be narrowed without a word
         return found
 

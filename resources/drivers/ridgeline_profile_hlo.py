@@ -116,7 +116,7 @@ def profile(request: Json) -> Json:
 
     answer = {**framework.facts(), "rows": rows, "elements": elements}
     if is_cpu:  # each link is an xor and an add, which take a cycle each
-        clock = schedule.add(chains("int32", CLOCK).baseline("xor").call)
+        clock = schedule.add(chains("int32", CLOCK).baseline("and").call)
         answer["clock"] = {"program": clock, "cycles": 2 * CLOCK.links * CLOCK.rounds}
     if capability := getattr(framework.device, "compute_capability", None):
         answer["capability"] = str(capability)

@@ -29,7 +29,8 @@ protected:
 };
 
 QString roofLabel(const RooflinePoints::Roof& roof) {
-    return roof.name + ' ' + toQString(formatQuantity(roof.bytesPerSecond, Unit::BytesPerSecond));
+    return toQString(localTitle(roof.name.toStdString())) + ' ' +
+           toQString(formatQuantity(roof.bytesPerSecond, Unit::BytesPerSecond));
 }
 
 void drawMarker(QPainter& painter, QPointF centre, double radius, bool isDiamond) {

@@ -10,6 +10,7 @@ namespace ridgeline {
 namespace {
 
 constexpr std::size_t kLongestTranslated = 4000;
+constexpr std::size_t kLongestParted = 1000;
 constexpr std::size_t kMostRemembered = 20'000;
 
 bool isNumber(std::string_view text) {
@@ -154,7 +155,12 @@ std::string Phrasebook::text(std::string_view english) const {
         return key;
     if (const auto known = seen_.find(key); known != seen_.end()) return known->second;
     std::optional<std::string> local = asOnePhrase(english);
-    if (!local) local = asSeveralPhrases(english);
+    // Parting it takes the square of its joints in time, and only a C++ name has so many.
+    constexpr std::ptrdiff_t kMostJoints = 30;
+    const auto joints = std::ranges::count_if(
+        english, [](char letter) { return letter == ',' || letter == ';' || letter == '\n'; });
+    if (!local)
+        local = joints > kMostJoints || english.size() > kLongestParted ? key : asSeveralPhrases(english);
     if (seen_.size() > kMostRemembered) seen_.clear();
     return seen_[key] = *local;
 }

@@ -50,7 +50,7 @@ TEST_F(Mcp, MalformedMessagesGetTheirJsonRpcErrors) {
         const auto& [line, code] : std::vector<std::pair<std::string, int>>{
             {"{", -32700},
             {"\xff", -32700},
-            {std::string(100'000, '['), -32700},
+            {std::string(100'000, '[') + std::string(100'000, ']'), -32700},
             {"[]", -32600},
             {"7", -32600},
             {R"({"id": 1, "method": "ping"})", -32600},
@@ -194,8 +194,9 @@ TEST_F(Mcp, TheOfficialClientCallsEveryToolInBothEras) {
               readFile(projectFile("resources/samples/transformer-wider-mlp.xplane.pb.zst")));
     for (const char* revision : {"2025-06-18", "2026-07-28"}) {
         const Finished done = runShell(fmt::format(
-            "node '{}' '{}' '{}' '{}' {}", projectFile("tests/app/mcp/client/every-tool.mjs").string(),
-            client.string(), RIDGELINE_CLI, logs.string(), revision));
+            "PATH='{}':\"$PATH\" node '{}' '{}' '{}' '{}' {}", projectFile("build/node/bin").string(),
+            projectFile("tests/app/mcp/client/every-tool.mjs").string(), client.string(), RIDGELINE_CLI,
+            logs.string(), revision));
         EXPECT_EQ(done.output, fmt::format("{} tools\n", 9 + analyses().size() + 2)) << done.errors;
     }
 }

@@ -35,7 +35,7 @@ def crash(x):
 
 
 def hang(x):
-    child = subprocess.Popen(["sleep", "600"])
+    child = subprocess.Popen(["sleep", "600"], start_new_session=True)
     Path("draft").write_text(f"{os.getpid()} {child.pid}")
     Path("draft").rename("pids")
     time.sleep(600)

@@ -67,4 +67,17 @@ TEST(Runs, TracesAreOneRunIfTheyAreOfDifferentWorkersAtOneTime) {
     EXPECT_EQ(sizes, (std::multiset<std::size_t>{1, 1, 2}));
 }
 
+TEST(Runs, ARunIsFoundAgainWithTheHostsThatItHasNow) {
+    const auto folder = scratchFolder();
+    const auto first = writeFile(folder / "one/a.xplane.pb", "");
+    const auto other = writeFile(folder / "two/c.xplane.pb", "");
+    const ridgeline::Run run = findRuns(folder / "one").front();
+    const ridgeline::Run joined = joinRuns({run, findRuns(folder / "two").front()});
+    const auto second = writeFile(folder / "one/b.xplane.pb", "");
+    EXPECT_EQ(findAgain(run, {}).files, (std::vector{first, second}));
+    EXPECT_EQ(findAgain(joined, {}).files, (std::vector{first, other}));
+    std::filesystem::remove(first);
+    EXPECT_EQ(findAgain(run, {}).files, std::vector{second});
+}
+
 }  // namespace ridgeline::test
