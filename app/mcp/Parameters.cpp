@@ -85,7 +85,9 @@ Arguments::Arguments(const Parameters& parameters, const Message& given) {
             const auto names = namesOf(parameters, [](const Parameter& each) { return each.name; });
             throw UsageError(fmt::format("no argument \"{}\"; there are {}", name, fmt::join(names, ", ")));
         }
-        if (!value.is_null() && value != "") values_[name] = checkedArgument(*parameter, value);
+        const bool isBlank =
+            value.is_null() || (value.is_string() && value.get_ref<const std::string&>().empty());
+        if (!isBlank) values_[name] = checkedArgument(*parameter, value);
     }
     for (const Parameter& parameter : parameters) {
         if (values_.contains(parameter.name)) continue;

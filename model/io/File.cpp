@@ -22,12 +22,13 @@ std::string lastSystemError() {
 constexpr double kFreelyUnpacked = 256 << 20;
 constexpr double kHighestRatio = 500;
 
-std::pair<std::int64_t, std::int64_t> modificationOf(const struct stat& status) {
+FileStamp stampFrom(const struct stat& status) {
 #ifdef __APPLE__
-    return {status.st_mtimespec.tv_sec, status.st_mtimespec.tv_nsec};
+    const timespec modified = status.st_mtimespec;
 #else
-    return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    const timespec modified = status.st_mtim;
 #endif
+    return {status.st_ino, static_cast<std::uint64_t>(status.st_size), modified.tv_sec, modified.tv_nsec};
 }
 
 std::filesystem::path temporaryFolder() {
@@ -52,14 +53,14 @@ File::File(File&& other) noexcept
       path_(std::move(other.path_)),
       size_(other.size_),
       mostUnpacked_(other.mostUnpacked_),
-      modified_(other.modified_) {}
+      opened_(other.opened_) {}
 
 File& File::operator=(File&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);
     std::swap(path_, other.path_);
     std::swap(size_, other.size_);
     std::swap(mostUnpacked_, other.mostUnpacked_);
-    std::swap(modified_, other.modified_);
+    std::swap(opened_, other.opened_);
     return *this;
 }
 
@@ -78,7 +79,7 @@ File File::open(const std::filesystem::path& path) {
         throw FileError(path, "not a regular file; save the capture to a file first");
     file.size_ = static_cast<std::uint64_t>(status.st_size);
     file.mostUnpacked_ = kFreelyUnpacked + (kHighestRatio * static_cast<double>(file.size_));
-    file.modified_ = modificationOf(status);
+    file.opened_ = stampFrom(status);
     return file;
 }
 
@@ -90,8 +91,7 @@ File File::unpacked(const std::filesystem::path& standsFor) const {
 
 void File::requireUnchanged() const {
     struct stat status{};
-    if (modified_ && ::fstat(descriptor_, &status) == 0 &&
-        (modificationOf(status) != modified_ || std::cmp_not_equal(status.st_size, size_)))
+    if (opened_ && ::fstat(descriptor_, &status) == 0 && stampFrom(status) != opened_)
         throw FileError(path_, "the file has changed since it was opened. Open it again");
 }
 
@@ -106,10 +106,7 @@ void File::limitUnpacking(std::uint64_t unpackedBytes, double share) const {
 
 FileStamp stampOf(const std::filesystem::path& path) {
     struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) return {};
-    std::error_code ignored;
-    return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
-            std::filesystem::last_write_time(path, ignored)};
+    return ::stat(path.c_str(), &status) == 0 ? stampFrom(status) : FileStamp();
 }
 
 bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {

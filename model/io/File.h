@@ -17,6 +17,16 @@ struct Extent {
     std::uint64_t end() const { return offset + size; }
 };
 
+/// Differs once a file was written or replaced, or a folder's entries have changed.
+struct FileStamp {
+    std::uint64_t inode = 0;
+    std::uint64_t size = 0;
+    std::int64_t modifiedSeconds = 0;
+    std::int64_t modifiedNanoseconds = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
 /// A file read by position, from any thread. It is never mapped, so one that shrinks while open gives a
 /// FileError instead of a fault.
 class File {
@@ -56,17 +66,8 @@ private:
     int descriptor_;
     std::filesystem::path path_;
     std::uint64_t size_ = 0;
-    double mostUnpacked_ = 0;  ///< bytes, through all layers of compression
-    std::optional<std::pair<std::int64_t, std::int64_t>> modified_;  ///< none for a private file
-};
-
-/// Differs once a file was written or replaced, or a folder's entries have changed.
-struct FileStamp {
-    std::uint64_t inode = 0;
-    std::uint64_t size = 0;
-    std::filesystem::file_time_type modified;
-
-    bool operator==(const FileStamp&) const = default;
+    double mostUnpacked_ = 0;          ///< bytes, through all layers of compression
+    std::optional<FileStamp> opened_;  ///< none for a private file
 };
 
 /// All zero for what is missing.
