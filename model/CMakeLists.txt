@@ -14,7 +14,7 @@ ridgeline_layer(trace trace USES ridgeline_hlo ridgeline_hardware)
 ridgeline_layer(import import USES ridgeline_io ridgeline_trace
     PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ${CSV_LIBRARY})
 target_include_directories(ridgeline_import SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
-ridgeline_layer(table table USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json)
+ridgeline_layer(table table USES ridgeline_base nlohmann_json::nlohmann_json)
 ridgeline_layer(analysis analysis USES ridgeline_trace ridgeline_table PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_layer(compare compare USES ridgeline_analysis)
 ridgeline_layer(estimate estimate USES ridgeline_hardware ridgeline_table PRIVATE nlohmann_json::nlohmann_json)

@@ -346,14 +346,6 @@
         <translation>转到其事件或算子</translation>
     </message>
     <message>
-        <source>Right click</source>
-        <translation>右键点击</translation>
-    </message>
-    <message>
-        <source>Show in another view, or filter</source>
-        <translation>在其他视图中显示，或筛选</translation>
-    </message>
-    <message>
         <source>Ctrl+C</source>
         <translation>Ctrl+C</translation>
     </message>
@@ -400,6 +392,42 @@
     <message>
         <source>This list</source>
         <translation>本列表</translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>没有匹配项</translation>
+    </message>
+    <message>
+        <source>Shift+↑  Shift+↓</source>
+        <translation>Shift+↑  Shift+↓</translation>
+    </message>
+    <message>
+        <source>An event in the lane above or below</source>
+        <translation>上一条或下一条轨道中的事件</translation>
+    </message>
+    <message>
+        <source>Tab,  ↑  ↓,  Enter</source>
+        <translation>Tab、↑  ↓、Enter</translation>
+    </message>
+    <message>
+        <source>Next control; pick within it; open</source>
+        <translation>下一个控件；在其中选择；打开</translation>
+    </message>
+    <message>
+        <source>Right click,  Menu key</source>
+        <translation>右键、菜单键</translation>
+    </message>
+    <message>
+        <source>Show in another view, filter or sort</source>
+        <translation>在其他视图中显示、筛选或排序</translation>
+    </message>
+    <message>
+        <source>F5,  Ctrl+W</source>
+        <translation>F5、Ctrl+W</translation>
+    </message>
+    <message>
+        <source>Reload; close</source>
+        <translation>重新加载；关闭</translation>
     </message>
 </context>
 <context>
@@ -645,11 +673,11 @@
     </message>
     <message>
         <source>At the roof</source>
-        <translation>上限耗时</translation>
+        <translation>理论最短耗时</translation>
     </message>
     <message>
         <source>At the roof with that spread</source>
-        <translation>该分布下的上限耗时</translation>
+        <translation>该分布下的理论最短耗时</translation>
     </message>
     <message>
         <source>Axis</source>
@@ -774,10 +802,6 @@
     <message>
         <source>Bytes in B</source>
         <translation>B 的字节数</translation>
-    </message>
-    <message>
-        <source>CPU</source>
-        <translation>CPU</translation>
     </message>
     <message>
         <source>Cached on top</source>
@@ -941,7 +965,7 @@
     </message>
     <message>
         <source>Compute that takes {0} has unknown costs or hardware, so no rule can hold it against a roof.</source>
-        <translation>耗时 {0} 的计算其开销或硬件未知，任何规则都无法将它与性能上限比较。</translation>
+        <translation>耗时 {0} 的计算其工作量或硬件未知，任何规则都无法将它与性能上限比较。</translation>
     </message>
     <message>
         <source>Compute them in bf16 or fp16, or allow tf32, if the model&apos;s accuracy permits.</source>
@@ -989,7 +1013,7 @@
     </message>
     <message>
         <source>Costs from</source>
-        <translation>开销来源</translation>
+        <translation>工作量来源</translation>
     </message>
     <message>
         <source>Could not read the rest</source>
@@ -1005,7 +1029,7 @@
     </message>
     <message>
         <source>Counted by</source>
-        <translation>统计依据</translation>
+        <translation>数据来源</translation>
     </message>
     <message>
         <source>Cube</source>
@@ -1257,7 +1281,7 @@
     </message>
     <message>
         <source>For the compute with known costs, the time at the roof over the measured time</source>
-        <translation>开销已知的计算中，上限耗时与实测耗时之比</translation>
+        <translation>工作量已知的计算中，理论最短耗时与实测耗时之比</translation>
     </message>
     <message>
         <source>Forward</source>
@@ -1306,10 +1330,6 @@
     <message>
         <source>Fused instructions</source>
         <translation>融合的指令</translation>
-    </message>
-    <message>
-        <source>GPU</source>
-        <translation>GPU</translation>
     </message>
     <message>
         <source>GPU events are missing, so some time that looks idle was not. Capture fewer steps. The profiler said: {0}</source>
@@ -1469,7 +1489,7 @@
     </message>
     <message>
         <source>If every op with known costs ran at the roof</source>
-        <translation>假如开销已知的算子都达到性能上限</translation>
+        <translation>假如工作量已知的算子都达到性能上限</translation>
     </message>
     <message>
         <source>If it fetches results every step (.item(), print, np.asarray), launch the next step first and log less often. If a long gap lies within one wait, the awaited work has not reached this device: look there on the timeline at the runtime&apos;s threads and the other devices.</source>
@@ -1613,7 +1633,7 @@
     </message>
     <message>
         <source>Its FLOPs or bytes are unknown. Give them, in the inspector or a costs file, to see which limit binds.</source>
-        <translation>它的 FLOPs 或字节数未知。请在详情面板或开销文件中提供，以判断受哪项限制。</translation>
+        <translation>它的 FLOPs 或字节数未知。请在详情面板或工作量文件中提供，以判断受哪项限制。</translation>
     </message>
     <message>
         <source>Its blocks do not divide evenly among the multiprocessors. Choose a tile size that fills whole waves, or use a persistent kernel.</source>
@@ -1817,7 +1837,7 @@
     </message>
     <message>
         <source>Look in HLO graph for costly work that is fused around them. Give each one more work with a larger batch, or merge those that share an input.</source>
-        <translation>在“HLO 图”中查找与它们融合在一起的高开销计算。增大批量让每个算子做更多工作，或合并共用输入的算子。</translation>
+        <translation>在“HLO 图”中查找与它们融合在一起的昂贵计算。增大批量让每个算子做更多工作，或合并共用输入的算子。</translation>
     </message>
     <message>
         <source>Loop</source>
@@ -2004,10 +2024,6 @@
         <translation>把其中的矩阵乘放到张量核上。</translation>
     </message>
     <message>
-        <source>NPU</source>
-        <translation>NPU</translation>
-    </message>
-    <message>
         <source>Name</source>
         <translation>名称</translation>
     </message>
@@ -2070,10 +2086,6 @@
     <message>
         <source>No ops were recorded on {0}; the figures leave them out.</source>
         <translation>{0} 上没有记录到算子；各项数字不包含它们。</translation>
-    </message>
-    <message>
-        <source>No rule finds anything worth 3% of the time.</source>
-        <translation>没有规则发现值得 3% 以上时间的问题。</translation>
     </message>
     <message>
         <source>No step marker leads to the device, so each run of its main program counts as a step. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
@@ -2161,7 +2173,7 @@
     </message>
     <message>
         <source>Of one run on one device, by the cost model. A loop&apos;s body counts once</source>
-        <translation>按开销模型计算的单个设备上一次执行的量。循环体只计一次</translation>
+        <translation>按代价模型计算的单个设备上一次执行的量。循环体只计一次</translation>
     </message>
     <message>
         <source>Of one run. The parts beside it are means too</source>
@@ -2196,10 +2208,6 @@
         <translation>算力受限时相对算力峰值，否则相对普通拷贝的速率或带宽峰值</translation>
     </message>
     <message>
-        <source>Of the device&apos;s window: the selected time, or else its first op to its last</source>
-        <translation>占设备时间窗口的比例：所选时间，或从第一个算子到最后一个算子</translation>
-    </message>
-    <message>
         <source>Of the devices&apos; window for a part; of all op time for a scope or an op</source>
         <translation>各部分相对设备的时间窗口；作用域和算子相对全部算子时间</translation>
     </message>
@@ -2226,10 +2234,6 @@
     <message>
         <source>Of the result; for PyTorch and Ascend, of the inputs</source>
         <translation>指结果；PyTorch 和 Ascend 指输入</translation>
-    </message>
-    <message>
-        <source>Of the scope&apos;s longest op</source>
-        <translation>指该作用域中最耗时的算子</translation>
     </message>
     <message>
         <source>Of the self time of all listed ops</source>
@@ -2512,10 +2516,6 @@
         <translation>每个设备</translation>
     </message>
     <message>
-        <source>Per device: the selected time, or else its first op to its last</source>
-        <translation>每个设备：所选时间，或从第一个算子到最后一个算子</translation>
-    </message>
-    <message>
         <source>Phase</source>
         <translation>阶段</translation>
     </message>
@@ -2613,11 +2613,11 @@
     </message>
     <message>
         <source>Rounding</source>
-        <translation>取整开销</translation>
+        <translation>取整浪费</translation>
     </message>
     <message>
         <source>Rows above the roof: {0}. Their FLOPs or bytes are overstated, the data came from a cache, or the peaks ({1}) are too low. Choose other hardware, or give the op&apos;s costs.</source>
-        <translation>高于性能上限的行：{0} 行。可能是其 FLOPs 或字节数被高估、数据来自缓存，或峰值（{1}）过低。请选择其他硬件，或提供该算子的开销。</translation>
+        <translation>高于性能上限的行：{0} 行。可能是其 FLOPs 或字节数被高估、数据来自缓存，或峰值（{1}）过低。请选择其他硬件，或提供该算子的工作量。</translation>
     </message>
     <message>
         <source>Rows left out of {0}: {1}, at {2}.</source>
@@ -2892,10 +2892,6 @@
         <translation>减少同步次数，并均衡各屏障之间的工作量。</translation>
     </message>
     <message>
-        <source>TPU</source>
-        <translation>TPU</translation>
-    </message>
-    <message>
         <source>Tells apart compiled programs of one name</source>
         <translation>用于区分同名的已编译程序</translation>
     </message>
@@ -2976,16 +2972,8 @@
         <translation>它被采集截断，因此不计入中位数</translation>
     </message>
     <message>
-        <source>The capture embeds no compiled program with its buffer assignment. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. For what a job allocated as it ran, see Allocators (heap).</source>
-        <translation>采集数据中没有带缓冲区分配信息的已编译程序。除非关闭了采集选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。作业运行时实际分配的内存见“分配器”视图。</translation>
-    </message>
-    <message>
         <source>The capture embeds no compiled program. XLA jobs embed theirs unless the profiler option enable_hlo_proto is off.</source>
         <translation>采集数据中没有嵌入已编译程序。除非关闭了采集选项 enable_hlo_proto，XLA 作业会嵌入其程序。</translation>
-    </message>
-    <message>
-        <source>The capture has no allocator events. JAX and TensorFlow record them on TPU and GPU, in the .xplane.pb; PyTorch does with profile_memory=True. For what a compiled program needs, see Memory.</source>
-        <translation>采集数据中没有分配器事件。JAX 和 TensorFlow 在 TPU 和 GPU 上会把它们记入 .xplane.pb；PyTorch 需要 profile_memory=True。已编译程序所需的内存见“内存”视图。</translation>
     </message>
     <message>
         <source>The capture has no device events. Profile while the program runs on the device, and wait for its results (block_until_ready, synchronize) before stopping the profiler.</source>
@@ -3005,7 +2993,7 @@
     </message>
     <message>
         <source>The capture, the cost model, recorded shapes, counters, what a kernel&apos;s author declared, or you</source>
-        <translation>采集数据、开销模型、记录的形状、计数器、内核作者的声明，或你提供的值</translation>
+        <translation>采集数据、代价模型、记录的形状、计数器、内核作者的声明，或你提供的值</translation>
     </message>
     <message>
         <source>The change in FLOPs or in bytes, whichever is larger</source>
@@ -3037,7 +3025,7 @@
     </message>
     <message>
         <source>The compute takes less than its time at the roof. Its costs are overstated, its data came from a cache, or the peaks are too low.</source>
-        <translation>计算的耗时少于其上限耗时。可能是开销被高估、数据来自缓存，或峰值过低。</translation>
+        <translation>计算的耗时少于其理论最短耗时。可能是工作量被高估、数据来自缓存，或峰值过低。</translation>
     </message>
     <message>
         <source>The counters of kernels that take {0} point at a bottleneck.</source>
@@ -3133,7 +3121,7 @@
     </message>
     <message>
         <source>The host cannot launch fast enough</source>
-        <translation>主机下发不够快</translation>
+        <translation>主机下发速度跟不上</translation>
     </message>
     <message>
         <source>The host did none of these, or was not traced</source>
@@ -3289,7 +3277,7 @@
     </message>
     <message>
         <source>The peak rates of some devices are unknown, so their compute has no time at the roof. Choose the hardware, or give a hardware file.</source>
-        <translation>部分设备的峰值速率未知，因此其计算没有上限耗时。请选择硬件或提供硬件文件。</translation>
+        <translation>部分设备的峰值速率未知，因此其计算没有理论最短耗时。请选择硬件或提供硬件文件。</translation>
     </message>
     <message>
         <source>The peak rates of some devices are unknown, so their ops have no roof. Choose the hardware, or give a hardware file.</source>
@@ -3433,15 +3421,15 @@
     </message>
     <message>
         <source>The time at the roof beside the measured time, for each op or scope and the step</source>
-        <translation>每个算子或作用域以及整步的上限耗时与实测耗时</translation>
+        <translation>每个算子或作用域以及整步的理论最短耗时与实测耗时</translation>
     </message>
     <message>
         <source>The time at the roof over the measured time</source>
-        <translation>上限耗时与实测耗时之比</translation>
+        <translation>理论最短耗时与实测耗时之比</translation>
     </message>
     <message>
         <source>The time at the roof over the measured time, from its counters</source>
-        <translation>上限耗时与实测耗时之比，来自其计数器</translation>
+        <translation>理论最短耗时与实测耗时之比，来自其计数器</translation>
     </message>
     <message>
         <source>The transfers take memory bandwidth from the compute. Overlap them with compute-bound ops, or send less.</source>
@@ -3469,11 +3457,11 @@
     </message>
     <message>
         <source>These costs apply to no op: {0}. A pattern fills in unknown costs only; a known one is replaced by the op&apos;s exact name.</source>
-        <translation>这些开销未应用到任何算子：{0}。通配模式只填补未知的开销；要替换已知的开销，请使用算子的准确名称。</translation>
+        <translation>这些工作量未应用到任何算子：{0}。通配模式只填补未知的工作量；要替换已知的工作量，请使用算子的准确名称。</translation>
     </message>
     <message>
         <source>These costs each apply to ops of different shapes: {0}. Name one op as module/name.</source>
-        <translation>这些开销各自应用到了形状不同的算子：{0}。请用 module/name 指定单个算子。</translation>
+        <translation>这些工作量各自应用到了形状不同的算子：{0}。请用 module/name 指定单个算子。</translation>
     </message>
     <message>
         <source>These devices have no whole step, and are left out: {0}.</source>
@@ -3557,7 +3545,7 @@
     </message>
     <message>
         <source>Time without costs</source>
-        <translation>开销未知的时间</translation>
+        <translation>工作量未知的时间</translation>
     </message>
     <message>
         <source>To</source>
@@ -3625,7 +3613,7 @@
     </message>
     <message>
         <source>Under the roof</source>
-        <translation>低于上限</translation>
+        <translation>未达上限的耗时</translation>
     </message>
     <message>
         <source>Unknown</source>
@@ -3637,7 +3625,7 @@
     </message>
     <message>
         <source>Unknown cost</source>
-        <translation>开销未知</translation>
+        <translation>工作量未知</translation>
     </message>
     <message>
         <source>Unrecorded</source>
@@ -3729,7 +3717,7 @@
     </message>
     <message>
         <source>What the compute with known costs would take at the hardware&apos;s peaks</source>
-        <translation>开销已知的计算在硬件峰值下的耗时</translation>
+        <translation>工作量已知的计算在硬件峰值下的耗时</translation>
     </message>
     <message>
         <source>What the host did for most of the gap</source>
@@ -3793,7 +3781,7 @@
     </message>
     <message>
         <source>With costs</source>
-        <translation>开销已知</translation>
+        <translation>工作量已知</translation>
     </message>
     <message>
         <source>With its body</source>
@@ -3925,7 +3913,7 @@
     </message>
     <message>
         <source>each cost needs a &quot;name&quot;</source>
-        <translation>每项开销都需要“name”</translation>
+        <translation>每项工作量都需要“name”</translation>
     </message>
     <message>
         <source>est. achieved occupancy %</source>
@@ -3976,10 +3964,6 @@
         <translation>主机内</translation>
     </message>
     <message>
-        <source>it ends early</source>
-        <translation>提前结束</translation>
-    </message>
-    <message>
         <source>it has no line {0}, so it may have changed since the capture</source>
         <translation>文件没有第 {0} 行，可能在采集之后被修改过</translation>
     </message>
@@ -3997,7 +3981,7 @@
     </message>
     <message>
         <source>its shapes</source>
-        <translation>其形状</translation>
+        <translation>张量形状</translation>
     </message>
     <message>
         <source>its ts is weeks from the others</source>
@@ -4141,7 +4125,7 @@
     </message>
     <message>
         <source>not a costs file: {0}</source>
-        <translation>不是开销文件：{0}</translation>
+        <translation>不是工作量文件：{0}</translation>
     </message>
     <message>
         <source>not a hardware file: {0}</source>
@@ -4248,10 +4232,6 @@
         <translation>网格过小</translation>
     </message>
     <message>
-        <source>some of these files are XProf&apos;s and some another profiler&apos;s, so they are not one run. Open or compare them one by one</source>
-        <translation>这些文件有的来自 XProf，有的来自其他采集器，不属于同一次运行。请分别打开或对比</translation>
-    </message>
-    <message>
         <source>source line, with all that it calls</source>
         <translation>源码行，含其调用的全部内容</translation>
     </message>
@@ -4284,10 +4264,6 @@
         <translation>JSON 在第 {0} 字节处格式错误或提前结束</translation>
     </message>
     <message>
-        <source>the archive cannot be unpacked ({0})</source>
-        <translation>无法解开压缩包（{0}）</translation>
-    </message>
-    <message>
         <source>the archive has over 200,000 entries. Unpack it and open the run&apos;s folder</source>
         <translation>压缩包的条目超过 200,000 个。请解压后打开该运行记录的文件夹</translation>
     </message>
@@ -4313,7 +4289,7 @@
     </message>
     <message>
         <source>the cost model</source>
-        <translation>开销模型</translation>
+        <translation>代价模型</translation>
     </message>
     <message>
         <source>the duration is &quot;{0}&quot;</source>
@@ -4336,16 +4312,8 @@
         <translation>文件在打开之后变短了</translation>
     </message>
     <message>
-        <source>the file has changed since it was opened</source>
-        <translation>文件在打开之后被修改过</translation>
-    </message>
-    <message>
         <source>the file has changed since it was opened. Open it again</source>
         <translation>文件在打开之后被修改过。请重新打开</translation>
-    </message>
-    <message>
-        <source>the file holds no profile data</source>
-        <translation>文件中没有性能数据</translation>
     </message>
     <message>
         <source>the file is compressed too many times over</source>
@@ -4354,10 +4322,6 @@
     <message>
         <source>the file is empty. A profiler leaves such a file when the job is killed, the disk is full, or an XSpace passes its 2 GB limit; capture fewer steps</source>
         <translation>文件为空。作业被终止、磁盘已满或 XSpace 超过 2 GB 上限时，采集器会留下这样的文件；请少采集几步</translation>
-    </message>
-    <message>
-        <source>the file was ruined by a conversion to text, which replaced its binary bytes. Copy the original again in binary mode</source>
-        <translation>文件被按文本转换过，其中的二进制字节已被替换。请以二进制模式重新复制原文件</translation>
     </message>
     <message>
         <source>the fullest allocator</source>
@@ -4410,10 +4374,6 @@
     <message>
         <source>the table has no kernel. Check ncu&apos;s kernel filter and launch count</source>
         <translation>表中没有内核。请检查 ncu 的内核筛选条件和启动次数</translation>
-    </message>
-    <message>
-        <source>the table&apos;s header is not split into columns by commas, semicolons or tabs</source>
-        <translation>表头没有用逗号、分号或制表符分列</translation>
     </message>
     <message>
         <source>the trace has no events</source>
@@ -4516,10 +4476,6 @@
         <translation>按最佳速率为 {0}</translation>
     </message>
     <message>
-        <source>{0} cannot be unpacked past {1} ({2}). Copy the file again.</source>
-        <translation>{0} 在 {1} 之后无法解压（{2}）。请重新复制文件。</translation>
-    </message>
-    <message>
         <source>{0} cells for {1} columns</source>
         <translation>{1} 列却有 {0} 个单元格</translation>
     </message>
@@ -4608,10 +4564,6 @@
         <translation>{0} 在第 {1} 字节处损坏；已略去该处的设备或主机数据。请重新复制文件。</translation>
     </message>
     <message>
-        <source>{0} is damaged at byte {1}; the rest of lane &quot;{2}&quot; is left out. Copy the file again.</source>
-        <translation>{0} 在第 {1} 字节处损坏；已略去轨道“{2}”的其余部分。请重新复制文件。</translation>
-    </message>
-    <message>
         <source>{0} is not an instruction of an embedded program, so the longest op is shown.</source>
         <translation>{0} 不是嵌入程序中的指令，因此显示最耗时的算子。</translation>
     </message>
@@ -4638,10 +4590,6 @@
     <message>
         <source>{0} of the gain</source>
         <translation>占收益中的 {0}</translation>
-    </message>
-    <message>
-        <source>{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. A custom kernel has them only if given a cost_estimate, and other kernels only if their HLO, shapes or counters are recorded. You can give them yourself, in the inspector or a costs file.</source>
-        <translation>算子时间中有 {0} 缺少 FLOPs、字节数或两者，不在 Roofline 上。自定义内核只有在提供 cost_estimate 时才有这些数据，其他内核则需要记录了 HLO、形状或计数器。你可以在详情面板或开销文件中自行提供。</translation>
     </message>
     <message>
         <source>{0} of the {1} roof</source>
@@ -4713,7 +4661,7 @@
     </message>
     <message>
         <source>{0}, bound by {1}</source>
-        <translation>{0}，受限于{1}</translation>
+        <translation>{0}，受限于 {1}</translation>
     </message>
     <message>
         <source>{0}, for a gain of {1}%</source>
@@ -4815,6 +4763,222 @@
         <source>the run&apos;s files are gone</source>
         <translation>该运行记录的文件已不存在</translation>
     </message>
+    <message>
+        <source>Any memory counters are on the timeline.</source>
+        <translation>内存计数器（如有）显示在时间线上。</translation>
+    </message>
+    <message>
+        <source>Buffers follow only the filters on module, scope and phase.</source>
+        <translation>缓冲区只受模块、作用域和阶段筛选的影响。</translation>
+    </message>
+    <message>
+        <source>Category: {0}</source>
+        <translation>类别：{0}</translation>
+    </message>
+    <message>
+        <source>Distinct kernels</source>
+        <translation>不同内核数</translation>
+    </message>
+    <message>
+        <source>Distinct ops</source>
+        <translation>不同算子数</translation>
+    </message>
+    <message>
+        <source>For a PyTorch job&apos;s allocations, capture with profile_memory=True.</source>
+        <translation>要查看 PyTorch 作业的内存分配，请在采集时设置 profile_memory=True。</translation>
+    </message>
+    <message>
+        <source>For what a compiled program needs, see Memory.</source>
+        <translation>已编译程序所需的内存见“内存”视图。</translation>
+    </message>
+    <message>
+        <source>For what the job allocated as it ran, see Allocators (heap).</source>
+        <translation>作业运行时分配的内存见“分配器”视图。</translation>
+    </message>
+    <message>
+        <source>From the first event to the last</source>
+        <translation>从第一个事件到最后一个事件</translation>
+    </message>
+    <message>
+        <source>How many ops the row sums</source>
+        <translation>该行汇总的算子个数</translation>
+    </message>
+    <message>
+        <source>Its {0} is busy {1} of the time. {2}</source>
+        <translation>其 {0} 有 {1} 的时间处于忙碌状态。{2}</translation>
+    </message>
+    <message>
+        <source>Kernels, longest first</source>
+        <translation>内核（按耗时排序）</translation>
+    </message>
+    <message>
+        <source>Length</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>Move fewer bytes, in larger aligned blocks: larger tiles, a narrower type, or fusion with a neighbour.</source>
+        <translation>减少搬运的字节数，并按更大的对齐块搬运：增大分块、使用更窄的类型，或与相邻算子融合。</translation>
+    </message>
+    <message>
+        <source>Move index arithmetic and branches out of its inner loops, or use larger tiles.</source>
+        <translation>把索引计算和分支移出内层循环，或增大分块。</translation>
+    </message>
+    <message>
+        <source>No phase</source>
+        <translation>无阶段</translation>
+    </message>
+    <message>
+        <source>No rule finds anything large enough to report.</source>
+        <translation>各条规则均未发现值得报告的问题。</translation>
+    </message>
+    <message>
+        <source>Of its longest op</source>
+        <translation>取其中耗时最长的算子</translation>
+    </message>
+    <message>
+        <source>Of ops</source>
+        <translation>算子数</translation>
+    </message>
+    <message>
+        <source>Of the device&apos;s window: the selected time, or else the span of its ops and steps</source>
+        <translation>占设备时间窗口的比例：所选时间，未选择时为其算子和步覆盖的范围</translation>
+    </message>
+    <message>
+        <source>Only less arithmetic, or a narrower type, helps.</source>
+        <translation>只有减少运算量或使用更窄的类型才有帮助。</translation>
+    </message>
+    <message>
+        <source>Ops that only copy, transpose, pad or cast take {0}, beyond what other findings count.</source>
+        <translation>除其他诊断已计入的部分外，只做拷贝、转置、填充或类型转换的算子还耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>Ops that the capture puts in none of those, such as the optimizer&apos;s</source>
+        <translation>采集数据未归入上述任何阶段的算子，例如优化器的算子</translation>
+    </message>
+    <message>
+        <source>Per device: the selected time, or else the span of its ops and steps</source>
+        <translation>每个设备：所选时间，未选择时为其算子和步覆盖的范围</translation>
+    </message>
+    <message>
+        <source>Scope: {0}</source>
+        <translation>作用域：{0}</translation>
+    </message>
+    <message>
+        <source>Scopes</source>
+        <translation>作用域</translation>
+    </message>
+    <message>
+        <source>Shape: {0}</source>
+        <translation>形状：{0}</translation>
+    </message>
+    <message>
+        <source>Source: {0}</source>
+        <translation>源码：{0}</translation>
+    </message>
+    <message>
+        <source>Steps (inferred)</source>
+        <translation>步（推断）</translation>
+    </message>
+    <message>
+        <source>The capture embeds no compiled program with its buffer assignment. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. {0}</source>
+        <translation>采集数据中没有带缓冲区分配信息的已编译程序。除非关闭了性能分析器选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。{0}</translation>
+    </message>
+    <message>
+        <source>The capture has no allocator events. JAX and TensorFlow record them on TPU and GPU, in the .xplane.pb; PyTorch does with profile_memory=True. {0}</source>
+        <translation>采集数据中没有分配器事件。JAX 和 TensorFlow 在 TPU 和 GPU 上会把它们记录到 .xplane.pb 中；PyTorch 需要设置 profile_memory=True。{0}</translation>
+    </message>
+    <message>
+        <source>This is {0} of the job&apos;s {1} ranks. Time spent waiting for the others counts as transfer.</source>
+        <translation>作业共有 {1} 个 rank，这里只有 {0} 个。等待其余 rank 的时间被计为传输。</translation>
+    </message>
+    <message>
+        <source>Waiting and transfer leave out {0} of the communication, whose runs match none on another device.</source>
+        <translation>有 {0} 的通信在其他设备上找不到对应的执行，未计入等待和传输。</translation>
+    </message>
+    <message>
+        <source>cube pipe</source>
+        <translation>Cube 流水线</translation>
+    </message>
+    <message>
+        <source>damage to the file has taken a part of the selection; choose other steps or devices</source>
+        <translation>文件损坏导致所选范围的一部分丢失；请选择其他步或设备</translation>
+    </message>
+    <message>
+        <source>scalar pipe</source>
+        <translation>Scalar 流水线</translation>
+    </message>
+    <message>
+        <source>the archive is cut or damaged before any capture in it. Copy it again</source>
+        <translation>压缩包在其中第一份采集数据之前就已截断或损坏。请重新复制</translation>
+    </message>
+    <message>
+        <source>the file begins with nothing but zeros. A crash, a full disk or an unfinished download leaves such a file; copy it again</source>
+        <translation>文件开头全是零。系统崩溃、磁盘已满或下载未完成会留下这样的文件；请重新复制</translation>
+    </message>
+    <message>
+        <source>the file holds no profile data. It may be another protobuf, such as a Perfetto trace or an HLO module</source>
+        <translation>文件中没有性能数据。它可能是其他 protobuf，例如 Perfetto 跟踪文件或 HLO 模块</translation>
+    </message>
+    <message>
+        <source>the file was ruined by a conversion to text, which changed its binary bytes. Copy the original again in binary mode</source>
+        <translation>文件被当作文本转换过，二进制字节已被改动。请以二进制模式重新复制原文件</translation>
+    </message>
+    <message>
+        <source>the table&apos;s header is cut short, or not split into columns by commas, semicolons or tabs</source>
+        <translation>表头不完整，或没有用逗号、分号或制表符分列</translation>
+    </message>
+    <message>
+        <source>vector pipe</source>
+        <translation>Vector 流水线</translation>
+    </message>
+    <message>
+        <source>xz, bzip2, LZ4, 7z and RAR are not supported. Unpack the file, or use gzip, zstd, zip or tar</source>
+        <translation>不支持 xz、bzip2、LZ4、7z 和 RAR。请先解压，或改用 gzip、zstd、zip 或 tar</translation>
+    </message>
+    <message>
+        <source>{0} ends before any event of its GPU, so only the host&apos;s threads are shown.</source>
+        <translation>{0} 在出现任何 GPU 事件之前就已结束，因此只显示主机线程。</translation>
+    </message>
+    <message>
+        <source>{0} ends in the middle of line {1}. The rows before it are shown; any that were written later are missing.</source>
+        <translation>{0} 在第 {1} 行中间结束。此前的行已显示；之后写入的行已丢失。</translation>
+    </message>
+    <message>
+        <source>{0} holds several captures, one after another. Only the first is shown; the next begins near byte {1}.</source>
+        <translation>{0} 中先后拼接了多份采集数据。只显示第一份；下一份从第 {1} 字节附近开始。</translation>
+    </message>
+    <message>
+        <source>{0} is XProf&apos;s and {1} another profiler&apos;s, so they are not one run. Open or compare them one by one</source>
+        <translation>{0} 来自 XProf，而 {1} 来自其他性能分析器，二者不属于同一次运行。请分别打开或对比</translation>
+    </message>
+    <message>
+        <source>{0} is cut or damaged in or after {1}, and any later file in it is left out. Copy it again.</source>
+        <translation>{0} 在 {1} 之中或之后截断或损坏，其后的文件均未读取。请重新复制。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged, so these are left out: {1}. Copy the file again.</source>
+        <translation>{0} 已损坏，以下文件未读取：{1}。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} more in Kernels</source>
+        <translation>另有 {0} 个，见“内核”视图</translation>
+    </message>
+    <message>
+        <source>{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or with a cost_estimate for each custom kernel (JAX).</source>
+        <translation>{0} 的算子耗时缺少 FLOPs 或字节数，未显示在 Roofline 上。可在详情面板或工作量文件中提供；或在采集时设置 record_shapes=True（PyTorch），或为每个自定义内核提供 cost_estimate（JAX）。</translation>
+    </message>
+    <message>
+        <source>{0} of the window lies outside the steps, and counts in its shares and rates. Choose a step to leave that out.</source>
+        <translation>时间窗口有 {0} 位于各步之外，也计入了占比和速率。选择某一步即可排除这部分。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged for {1} from byte {2}. What lay there is left out, so some time may look idle. Copy the file again.</source>
+        <translation>{0} 从第 {2} 字节起有 {1} 损坏。其中的内容未读取，部分时间可能显示为空闲。请重新复制文件。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged in {3} places, first for {1} from byte {2}. What lay there is left out, so some time may look idle. Copy the file again.</source>
+        <translation>{0} 有 {3} 处损坏，第一处从第 {2} 字节起，长 {1}。其中的内容未读取，部分时间可能显示为空闲。请重新复制文件。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -4911,7 +5075,7 @@
     </message>
     <message>
         <source>%1 at the roof</source>
-        <translation>上限耗时 %1</translation>
+        <translation>理论最短耗时 %1</translation>
     </message>
     <message>
         <source>the mean</source>
@@ -4923,7 +5087,7 @@
     </message>
     <message>
         <source>needs costs and hardware</source>
-        <translation>需要开销和硬件信息</translation>
+        <translation>需要工作量和硬件信息</translation>
     </message>
     <message>
         <source>which has %1</source>
@@ -5128,15 +5292,15 @@
     <name>ridgeline::CostsDialog</name>
     <message>
         <source>Op Costs</source>
-        <translation>算子开销</translation>
+        <translation>算子工作量</translation>
     </message>
     <message>
         <source>The work of one run on one device, such as 2.7e11 or 64M. A name with * or ? fills in the ops whose costs are unknown or only declared; an exact name replaces any.</source>
-        <translation>单个设备上一次执行的工作量，如 2.7e11 或 64M。含 * 或 ? 的名称只填补开销未知或仅为声明值的算子；准确的名称可替换任何开销。</translation>
+        <translation>单个设备上一次执行的工作量，如 2.7e11 或 64M。含 * 或 ? 的名称只填补工作量未知或仅为声明值的算子；准确的名称可替换任何工作量。</translation>
     </message>
     <message>
         <source>Costs</source>
-        <translation>开销</translation>
+        <translation>工作量</translation>
     </message>
     <message>
         <source>Op name</source>
@@ -5192,19 +5356,19 @@
     </message>
     <message>
         <source>Open a Costs File</source>
-        <translation>打开开销文件</translation>
+        <translation>打开工作量文件</translation>
     </message>
     <message>
         <source>Costs files (*.json);;All files (*)</source>
-        <translation>开销文件 (*.json);;所有文件 (*)</translation>
+        <translation>工作量文件 (*.json);;所有文件 (*)</translation>
     </message>
     <message>
         <source>Save the Costs</source>
-        <translation>保存开销</translation>
+        <translation>保存工作量</translation>
     </message>
     <message>
         <source>Costs files (*.json)</source>
-        <translation>开销文件 (*.json)</translation>
+        <translation>工作量文件 (*.json)</translation>
     </message>
 </context>
 <context>
@@ -5243,7 +5407,7 @@
     </message>
     <message>
         <source>Op Costs…</source>
-        <translation>算子开销…</translation>
+        <translation>算子工作量…</translation>
     </message>
     <message>
         <source>Open another capture</source>
@@ -5251,7 +5415,7 @@
     </message>
     <message>
         <source>No match</source>
-        <translation>无匹配</translation>
+        <translation>没有匹配项</translation>
     </message>
     <message>
         <source>%1 of %2</source>
@@ -5329,7 +5493,7 @@
     </message>
     <message>
         <source>needs known costs and hardware</source>
-        <translation>需要已知的开销和硬件</translation>
+        <translation>需要已知的工作量和硬件</translation>
     </message>
     <message>
         <source>FLOP utilisation</source>
@@ -5466,8 +5630,8 @@ of its own</source>
         <translation>建议：%1</translation>
     </message>
     <message>
-        <source>What a step of %1 could gain, per device: %2</source>
-        <translation>耗时 %1 的一步在每个设备上可能的收益：%2</translation>
+        <source>What a mean step of %1 could gain, per device: %2</source>
+        <translation>平均每步 %1，每个设备可节省的时间：%2</translation>
     </message>
 </context>
 <context>
@@ -5505,7 +5669,7 @@ of its own</source>
     </message>
     <message>
         <source>%1 of idle time</source>
-        <translation>占空闲时间的 %1</translation>
+        <translation>占 %1</translation>
     </message>
 </context>
 <context>
@@ -6026,10 +6190,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>所选时间，每个设备</translation>
     </message>
     <message>
-        <source>first op to last, per device</source>
-        <translation>首个至末个算子，每个设备</translation>
-    </message>
-    <message>
         <source>of the window</source>
         <translation>占时间窗口</translation>
     </message>
@@ -6047,7 +6207,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>needs known costs and hardware</source>
-        <translation>需要已知的开销和硬件</translation>
+        <translation>需要已知的工作量和硬件</translation>
     </message>
     <message>
         <source>covers %1 of the work</source>
@@ -6056,6 +6216,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>FLOP utilisation</source>
         <translation>算力利用率</translation>
+    </message>
+    <message>
+        <source>of ops and steps, per device</source>
+        <translation>每个设备的算子和步</translation>
     </message>
 </context>
 <context>
@@ -6240,16 +6404,8 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>可能的节省</translation>
     </message>
     <message>
-        <source>Reaching the roof would save %1</source>
-        <translation>达到性能上限可节省 %1</translation>
-    </message>
-    <message>
         <source>%1 of the time has no cost data</source>
-        <translation>%1 的时间没有开销数据</translation>
-    </message>
-    <message>
-        <source>%1 not drawn for lack of FLOPs</source>
-        <translation>%1 个因没有 FLOPs 而未绘制</translation>
+        <translation>%1 的时间没有工作量数据</translation>
     </message>
     <message>
         <source>These ops have no FLOP or byte counts</source>
@@ -6261,7 +6417,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>Give Their Costs…</source>
-        <translation>提供它们的开销…</translation>
+        <translation>提供它们的工作量…</translation>
     </message>
     <message>
         <source>These ops only move data</source>
@@ -6270,6 +6426,14 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>With no FLOPs they have no place on the chart. The table holds them against the memory&apos;s roof.</source>
         <translation>它们没有 FLOPs，因此不在图上。表中将它们与带宽上限比较。</translation>
+    </message>
+    <message>
+        <source>Could save %1</source>
+        <translation>可节省 %1</translation>
+    </message>
+    <message>
+        <source>%1 not drawn: no FLOPs</source>
+        <translation>%1 个因没有 FLOPs 未绘制</translation>
     </message>
 </context>
 <context>
@@ -6377,6 +6541,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Click to remove this filter</source>
         <translation>点击以移除此筛选条件</translation>
     </message>
+    <message>
+        <source>Whole capture</source>
+        <translation>整个采集</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::SourcePane</name>
@@ -6403,10 +6571,6 @@ Free software under the GNU GPL, version 3 or later.</source>
 </context>
 <context>
     <name>ridgeline::StartPage</name>
-    <message>
-        <source>Then open the logs folder. In TensorFlow, use tf.profiler.experimental.Profile(&quot;logs&quot;).</source>
-        <translation>然后打开 logs 文件夹。在 TensorFlow 中请使用 tf.profiler.experimental.Profile(&quot;logs&quot;)。</translation>
-    </message>
     <message>
         <source>Ridgeline</source>
         <translation>Ridgeline</translation>
@@ -6450,6 +6614,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Captures that you open are listed here.</source>
         <translation>打开过的采集数据会列在这里。</translation>
+    </message>
+    <message>
+        <source>Then open the logs folder.</source>
+        <translation>然后打开 logs 文件夹。</translation>
     </message>
 </context>
 <context>
@@ -6597,6 +6765,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Collapse All</source>
         <translation>全部折叠</translation>
     </message>
+    <message>
+        <source>Sort By</source>
+        <translation>排序依据</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::TimelineCanvas</name>
@@ -6638,6 +6810,14 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Unfold All Groups</source>
         <translation>展开所有组</translation>
+    </message>
+    <message>
+        <source>Unfold Lane</source>
+        <translation>展开轨道</translation>
+    </message>
+    <message>
+        <source>Fold Lane</source>
+        <translation>折叠轨道</translation>
     </message>
 </context>
 <context>
@@ -6717,6 +6897,14 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Previous Match</source>
         <translation>上一个匹配项</translation>
+    </message>
+    <message>
+        <source>Event in the Lane Above</source>
+        <translation>上一条轨道中的事件</translation>
+    </message>
+    <message>
+        <source>Event in the Lane Below</source>
+        <translation>下一条轨道中的事件</translation>
     </message>
 </context>
 <context>
@@ -6935,7 +7123,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>cost_model</source>
-        <translation>开销模型</translation>
+        <translation>代价模型</translation>
     </message>
     <message>
         <source>declared</source>

@@ -88,13 +88,17 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
                 "{}. This command reads the whole run; the other views can read a part", refusal.what()));
         };
     }
-    std::shared_ptr<Trace> trace = loadRun(chooseRun(found, runs), task, options);
-    if (runs.empty() && found.size() > 1) {
-        trace->notes.push_back(Note::warning("several_runs",
-                                             "This is the newest run, {0}. Choose another with --run: {1}.",
-                                             found.front().name, listRuns(std::span(found).subspan(1))));
+    if (!runs.empty() || found.size() == 1) return loadRun(chooseRun(found, runs), task, options);
+    const Note others =
+        Note::warning("several_runs", "This is the newest run, {0}. Choose another with --run: {1}.",
+                      found.front().name, listRuns(std::span(found).subspan(1)));
+    try {
+        std::shared_ptr<Trace> trace = loadRun(found.front(), task, options);
+        trace->notes.push_back(others);
+        return trace;
+    } catch (const FileError& error) {
+        throw FileError(fmt::format("{}\n{}", error.what(), others.message()));
     }
-    return trace;
 }
 
 }  // namespace ridgeline

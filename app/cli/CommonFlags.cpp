@@ -61,14 +61,18 @@ void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional
     command.add_option_function<std::string>(flag, store, help)->type_name("N");
 }
 
+CLI::Option* addWord(CLI::App& command, const std::string& flag, std::string& word,
+                     const std::vector<std::string>& choices, const std::string& help) {
+    return command.add_option(flag, word, help)
+        ->check(CLI::IsMember(choices).description(""))
+        ->type_name(fmt::format("{}", fmt::join(choices, "|")));
+}
+
 void addOutputFlags(CLI::App& command, OutputFlags& output, const std::string& ownFormat) {
     std::vector<std::string> formats{"text", "csv", "json", "markdown"};
     if (!ownFormat.empty()) formats.push_back(ownFormat);
-    command
-        .add_option("--format", output.format,
-                    "text and markdown are for people; csv and json have every row and column")
-        ->check(CLI::IsMember(formats).description(""))
-        ->type_name(fmt::format("{}", fmt::join(formats, "|")));
+    addWord(command, "--format", output.format, formats,
+            "text and markdown are for people; csv and json have every row and column");
     command.add_option("-o,--output", output.file, "Write to this file")->type_name("FILE");
     const auto storeTop = [&output](const std::string& text) {
         const std::optional<std::int64_t> count = parseInteger(text);

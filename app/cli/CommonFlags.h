@@ -47,6 +47,9 @@ void addAssumptionFlags(CLI::App& command, AssumptionFlags& flags);
 void addPositiveNumber(CLI::App& command, const std::string& flag, std::optional<double>& number,
                        const std::string& help);
 
+CLI::Option* addWord(CLI::App& command, const std::string& flag, std::string& word,
+                     const std::vector<std::string>& choices, const std::string& help);
+
 /// An option whose value is the name of one of `choices`.
 template <typename Choices, typename Name, typename Target>
 CLI::Option* addChoice(CLI::App& command, const std::string& flag, const Choices& choices, Name nameOf,

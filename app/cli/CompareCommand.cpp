@@ -37,6 +37,10 @@ struct CompareArguments {
         if (!comparison.isPossible())
             throw FileError(comparison.a.step.time > 0 ? b.path : a.path,
                             "it has no device time, so --fail-over cannot be checked");
+        for (const auto& [source, trace] : {std::pair(&a, first), {&b, second}}) {
+            if (hasNote(trace->notes, "truncated") || hasNote(trace->notes, "damaged"))
+                throw FileError(source->path, "a part of it is lost, so --fail-over cannot be checked");
+        }
         if (!(numberIn(table.figure("delta_pct")) > failOver)) return ExitStatus::Done;
         std::fputs(fmt::format("ridgeline-cli: over the limit of {}%: {}\n", *failOver,
                                toPrintable(textIn(table.figure("headline"))))

@@ -29,10 +29,7 @@ Table hardwareTable() {
 }
 
 std::string precisionNamed(const std::string& dtype) {
-    std::string name = absl::AsciiStrToLower(dtype);
-    if (name == "bfloat16") name = "bf16";
-    if (isWordIn(name, "f16 f32 f64 f8 float16 float32 float64 float8"))
-        name = "fp" + name.substr(withoutTrailingDigits(name).size());
+    std::string name = precisionOfType(dtype);
     if (std::ranges::find(kPrecisions, name) == kPrecisions.end())
         throw UsageError(
             fmt::format("--dtype: \"{}\" is not one of {}", dtype, fmt::join(kPrecisions, ", ")));

@@ -97,11 +97,14 @@ void showCommandPalette(QWidget* parent, const QList<QAction*>& commands) {
             item->setData(Qt::UserRole, index);
         }
         list->setCurrentRow(0);
+        if (list->count() == 0)
+            (new QListWidgetItem(QObject::tr("No match"), list))->setFlags(Qt::NoItemFlags);
     };
     const auto run = [dialog, list, actions] {
         const QListWidgetItem* item = list->currentItem();
-        const QPointer<QAction> action =
-            item != nullptr ? actions[item->data(Qt::UserRole).toInt()] : nullptr;
+        const QPointer<QAction> action = item != nullptr && item->flags() != Qt::NoItemFlags
+                                             ? actions[item->data(Qt::UserRole).toInt()]
+                                             : nullptr;
         dialog->accept();
         if (action) action->trigger();
     };
@@ -135,31 +138,34 @@ void showKeys(QWidget* parent) {
                      {QObject::tr("M"), QObject::tr("Mark the selection and its length")},
                      {QObject::tr("0"), QObject::tr("Show the whole capture")},
                      {QObject::tr("←  →   or   ,  ."), QObject::tr("Previous and next event")},
+                     {QObject::tr("Shift+↑  Shift+↓"), QObject::tr("An event in the lane above or below")},
                      {QObject::tr("1  2  3  4"), QObject::tr("Drag to select, pan, zoom, measure")},
                      {QObject::tr("L"), QObject::tr("Show all launch arrows")},
                      {QObject::tr("[  ]"), QObject::tr("Follow the event's launch arrow")},
                      {QObject::tr("Ctrl+P"), QObject::tr("Find a lane")},
                      {QObject::tr("Click a lane's name"), QObject::tr("Fold it; its pin keeps it on top")},
                  }));
-    layout->addLayout(
-        keyTable(QObject::tr("Everywhere"),
-                 {
-                     {QObject::tr("/   or   Ctrl+F"), QObject::tr("Search the whole capture")},
-                     {QObject::tr("Enter,  Shift+Enter"), QObject::tr("Next and previous match")},
-                     {QObject::tr("Esc"), QObject::tr("Deselect")},
-                     {QObject::tr("Shift+Esc"), QObject::tr("Clear all filters")},
-                     {QObject::tr("Ctrl+Z"), QObject::tr("Undo a change of selection")},
-                     {QObject::tr("Q"), QObject::tr("Show or hide the inspector")},
-                     {QObject::tr("Ctrl+1, Ctrl+2, …"), QObject::tr("Switch views")},
-                     {QObject::tr("Double click a row"), QObject::tr("Go to its events or ops")},
-                     {QObject::tr("Right click"), QObject::tr("Show in another view, or filter")},
-                     {QObject::tr("Ctrl+C"), QObject::tr("Copy the selected rows")},
-                     {QObject::tr("Ctrl+O"), QObject::tr("Open a file; with Shift, a folder")},
-                     {QObject::tr("Ctrl+D"), QObject::tr("Compare with a file; with Shift, swap")},
-                     {QObject::tr("Ctrl+E"), QObject::tr("Export a report")},
-                     {QObject::tr("Ctrl+Shift+P"), QObject::tr("Find a command")},
-                     {QObject::tr("?"), QObject::tr("This list")},
-                 }));
+    layout->addLayout(keyTable(
+        QObject::tr("Everywhere"),
+        {
+            {QObject::tr("/   or   Ctrl+F"), QObject::tr("Search the whole capture")},
+            {QObject::tr("Enter,  Shift+Enter"), QObject::tr("Next and previous match")},
+            {QObject::tr("Esc"), QObject::tr("Deselect")},
+            {QObject::tr("Shift+Esc"), QObject::tr("Clear all filters")},
+            {QObject::tr("Ctrl+Z"), QObject::tr("Undo a change of selection")},
+            {QObject::tr("Q"), QObject::tr("Show or hide the inspector")},
+            {QObject::tr("Ctrl+1, Ctrl+2, …"), QObject::tr("Switch views")},
+            {QObject::tr("Double click a row"), QObject::tr("Go to its events or ops")},
+            {QObject::tr("Tab,  ↑  ↓,  Enter"), QObject::tr("Next control; pick within it; open")},
+            {QObject::tr("Right click,  Menu key"), QObject::tr("Show in another view, filter or sort")},
+            {QObject::tr("Ctrl+C"), QObject::tr("Copy the selected rows")},
+            {QObject::tr("Ctrl+O"), QObject::tr("Open a file; with Shift, a folder")},
+            {QObject::tr("Ctrl+D"), QObject::tr("Compare with a file; with Shift, swap")},
+            {QObject::tr("F5,  Ctrl+W"), QObject::tr("Reload; close")},
+            {QObject::tr("Ctrl+E"), QObject::tr("Export a report")},
+            {QObject::tr("Ctrl+Shift+P"), QObject::tr("Find a command")},
+            {QObject::tr("?"), QObject::tr("This list")},
+        }));
     new QShortcut(Qt::Key_Question, dialog, [dialog] { dialog->close(); });
     dialog->open();
 }

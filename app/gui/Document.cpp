@@ -10,7 +10,7 @@
 #include "model/base/Text.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
-#include "widgets/pages/AnalysisPage.h"
+#include "widgets/pages/Pages.h"
 #include "widgets/panels/SelectionBar.h"
 #include "widgets/panels/Sidebar.h"
 
@@ -96,8 +96,8 @@ QWidget* Document::makeSidebar() {
             [this, name] { showView(name); });
         action->setIcon(themedIcon(viewIconName(name.toStdString())));
         action->setCheckable(true);
-        sidebar->addView(group->addAction(action),
-                         analysis != nullptr ? toQString(localTitle(analysis->section)) : QString());
+        action->setData(analysis != nullptr ? toQString(localTitle(analysis->section)) : QString());
+        sidebar->addView(group->addAction(action), action->data().toString());
     }
     inspectorToggle_ = addCommand(viewCommands_, tr("Inspector"), {Qt::Key_Q}, [this] {
         inspectorChoice_ = inspector_->isHidden();

@@ -30,7 +30,7 @@ public:
     QString currentView() const { return pages_->currentWidget()->objectName(); }
     void showView(const QString& name);
 
-    /// For the window's menus.
+    /// For the window's menus. A view's command has its section as its data.
     const QList<QAction*>& viewCommands() const { return viewCommands_; }
     const QList<QAction*>& selectionCommands() const { return selectionCommands_; }
     const QList<QAction*>& timelineCommands() const { return timeline_->commands(); }

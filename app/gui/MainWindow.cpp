@@ -68,6 +68,10 @@ MainWindow::MainWindow(Mode mode)
     layout->addWidget(status_);  // below, so that nothing moves under the pointer when it shows
     setCentralWidget(centre);
     addMenus();
+    Job::onOtherFailure() = [window = QPointer(this)](const QString& message) {
+        if (window) window->fail(message);
+    };
+    connect(qApp, &QApplication::focusChanged, centre, markCardOfFocus);
     if (mode_ == Mode::Unattended || !restoreGeometry(settings::windowGeometry()))
         resize(QSize(1440, 900).boundedTo(screen()->availableSize().shrunkBy({4, 40, 4, 8})));
 
@@ -122,9 +126,16 @@ void MainWindow::reopenInNewWindow() {
     const std::vector<Loader::Loaded> captures = openCaptures();
     auto* next = new MainWindow(mode_);
     next->setAttribute(Qt::WA_DeleteOnClose);
+    next->loader_.options() = loader_.options();
+    next->alignClocks_->setChecked(alignClocks_->isChecked());
     next->restoreGeometry(saveGeometry());
     next->show();
     if (!captures.empty()) next->showWhenLoaded(workspace_->currentView(), false)(captures);
+    for (std::size_t run = 0; run < captures.size(); ++run) {
+        CaptureState& state = next->workspace_->runs()[run]->state();
+        state.setSelection(workspace_->runs()[run]->state().selection());
+        state.setFocus({workspace_->runs()[run]->state().focus().subject});
+    }
     workspace_->setRuns({});
     close();
 }
@@ -181,10 +192,9 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst) {
 Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
     auto* run = new Document(loaded, captureMenu_, exportMenu_, workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
-    if (given_ != Assumptions()) run->state().setAssumptions(given_);
+    run->state().setAssumptions(run->state().assumptions().overlaidWith(given_));
     if (isSample(loaded.run)) giveSampleItsHardware(run->state());
     run->showView("overview");
-    connect(&run->state(), &CaptureState::failed, this, &MainWindow::fail);
     connect(&run->state(), &CaptureState::hardwareFileRequested, this, &MainWindow::browseForHardware,
             Qt::QueuedConnection);
     return run;

@@ -33,7 +33,7 @@ public:
     void openLink(const Link& link);
     /// As run B, beside the open run A.
     void compareWith(const std::filesystem::path& path);
-    /// For the next captures that open, in place of what was remembered about them.
+    /// For the next captures that open, on top of what was remembered about them.
     void assume(Assumptions assumptions) { given_ = std::move(assumptions); }
 
     Workspace& workspace() const { return *workspace_; }
@@ -67,6 +67,7 @@ private:
     void addThemeMenu();
     void addLanguageMenu();
     void fillRecentMenu(QMenu* menu);
+    void addViewCommands(const QList<QAction*>& commands);
     void updateMenus();
 
     QString browse(bool forFolder);
@@ -96,7 +97,9 @@ private:
     QMenu* viewMenu_ = nullptr;
     QMenu* timelineMenu_ = nullptr;
     QList<QPointer<QAction>> viewCommands_;
+    QList<QMenu*> viewSections_;
     QList<QAction*> needAnyRun_;
+    QAction* alignClocks_ = nullptr;
     QAction* chooseRun_ = nullptr;
     QAction* swap_ = nullptr;
     QAction* excerpt_ = nullptr;

@@ -30,14 +30,14 @@ void MainWindow::addMenus() {
     selectionMenu_ = menuBar()->addMenu(tr("&Selection"));
     viewMenu_ = menuBar()->addMenu(tr("&View"));
     viewMenu_->addSeparator();
-    QAction* align = viewMenu_->addAction(tr("Align Hosts' Clocks"), this, [this](bool aligns) {
+    alignClocks_ = viewMenu_->addAction(tr("Align Hosts' Clocks"), this, [this](bool aligns) {
         loader_.options().alignClocks = aligns;
         if (std::ranges::any_of(workspace_->runs(),
                                 [](const Document* run) { return run->run().files.size() > 1; }))
             reload();
     });
-    align->setCheckable(true);
-    align->setChecked(true);
+    alignClocks_->setCheckable(true);
+    alignClocks_->setChecked(true);
     addThemeMenu();
     addLanguageMenu();
     timelineMenu_ = menuBar()->addMenu(tr("&Timeline"));
@@ -137,7 +137,7 @@ void MainWindow::addLanguageMenu() {
     for (const auto& [code, name] : QList<Language>{{{}, tr("Language of the Desktop")}} + languages()) {
         QAction* action = menu->addAction(name, this, [this, chosen = code] {
             settings::setLanguage(chosen);
-            useLanguage(chosen.isEmpty() ? languageFor(QLocale::system().uiLanguages()) : chosen);
+            useLanguage(chosen);
             reopenInNewWindow();
         });
         group->addAction(action)->setCheckable(true);
@@ -156,16 +156,38 @@ void MainWindow::fillRecentMenu(QMenu* menu) {
     menu->addAction(tr("Clear Recent"), this, &settings::clearRecentPaths)->setEnabled(!paths.isEmpty());
 }
 
+// A submenu for each of the sidebar's sections, since one list would be taller than a small screen.
+void MainWindow::addViewCommands(const QList<QAction*>& commands) {
+    QAction* const end = viewMenu_->actions().front();
+    for (QAction* command : commands) {
+        const QString section = command->data().toString();
+        if (section.isEmpty()) {
+            viewMenu_->insertAction(end, command);
+            viewCommands_ << command;
+            continue;
+        }
+        if (viewSections_.isEmpty() || viewSections_.back()->title() != section) {
+            viewSections_ << new QMenu(section, viewMenu_);
+            viewMenu_->insertMenu(end, viewSections_.back());
+        }
+        viewSections_.back()->addAction(command);
+    }
+}
+
 void MainWindow::updateMenus() {
     for (const QPointer<QAction>& action : std::exchange(viewCommands_, {})) {
         if (action) viewMenu_->removeAction(action);
+    }
+    for (QMenu* section : std::exchange(viewSections_, {})) {
+        viewMenu_->removeAction(section->menuAction());
+        section->clear();
+        section->deleteLater();
     }
     selectionMenu_->clear();
     timelineMenu_->clear();
     const Document* run = document();
     if (run != nullptr) {
-        viewCommands_ = {run->viewCommands().begin(), run->viewCommands().end()};
-        viewMenu_->insertActions(viewMenu_->actions().front(), run->viewCommands());
+        addViewCommands(run->viewCommands());
         selectionMenu_->addActions(run->selectionCommands());
         timelineMenu_->addActions(run->timelineCommands());
     }

@@ -4,6 +4,7 @@
 
 #include "model/analysis/Expected.h"
 #include "model/analysis/Overview.h"
+#include "model/base/Error.h"
 #include "model/io/Output.h"
 #include "model/table/Writers.h"
 #include "widgets/charts/BarList.h"
@@ -24,7 +25,12 @@ std::vector<ReportSection> sectionsOfRun(const Query& query) {
     std::vector<ReportSection> sections;
     for (const Analysis& analysis : analyses()) {
         if (analysis.name == "info" || analysis.name == "graph") continue;
-        Table table = analysis.run(query);
+        Table table;
+        try {
+            table = analysis.run(query);
+        } catch (const UsageError&) {
+            if (sections.empty()) throw;  // or else only this view has nothing for the selection
+        }
         if (table.rows.empty() && !sections.empty()) continue;
         sections.push_back({std::string(analysis.name), std::string(analysis.title),
                             std::string(analysis.summary), std::move(table)});
@@ -111,7 +117,7 @@ void Report::draw(std::string_view section, const std::string& name, QWidget& ch
                                                 sections_->begin());
     if (place == sections_->size()) return;
     pictures_.push_back(
-        {place, name, chart.accessibleName().toStdString(), Picture{&chart, caption_, size}.image()});
+        {place, name, (*sections_)[place].title + ": " + name, Picture{&chart, caption_, size}.image()});
 }
 
 void Report::drawRun(CaptureState& state) {
@@ -119,7 +125,7 @@ void Report::drawRun(CaptureState& state) {
         PieChart pie(state);
         pie.setTable(overview, kBudgetSection);
         draw("overview", "budget", pie, {kReportWidth * 3 / 10, 520});
-        const bool hasScopes = std::ranges::count(overview->notes, "no_scopes", &Note::code) == 0;
+        const bool hasScopes = !hasNote(overview->notes, "no_scopes");
         for (const std::string_view section :
              {hasScopes ? kScopesSection : kCategoriesSection, kOpsSection}) {
             BarList list(state);

@@ -1,7 +1,9 @@
 #include "app/gui/StartPage.h"
 
-#include <QFileInfo>
 #include <QPushButton>
+#include <QTabBar>
+
+#include <array>
 
 #include "app/gui/Settings.h"
 #include "widgets/common/Controls.h"
@@ -21,22 +23,47 @@ QFrame* startCard(const QString& title, QLayout* content) {
     return card;
 }
 
+struct Recipe {
+    const char* framework;
+    const char* code;
+};
+
+constexpr std::array kRecipes{
+    Recipe{"JAX",
+           "with jax.profiler.trace(\"logs\"):\n"
+           "    for _ in range(5):\n"
+           "        state = train_step(state, batch)\n"
+           "    jax.block_until_ready(state)"},
+    Recipe{"TensorFlow",
+           "with tf.profiler.experimental.Profile(\"logs\"):\n"
+           "    for _ in range(5):\n"
+           "        loss = train_step(batch)\n"
+           "    loss.numpy()"},
+    Recipe{"PyTorch",
+           "with torch.profiler.profile(\n"
+           "        record_shapes=True, with_stack=True) as p:\n"
+           "    for _ in range(5): train_step(batch)\n"
+           "p.export_chrome_trace(\"logs/run.json\")"},
+    Recipe{"Ascend", "msprof --output=logs \\\n    --application=\"python train.py\""}};
+
 QLayout* captureRecipe() {
-    QLabel* code = makeLabel(
-        "with jax.profiler.trace(\"logs\"):\n"
-        "    for _ in range(5):\n"
-        "        state = train_step(state, batch)\n"
-        "    jax.block_until_ready(state)");
+    auto* frameworks = new QTabBar;
+    frameworks->setAccessibleName(StartPage::tr("How to capture"));
+    frameworks->setDrawBase(false);
+    frameworks->setExpanding(false);
+    frameworks->setFocusPolicy(Qt::TabFocus);
+    QLabel* code = makeLabel();
     code->setFont(codeFont());
+    code->setAlignment(Qt::AlignTop);
+    code->setMinimumHeight(4 * code->fontMetrics().lineSpacing());
     code->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QLabel* advice = makeLabel(
-        StartPage::tr(
-            "Then open the logs folder. In TensorFlow, use tf.profiler.experimental.Profile(\"logs\")."),
-        true);
-    advice->setWordWrap(true);
+    QObject::connect(frameworks, &QTabBar::currentChanged, code,
+                     [code](int index) { code->setText(kRecipes.at(index).code); });
+    for (const Recipe& recipe : kRecipes) frameworks->addTab(recipe.framework);
     auto* layout = makeLayout<QVBoxLayout>(nullptr, {}, 10);
+    layout->addWidget(frameworks);
     layout->addWidget(code);
-    layout->addWidget(advice);
+    layout->addWidget(makeLabel(StartPage::tr("Then open the logs folder."), true));
     return layout;
 }
 

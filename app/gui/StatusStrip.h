@@ -8,7 +8,7 @@
 
 namespace ridgeline {
 
-/// A load's progress, an error or what was saved, above whatever is open, which stays usable.
+/// A load's progress, an error or what was saved, below whatever is open, which stays usable.
 class StatusStrip : public QFrame {
     Q_OBJECT
 

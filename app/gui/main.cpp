@@ -177,8 +177,7 @@ int runApplication(const Options& options, char* programName) {
     std::setlocale(LC_NUMERIC, "C");  // NOLINT(concurrency-mt-unsafe): no job has started
     QString language = QString::fromStdString(options.language);
     if (language.isEmpty() && !unattended) language = ridgeline::settings::language();
-    ridgeline::useLanguage(language.isEmpty() ? ridgeline::languageFor(QLocale::system().uiLanguages())
-                                              : language);
+    ridgeline::useLanguage(language);
 
     unattended ? exportAndExit(options) : showWindow(options);
     ridgeline::Job::settle();  // cancelled jobs must stop before the application goes

@@ -1,7 +1,6 @@
 #include "app/mcp/Answer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "model/base/Error.h"
@@ -55,7 +54,7 @@ Json notesJson(const std::vector<Note>& notes) {
                  {"message", fmt::format("{} more notes are left out.", notes.size() - kMostNotes)}});
             break;
         }
-        all.push_back({{"level", note.levelName()}, {"code", note.code}, {"message", note.message()}});
+        all.push_back(jsonOf(note));
     }
     return all;
 }
@@ -70,37 +69,20 @@ void Answer::setRows(std::string key, std::vector<Json> rows) {
     row = [all = std::move(rows)](std::size_t index) { return all[index]; };
 }
 
-Json jsonOf(const Cell& cell) {
-    if (const auto* real = std::get_if<double>(&cell)) {
-        const bool isWhole = *real == std::floor(*real) && std::abs(*real) < 9e18;
-        return isWhole ? Json(static_cast<std::int64_t>(*real)) : Json(*real);
-    }
-    if (const auto* whole = std::get_if<std::int64_t>(&cell)) return *whole;
-    if (const auto* flag = std::get_if<bool>(&cell)) return *flag;
-    return isKnown(cell) ? Json(textIn(cell)) : Json();
-}
-
 std::string lineOf(const Json& value) {
     return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Answer answerOf(Table table) {
-    Answer answer{.fields = {{"view", table.view}, {"summary", Json::object()}},
+    Answer answer{.fields = {{"view", table.view}, {"summary", figuresJson(table)}},
                   .notes = table.notes,
                   .rowsKey = "rows",
                   .rowCount = table.rows.size(),
                   .ranking = table.ranking()};
-    for (const Figure& figure : table.figures)
-        answer.fields["summary"][std::string(figure.key)] = jsonOf(figure.value);
     for (const Row& row : table.rows) {
         for (const Cell& cell : row.cells) answer.memory += sizeof(Cell) + textIn(cell).size();
     }
-    answer.row = [all = std::move(table)](std::size_t index) {
-        Json row = Json::object();
-        for (std::size_t column = 0; column < all.columns.size(); ++column)
-            row[std::string(all.columns[column].key)] = jsonOf(all.rows[index].cells[column]);
-        return row;
-    };
+    answer.row = [all = std::move(table)](std::size_t index) { return rowJson(all, all.rows[index]); };
     return answer;
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/mcp/Parameters.h"
+#include "model/table/JsonValues.h"
 #include "model/table/Table.h"
 
 namespace ridgeline::mcp {
@@ -23,8 +24,6 @@ struct Answer {
 
 /// As the command line's JSON has it.
 Answer answerOf(Table table);
-
-Json jsonOf(const Cell& cell);
 
 /// Valid JSON on one line, whatever bytes its strings hold.
 std::string lineOf(const Json& value);

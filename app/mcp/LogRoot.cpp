@@ -87,7 +87,13 @@ std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task
         std::vector<FileStamp> files = stampsOf(run);  // before reading, so that a change meanwhile is seen
         if (!open || open->files != files) {
             open_.remove(std::exchange(open, nullptr));
-            open = std::make_shared<OpenRun>(OpenRun{name, run, load(run, task), ++loads_, std::move(files)});
+            // It may be open by another name, such as its path.
+            const auto twin = std::ranges::find_if(open_, [&](const auto& each) {
+                return each->run.files == run.files && each->files == files;
+            });
+            open = std::make_shared<OpenRun>(OpenRun{name, run,
+                                                     twin != open_.end() ? (*twin)->trace : load(run, task),
+                                                     ++loads_, std::move(files)});
         }
         open->folders = std::move(folders);
     }

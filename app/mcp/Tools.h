@@ -29,7 +29,7 @@ struct Tool {
 
 Parameter runParameter(std::string name = "run");
 
-/// Hardware, costs and the job's figures.
+/// Hardware and costs.
 Parameters assumptionParameters();
 
 /// The lists, one after another.

@@ -32,7 +32,7 @@ Parameters optionParameters(const Analysis& analysis) {
         parameters.push_back({argumentFor(setting.flag), Parameter::Type::Text, std::string(setting.help)});
     for (const Toggle& toggle : analysis.toggles)
         parameters.push_back({argumentFor(toggle.flag), Parameter::Type::Flag, std::string(toggle.help)});
-    if (analysis.name == "efficiency" || analysis.name == "overview") {
+    if (analysis.takesWorkload()) {
         parameters.push_back(
             {"model_flops", Parameter::Type::Amount, "In one step of the whole job, for MFU"});
         parameters.push_back({"tokens", Parameter::Type::Amount, "In one step of the whole job"});

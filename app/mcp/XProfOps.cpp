@@ -7,8 +7,9 @@
 #include <map>
 
 #include "model/analysis/Budget.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/base/Error.h"
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/compare/CompareTables.h"
 
@@ -126,8 +127,7 @@ std::vector<FrameworkOp> frameworkOpsOf(const Query& query) {
 Answer xprofOverview(const Call& call) {
     const Query query = call.query({}, {.withoutFindings = true});
     const Table overview = analysisNamed("overview").run(query);
-    Budget budget;
-    for (const Budget& each : budgetsOf(query, selectedWindows(query.trace, {}))) budget.add(each);
+    const Budget budget = totalBudget(query, selectedWindows(query.trace, {}));
     const auto orMissing = [](const Cell& cell) { return isKnown(cell) ? jsonOf(cell) : Json("N/A"); };
     const std::optional<double> step = numberIn(overview.figure("step_ps"));
     Answer answer{.notes = overview.notes};

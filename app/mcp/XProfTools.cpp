@@ -114,13 +114,14 @@ Answer rawTable(const Call& call) {
     Selection selection{.ops = {.module = call.arguments.text("module_name")}};
     if (const auto host = call.arguments.find<std::string>("host"); host && host != "ALL_HOSTS")
         selection.hosts = {*host};
-    // XProf puts the program's id after its name.
+    // XProf puts the program's id after its name. Only a memory plan goes by it.
+    const ViewOptions options{.program = selection.ops.module};
     if (std::string& module = selection.ops.module; module.ends_with(')'))
         module.erase(std::min(module.rfind('('), module.size()));
     const std::string_view view = std::ranges::find(kRawViews, tag, &TagAndView::first)->second;
     Answer answer = tag == "trace_viewer" ? hostEvents(call.trace(), selection)
                     : view.empty()        ? frameworkOpsIn(call.query(selection), {})
-                                          : answerOf(analysisNamed(view).run(call.query(selection)));
+                                          : answerOf(analysisNamed(view).run(call.query(selection, options)));
     answer.rowsKey = "rows";
     answer.fields["tag"] = tag;
     return answer;

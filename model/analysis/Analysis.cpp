@@ -35,7 +35,7 @@ namespace {
 
 constexpr std::array kOpGroupings{Grouping::Op,   Grouping::Category, Grouping::Scope, Grouping::Source,
                                   Grouping::Kind, Grouping::Module,   Grouping::Name};
-constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope};
+constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope, Grouping::Name};
 
 constexpr std::array kScopeToggles{
     Toggle{"--merge-siblings", "Merge siblings", "Show layer_0, layer_1 and so on as one layer_*",
@@ -88,8 +88,13 @@ constexpr std::array kAnalyses{
     Analysis{"budget", "Budget", "Time",
              "Each device's time as compute, communication, data movement and idle", budgetTable},
     Analysis{"gaps", "Idle gaps", "Time", "The longest idle gaps, and what the host did in them", gapsTable},
-    Analysis{"noncompute", "Overhead", "Time", "Copies, casts, layout changes and waits, by source line",
-             nonComputeTable},
+    Analysis{"noncompute",
+             "Overhead",
+             "Time",
+             "Copies, casts, layout changes and waits, by source line",
+             nonComputeTable,
+             {},
+             std::span(kScopeToggles).first(1)},
     Analysis{"efficiency", "Efficiency", "Devices",
              "FLOP and bandwidth utilisation, clock speed, MFU and tokens per second", efficiencyTable},
     Analysis{"collectives", "Collectives", "Devices",
@@ -176,8 +181,7 @@ Table Analysis::run(const Query& query) const {
                                             formatTime(query.trace.span.start),
                                             formatTime(query.trace.span.end)));
     }
-    if (!query.selection.steps.empty() &&
-        std::ranges::count(table.notes, "steps_inferred", &Note::code) == 0) {
+    if (!query.selection.steps.empty() && !hasNote(table.notes, "steps_inferred")) {
         noteInferredSteps(query.trace, selectedWindows(query.trace, query.selection), table.notes);
     }
     query.assumptions.noteCosts(query.trace, table.notes);

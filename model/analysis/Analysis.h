@@ -38,8 +38,9 @@ struct ViewOptions {
     bool byIteration = false;  ///< a scope for each iteration of a layer loop
     bool stacks = false;       ///< source lines as a tree of calls
     bool rules = false;        ///< under each kernel, what each rule made of its counters
-    bool keepChoices =
-        false;  ///< list the steps or iterations that are not selected too, so that another can be chosen
+    /// For a chart or picker: the steps or iterations that are not selected are listed too, so that another
+    /// can be chosen; a long curve is thinned; and a choice that the selection lacks is no error.
+    bool forWindow = false;
 
     bool overTime = false;  ///< memory in use at each moment, instead of what is alive at the peak
     bool withoutFindings = false;
@@ -120,6 +121,9 @@ struct Analysis {
     std::span<const Grouping> groupings;
     std::span<const Toggle> toggles;
     std::span<const Setting> settings;
+
+    /// Whether it uses the job's FLOPs, tokens and devices.
+    bool takesWorkload() const { return name == "overview" || name == "efficiency"; }
 
     /// The table with the capture's notes before its own. Throws UsageError and Cancelled.
     Table run(const Query& query) const;

@@ -36,6 +36,11 @@ UserCost ruleFrom(const nlohmann::json& entry) {
 
 }  // namespace
 
+Assumptions Assumptions::overlaidWith(const Assumptions& given) const {
+    return {given.hardware ? given.hardware : hardware, given.costs.empty() ? costs : given.costs,
+            given.workload == Workload() ? workload : given.workload};
+}
+
 const UserCost* Assumptions::ruleFor(const Op& op) const {
     if (costs.empty() || op.role == OpRole::Container) return nullptr;
     const std::string qualified = qualifiedName(op);

@@ -42,6 +42,9 @@ struct Assumptions {
     /// Says how many ops have the user's costs, and which rules did nothing.
     void noteCosts(const Trace& trace, std::vector<Note>& notes) const;
 
+    /// With each part that `given` has in place of this one's.
+    Assumptions overlaidWith(const Assumptions& given) const;
+
     bool operator==(const Assumptions&) const = default;
 };
 

@@ -5,12 +5,16 @@
 #include "model/analysis/KernelFit.h"
 #include "model/analysis/Kernels.h"
 #include "model/analysis/Matmuls.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/base/Error.h"
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
 namespace {
+
+constexpr std::array<const char*, kPipeCount> kPipeNames{"cube pipe", "vector pipe", "scalar pipe", "MTE1",
+                                                         "MTE2",      "MTE3",        "fixpipe"};
 
 /// The window's choice, or the longest of that name. By default, the longest whose costs are known.
 const OpTotal* chooseOp(const Query& query, const std::vector<OpTotal>& totals) {
@@ -53,7 +57,6 @@ std::string describeLaunch(const Kernel& kernel) {
     add(kernel.achievedOccupancyPercent, Unit::Percent, "achieved");
     add(kernel.waves, Unit::Number, "waves as counted");
     add(kernel.tensorPercent, Unit::Percent, "matrix units");
-    constexpr std::array kPipeNames{"cube", "vector", "scalar", "MTE1", "MTE2", "MTE3", "fixpipe"};
     for (std::size_t pipe = 0; pipe < kPipeCount; ++pipe)
         add(kernel.pipePercent.at(pipe) > 0 ? kernel.pipePercent.at(pipe) : std::nullopt, Unit::Percent,
             kPipeNames.at(pipe));
@@ -88,6 +91,23 @@ std::string_view directionFor(std::string_view pattern) {
                   "Move fewer bytes: reuse data in shared memory, fuse, or use a narrower type.")};
     const auto* found = std::ranges::find(kDirections, pattern, &std::pair<const char*, const char*>::first);
     return found == kDirections.end() ? "" : found->second;
+}
+
+/// A pipe that is nearly always busy is the limit, whatever the roofline says.
+std::string directionForPipes(const Kernel& kernel) {
+    constexpr double kSaturated = 80;
+    const auto* busiest = std::ranges::max_element(kernel.pipePercent);
+    if (!(*busiest >= kSaturated)) return {};
+    const auto pipe = static_cast<Pipe>(busiest - kernel.pipePercent.begin());
+    const char* advice =
+        "Move fewer bytes, in larger aligned blocks: larger tiles, a narrower type, or fusion with a "
+        "neighbour.";
+    if (pipe == Pipe::Cube || pipe == Pipe::Vector)
+        advice = "Only less arithmetic, or a narrower type, helps.";
+    if (pipe == Pipe::Scalar)
+        advice = "Move index arithmetic and branches out of its inner loops, or use larger tiles.";
+    return fmt::format("Its {} is busy {} of the time. {}", kPipeNames.at(static_cast<std::size_t>(pipe)),
+                       formatQuantity(busiest->value_or(0), Unit::Percent), advice);
 }
 
 class ReportWriter {
@@ -134,7 +154,7 @@ private:
         if (peaks_.known()) run.peakBytesPerSecond = peaks_.bytesPerSecond[fit_.tightestMemory];
         if (fit_.tightestMemory == MemoryPath::Hbm)
             run.copyBytesPerSecond = peaks_.copyRateFor(run.bytes.value_or(0));
-        if (kernels_.empty() || !device_.name.starts_with("GPU")) return run;
+        if (kernels_.empty() || !device_.is(DeviceSort::Gpu)) return run;
         constexpr double kUsualThreadsPerUnit = 2048;
         const Kernel& kernel = *kernels_.front();
         run.blocks = blocksIn(kernel.grid);
@@ -158,8 +178,6 @@ private:
                         formatCell(percentCell(total_.self, allSelf), Unit::Percent), formatTime(total_.self),
                         total_.count == 1 ? "1 run" : formatCount(total_.count) + " runs", range));
         if (run.flops || run.bytes) {
-            constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author",
-                                          "you",         "its shapes",     "hardware counters"};
             const std::string_view precision = query_.costOf(op_).precision;
             add("Evidence",
                 fmt::format("A run has {}{} and {} of {} traffic, according to {}.",
@@ -167,14 +185,13 @@ private:
                                           : (run.flops ? "no FLOPs" : "unknown FLOPs"),
                             precision.empty() ? "" : fmt::format(" in {}", precision),
                             run.bytes ? formatQuantity(*run.bytes, Unit::Bytes) : "an unknown amount",
-                            memoryPathName(fit_.tightestMemory),
-                            kOrigins.at(static_cast<std::size_t>(total_.costOrigin))));
+                            memoryPathName(fit_.tightestMemory), whoCounted(total_.costOrigin)));
         }
-        for (const auto& [what, text] : {std::pair("Category", op_.category),
-                                         {"Shape", op_.shape},
-                                         {"Scope", op_.scope},
-                                         {"Source", op_.source}})
-            add("Evidence", text.empty() ? "" : fmt::format("{}: {}", what, elideMiddle(text, 160)));
+        for (const auto& [what, text] : {std::pair("Category: ", op_.category),
+                                         {"Shape: ", op_.shape},
+                                         {"Scope: ", op_.scope},
+                                         {"Source: ", op_.source}})
+            add("Evidence", text.empty() ? "" : what + elideMiddle(text, 160));
         for (const Kernel* kernel : kernels_ | std::views::take(4)) {
             add("Evidence", describeLaunch(*kernel));
             for (const Diagnosis& each : kernel->diagnoses) {
@@ -208,6 +225,7 @@ private:
         for (const Diagnosis& each : longest.diagnoses) {
             if (each.verdict == Diagnosis::Verdict::Found) add("Direction", directionFor(each.pattern));
         }
+        add("Direction", directionForPipes(longest));
         if (table_.rows.size() > before && !(used >= 90)) return;
         for (const std::string_view direction : directionsFor(run, table_)) add("Direction", direction);
         if (table_.rows.size() == before)

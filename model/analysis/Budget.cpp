@@ -169,6 +169,12 @@ std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> 
     return budgets;
 }
 
+Budget totalOf(std::span<const Budget> budgets) {
+    Budget total;
+    for (const Budget& each : budgets) total.add(each);
+    return total;
+}
+
 Table budgetTable(const Query& query) {
     Table table{.columns = {
                     {"host", "Host", Unit::Text},
@@ -177,7 +183,7 @@ Table budgetTable(const Query& query) {
                      "Each instant goes to one part, so communication is only what compute does not hide"},
                     {"time_ps", "Time", Unit::Time},
                     {"share_pct", "Share", Unit::Percent,
-                     "Of the device's window: the selected time, or else its first op to its last"},
+                     "Of the device's window: the selected time, or else the span of its ops and steps"},
                 }};
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const std::vector<Budget> budgets = budgetsOf(query, windows);

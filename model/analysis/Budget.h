@@ -40,6 +40,11 @@ int precedenceOf(const Op& op);
 /// One budget for each window.
 std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows);
 
+Budget totalOf(std::span<const Budget> budgets);
+inline Budget totalBudget(const Query& query, std::span<const DeviceWindow> windows) {
+    return totalOf(budgetsOf(query, windows));
+}
+
 Table budgetTable(const Query& query);
 
 }  // namespace ridgeline

@@ -91,9 +91,9 @@ Link linkOf(const Query& query, const Op& op, const hlo::Signature& signature, D
     const Device& device = query.trace.devices[id];
     const std::optional<double> peak = query.peaksOf(id).linkBytesPerSecond;
     if (!op.interSlice.empty()) return {"DCN"};
-    if (device.name.starts_with("TPU")) return {"ICI", peak};
+    if (device.is(DeviceSort::Tpu)) return {"ICI", peak};
     // A rank's file does not say which machines its group spans.
-    if (!signature.groups || device.name.starts_with("CPU") || op.message) return {};
+    if (!signature.groups || device.is(DeviceSort::Cpu) || op.message) return {};
     // The table's GPU links end at the host, and the capture does not say what network lies beyond.
     const auto local = std::ranges::count(query.trace.devices, device.host, &Device::host);
     return signature.groups->reach < local ? Link{"in host", peak} : Link{"across hosts"};
@@ -195,6 +195,24 @@ void noteNoCommunication(const Trace& trace, std::vector<Note>& notes) {
     }
 }
 
+void noteUnmatchedRuns(const Query& query, std::span<const DeviceWindow> windows, std::vector<Note>& notes) {
+    Picoseconds all = 0;
+    Picoseconds unmatched = 0;
+    for (const DeviceWindow& window : windows) {
+        const Coverage selected = Coverage::of(window.ranges);
+        for (const Flight& flight : query.derived<Transfers>().devices[window.device].flights) {
+            const Picoseconds time = selected.within(flight.range);
+            all += time;
+            unmatched += flight.lastArrival ? 0 : time;
+        }
+    }
+    if (unmatched == all || unmatched <= all / 20) return;
+    notes.push_back(Note::info(
+        "unmatched_collectives",
+        "Waiting and transfer leave out {0} of the communication, whose runs match none on another device.",
+        formatCell(percentCell(unmatched, all), Unit::Percent)));
+}
+
 Table collectivesTable(const Query& query) {
     return collectivesIn(query, selectedWindows(query.trace, query.selection));
 }
@@ -233,6 +251,7 @@ Table collectivesIn(const Query& query, std::span<const DeviceWindow> windows) {
         {"overlap_pct", "Overlap", Unit::Percent, isOfAll ? percentCell(hidden, hidden + exposed) : Cell(),
          "Hidden over hidden and exposed"},
     };
+    noteUnmatchedRuns(query, windows, table.notes);
     noteNoCommunication(query.trace, table.notes);
     return table;
 }

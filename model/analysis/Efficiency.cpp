@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/analysis/Steps.h"
 #include "model/trace/OpSweep.h"
 
@@ -143,12 +143,10 @@ std::optional<Picoseconds> stepPeriod(const Trace& trace, std::span<const Device
     Picoseconds time = 0;
     std::int64_t periods = 0;
     for (const DeviceWindow& window : windows) {
-        const std::vector<Step>& all = trace.devices[window.device].steps;
         for (const Step& step : stepsIn(trace, window)) {
-            const auto next = std::ranges::upper_bound(all, step.range.start, {},
-                                                       [](const Step& each) { return each.range.start; });
+            const Step* next = trace.devices[window.device].stepAfter(step);
             // What lies between two parts of an excerpt is no gap.
-            if (step.isPartial || next == all.end() ||
+            if (step.isPartial || next == nullptr ||
                 (!trace.devices[window.device].excerpted.empty() && next->number != step.number + 1))
                 continue;
             time += next->range.start - step.range.start;

@@ -45,9 +45,7 @@ std::optional<Centre> findCentre(const Query& query, const std::vector<OpTotal>&
     }
     for (const OpTotal& total : totals) {
         const Op& op = trace.ops[total.op];
-        if (!op.program ||
-            !(name.empty() ? query.selection.ops.matches(op) : op.name == name || qualifiedName(op) == name))
-            continue;
+        if (!op.program || !(name.empty() ? query.selection.ops.matches(op) : isOpNamed(op, name))) continue;
         if (const std::optional<Centre> centre = in(*op.program, op.name)) return centre;
     }
     if (name.empty() || trace.programs.empty()) return std::nullopt;

@@ -199,8 +199,9 @@ Table heapTable(const Query& query) {
             table.notes.push_back(
                 Note::info("no_allocations",
                            "The capture has no allocator events. JAX and TensorFlow record them on TPU and "
-                           "GPU, in the .xplane.pb; PyTorch does with profile_memory=True. For what a "
-                           "compiled program needs, see Memory."));
+                           "GPU, in the .xplane.pb; PyTorch does with profile_memory=True. {0}",
+                           query.trace.programs.empty() ? "Any memory counters are on the timeline."
+                                                        : "For what a compiled program needs, see Memory."));
         return table;
     }
     std::vector<std::string> names;
@@ -209,7 +210,7 @@ Table heapTable(const Query& query) {
     const auto named =
         query.options.allocator.empty() ? names.begin() : std::ranges::find(names, query.options.allocator);
     // A picker's choice may have left the selection since.
-    if (named == names.end() && !query.options.keepChoices)
+    if (named == names.end() && !query.options.forWindow)
         throw UsageError(fmt::format("no allocator \"{}\" in the selection; there are {}",
                                      query.options.allocator, fmt::join(names, ", ")));
     const HeapPeak& peak = named == names.end() ? peaks.front() : peaks[named - names.begin()];

@@ -43,6 +43,8 @@ Table infoTable(const Query& query) {
         {"run", "Run", Unit::Text, textCell(trace.name)},
         {"devices", "Devices", Unit::Text, textCell(devices)},
         {"events", "Events", Unit::Count, events},
+        {"span_ps", "Length", Unit::Time, trace.hasTimeline() ? Cell(trace.span.duration()) : Cell(),
+         "From the first event to the last"},
     };
     return table;
 }

@@ -7,8 +7,9 @@
 #include "model/analysis/Gaps.h"
 #include "model/analysis/Kernels.h"
 #include "model/analysis/LoopTimes.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/base/Error.h"
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/hlo/Printer.h"
 #include "model/trace/Launches.h"
@@ -59,10 +60,7 @@ Section workSection(const Query& query, const Op& op, const OpTotal& total) {
     };
     addIfKnown(section, "FLOPs a run", per(total.flops, static_cast<double>(total.count)), Unit::Flops);
     addIfKnown(section, "Bytes a run", per(total.bytes, static_cast<double>(total.count)), Unit::Bytes);
-    constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author",
-                                  "you",         "its shapes",     "hardware counters"};
-    if (total.flops || total.bytes)
-        addIfKnown(section, "Counted by", kOrigins.at(static_cast<std::size_t>(total.costOrigin)));
+    if (total.flops || total.bytes) addIfKnown(section, "Counted by", whoCounted(total.costOrigin));
     if (!belongsOnRoofline(op)) return section;
     if (!total.flops && !total.bytes) addIfKnown(section, "FLOPs and bytes", "Unknown");
     const double seconds = toSeconds(total.unclipped);
@@ -93,14 +91,17 @@ void addHlo(const Trace& trace, const Op& op, std::vector<Section>& sections) {
     }
 }
 
-void addKernels(const Trace& trace, OpId id, std::vector<Section>& sections) {
-    Section launches{.title = "Kernels", .quotesNames = true};
+void addKernels(const Query& query, OpId id, std::vector<Section>& sections) {
+    const Trace& trace = query.trace;
+    Section launches{.title = "Kernels, longest first", .quotesNames = true};
     Section found{"Symptoms"};
-    const std::vector<KernelId> kernels = kernelsOf(trace, id);
+    const std::vector<KernelId> kernels =
+        trace.kernels.empty() ? std::vector<KernelId>()
+                              : kernelsByTime(query, id, selectedWindows(trace, query.selection));
     for (const KernelId each : std::span(kernels).first(std::min(kernels.size(), kListedItems))) {
         const Kernel& kernel = trace.kernels[each];
         if (!kernel.block.empty())
-            addIfKnown(launches, elideMiddle(shortKernelName(kernel.name), 28),
+            addIfKnown(launches, elideMiddle(shortKernelName(kernel.name), 60),
                        fmt::format("({}) × ({})", kernel.grid, kernel.block));
         std::vector<std::string> open;
         for (const Diagnosis& diagnosis : kernel.diagnoses) {
@@ -112,6 +113,8 @@ void addKernels(const Trace& trace, OpId id, std::vector<Section>& sections) {
         }
         addIfKnown(found, "Not evaluated", fmt::format("{}", fmt::join(open, ", ")));
     }
+    if (kernels.size() > kListedItems && !launches.properties.empty())
+        addIfKnown(launches, "…", fmt::format("{} more in Kernels", kernels.size() - kListedItems));
     sections.push_back(std::move(found));
     sections.push_back(std::move(launches));
 }
@@ -129,14 +132,14 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
     } else {
         result.sections.push_back({"All runs in the selection", {{"Runs", "None that count"}}});
     }
-    addKernels(query.trace, id, result.sections);
+    addKernels(query, id, result.sections);
     Section origin{.title = "Origin", .quotesValues = true};
     addIfKnown(origin, "Core", op.core);
     addIfKnown(origin, "Scope", op.scope);
     addIfKnown(origin, "Phase", op.phase ? phaseName(*op.phase) : "");
     addIfKnown(origin, "Source", op.source);
     addIfKnown(origin, "Module", op.module);
-    addIfKnown(origin, "Shape", op.shape);
+    addIfKnown(origin, op.message && !contains(op.shape, "[") ? "Payload" : "Shape", op.shape);
     addIfKnown(origin, "Name stack", op.nameStack);
     result.sections.push_back(std::move(origin));
     result.sections.push_back({"Source stack", {}, std::string(op.sourceStack)});
@@ -245,9 +248,7 @@ void describeSelectedTime(const Query& query, const Focus& focus, Inspection& re
     const std::optional<TimeRange>& range = query.selection.range;
     result.title = range ? "Selected range" : "The whole selection";
     if (range) result.sections.push_back(spanSection("Range", *range));
-    Budget budget;
-    for (const Budget& each : budgetsOf(query, selectedWindows(query.trace, query.selection)))
-        budget.add(each);
+    const Budget budget = totalBudget(query, selectedWindows(query.trace, query.selection));
     Section parts{"Device time"};
     for (const Part part : kParts) {
         if (budget[part] > 0)

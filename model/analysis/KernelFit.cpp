@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "model/analysis/RoofFit.h"
+
 namespace ridgeline {
 namespace {
 
@@ -72,7 +74,8 @@ std::vector<std::string_view> directionsFor(const KernelRun& run, const Table& f
     const std::optional<double> used = numberIn(fit.figure("utilization_pct"));
     const bool isMemoryBound = textIn(fit.figure("bound")) == "memory";
     if (!isKnown(fit.figure("bound")) && !(used >= 90)) return {};
-    if (numberIn(fit.figure("roof_pct")) > 100.5 || numberIn(fit.figure("compute_pct")) > 100.5)
+    if (numberIn(fit.figure("roof_pct")) > kOverRoofPercent ||
+        numberIn(fit.figure("compute_pct")) > kOverRoofPercent)
         return {
             "It beats the roof, so its FLOPs or bytes are overstated, its data came from a cache, or the "
             "peaks are too low. Check those first."};
@@ -141,8 +144,9 @@ Table utilizationTable(KernelRun run, const std::string& hardware) {
             "shared_bytes",
             "The blocks' bytes add up to more than the memory can deliver, so they share data through a "
             "cache. They are left out, and the kernel is held against the compute peak."));
-    if (numberIn(table.figure("copy_pct")) > 110 || numberIn(table.figure("compute_pct")) > 100.5 ||
-        numberIn(table.figure("memory_pct")) > 100.5)
+    if (numberIn(table.figure("copy_pct")) > 110 ||
+        numberIn(table.figure("compute_pct")) > kOverRoofPercent ||
+        numberIn(table.figure("memory_pct")) > kOverRoofPercent)
         table.notes.push_back(Note::warning("over_roof",
                                             "A rate is above its peak. Check the FLOPs, the bytes and the "
                                             "time, and that the data does not come from a cache."));

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -256,19 +256,6 @@ std::string symptomsOf(const Kernel& kernel) {
                : fmt::format("none in the {} of {} rules evaluated", evaluated, kernel.diagnoses.size());
 }
 
-std::vector<KernelId> kernelsOf(const Trace& trace, OpId op) {
-    std::set<KernelId> kernels;
-    for (const EventType& type : trace.types) {
-        if (type.op == op && type.kernel) kernels.insert(*type.kernel);
-    }
-    for (const Device& device : trace.devices) {
-        for (const UntimedRuns& runs : device.untimed) {
-            if (runs.op == op && runs.kernel) kernels.insert(*runs.kernel);
-        }
-    }
-    return {kernels.begin(), kernels.end()};
-}
-
 std::vector<KernelId> kernelsByTime(const Query& query, OpId op, std::span<const DeviceWindow> windows) {
     std::vector<std::pair<Picoseconds, KernelId>> ranked;
     for (const auto& [id, sums] : sumKernels(query, windows)) {
@@ -309,7 +296,7 @@ Table kernelsTable(const Query& query) {
         }
     }
     table.figures = {
-        {"kernels", "Kernels", Unit::Count, std::ssize(ranked)},
+        {"kernels", "Distinct kernels", Unit::Count, std::ssize(ranked)},
         {"total_ps", "Kernel time", Unit::Time, allTime,
          "Summed over devices. Kernels that overlap both count"},
         {"tensor_cores_pct", "Known to use tensor cores", Unit::Percent,

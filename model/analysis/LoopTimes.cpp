@@ -106,7 +106,7 @@ Table loopsTable(const Query& query) {
                              Never});
 
     Selection selection = query.selection;
-    if (query.options.keepChoices) selection.iteration.reset();
+    if (query.options.forWindow) selection.iteration.reset();
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, selection);
     std::vector<std::pair<double, std::vector<Row>>> loops;
     for (const Loop& loop : query.derived<Loops>().all) {

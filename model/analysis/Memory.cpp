@@ -172,11 +172,17 @@ Table memoryTable(const Query& query) {
         table.notes.push_back(
             Note::info("no_buffers",
                        "The capture embeds no compiled program with its buffer assignment. XLA jobs embed "
-                       "theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. For "
-                       "what a job allocated as it ran, see Allocators (heap)."));
+                       "theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. {0}",
+                       std::ranges::any_of(query.trace.types, &EventType::isOfAllocator)
+                           ? "For what the job allocated as it ran, see Allocators (heap)."
+                           : "For a PyTorch job's allocations, capture with profile_memory=True."));
         return table;
     }
     const PlannedProgram& program = chooseProgram(query, programs);
+    if (const OpFilter& filter = query.selection.ops;
+        filter.kind || !(filter.source + filter.category + filter.text).empty())
+        table.notes.push_back(
+            Note::info("filter_ignored", "Buffers follow only the filters on module, scope and phase."));
     std::vector<std::string> spaces;
     const std::int64_t space = chooseSpace(query.options.space, hlo::memorySpacesOf(*program.module), spaces);
     const hlo::MemoryPlan plan = hlo::memoryPlanOf(*program.module, space);

@@ -9,11 +9,15 @@
 #include "model/analysis/OpTotals.h"
 #include "model/hlo/Buffers.h"
 #include "model/trace/OpSignature.h"
+#include "model/trace/ScopePath.h"
+
 namespace ridgeline {
 namespace {
 
 struct AuditGroup {
     OpId heaviest{};
+    std::string scope;
+    std::int64_t ops = 0;
     OpTotal sum;
     std::set<std::string> changes;
 };
@@ -49,16 +53,19 @@ Table nonComputeTable(const Query& query) {
     const Trace& trace = query.trace;
     const std::vector<OpTotal> totals = sumOps(query);
     std::vector<AuditGroup> groups;
-    std::map<std::tuple<Kind, std::string_view, std::string_view, std::string_view>, std::size_t> byKey;
+    std::map<std::tuple<Kind, std::string_view, std::string, std::string_view>, std::size_t> byKey;
     Picoseconds listed = 0;
     for (const OpTotal& total : totals) {
         const Op& op = trace.ops[total.op];
         if (op.kind == Kind::Compute) continue;
         query.task.throwIfCancelled();
+        const std::string scope =
+            query.options.mergeSiblings ? withStarsForNumbers(op.scope) : std::string(op.scope);
         const auto [entry, isNew] =
-            byKey.try_emplace({op.kind, op.category, op.scope, op.source}, groups.size());
-        if (isNew) groups.push_back({total.op});
+            byKey.try_emplace({op.kind, op.category, scope, op.source}, groups.size());
+        if (isNew) groups.push_back({total.op, scope});
         AuditGroup& group = groups[entry->second];
+        ++group.ops;
         group.sum.self += total.self;
         group.sum.count += total.count;
         addKnown(group.sum.bytes, total.bytes);
@@ -74,6 +81,7 @@ Table nonComputeTable(const Query& query) {
         .columns =
             {
                 {"name", "Longest op", Unit::Text},
+                {"ops", "Of ops", Unit::Count, "How many ops the row sums"},
                 {"self_ps", "Self time", Unit::Time,
                  "Of all ops of this category, scope and source line, summed over devices"},
                 {"share_pct", "Share", Unit::Percent, "Of the self time of all ops, compute included"},
@@ -93,10 +101,10 @@ Table nonComputeTable(const Query& query) {
     for (const AuditGroup& group : groups) {
         const Op& op = trace.ops[group.heaviest];
         table.rows.push_back(
-            {{textCell(op.name), group.sum.self, percentCell(group.sum.self, allSelf), group.sum.count,
-              textCell(op.category), textCell(fmt::format("{}", fmt::join(group.changes, ", "))),
-              numberCell(group.sum.bytes), textCell(op.scope), textCell(op.source),
-              textCell(kindName(op.kind))},
+            {{textCell(op.name), group.ops, group.sum.self, percentCell(group.sum.self, allSelf),
+              group.sum.count, textCell(op.category),
+              textCell(fmt::format("{}", fmt::join(group.changes, ", "))), numberCell(group.sum.bytes),
+              textCell(group.scope), textCell(op.source), textCell(kindName(op.kind))},
              subjectOf(group.heaviest)});
     }
     if (groups.empty() && !totals.empty())

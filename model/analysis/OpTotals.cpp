@@ -246,17 +246,16 @@ std::vector<OpTotal> sumOps(const Query& query) {
 }
 
 const OpTotal& totalNamed(const Trace& trace, std::span<const OpTotal> totals, const std::string& name) {
-    constexpr std::string_view kEllipsis = "…";
-    const auto found = std::ranges::find_if(totals, [&](const OpTotal& total) {
-        const Op& op = trace.ops[total.op];
-        if (name.starts_with('%') && op.name == std::string_view(name).substr(1)) return true;
-        if (name.ends_with(kEllipsis) &&
-            op.name.starts_with(std::string_view(name).substr(0, name.size() - kEllipsis.size())))
-            return true;
-        return op.name == name || qualifiedName(op) == name || shortKernelName(op.name) == name;
-    });
+    const auto found = std::ranges::find_if(
+        totals, [&](const OpTotal& total) { return isOpNamed(trace.ops[total.op], name); });
     if (found == totals.end()) throw UsageError(fmt::format("no op \"{}\" ran in the selection", name));
     return *found;
+}
+
+const char* whoCounted(CostOrigin origin) {
+    constexpr std::array kOrigins{"the capture", "the cost model", "the kernel's author",
+                                  "you",         "its shapes",     "hardware counters"};
+    return kOrigins.at(static_cast<std::size_t>(origin));
 }
 
 Picoseconds selfTimeOf(std::span<const OpTotal> totals) {

@@ -44,4 +44,7 @@ inline Subject subjectOf(OpId op) {
     return {Subject::Type::Op, static_cast<std::uint32_t>(op)};
 }
 
+/// "the cost model", to follow "according to".
+const char* whoCounted(CostOrigin origin);
+
 }  // namespace ridgeline

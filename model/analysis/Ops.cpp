@@ -141,7 +141,7 @@ Table opTableOf(const Query& query, const std::vector<OpTotal>& totals) {
     const Picoseconds allSelf = selfTimeOf(totals);
     Table table{.columns = opColumns(query.trace), .rankedBy = "self_ps"};
     table.figures = {
-        {"ops", "Ops", Unit::Count, std::ssize(totals)},
+        {"ops", "Distinct ops", Unit::Count, std::ssize(totals)},
         {"self_ps", "Op time", Unit::Time, allSelf,
          "Self time, summed over devices. Ops that overlap both count"},
     };

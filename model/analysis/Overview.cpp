@@ -9,7 +9,7 @@
 #include "model/analysis/Budget.h"
 #include "model/analysis/Efficiency.h"
 #include "model/analysis/Ops.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/analysis/Scopes.h"
 #include "model/analysis/Steps.h"
 #include "model/analysis/findings/Findings.h"
@@ -51,10 +51,26 @@ std::vector<Figure> headlineFigures(const Query& query, const std::vector<Device
         {"step_ps", "Step time", Unit::Time, numberCell(medianStep(trace, windows)),
          "The median over all devices' whole steps"},
         {"window_ps", "Window", Unit::Time, isTimed ? Cell(budget.total() / devices) : Cell(),
-         "Per device: the selected time, or else its first op to its last"},
+         "Per device: the selected time, or else the span of its ops and steps"},
         {"busy_pct", "Devices busy", Unit::Percent, percentCell(recorded - budget[Part::Idle], recorded),
          "The share of the recorded window in which any op runs, waits for data included"},
     };
+}
+
+/// The step time and the findings are of steps, and all else here is of the window.
+void noteTimeOutsideSteps(const Query& query, std::span<const DeviceWindow> windows,
+                          std::vector<Note>& notes) {
+    Picoseconds all = 0;
+    Picoseconds inSteps = 0;
+    for (const DeviceWindow& window : windows) {
+        all += window.duration();
+        for (const Step& step : stepsIn(query.trace, window)) inSteps += step.range.duration();
+    }
+    if (query.selection.limitsTime() || inSteps == 0 || all - inSteps < all / 5) return;
+    notes.push_back(Note::info("outside_steps",
+                               "{0} of the window lies outside the steps, and counts in its shares and "
+                               "rates. Choose a step to leave that out.",
+                               formatCell(percentCell(all - inSteps, all), Unit::Percent)));
 }
 
 void addBudgetRows(const Budget& budget, bool knowsIdle, Table& table) {
@@ -83,9 +99,9 @@ OpsByName namesakesOf(const Trace& trace, std::span<const OpTotal> listed, std::
     return namesakes;
 }
 
-/// The first of the op's scope, module and shape in which another op of its name differs.
+/// The first of the op's category, scope, module and shape in which another op of its name differs.
 std::string_view distinction(const std::vector<const Op*>& namesakes, const Op& op) {
-    for (const auto field : {&Op::scope, &Op::module, &Op::shape}) {
+    for (const auto field : {&Op::category, &Op::scope, &Op::module, &Op::shape}) {
         const bool differs =
             std::ranges::any_of(namesakes, [&](const Op* other) { return other->*field != op.*field; });
         if (differs && !(op.*field).empty()) return op.*field;
@@ -188,8 +204,7 @@ Table overviewTable(const Query& query) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     const std::vector<Budget> budgets = budgetsOf(query, windows);
     const std::vector<OpTotal> totals = sumOps(query, windows);
-    Budget budget;
-    for (const Budget& each : budgets) budget.add(each);
+    const Budget budget = totalOf(budgets);
 
     Table table{.columns =
                     {
@@ -218,6 +233,7 @@ Table overviewTable(const Query& query) {
     if (!query.options.withoutFindings) addFindingRows(query, table);
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);
+    noteTimeOutsideSteps(query, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);
     const std::span<const OpTotal> top = std::span(totals).first(std::min(totals.size(), kTopRows));
     if (query.trace.programs.empty() && selfTimeOf(top) < allSelf / 3 &&

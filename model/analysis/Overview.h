@@ -13,8 +13,8 @@ inline constexpr std::string_view kCategoriesSection = "Top categories";
 inline constexpr std::string_view kFindingsSection = "Findings: at most, per step";
 inline constexpr std::string_view kOpsSection = "Top ops";
 
-/// Headline figures, and rows in three sections: the budget over all devices, top scopes (top categories
-/// where no op has a scope) and top ops.
+/// Headline figures, and rows in sections: the budget over all devices, the findings, top scopes (top
+/// categories where no op has a scope) and top ops.
 Table overviewTable(const Query& query);
 
 }  // namespace ridgeline

@@ -83,8 +83,7 @@ Row pointRow(const Query& query, const Point& point, bool isScope) {
     const std::optional<double> traffic = point.bytes ? std::optional(point.traffic[memory]) : std::nullopt;
     const double seconds = toSeconds(point.costed);
     Cell bound;
-    if (point.idealSeconds > 0)
-        bound = 2 * point.computeBoundSeconds >= *point.idealSeconds ? "compute" : "memory";
+    if (point.idealSeconds > 0) bound = boundOf(point.computeBoundSeconds, *point.idealSeconds);
     return {cellsOf(isScope ? Cell(scope) : textCell(op.name), numberCell(point.saving()), point.time,
                     numberCell(point.roofPercent()), bound,
                     traffic > 0 ? textCell(memoryPathName(memory)) : Cell(), ratio(point.flops, traffic),
@@ -124,7 +123,8 @@ struct Gathered {
 };
 
 Gathered gatherPoints(const Query& query, std::span<const DeviceWindow> all) {
-    const bool byScope = query.options.groupBy == Grouping::Scope;
+    const Grouping by = query.options.groupBy;
+    const bool isGrouped = by != Grouping::Op;
     Gathered result;
     absl::flat_hash_map<std::pair<OpId, std::string_view>, std::size_t> byKey;
     for (const std::vector<DeviceWindow>& windows : byHardware(query, all)) {
@@ -132,8 +132,9 @@ Gathered gatherPoints(const Query& query, std::span<const DeviceWindow> all) {
         for (const OpTotal& total : sumOps(query, windows)) {
             const Op& op = query.trace.ops[total.op];
             if (!belongsOnRoofline(op)) continue;
-            const auto [entry, isNew] = byKey.try_emplace(
-                {byScope ? OpId{} : total.op, byScope ? op.scope : ""}, result.points.size());
+            const auto [entry, isNew] =
+                byKey.try_emplace({isGrouped ? OpId{} : total.op, by == Grouping::Scope ? op.scope : op.name},
+                                  result.points.size());
             if (isNew) result.points.push_back({total.op});
             Point& point = result.points[entry->second];
             const bool isCosted = total.flops && total.bytes;
@@ -142,7 +143,7 @@ Gathered gatherPoints(const Query& query, std::span<const DeviceWindow> all) {
             if (!isCosted) result.uncosted += total.unclipped;
             const RoofFit fit = fitToRoof(query.costOf(op), total, peaks);
             const bool lacksItsPeak = peaks.known() && !fit.peakFlops;
-            if (byScope ? isCosted && !lacksItsPeak : total.flops || total.bytes) point.add(total, fit);
+            if (isGrouped ? isCosted && !lacksItsPeak : total.flops || total.bytes) point.add(total, fit);
         }
     }
     return result;
@@ -161,15 +162,15 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
     }
     // The exact share is always among the figures; a note is for a share that could change a conclusion.
     if (gathered.uncosted > gathered.time / 200) {
-        table.notes.push_back(Note::info(
-            "missing_costs",
-            "{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. A custom kernel has "
-            "them only if given a cost_estimate, and other kernels only if their HLO, shapes or counters are "
-            "recorded. You can give them yourself, in the inspector or a costs file.",
-            formatCell(percentCell(gathered.uncosted, gathered.time), Unit::Percent)));
+        table.notes.push_back(
+            Note::info("missing_costs",
+                       "{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them "
+                       "in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or "
+                       "with a cost_estimate for each custom kernel (JAX).",
+                       formatCell(percentCell(gathered.uncosted, gathered.time), Unit::Percent)));
     }
-    const auto over = std::ranges::count_if(gathered.points,
-                                            [](const Point& point) { return point.roofPercent() > 100.5; });
+    const auto over = std::ranges::count_if(
+        gathered.points, [](const Point& point) { return point.roofPercent() > kOverRoofPercent; });
     if (over > 0) {
         table.notes.push_back(Note::warning("over_roof",
                                             "Rows above the roof: {0}. Their FLOPs or bytes are overstated, "
@@ -181,51 +182,11 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
 
 }  // namespace
 
-std::vector<std::vector<DeviceWindow>> byHardware(const Query& query, std::span<const DeviceWindow> windows) {
-    std::vector<std::vector<DeviceWindow>> groups;
-    for (const DeviceWindow& window : windows) {
-        const auto alike = std::ranges::find_if(groups, [&](const std::vector<DeviceWindow>& group) {
-            return query.peaksOf(group.front().device) == query.peaksOf(window.device);
-        });
-        (alike == groups.end() ? groups.emplace_back() : *alike).push_back(window);
-    }
-    return groups;
-}
-
-bool belongsOnRoofline(const Op& op) {
-    return op.role == OpRole::Work && (op.kind == Kind::Compute || op.kind == Kind::DataMovement);
-}
-
 std::string_view peakFigureKey(MemoryPath path) {
     constexpr std::array kKeys{"peak_hbm_bytes_per_s", "peak_vmem_read_bytes_per_s",
                                "peak_vmem_write_bytes_per_s", "peak_cmem_read_bytes_per_s",
                                "peak_cmem_write_bytes_per_s"};
     return kKeys.at(static_cast<std::size_t>(path));
-}
-
-RoofFit fitToRoof(const Cost& cost, const OpTotal& total, const Peaks& peaks) {
-    RoofFit fit;
-    const auto runs = static_cast<double>(total.count);
-    for (const MemoryPath path : kMemoryPaths) fit.traffic[path] = cost.traffic[path] * runs;
-    // Bytes that the capture does not assign to a memory count as HBM's.
-    const bool isSplit = cost.traffic != PerMemoryPath();
-    fit.traffic[MemoryPath::Hbm] +=
-        total.bytes.value_or(0) - (isSplit && total.bytes ? cost.bytes.value_or(0) * runs : 0);
-
-    double memorySeconds = 0;
-    for (const MemoryPath path : kMemoryPaths) {
-        const double peak = peaks.bytesPerSecond[path];
-        if (peak > 0 && fit.traffic[path] / peak > memorySeconds) {
-            memorySeconds = fit.traffic[path] / peak;
-            fit.tightestMemory = path;
-        }
-    }
-    fit.peakFlops = peaks.flopsFor(cost.precision);
-    if (!total.flops || !total.bytes || !peaks.known() || !fit.peakFlops) return fit;
-    const double computeSeconds = *total.flops / *fit.peakFlops;
-    fit.idealSeconds = std::max(computeSeconds, memorySeconds);
-    fit.isComputeBound = computeSeconds >= memorySeconds;
-    return fit;
 }
 
 Table rooflineTable(const Query& query) {
@@ -248,9 +209,9 @@ Table rooflineIn(const Query& query, std::span<const DeviceWindow> windows) {
     for (const Point& point : gathered.points) {
         if (const auto saved = point.saving()) saving = saving.value_or(0) + *saved;
     }
-    if (byScope) {
+    if (query.options.groupBy != Grouping::Op) {
         table.columns[table.columnIndex("scope")].shown = Column::Shown::Never;
-        table.columns[table.columnIndex("category")].meaning = "Of the scope's longest op";
+        table.columns[table.columnIndex("category")].meaning = "Of its longest op";
         table.columns[table.columnIndex("cost_coverage_pct")].shown = Column::Shown::Always;
     }
     table.figures = peakFigures(gathered.peaks.empty() ? Peaks() : gathered.peaks.front(), gathered.points);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "model/analysis/LoopTimes.h"
@@ -188,12 +189,16 @@ private:
         const OpId firstOp = node.ops.front()->total->op;
         const Subject scope =
             node.name == kOwnOps ? Subject{.name = path + '/'} : subjectOfScope(path, options_.byIteration);
-        table_.rows.push_back({cellsOf(node.name, path, node.isOp ? Cell(node.name) : Cell(), node.time,
-                                       percentCell(node.time, allTime_), phaseTime(Phase::Forward),
-                                       phaseTime(Phase::Backward), phaseTime(Phase::Remat), own,
-                                       node.isOp ? textCell(kindName(trace_.ops[firstOp].kind)) : Cell(),
-                                       node.isOp ? textCell(trace_.ops[firstOp].module) : Cell()),
-                               node.isOp ? subjectOf(firstOp) : scope, depth});
+        table_.rows.push_back(
+            {cellsOf(node.name, path, node.isOp ? Cell(node.name) : Cell(), node.time,
+                     percentCell(node.time, allTime_), phaseTime(Phase::Forward), phaseTime(Phase::Backward),
+                     phaseTime(Phase::Remat),
+                     knowsPhases_
+                         ? Cell(node.time - std::accumulate(byPhase.begin(), byPhase.end(), Picoseconds{0}))
+                         : Cell(),
+                     own, node.isOp ? textCell(kindName(trace_.ops[firstOp].kind)) : Cell(),
+                     node.isOp ? textCell(trace_.ops[firstOp].module) : Cell()),
+             node.isOp ? subjectOf(firstOp) : scope, depth});
     }
 
     const Trace& trace_;
@@ -220,6 +225,8 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
                 {"forward_ps", "Forward", Unit::Time},
                 {"backward_ps", "Backward", Unit::Time},
                 {"remat_ps", "Remat", Unit::Time, "Forward work that is done again during the backward pass"},
+                {"no_phase_ps", "No phase", Unit::Time,
+                 "Ops that the capture puts in none of those, such as the optimizer's"},
                 {"own_ps", "Own", Unit::Time, "The ops directly in this scope", Never},
                 {"kind", "Kind", Unit::Text, {}, Never},
                 {"module", "Module", Unit::Text, "The compiled program", Never},
@@ -245,11 +252,16 @@ Table scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const Vie
     }
     const Picoseconds allTime = selfTimeOf(totals);
     TreeWriter(trace, options, allTime, table).writeChildren(all, {}, 0);
+    for (const char* key : {"remat_ps", "no_phase_ps"}) {
+        const std::size_t column = table.columnIndex(key);
+        if (std::ranges::none_of(table.rows,
+                                 [column](const Row& row) { return numberIn(row.cells[column]) > 0; }))
+            table.columns[column].shown = Never;
+    }
     table.figures = {{"self_ps", "Op time", Unit::Time, allTime,
                       "Self time, summed over devices. Ops that overlap both count"}};
     if (!totals.empty() && (!anyNamed || namedTime < allTime / 20)) {
-        const bool hasCalls =
-            trace.hasTimeline() && std::ranges::count(trace.notes, "only_collectives", &Note::code) == 0;
+        const bool hasCalls = trace.hasTimeline() && !hasNote(trace.notes, "only_collectives");
         table.notes.push_back(
             hasCalls
                 ? Note::info("no_scopes",

@@ -47,7 +47,7 @@ void rankAndGroupBySize(const ViewOptions& options, Table& table) {
 std::vector<std::size_t> placesToChart(const ViewOptions& options, std::size_t count,
                                        const std::function<double(std::size_t)>& valueAt) {
     constexpr std::size_t kMostPoints = 4000;
-    const std::size_t stride = options.keepChoices ? (count / kMostPoints) + 1 : 1;
+    const std::size_t stride = options.forWindow ? (count / kMostPoints) + 1 : 1;
     std::vector<std::size_t> places;
     for (std::size_t first = 0; first < count; first += stride)
         places.push_back(

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <climits>
 
-#include "model/analysis/Steps.h"
-#include "model/base/Coverage.h"
-#include "model/base/Text.h"
 #include "model/trace/OpSweep.h"
 
 namespace ridgeline {
@@ -80,24 +77,6 @@ TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     return times;
 }
 
-/// A device that waits for its next step's input does so between the steps that its lane shows. Where that
-/// matters, a step runs on to the next, and one whose wait is unknown is left out.
-std::vector<Step> withWaits(const Device& device, std::vector<Step> steps) {
-    std::vector<Step> followed;
-    Picoseconds waits = 0;
-    Picoseconds time = 0;
-    for (std::size_t index = 0; index + 1 < steps.size(); ++index) {
-        const Step& step = steps[index];
-        const auto next = std::ranges::upper_bound(device.steps, step.range.start, {},
-                                                   [](const Step& each) { return each.range.start; });
-        if (next == device.steps.end() || next->number != steps[index + 1].number) continue;
-        followed.push_back({step.number, {step.range.start, std::max(step.range.end, next->range.start)}});
-        waits += followed.back().range.end - step.range.end;
-        time += step.range.duration();
-    }
-    return waits > time / 100 ? followed : steps;
-}
-
 /// A loop's span may cover time that the profiler lost, which the budget does not give it.
 void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<OpShare>& ops) {
     double loops = 0;
@@ -115,29 +94,7 @@ void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<Op
 
 }  // namespace
 
-StepAccount::StepAccount(const Query& query) {
-    const std::vector<DeviceWindow> selected = selectedWindows(query.trace, query.selection);
-    std::vector<std::string> stepless;
-    for (const DeviceWindow& window : selected) {
-        std::vector<Step> whole = withWaits(query.trace.devices[window.device], wholeStepsIn(query, window));
-        if (whole.empty()) stepless.push_back(query.trace.deviceLabel(window.device));
-        if (whole.empty()) continue;
-        Coverage time;
-        for (const Step& step : whole) time.add(step.range);
-        windows.push_back({window.device, time.spans()});
-        units += std::ssize(whole);
-        steps.push_back(std::move(whole));
-    }
-    noteInferredSteps(query.trace, windows, notes);
-    if (windows.empty()) {
-        windows = selected;
-        units = std::ssize(selected);
-    } else if (!stepless.empty()) {
-        notes.push_back(Note::info("stepless_devices",
-                                   "These devices have no whole step, and are left out: {0}.",
-                                   listBriefly(stepless)));
-    }
-    for (const Budget& each : budgetsOf(query, windows)) budget.add(each);
+StepAccount::StepAccount(const Query& query) : WholeSteps(query), budget(totalBudget(query, windows)) {
     for (const std::vector<DeviceWindow>& alike : byHardware(query, windows)) {
         const TimeByOp own = ownTimesIn(query, alike);
         for (const OpTotal& total : sumOps(query, alike)) {
@@ -156,10 +113,8 @@ StepAccount::StepAccount(const Query& query) {
 }
 
 std::string StepAccount::describe() const {
-    const std::string devices = windows.size() == 1 ? "1 device" : fmt::format("{} devices", windows.size());
-    if (steps.empty()) return "no whole step, so all the selected time of " + devices;
-    const auto most = std::ssize(*std::ranges::max_element(steps, {}, &std::vector<Step>::size));
-    return most == 1 ? "1 step on " + devices : fmt::format("{} steps on {}", formatCount(most), devices);
+    return steps.empty() ? "no whole step, so all the selected time of " + describeDevices()
+                         : describeSteps();
 }
 
 }  // namespace ridgeline

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "model/analysis/Budget.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
+#include "model/analysis/WholeSteps.h"
 
 namespace ridgeline {
 
@@ -16,9 +17,8 @@ struct OpShare {
     std::optional<double> ideal;  ///< at the roof; only for compute
 };
 
-/// Where the mean step's time goes, with no instant counted twice. Without whole steps, a device's selected
-/// time stands for one.
-struct StepAccount {
+/// Where the mean step's time goes, with no instant counted twice.
+struct StepAccount : WholeSteps {
     explicit StepAccount(const Query& query);
 
     /// A time over all windows as one per step and device.
@@ -28,12 +28,8 @@ struct StepAccount {
     /// "5 steps on 2 devices".
     std::string describe() const;
 
-    std::vector<DeviceWindow> windows;     ///< the whole steps
-    std::vector<std::vector<Step>> steps;  ///< of each window, each with the wait for the next
-    std::int64_t units = 0;
     Budget budget;
     std::vector<OpShare> ops;  ///< those that pass the filter
-    std::vector<Note> notes;
 };
 
 }  // namespace ridgeline

@@ -89,7 +89,7 @@ std::vector<DeviceStep> slowestOf(const std::vector<DeviceStep>& steps) {
 Table stepBudgetsTable(const Query& query, bool onlySlowest) {
     const Trace& trace = query.trace;
     Selection selection = query.selection;
-    if (query.options.keepChoices) selection.steps.clear();
+    if (query.options.forWindow) selection.steps.clear();
     selection.iteration.reset();  // no step lies within one
     const std::vector<DeviceWindow> windows = selectedWindows(trace, selection);
     std::vector<DeviceStep> steps;
@@ -135,7 +135,8 @@ Table stepBudgetsTable(const Query& query, bool onlySlowest) {
     table.figures = {
         {"step_ps", "Median", Unit::Time, numberCell(median),
          "Of the steps that are not partial, on all devices"},
-        {"spread_ps", "Spread", Unit::Time, numberCell(spread), "The median distance from the median"},
+        {"spread_ps", "Spread", Unit::Time, times.size() > 1 ? numberCell(spread) : Cell(),
+         "The median distance from the median"},
         {"min_ps", "Shortest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::min(times))},
         {"max_ps", "Longest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::max(times))},
     };

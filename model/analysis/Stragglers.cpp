@@ -141,6 +141,7 @@ Table stragglersIn(const Query& query, std::span<const DeviceWindow> windows) {
          "of the window"},
         {"waiting_ps", "Waiting", Unit::Time, ifMatched(all.waiting), "Summed over devices"},
         {"transfer_ps", "Transfer", Unit::Time, ifMatched(all.transfer), "Summed over devices"}};
+    noteUnmatchedRuns(query, windows, table.notes);
     if (all.runs > 0) noteUnalignedHosts(trace, table.notes);
     return table;
 }

@@ -14,6 +14,12 @@ public:
         : std::runtime_error(path.string() + ": " + cause) {}
 };
 
+/// A capture is past one of the stated limits. The thrower does not know which file it is.
+class OverLimit : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 /// The user asked for something that the capture lacks, such as a device by a wrong name.
 class UsageError : public std::runtime_error {
 public:

@@ -2,6 +2,8 @@
 
 #include <fmt/args.h>
 
+#include <algorithm>
+
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -10,6 +12,10 @@ std::string Note::message() const {
     fmt::dynamic_format_arg_store<fmt::format_context> store;
     for (const std::string& argument : arguments) store.push_back(argument);
     return toValidUtf8((about.empty() ? "" : about + ": ") + fmt::vformat(pattern, store));
+}
+
+bool hasNote(const std::vector<Note>& notes, std::string_view code) {
+    return std::ranges::find(notes, code, &Note::code) != notes.end();
 }
 
 }  // namespace ridgeline

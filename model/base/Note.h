@@ -35,4 +35,6 @@ struct Note {
     bool operator==(const Note&) const = default;
 };
 
+bool hasNote(const std::vector<Note>& notes, std::string_view code);
+
 }  // namespace ridgeline

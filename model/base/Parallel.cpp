@@ -76,8 +76,10 @@ private:
 
 std::size_t coreCount() {
     static const std::size_t kCount = []() -> std::size_t {
+#ifdef __linux__
         cpu_set_t allowed;
         if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
         return std::max(1U, std::thread::hardware_concurrency());
     }();
     return kCount;

@@ -101,6 +101,9 @@ std::string toPrintable(std::string_view text) {
     forEachCodePoint(text, [&](char32_t point, std::string_view bytes) {
         if (point < 0x20 || (point >= 0x7F && point < 0xA0)) {
             result += fmt::format("\\x{:02x}", static_cast<unsigned>(point));
+        } else if ((point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069)) {
+            result +=
+                fmt::format("\\u{:04x}", static_cast<unsigned>(point));  // these reverse the text after them
         } else {
             result += bytes;
         }
@@ -128,18 +131,6 @@ std::string elideMiddle(std::string_view text, std::size_t width) {
         if (column <= headWidth) head += bytes;
     });
     return head + "…" + tail;
-}
-
-std::string shortKernelName(std::string_view name) {
-    constexpr std::string_view kReturnType = "void ";
-    constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-    if (!name.starts_with(kReturnType) || !name.ends_with(')')) return std::string(name);
-    name.remove_prefix(kReturnType.size());
-    std::size_t end = name.find_first_of("<(");
-    while (end != std::string_view::npos && name.substr(end).starts_with(kAnonymous))
-        end = name.find_first_of("<(", end + 1);
-    const bool isTemplate = end != std::string_view::npos && name[end] == '<';
-    return std::string(afterLast(name.substr(0, end), ':')) + (isTemplate ? "<…>" : "");
 }
 
 bool containsIgnoringCase(std::string_view text, std::string_view part) {

@@ -23,10 +23,6 @@ std::size_t displayWidth(std::string_view text);
 
 std::string elideMiddle(std::string_view text, std::size_t width);
 
-/// "void ns::Kernel<T>(float*)" gives "Kernel<…>": the part of a C++ kernel's name that people read. Other
-/// text comes back as it is.
-std::string shortKernelName(std::string_view name);
-
 /// Folds ASCII letters only.
 bool containsIgnoringCase(std::string_view text, std::string_view part);
 

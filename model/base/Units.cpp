@@ -36,6 +36,7 @@ std::string instant(double value) {
 std::string percent(double value) {
     if (value == 0) return "0%";
     if (std::abs(value) < 0.005) return "<0.01%";
+    if (value >= 99.95 && value < 100 - 1e-6) return ">99.9%";
     return fmt::format("{:.{}f}%", value, std::abs(value) < 9.995 ? 2 : (std::abs(value) < 99.95 ? 1 : 0));
 }
 

@@ -25,7 +25,7 @@ struct NamedStep {
 
 std::vector<NamedStep> markedSteps(const Trace& trace, const Device& device) {
     std::vector<NamedStep> steps;
-    for (const LaneId id : trace.groups[trace.lanes[device.opLanes.front()].group].lanes) {
+    for (const LaneId id : trace.groups[trace.groupOf(device)].lanes) {
         const Lane& lane = trace.lanes[id];
         if (lane.role != LaneRole::Steps || device.stepOrigin != StepOrigin::DeviceLane) continue;
         for (EventIndex index = 0; index < lane.events.size(); ++index)

@@ -49,8 +49,7 @@ std::vector<OpRecord> describeOps(const Trace& trace, const Device& device, std:
         OpRecord& record = records.emplace_back(
             OpRecord{.op = &op, .total = total, .text = hloTextOf(trace, op), .modelFlops = total.flops});
         if (record.text.empty()) record.text = op.name;
-        if (const std::optional<EventRef> event = examples[total.op];
-            event && device.name.starts_with("TPU")) {
+        if (const std::optional<EventRef> event = examples[total.op]; event && device.is(DeviceSort::Tpu)) {
             takeStatedFields(trace.details->stats(trace.lanes[event->lane], event->index), record);
         } else {
             for (const std::string_view frame : split(op.sourceStack, '\n'))

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/breakdown/Modes.h"
 
 namespace ridgeline::breakdown {
@@ -114,7 +114,7 @@ Json rooflineGroup(const RoofSums& sums, const Roofs& roofs) {
                  {"dtype_uncertain", std::ranges::any_of(sums.members, hasUncertainDtype)},
                  {"arithmetic_intensity", rounded(sums.flops / sums.bytes, 4)},
                  {"ridge_point", rounded(sums.flops / sums.computeSeconds / roofs.hbm(), 2)},
-                 {"bound", 2 * sums.computeBoundSeconds >= sums.idealSeconds ? "compute" : "memory"},
+                 {"bound", boundOf(sums.computeBoundSeconds, sums.idealSeconds)},
                  {"t_compute_theory_ps", truncated(sums.computeSeconds)},
                  {"t_hbm_theory_ps", truncated(sums.hbmSeconds)},
                  {"t_roofline_theory_ps", truncated(sums.idealSeconds)},
@@ -169,7 +169,7 @@ void addRoofline(Context& context, Json& json) {
         }
         groups.push_back(rooflineGroup(sums, roofs));
         shortfall += sums.time - truncated(sums.idealSeconds);
-        overRoof += sums.idealSeconds > 1.005 * toSeconds(sums.time) ? 1 : 0;
+        overRoof += 100 * sums.idealSeconds > kOverRoofPercent * toSeconds(sums.time) ? 1 : 0;
     }
     skipped["total_dur_ps_skipped"] = compute - all.time;
     if (overRoof > 0)

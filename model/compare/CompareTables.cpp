@@ -219,8 +219,8 @@ std::vector<Note> comparisonNotes(const Comparison& comparison) {
         notes.push_back(Note::warning("no_steps",
                                       "Without whole steps, this compares {0} in A with {1} in B, per "
                                       "device. That is fair only if both hold the same work.",
-                                      a.steps > 0 ? "a mean of " + a.describe() : a.describe(),
-                                      b.steps > 0 ? "a mean of " + b.describe() : b.describe()));
+                                      a.steps > 0 ? "a mean of " + a.basis : a.basis,
+                                      b.steps > 0 ? "a mean of " + b.basis : b.basis));
     }
     if (const CompareBy by = sharedGrouping(comparison); by != CompareBy::Scope) {
         notes.push_back(
@@ -268,8 +268,8 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
         .view = "compare",
         .columns = changeColumns(by),
         .figures = {{"headline", "", Unit::Text, headlineOf(comparison)},
-                    {"a", "A", Unit::Text, fmt::format("{}: {}", a.query.trace.name, a.describe())},
-                    {"b", "B", Unit::Text, fmt::format("{}: {}", b.query.trace.name, b.describe())},
+                    {"a", "A", Unit::Text, fmt::format("{}: {}", a.query.trace.name, a.basis)},
+                    {"b", "B", Unit::Text, fmt::format("{}: {}", b.query.trace.name, b.basis)},
                     {"a_step_ps", "Mean step in A", Unit::Time, ifPossible(a.step.time)},
                     {"b_step_ps", "Mean step in B", Unit::Time, ifPossible(b.step.time)},
                     {"delta_ps", "Change", Unit::TimeChange, ifPossible(delta)},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/compare/Changes.h"
 #include "model/trace/ScopePath.h"
@@ -20,15 +21,6 @@ Blame largestCause(const std::vector<Change>& changes, Picoseconds delta, KeyOf 
     const auto largest = std::ranges::max_element(
         sums, {}, [delta](const auto& entry) { return delta > 0 ? entry.second : -entry.second; });
     return largest == sums.end() ? Blame() : Blame(*largest);
-}
-
-std::string withStarsForNumbers(const std::string& scope) {
-    std::string merged;
-    for (const std::string_view part : splitScope(scope)) {
-        const std::string_view stem = withoutTrailingDigits(part);
-        merged += fmt::format("{}{}{}", merged.empty() ? "" : "/", stem, stem == part ? "" : "*");
-    }
-    return merged;
 }
 
 Blame blameFor(const Comparison& comparison, Picoseconds delta) {

@@ -203,9 +203,8 @@ private:
     /// The longest of that name that is still free.
     static Candidate* named(std::vector<Candidate>& side, const std::string& name, const char* run) {
         if (name.empty()) return nullptr;
-        const auto found = std::ranges::find_if(side, [&](const Candidate& each) {
-            return !each.isTaken && (each.op->name == name || qualifiedName(*each.op) == name);
-        });
+        const auto found = std::ranges::find_if(
+            side, [&](const Candidate& each) { return !each.isTaken && isOpNamed(*each.op, name); });
         if (found == side.end())
             throw UsageError(fmt::format("run {} has no op \"{}\" to pair in the compared time", run, name));
         found->isTaken = true;

@@ -7,9 +7,7 @@
 
 #include "model/analysis/Heap.h"
 #include "model/analysis/Memory.h"
-#include "model/analysis/Steps.h"
-#include "model/base/Coverage.h"
-#include "model/base/Text.h"
+#include "model/analysis/WholeSteps.h"
 #include "model/trace/OpSweep.h"
 
 namespace ridgeline {
@@ -20,35 +18,12 @@ constexpr std::size_t kMostSamples = 48;
 
 using StepWindows = std::map<std::int64_t, std::vector<DeviceWindow>>;
 
-StepWindows chooseWindows(RunMeans& run) {
-    const Trace& trace = run.query.trace;
-    const std::vector<DeviceWindow> selected = selectedWindows(trace, run.query.selection);
+StepWindows windowsByNumber(const WholeSteps& whole) {
     StepWindows byNumber;
-    std::vector<std::string> stepless;
-    for (const DeviceWindow& window : selected) {
-        Coverage whole;
-        for (const Step& step : wholeStepsIn(run.query, window)) {
-            whole.add(step.range);
-            byNumber[step.number].push_back({window.device, {step.range}});
-            ++run.units;
-        }
-        if (whole.spans().empty()) {
-            stepless.push_back(trace.deviceLabel(window.device));
-        } else {
-            run.windows.push_back({window.device, whole.spans()});
-        }
+    for (std::size_t index = 0; index < whole.steps.size(); ++index) {
+        for (const Step& step : whole.steps[index])
+            byNumber[step.number].push_back({whole.windows[index].device, {step.range}});
     }
-    run.steps = std::ssize(byNumber);
-    if (run.steps == 0) {
-        run.windows = selected;
-        run.units = std::ssize(selected);
-        return {};
-    }
-    noteInferredSteps(trace, run.windows, run.notes);
-    if (!stepless.empty())
-        run.notes.push_back(Note::info("stepless_devices",
-                                       "These devices have no whole step, and are left out: {0}.",
-                                       listBriefly(stepless)));
     return byNumber;
 }
 
@@ -76,8 +51,7 @@ void addSample(RunMeans& run, const Query& unfiltered, const IdVector<OpId, OpMe
         mean.samples.resize(run.sampledSteps);
         mean.samples.push_back(static_cast<double>(time) / devices);
     };
-    Budget budget;
-    for (const Budget& each : budgetsOf(unfiltered, step)) budget.add(each);
+    const Budget budget = totalBudget(unfiltered, step);
     const std::vector<OpTotal> totals = sumOps(unfiltered, step);
     for (const OpTotal& total : totals) {
         if (ops[total.op] != nullptr) record(ops[total.op]->self, total.self);
@@ -107,11 +81,20 @@ void Mean::add(const Mean& other) {
 
 RunMeans::RunMeans(const Query& of) : query(of), notes(of.trace.notes) {
     query.assumptions.noteCosts(query.trace, notes);
-    const StepWindows byNumber = chooseWindows(*this);
+    const WholeSteps whole(query);
+    const StepWindows byNumber = windowsByNumber(whole);
+    windows = whole.windows;
+    units = whole.units;
+    steps = std::ssize(byNumber);
+    std::ranges::copy(whole.notes, std::back_inserter(notes));
+    basis = steps > 0 ? whole.describeSteps()
+                      : fmt::format("{} of {}",
+                                    query.selection.limitsTime() ? "the selected time" : "the whole window",
+                                    whole.describeDevices());
     if (units == 0) return;
     Query unfiltered = query;
     unfiltered.selection.ops = {};
-    for (const Budget& each : budgetsOf(unfiltered, windows)) budget.add(each);
+    budget = totalBudget(unfiltered, windows);
 
     // Each mean takes up the remainders of those before it, so that rounding loses nothing.
     Picoseconds reached = 0;
@@ -145,14 +128,6 @@ RunMeans::RunMeans(const Query& of) : query(of), notes(of.trace.notes) {
     if (const std::vector<HeapPeak> peaks = heapPeaksOf(query);
         !peaks.empty() && !peaks.front().allocator->isOnHost)
         allocatedPeak = peaks.front().state.inUse();
-}
-
-std::string RunMeans::describe() const {
-    const std::string devices = windows.size() == 1 ? "1 device" : fmt::format("{} devices", windows.size());
-    if (steps == 1) return "1 step on " + devices;
-    if (steps > 0) return fmt::format("{} steps on {}", formatCount(steps), devices);
-    return fmt::format("{} of {}", query.selection.limitsTime() ? "the selected time" : "the whole window",
-                       devices);
 }
 
 std::optional<double> noiseBetween(const Mean& a, std::size_t stepsA, const Mean& b, std::size_t stepsB) {

@@ -26,12 +26,11 @@ struct RunMeans {
     explicit RunMeans(const Query& of);
 
     double perStep(double total) const { return total / static_cast<double>(units); }
-    /// "5 steps on 2 devices".
-    std::string describe() const;
     bool hasOnlyTotals() const { return std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals); }
 
     Query query;
     std::vector<DeviceWindow> windows;
+    std::string basis;  ///< "5 steps on 2 devices"
     std::int64_t steps = 0;
     std::int64_t units = 0;  ///< steps on all devices; 0 if there is nothing to compare
     std::size_t sampledSteps = 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/table/Writers.h"
 

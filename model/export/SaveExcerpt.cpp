@@ -35,7 +35,7 @@ public:
                 if (op && trace_.ops[*op].program) excerpt_.programs.insert(*trace_.ops[*op].program);
                 if (lane.role == LaneRole::Ops)
                     part.firstOp = std::min(part.firstOp, lane.events.start(event));
-                if (op && device.name.starts_with("CPU"))
+                if (op && device.is(DeviceSort::Cpu))
                     excerpt_.durations[lane.events.location(event)] = lane.events.duration(event);
                 return true;
             });
@@ -107,6 +107,15 @@ std::vector<HostId> hostsOfExcerpt(const Query& query) {
 std::uint64_t saveExcerpt(const Query& query, const std::filesystem::path& path, bool compresses) {
     const std::vector<DeviceWindow> windows = selectedWindows(query.trace, query.selection);
     if (windows.empty()) throw UsageError("the selection has no device time to save");
+    for (const DeviceWindow& window : windows) {
+        const Device& device = query.trace.devices[window.device];
+        if (query.trace.hosts[device.host].holes.empty()) continue;
+        // In the excerpt, that time would pass for idle.
+        const Coverage lost = Coverage::of(device.unrecorded);
+        if (std::ranges::any_of(window.ranges, [&](TimeRange range) { return lost.within(range) > 0; }))
+            throw UsageError(
+                "damage to the file has taken a part of the selection; choose other steps or devices");
+    }
     std::vector<OutputFile> files;
     std::uint64_t size = 0;
     for (const HostId host : hostsOfExcerpt(query)) {

@@ -41,11 +41,8 @@ void setFlops(Peaks& peaks, const Json& rates, double scale) {
         }
         peaks.flopsByPrecision[precision] = scale * positiveNumber(rate, precision);
     }
-    // The headline is the fastest of the precisions that models train in.
-    for (const char* precision : {"bf16", "fp16", "tf32", "fp32"}) {
-        if (rates.contains(precision))
-            peaks.flopsPerSecond =
-                std::max(peaks.flopsPerSecond.value_or(0), peaks.flopsByPrecision[precision]);
+    for (const auto& [precision, rate] : peaks.flopsByPrecision) {
+        if (isTrainedIn(precision)) peaks.flopsPerSecond = std::max(peaks.flopsPerSecond.value_or(0), rate);
     }
     if (!peaks.flopsPerSecond)
         throw std::invalid_argument("\"tflops\" needs one of bf16, fp16, tf32 and fp32");

@@ -32,6 +32,12 @@ private:
 
 inline constexpr std::array kPrecisions{"bf16", "fp16", "tf32", "fp32", "fp64", "fp8", "int8", "fp4"};
 
+/// The fastest of these precisions gives a device's headline rate.
+bool isTrainedIn(std::string_view precision);
+
+/// "fp32" for "float32" or "f32". Other text comes back in lower case.
+std::string precisionOfType(std::string_view type);
+
 enum class PeakOrigin : std::uint8_t { Capture, Table, Estimate, User };
 
 /// The most that one device can do.
@@ -68,8 +74,8 @@ struct Peaks {
     /// "MI300X, from the table".
     std::string describe() const;
 
-    /// The FLOPs per byte at which the compute roof meets the roof of `path`.
-    std::optional<double> ridgePoint(MemoryPath path = MemoryPath::Hbm) const;
+    /// The FLOPs per byte at which the compute roof meets that of HBM.
+    std::optional<double> ridgePoint() const;
 
     bool operator==(const Peaks&) const = default;
 };

@@ -36,6 +36,9 @@ struct HostImport {
     OpId op(Op described, const OpClass& opClass) const;
     KernelId kernel(Kernel described) const;
 
+    /// Its offset is a location, as events have.
+    void addHole(Extent hole) const { trace.hosts[host].holes.emplace_back(hole.offset, hole.end()); }
+
     /// Where the file lacks ops that ran, time without any is not idle.
     void markUnrecorded(bool onlyAfterLastOp) const;
 };

@@ -35,6 +35,8 @@ OpClass classifyKernel(std::string_view name, std::string_view frameworkType) {
     if (isCollectiveKernel(name)) return {collectiveNamedIn(name), Kind::Communication};
     if (name.starts_with("__amd_rocclr_copy")) return {"memcpy", Kind::DataMovement};
     if (name.starts_with("__amd_rocclr_fill")) return {"memset", Kind::DataMovement};
+    if (frameworkType.empty() && containsAny(name, {"CatArrayBatchedCopy", "direct_copy_kernel"}))
+        return {"copy", Kind::DataMovement};
     const bool movesData = classifyTensorFlowOp(frameworkType).kind == Kind::DataMovement;
     return {std::string(frameworkType.empty() ? "kernel" : frameworkType),
             movesData ? Kind::DataMovement : Kind::Compute};

@@ -5,10 +5,13 @@
 #include <queue>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/import/ClockAlignment.h"
+#include "model/import/LostTime.h"
 #include "model/import/RunFiles.h"
 #include "model/import/Steps.h"
 #include "model/import/xspace/Importer.h"
@@ -55,9 +58,10 @@ void importFiles(RunFiles files, const Run& run, Trace& trace, const Task& task)
     if (files.spaces.empty() && trace.hosts.empty())
         throw FileError(fmt::format("{}", fmt::join(files.failures, "\n")));
     if (!files.spaces.empty() && !trace.hosts.empty())
-        throw FileError(run.location,
-                        "some of these files are XProf's and some another profiler's, so they are not one "
-                        "run. Open or compare them one by one");
+        throw FileError(run.location, fmt::format("{} is XProf's and {} another profiler's, so they are not "
+                                                  "one run. Open or compare them one by one",
+                                                  files.firstPath().filename().string(),
+                                                  trace.hosts.begin()->file.filename().string()));
     for (const std::string& failure : files.failures)
         trace.notes.push_back(Note::warning("unreadable_host", "One host is left out. {0}.", failure));
     if (!files.spaces.empty()) xspace::importSpaces(std::move(files.spaces), trace, task);
@@ -65,7 +69,7 @@ void importFiles(RunFiles files, const Run& run, Trace& trace, const Task& task)
 
 /// Some analyses take time in proportion to the ops that run at once. A sample tells whether those are
 /// thousands.
-void refuseEndlessNesting(const Trace& trace, const Run& run) {
+void refuseEndlessNesting(const Trace& trace) {
     constexpr std::size_t kOneIn = 61;
     constexpr std::size_t kMostAtOnce = 4000;
     for (const Lane& lane : trace.lanes) {
@@ -76,8 +80,7 @@ void refuseEndlessNesting(const Trace& trace, const Run& run) {
             while (!ends.empty() && ends.top() <= event.start) ends.pop();
             ends.push(event.end);
             if (ends.size() * kOneIn > kMostAtOnce)
-                throw FileError(
-                    run.location,
+                throw OverLimit(
                     fmt::format("thousands of ops run at once on the lane \"{}\", so its times are damaged",
                                 elideMiddle(lane.name, 80)));
         }
@@ -93,9 +96,11 @@ void noteIdleDevices(Trace& trace) {
             return !trace.lanes[lane].events.empty();
         });
         if (!hasOps) silent.push_back(trace.deviceLabel(id));
-        acceleratorWorked |= hasOps && !device.name.starts_with("CPU");
+        acceleratorWorked |= hasOps && !device.is(DeviceSort::Cpu);
     }
-    if (std::ranges::count(trace.notes, "no_device_events", &Note::code) > 0) return;
+    if (hasNote(trace.notes, "no_device_events")) return;
+    // Advice on how to profile would mislead where the file has lost its devices.
+    if (!acceleratorWorked && (hasNote(trace.notes, "truncated") || hasNote(trace.notes, "damaged"))) return;
     if (trace.devices.empty()) {
         trace.notes.push_back(Note::warning(
             "no_device_events",
@@ -115,66 +120,67 @@ void noteIdleDevices(Trace& trace) {
     }
 }
 
-void noteLostTime(Trace& trace) {
-    const auto hasNote = [&](std::string_view code) {
-        return std::ranges::count(trace.notes, code, &Note::code) > 0;
-    };
-    for (const DeviceId id : trace.devices.ids()) {
-        const Device& device = trace.devices[id];
-        Picoseconds lost = 0;
-        for (const TimeRange range : device.unrecorded) lost += range.duration();
-        if (lost > 0 && !hasNote("only_collectives") && !hasNote("truncated") && !hasNote("unclosed")) {
-            trace.notes.push_back(Note::warning(
-                "dropped_events",
-                "The profiler's buffers overflowed on {0}: {1} is unrecorded, not idle. Capture fewer steps.",
-                trace.deviceLabel(id), formatTime(lost)));
-        }
-        if (!device.untimed.empty() && !hasNote("no_timeline") && !hasNote("untimed_events")) {
-            trace.notes.push_back(
-                Note::warning("untimed_ops",
-                              "Some ops of {0} are given only as totals. They count in the "
-                              "op and scope tables, but not on the "
-                              "timeline, in a selected range, or in a budget beside timed ops.",
-                              trace.deviceLabel(id)));
-        }
-    }
+using HostFilter = std::function<void(RunFiles&)>;
+
+/// Throws OverLimit.
+std::shared_ptr<Trace> importRun(const Run& run, const LoadOptions& options, const HostFilter& narrow,
+                                 const Task& task) {
+    auto trace = std::make_shared<Trace>();
+    RunFiles files = openBestFiles(run, options, *trace, task);
+    narrow(files);
+    files.leaveOut(options.leftOut, trace->notes);
+    fitInMemory(files, run, options, *trace, task);
+    importFiles(std::move(files), run, *trace, task);
+    refuseEndlessNesting(*trace);
+    return trace;
 }
 
-/// What lies between the parts of an excerpt is not idle time.
-void markTimeLeftOut(Trace& trace) {
-    if (std::ranges::all_of(trace.devices, [](const Device& device) { return device.excerpted.empty(); }))
-        return;
-    for (Device& device : trace.devices) {
-        for (std::size_t next = 1; next < device.excerpted.size(); ++next)
-            device.unrecorded.push_back({device.excerpted[next - 1].end, device.excerpted[next].start});
-        std::ranges::sort(device.unrecorded, {}, &TimeRange::start);
+/// Hosts are imported together, so each is tried alone to learn which are over a limit.
+std::shared_ptr<Trace> importWithinLimits(const Run& run, const LoadOptions& options, const Task& task) {
+    std::vector<std::string> hosts;
+    try {
+        return importRun(run, options, [&](RunFiles& files) { hosts = files.hosts(); }, task);
+    } catch (const OverLimit& refusal) {
+        if (hosts.size() < 2) throw FileError(run.location, refusal.what());
     }
-    trace.notes.push_back(Note::info(
-        "excerpt", "This is an excerpt of a longer capture. Any time between its parts is unrecorded."));
+    std::map<std::string, std::string> refused;
+    for (const std::string& host : hosts) {
+        std::filesystem::path path;
+        const auto keepAlone = [&](RunFiles& files) {
+            files.keepHosts([&](const std::string& name) { return name == host; });
+            if (files.has(host)) path = files.firstPath();
+        };
+        try {
+            importRun(run, options, keepAlone, task);
+        } catch (const OverLimit& refusal) {
+            refused[host] = FileError(path, refusal.what()).what();
+        } catch (const FileError&) {
+            continue;  // it gets its note below
+        }
+    }
+    const auto dropRefused = [&](RunFiles& files) {
+        files.keepHosts([&](const std::string& name) { return !refused.contains(name); });
+        std::ranges::copy(std::views::values(refused), std::back_inserter(files.failures));
+    };
+    try {
+        return importRun(run, options, dropRefused, task);
+    } catch (const OverLimit& refusal) {
+        throw FileError(run.location, refusal.what());
+    }
 }
 
 }  // namespace
 
 std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptions& options) {
-    auto trace = std::make_shared<Trace>();
+    std::shared_ptr<Trace> trace = importWithinLimits(run, options, task);
     trace->name = toValidUtf8(run.name);
     trace->files = run.files;
     trace->files.insert(trace->files.end(), run.jsonTwins.begin(), run.jsonTwins.end());
-    RunFiles files = openBestFiles(run, options, *trace, task);
-    files.leaveOut(options.leftOut, trace->notes);
-    fitInMemory(files, run, options, *trace, task);
-    try {
-        importFiles(std::move(files), run, *trace, task);
-    } catch (const NameTooLong& refusal) {
-        throw FileError(run.location, refusal.what());
-    }
-    refuseEndlessNesting(*trace, run);
     if (options.alignClocks) alignClocks(*trace, task);
     completeSteps(*trace, task);
     trace->finish();
     noteIdleDevices(*trace);
-    noteLostTime(*trace);
-    markTimeLeftOut(*trace);
+    accountForLostTime(*trace);
     if (trace->strings.repairs() > 0) {
         trace->notes.push_back(
             Note::info("repaired_names",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/base/Units.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline {
 
@@ -14,7 +15,16 @@ void Losses::add(std::uint64_t place, std::string cause) {
     if (first_.size() > kListed) first_.pop_back();
 }
 
+void Losses::addHole(Extent hole) {
+    if (!holes_.empty() && holes_.back().end() == hole.offset) {
+        holes_.back().size += hole.size;
+    } else {
+        holes_.push_back(hole);
+    }
+}
+
 void Losses::add(const Losses& other) {
+    for (const Extent hole : other.holes_) addHole(hole);
     for (const auto& [place, cause] : other.first_) add(place, cause);
     count_ += other.count_ - other.first_.size();
 }
@@ -29,16 +39,31 @@ std::string Losses::describe(std::string_view unit) const {
                : text;
 }
 
+void Losses::noteHoles(const std::string& file, std::vector<Note>& notes) const {
+    if (!holes_.empty()) notes.push_back(holeNote(file, holes_.front(), holes_.size() - 1));
+}
+
 void Losses::noteEvents(const std::string& file, std::vector<Note>& notes) const {
+    noteHoles(file, notes);
     if (!empty())
         notes.push_back(Note::warning("bad_events", "Events left out of {0}: {1}, at {2}.", file, count_,
                                       describe("byte")));
 }
 
 void Losses::noteRows(const std::string& file, std::vector<Note>& notes) const {
+    noteHoles(file, notes);
+    if (cutLine)
+        notes.push_back(Note::warning("truncated",
+                                      "{0} ends in the middle of line {1}. The rows before it are shown; any "
+                                      "that were written later are missing.",
+                                      file, *cutLine));
     if (!empty())
         notes.push_back(
             Note::warning("bad_rows", "Rows left out of {0}: {1}, at {2}.", file, count_, describe("line")));
+}
+
+Note unreadableFileNote(const std::string& failure) {
+    return Note::warning("unreadable_file", "One file is left out. {0}.", failure);
 }
 
 }  // namespace ridgeline

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/base/Note.h"
+#include "model/io/File.h"
 
 namespace ridgeline {
 
@@ -13,20 +15,32 @@ class Losses {
 public:
     /// `place` is a byte or a line.
     void add(std::uint64_t place, std::string cause);
+    /// A stretch of the file that cannot be read, with who knows how much in it.
+    void addHole(Extent hole);
     void add(const Losses& other);
 
+    /// Holes aside.
     bool empty() const { return count_ == 0; }
+    const std::vector<Extent>& holes() const { return holes_; }
 
     /// "line 7 (its duration is not a number), line 9 (…)".
     std::string describe(std::string_view unit) const;
 
-    /// A note with the code bad_events, or with bad_rows, if there are any.
+    /// A note with the code bad_events, or with bad_rows, if there are any; and one for the holes.
     void noteEvents(const std::string& file, std::vector<Note>& notes) const;
     void noteRows(const std::string& file, std::vector<Note>& notes) const;
 
+    std::optional<std::uint64_t> cutLine;  ///< a table's last, if the file ends in the middle of it
+
 private:
+    void noteHoles(const std::string& file, std::vector<Note>& notes) const;
+
+    std::vector<Extent> holes_;
     std::uint64_t count_ = 0;
     std::vector<std::pair<std::uint64_t, std::string>> first_;
 };
+
+/// For a file whose host has others that can be read.
+Note unreadableFileNote(const std::string& failure);
 
 }  // namespace ridgeline

@@ -5,7 +5,9 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/import/Losses.h"
 #include "model/import/xspace/SpaceParts.h"
+#include "model/io/Damage.h"
 #include "model/io/Decompress.h"
 #include "model/io/Encoding.h"
 
@@ -17,6 +19,7 @@ struct OpenedFile {
     std::optional<File> file;  ///< text, or an archive
     Head head;
     std::vector<Note> notes;
+    std::filesystem::path path;
     std::string failure;
 };
 
@@ -30,9 +33,9 @@ std::uint64_t sizeOnDisk(const std::vector<std::filesystem::path>& files) {
     return total;
 }
 
-OpenedFile openFile(const std::function<File()>& open, bool mayBeArchive, ProgressMeter& progress,
-                    const Task& task) {
-    OpenedFile opened;
+OpenedFile openFile(std::filesystem::path path, const std::function<File()>& open, bool mayBeArchive,
+                    ProgressMeter& progress, const Task& task) {
+    OpenedFile opened{.path = std::move(path)};
     try {
         File file = decompressed(open(), progress, opened.notes);
         opened.head = headOf(file);
@@ -41,6 +44,7 @@ OpenedFile openFile(const std::function<File()>& open, bool mayBeArchive, Progre
         if (content == Content::OtherJson && file.size() > kHeadSize) content = Content::TraceJson;
         if (!isCapture(content) && (content != Content::Archive || !mayBeArchive))
             throw FileError(file.path(), explainRefusal(content));
+        if (isCapture(content)) dropFurtherCopies(file, opened.notes);
         if (content == Content::XSpace) {
             opened.space = xspace::readSpace(std::move(file), task);
         } else {
@@ -57,7 +61,7 @@ std::vector<OpenedFile> openFiles(const std::vector<std::filesystem::path>& path
     std::vector<OpenedFile> files(paths.size());
     ProgressMeter progress(task, Stage::Opening, sizeOnDisk(paths));
     parallelFor(files.size(), [&](std::size_t index) {
-        files[index] = openFile([&] { return File::open(paths[index]); }, true, progress, task);
+        files[index] = openFile(paths[index], [&] { return File::open(paths[index]); }, true, progress, task);
     });
     std::vector<OpenedFile> all;
     for (OpenedFile& file : files) {
@@ -68,8 +72,8 @@ std::vector<OpenedFile> openFiles(const std::vector<std::filesystem::path>& path
         }
         for (File& member : runInArchive(*file.file, task, notes)) {
             ProgressMeter unpacking(task, Stage::Opening, member.size());
-            const OpenedFile& opened =
-                all.emplace_back(openFile([&] { return std::move(member); }, false, unpacking, task));
+            const OpenedFile& opened = all.emplace_back(
+                openFile(member.path(), [&] { return std::move(member); }, false, unpacking, task));
             notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
         }
     }
@@ -101,16 +105,26 @@ void nameTextHosts(std::vector<TextHost>& hosts) {
     });
 }
 
-RunFiles sortIntoHosts(std::vector<OpenedFile> files) {
+RunFiles sortIntoHosts(std::vector<OpenedFile> files, std::vector<Note>& notes) {
     RunFiles run;
     std::vector<CaptureFile> described;
     std::vector<File> texts;
     for (OpenedFile& file : files) {
         if (file.space) run.spaces.push_back(std::move(file.space));
-        if (!file.failure.empty()) run.failures.push_back(std::move(file.failure));
         if (!file.file) continue;
         described.push_back({file.file->path(), file.head});
         texts.push_back(std::move(*file.file));
+    }
+    for (OpenedFile& file : files) {
+        if (file.failure.empty()) continue;
+        const bool hostHasOthers = std::ranges::any_of(described, [&](const CaptureFile& other) {
+            return other.head.isAscend && ascendFolderOf(other.path) == ascendFolderOf(file.path);
+        });
+        if (hostHasOthers) {
+            notes.push_back(unreadableFileNote(file.failure));
+        } else {
+            run.failures.push_back(std::move(file.failure));
+        }
     }
     for (const std::vector<std::size_t>& own : filesByHost(described)) {
         TextHost& host = run.texts.emplace_back();
@@ -125,9 +139,24 @@ RunFiles sortIntoHosts(std::vector<OpenedFile> files) {
 }  // namespace
 
 bool RunFiles::has(const std::string& host) const {
-    return std::ranges::count(spaces, host, &xspace::Space::hostName) +
-               std::ranges::count(texts, host, &TextHost::name) >
-           0;
+    return std::ranges::count(hosts(), host) > 0;
+}
+
+std::vector<std::string> RunFiles::hosts() const {
+    std::vector<std::string> names;
+    names.reserve(spaces.size() + texts.size());
+    for (const auto& space : spaces) names.push_back(space->hostName);
+    for (const TextHost& host : texts) names.push_back(host.name);
+    return names;
+}
+
+void RunFiles::keepHosts(const std::function<bool(const std::string&)>& isKept) {
+    std::erase_if(spaces, [&](const auto& space) { return !isKept(space->hostName); });
+    std::erase_if(texts, [&](const TextHost& host) { return !isKept(host.name); });
+}
+
+std::filesystem::path RunFiles::firstPath() const {
+    return spaces.empty() ? texts.at(0).files.front().first.path() : spaces.front()->file.path();
 }
 
 std::vector<RunPart> RunFiles::parts(std::uint64_t bytesPerEvent, const Task& task) const {
@@ -169,7 +198,7 @@ RunFiles openRun(const std::vector<std::filesystem::path>& paths, const std::vec
         });
     std::vector<std::filesystem::path> wanted = paths;
     std::erase_if(wanted, [&](const auto& path) { return goesByFile && !isWanted(captureStem(path)); });
-    RunFiles run = sortIntoHosts(openFiles(wanted, task, notes));
+    RunFiles run = sortIntoHosts(openFiles(wanted, task, notes), notes);
     if (goesByFile) {
         if (!run.failures.empty()) throw FileError(fmt::format("{}", fmt::join(run.failures, "\n")));
         for (const auto& space : run.spaces) space->hostName = captureStem(space->file.path());
@@ -178,8 +207,8 @@ RunFiles openRun(const std::vector<std::filesystem::path>& paths, const std::vec
     std::size_t unread = paths.size() - wanted.size();
     if (!hosts.empty() &&
         std::ranges::all_of(hosts, [&](const std::string& host) { return run.has(host); })) {
-        unread += std::erase_if(run.spaces, [&](const auto& space) { return !isWanted(space->hostName); });
-        unread += std::erase_if(run.texts, [&](const TextHost& host) { return !isWanted(host.name); });
+        unread += std::ranges::count_if(run.hosts(), std::not_fn(isWanted));
+        run.keepHosts(isWanted);
     }
     if (unread > 0) {
         notes.push_back(Note::info("other_hosts_unread",

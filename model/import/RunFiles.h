@@ -15,7 +15,11 @@ struct RunFiles {
     std::vector<TextHost> texts;
     std::vector<std::string> failures;  ///< why the others cannot be read
 
+    std::vector<std::string> hosts() const;
     bool has(const std::string& host) const;
+    void keepHosts(const std::function<bool(const std::string&)>& isKept);
+    /// Of the first host.
+    std::filesystem::path firstPath() const;
     std::vector<RunPart> parts(std::uint64_t bytesPerEvent, const Task& task) const;
     void leaveOut(const std::vector<RunPart>& parts, std::vector<Note>& notes);
 };

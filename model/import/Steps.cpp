@@ -12,7 +12,7 @@ namespace {
 
 const Lane* deviceLane(const Trace& trace, const Device& device, LaneRole role) {
     if (device.opLanes.empty()) return nullptr;
-    for (const LaneId id : trace.groups[trace.lanes[device.opLanes.front()].group].lanes) {
+    for (const LaneId id : trace.groups[trace.groupOf(device)].lanes) {
         if (trace.lanes[id].role == role && !trace.lanes[id].events.empty()) return &trace.lanes[id];
     }
     return nullptr;
@@ -196,7 +196,7 @@ void addStepLane(Trace& trace, const Device& device, StepTypes& types) {
         events.add(step.range.start, step.range.duration(), type->second);
     }
     trace.addLane({.name = device.stepOrigin == StepOrigin::Inferred ? "Steps (inferred)" : "Steps",
-                   .group = trace.lanes[device.opLanes.front()].group,
+                   .group = trace.groupOf(device),
                    .role = LaneRole::Steps,
                    .events = Events(std::move(events))});
 }

@@ -1,5 +1,7 @@
 #include "model/import/TextHosts.h"
 
+#include <utility>
+
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/import/ClockAlignment.h"
@@ -80,6 +82,7 @@ public:
         }
         const HostImport import{trace_, *details_, ids_, task_,
                                 trace_.hosts.add({trace_.strings.intern(host.name), path})};
+        if (events) std::ranges::for_each(events->holes, [&](Extent hole) { import.addHole(hole); });
         if (!tables.empty() && tables.front().content == Content::NsightCompute) {
             ncu::importNsightCompute(import, tables.front().file);
         } else if (!events || !tables.empty() || ascend::isAscendTimeline(*events)) {
@@ -111,8 +114,7 @@ private:
             return events;
         } catch (const FileError& error) {
             if (!hasTables) throw;
-            trace_.notes.push_back(
-                Note::warning("unreadable_file", "One file is left out. {0}.", error.what()));
+            trace_.notes.push_back(unreadableFileNote(error.what()));
             return std::nullopt;
         }
     }
@@ -151,9 +153,12 @@ std::uint64_t TextHost::memory() const {
 std::vector<File> importTextHosts(std::vector<TextHost> hosts, Trace& trace, const Task& task,
                                   std::vector<std::string>& failures) {
     std::uint64_t size = 0;
+    std::int64_t ranks = 0;
     for (const TextHost& host : hosts) {
-        for (const auto& [file, head] : host.files)
+        for (const auto& [file, head] : host.files) {
             size += head.content == Content::TraceJson ? file.size() : 0;
+            ranks = std::max(ranks, head.worldSize.value_or(0));
+        }
     }
     TextImporter importer(trace, task, size);
     for (TextHost& host : hosts) {
@@ -165,6 +170,12 @@ std::vector<File> importTextHosts(std::vector<TextHost> hosts, Trace& trace, con
             trace.hosts.truncate(before);
             failures.emplace_back(error.what());
         }
+    }
+    if (!trace.hosts.empty() && std::cmp_greater(ranks, trace.hosts.size())) {
+        trace.notes.push_back(Note::info(
+            "missing_ranks",
+            "This is {0} of the job's {1} ranks. Time spent waiting for the others counts as transfer.",
+            trace.hosts.size(), ranks));
     }
     std::vector<File> spaces = std::move(importer.spaces);
     std::move(importer).finish();

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "model/base/Error.h"
+#include "model/base/Text.h"
 
 namespace ridgeline {
 namespace {
@@ -21,6 +22,7 @@ struct ArchiveInput {
     const File& file;
     std::uint64_t position = 0;
     std::string block;
+    bool ranOut = false;
 
     static la_ssize_t read(archive* reader, void* self, const void** bytes) {
         ArchiveInput& input = *static_cast<ArchiveInput*>(self);
@@ -31,6 +33,7 @@ struct ArchiveInput {
             return ARCHIVE_FATAL;
         }
         input.position += input.block.size();
+        input.ranOut = input.block.empty();
         *bytes = input.block.data();
         return static_cast<la_ssize_t>(input.block.size());
     }
@@ -41,22 +44,10 @@ struct ArchiveInput {
             offset += static_cast<la_int64_t>(whence == SEEK_CUR ? input.position : input.file.size());
         if (offset < 0) return ARCHIVE_FATAL;
         input.position = static_cast<std::uint64_t>(offset);
+        input.ranOut = false;
         return offset;
     }
 };
-
-/// False if the member is cut or damaged.
-bool copyMember(archive* reader, const File& packed, File& into, std::uint64_t& unpacked, const Task& task) {
-    std::string block(kArchiveBlock, '\0');
-    for (;;) {
-        task.throwIfCancelled();
-        const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
-        if (count <= 0) return count == 0;
-        unpacked += static_cast<std::uint64_t>(count);
-        packed.limitUnpacking(unpacked, 1);
-        into.append(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
-    }
-}
 
 /// Empty for what a Mac adds to an archive.
 std::filesystem::path memberPath(archive_entry* entry) {
@@ -71,56 +62,115 @@ std::filesystem::path memberPath(archive_entry* entry) {
     return path;
 }
 
-}  // namespace
+using IsWanted = std::function<bool(const std::filesystem::path&)>;
 
-std::vector<File> unpackArchive(const File& packed,
-                                const std::function<bool(const std::filesystem::path&)>& isWanted,
-                                const Task& task, std::vector<Note>& notes) {
-    ArchiveInput input{packed};
-    const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(),
-                                                                       &archive_read_free);
-    archive* reader = owner.get();
-    if (reader == nullptr) throw std::bad_alloc();
-    archive_read_support_format_tar(reader);
-    archive_read_support_format_zip(reader);
-    archive_read_set_seek_callback(reader, &ArchiveInput::seek);
-    int status = archive_read_open(reader, &input, nullptr, &ArchiveInput::read, nullptr);
-    std::vector<File> members;
-    std::uint64_t unpacked = 0;
-    for (std::size_t entries = 0; status == ARCHIVE_OK || status == ARCHIVE_WARN; ++entries) {
-        task.throwIfCancelled();
-        if (entries > kMostEntries)
-            throw FileError(packed.path(),
-                            "the archive has over 200,000 entries. Unpack it and open the run's folder");
-        archive_entry* entry = nullptr;
-        status = archive_read_next_header(reader, &entry);
-        if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || archive_entry_filetype(entry) != AE_IFREG)
-            continue;
-        const std::filesystem::path name = memberPath(entry);
-        if (name.empty() || !isWanted(name)) continue;
-        if (members.size() == kMostMembers)
+class Unpacker {
+public:
+    Unpacker(const File& packed, const IsWanted& isWanted, const Task& task)
+        : packed_(packed), isWanted_(isWanted), task_(task) {}
+
+    /// libarchive gives up at a damaged member, so each costs another pass, which begins after it.
+    std::vector<File> run(std::vector<Note>& notes) && {
+        constexpr std::size_t kMostPasses = 16;
+        const std::string name = packed_.path().filename();
+        Outcome outcome = pass();
+        while (outcome == Outcome::BadMember && lost_.size() < kMostPasses) outcome = pass();
+        if (members_.empty() && (outcome != Outcome::Whole || !lost_.empty()))
+            throw FileError(packed_.path(),
+                            "the archive is cut or damaged before any capture in it. Copy it again");
+        if (!lost_.empty())
+            notes.push_back(Note::warning("damaged",
+                                          "{0} is damaged, so these are left out: {1}. Copy the file again.",
+                                          name, listBriefly(lost_)));
+        if (outcome != Outcome::Whole)
+            notes.push_back(Note::warning(
+                "truncated",
+                "{0} is cut or damaged in or after {1}, and any later file in it is left out. Copy it again.",
+                name, members_.back().path().filename().string()));
+        for (File& member : members_)
+            member.keepShareOfLimit(static_cast<double>(member.size() + 1) /
+                                    static_cast<double>(unpacked_ + 1));
+        return std::move(members_);
+    }
+
+private:
+    enum class Outcome : std::uint8_t { Whole, Cut, BadMember };
+
+    Outcome pass() {
+        ArchiveInput input{packed_};
+        const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(),
+                                                                           &archive_read_free);
+        archive* reader = owner.get();
+        if (reader == nullptr) throw std::bad_alloc();
+        archive_read_support_format_tar(reader);
+        archive_read_support_format_zip(reader);
+        archive_read_set_seek_callback(reader, &ArchiveInput::seek);
+        int status = archive_read_open(reader, &input, nullptr, &ArchiveInput::read, nullptr);
+        const auto isGood = [&status] { return status == ARCHIVE_OK || status == ARCHIVE_WARN; };
+        for (std::size_t index = 0; isGood(); ++index) {
+            task_.throwIfCancelled();
+            if (index > kMostEntries)
+                throw FileError(packed_.path(),
+                                "the archive has over 200,000 entries. Unpack it and open the run's folder");
+            archive_entry* entry = nullptr;
+            status = archive_read_next_header(reader, &entry);
+            if (!isGood() || index < entriesDone_ || archive_entry_filetype(entry) != AE_IFREG) continue;
+            entriesDone_ = index + 1;
+            const std::filesystem::path name = memberPath(entry);
+            if (name.empty() || !isWanted_(name)) continue;
+            requireRoomFor(entry);
+            File member = packed_.unpacked(packed_.path() / name);
+            const bool isWhole = copyMember(reader, member);
+            // What came before a cut is sound. Damage shows only some way past it.
+            if (!isWhole && !input.ranOut) {
+                lost_.push_back(name.filename());
+                return Outcome::BadMember;
+            }
+            if (isWhole || member.size() > 0) members_.push_back(std::move(member));
+            if (!isWhole) return Outcome::Cut;
+        }
+        return status == ARCHIVE_EOF ? Outcome::Whole : Outcome::Cut;
+    }
+
+    void requireRoomFor(archive_entry* entry) const {
+        if (members_.size() == kMostMembers)
             throw FileError(
-                packed.path(),
+                packed_.path(),
                 fmt::format(
                     "the archive has over {} files that may be captures. Unpack it and open the folder",
                     kMostMembers));
-        packed.limitUnpacking(
-            unpacked + static_cast<std::uint64_t>(std::max<la_int64_t>(0, archive_entry_size(entry))), 1);
-        File member = packed.unpacked(packed.path() / name);
-        if (!copyMember(reader, packed, member, unpacked, task)) break;
-        members.push_back(std::move(member));
+        packed_.limitUnpacking(
+            unpacked_ + static_cast<std::uint64_t>(std::max<la_int64_t>(0, archive_entry_size(entry))), 1);
     }
-    for (File& member : members)
-        member.keepShareOfLimit(static_cast<double>(member.size() + 1) / static_cast<double>(unpacked + 1));
-    if (status == ARCHIVE_EOF) return members;
-    const char* stated = archive_error_string(reader);
-    const std::string cause = stated != nullptr ? stated : "it ends early";
-    if (members.empty())
-        throw FileError(packed.path(), fmt::format("the archive cannot be unpacked ({})", cause));
-    notes.push_back(Note::warning("truncated", "{0} cannot be unpacked past {1} ({2}). Copy the file again.",
-                                  packed.path().filename().string(),
-                                  members.back().path().filename().string(), cause));
-    return members;
+
+    /// False if the member is cut or damaged.
+    bool copyMember(archive* reader, File& into) {
+        // A read that fails gives nothing, so a cut loses up to one block.
+        std::string block(kArchiveBlock / 16, '\0');
+        for (;;) {
+            task_.throwIfCancelled();
+            const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
+            if (count <= 0) return count == 0;
+            unpacked_ += static_cast<std::uint64_t>(count);
+            packed_.limitUnpacking(unpacked_, 1);
+            into.append(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
+        }
+    }
+
+    const File& packed_;
+    const IsWanted& isWanted_;
+    const Task& task_;
+    std::vector<File> members_;
+    std::vector<std::string> lost_;
+    std::size_t entriesDone_ = 0;
+    std::uint64_t unpacked_ = 0;
+};
+
+}  // namespace
+
+std::vector<File> unpackArchive(const File& packed, const IsWanted& isWanted, const Task& task,
+                                std::vector<Note>& notes) {
+    return Unpacker(packed, isWanted, task).run(notes);
 }
 
 }  // namespace ridgeline

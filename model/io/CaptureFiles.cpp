@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "model/base/Decimal.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -218,6 +219,75 @@ void addSessions(std::vector<Source> sources, std::vector<Session>& sessions) {
     }
 }
 
+bool isNamedAsTrace(const fs::path& file) {
+    return contains(file.filename().string(), ".trace.json") || file.filename() == "trace_view.json";
+}
+
+/// What the file has in common with others of its run, if anything. Ranks share a folder, and their names but
+/// for the numbers or the host; an Ascend process's tables share its folder.
+std::vector<std::string> kinshipOf(const fs::path& file) {
+    if (hasProfilersName(file)) return {ascendFolderOf(file)};
+    fs::path folder = file.parent_path();
+    if (containsIgnoringCase(folder.filename().string(), "rank")) folder = folder.parent_path();
+    std::string letters = captureStem(file);
+    std::erase_if(letters, absl::ascii_isdigit);
+    const std::string name = withoutCompressionSuffix(file);
+    std::vector<std::string> keys{folder / (letters + fs::path(name).extension().string())};
+    if (name.ends_with(".pt.trace.json")) keys.push_back(folder / "*.pt.trace.json");
+    return keys;
+}
+
+/// Takes out the files that are no captures, and returns those that are named like one that is.
+std::vector<fs::path> takeRuined(std::vector<CaptureFile>& files) {
+    std::set<std::string> places;
+    for (const CaptureFile& file : files) {
+        if (isCapture(file.head.content) && file.head.content != Content::XSpace)
+            for (std::string& key : kinshipOf(file.path)) places.insert(std::move(key));
+    }
+    std::vector<fs::path> ruined;
+    for (CaptureFile& file : files) {
+        if (isCapture(file.head.content)) continue;
+        // A profiler writes such JSON when it has nothing to list.
+        const bool isBlank = file.head.content == Content::OtherJson && !isNamedAsTrace(file.path);
+        if (!isBlank && std::ranges::any_of(kinshipOf(file.path),
+                                            [&](const std::string& key) { return places.contains(key); })) {
+            ruined.push_back(file.path);
+        } else if (isNamedAsTrace(file.path)) {
+            file.head = {Content::TraceJson};
+        }
+    }
+    std::erase_if(files, [](const CaptureFile& file) { return !isCapture(file.head.content); });
+    return ruined;
+}
+
+/// It joins the session nearest in time that lacks its worker, or else is one of its own.
+void addRuined(const fs::path& file, std::vector<Session>& sessions) {
+    const StampedName name(captureStem(file));
+    const auto isKin = [own = kinshipOf(file)](const fs::path& other) {
+        return std::ranges::find_first_of(own, kinshipOf(other)) != own.end();
+    };
+    const auto isSameWorker = [&](const fs::path& other) {
+        return other.parent_path() == file.parent_path() &&
+               StampedName(captureStem(other)).base == name.base && !isSliceWith(other, file);
+    };
+    Session* nearest = nullptr;
+    double least = 0;
+    for (Session& session : sessions) {
+        const auto kin = std::ranges::find_if(session.files, isKin);
+        if (kin == session.files.end() || std::ranges::any_of(session.files, isSameWorker)) continue;
+        const double apart = std::abs(parseReal(StampedName(captureStem(*kin)).stamp).value_or(0) -
+                                      parseReal(name.stamp).value_or(0));
+        if (nearest != nullptr && apart >= least) continue;
+        nearest = &session;
+        least = apart;
+    }
+    if (nearest != nullptr) {
+        nearest->files.push_back(file);
+    } else if (isNamedAsTrace(file)) {
+        sessions.push_back({.folder = file.parent_path(), .files = {file}, .sharesFolder = true});
+    }
+}
+
 }  // namespace
 
 std::string captureStem(const fs::path& file) {
@@ -280,6 +350,7 @@ std::vector<std::vector<std::size_t>> filesByHost(std::span<const CaptureFile> f
 }
 
 std::vector<Session> sessionsAmong(const fs::path& root, std::vector<CaptureFile> files) {
+    std::vector<fs::path> ruined = takeRuined(files);
     // A compressed copy beside the plain file is the same.
     const auto identity = [](const CaptureFile& file) {
         return std::tuple(file.path.parent_path(), captureStem(file.path), file.head.content);
@@ -327,6 +398,10 @@ std::vector<Session> sessionsAmong(const fs::path& root, std::vector<CaptureFile
     }
     std::vector<Session> sessions;
     for (auto& [folder, sources] : byFolder) addSessions(std::move(sources), sessions);
+    std::ranges::sort(ruined);
+    for (const fs::path& file : ruined) {
+        if (!spaces.contains(file.parent_path())) addRuined(file, sessions);
+    }
     for (Session& session : sessions) session.sharesFolder |= spaces.contains(session.folder);
     for (auto& [folder, session] : spaces) {
         session.folder = folder;

@@ -43,7 +43,8 @@ struct Session {
     bool sharesFolder = false;
 };
 
-/// Sorts the files under `root` into sessions, less those that repeat others.
+/// Sorts the files under `root` into sessions, less those that repeat others. One whose content is no capture
+/// counts only if its name says that it should be, so that opening it tells what is wrong with it.
 std::vector<Session> sessionsAmong(const std::filesystem::path& root, std::vector<CaptureFile> files);
 
 }  // namespace ridgeline

@@ -9,6 +9,7 @@
 
 #include "model/base/Decimal.h"
 #include "model/base/Text.h"
+#include "model/io/Damage.h"
 #include "model/io/Encoding.h"
 
 namespace ridgeline {
@@ -16,10 +17,15 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array<std::pair<std::string_view, Content>, 9> kMagicNumbers{{
+constexpr std::array<std::pair<std::string_view, Content>, 14> kMagicNumbers{{
     {"\x1f\x8b", Content::Gzip},
     {"\x28\xb5\x2f\xfd", Content::Zstd},
     {"\x50\x2a\x4d\x18", Content::Zstd},  // the skippable frame that pzstd starts with
+    {"\xfd\x37zXZ", Content::OtherPacking},
+    {"BZh", Content::OtherPacking},
+    {"7z\xbc\xaf\x27\x1c", Content::OtherPacking},
+    {"\x04\x22\x4d\x18", Content::OtherPacking},  // LZ4
+    {"Rar!\x1a\x07", Content::OtherPacking},
     {"\xd0\xcf\x11\xe0", Content::Spreadsheet},
     {"NVR\0"sv, Content::Report},
     {"SQLite format 3", Content::Report},
@@ -39,6 +45,14 @@ bool isPlainText(std::string_view head) {
 bool wasDecodedAsText(std::string_view head) {
     const std::size_t last = head.rfind("\uFFFD");
     return last != std::string_view::npos && head.find("\uFFFD") < 16 && isValidUtf8(head.substr(0, last));
+}
+
+/// Read as Latin-1 and saved as UTF-8, each high byte became two. The second of an XSpace or of gzip is one.
+bool wasRecodedAsLatin(std::string_view head) {
+    constexpr std::size_t kShortest = 256;
+    return head.size() > kShortest && contains("\x0a\x1f", head.substr(0, 1)) &&
+           contains("\xc2\xc3", head.substr(1, 1)) &&
+           isValidUtf8(head.substr(0, head.find_last_of("\x08\x12\x22 ")));
 }
 
 /// By a line that is a table's header, whatever its separators and letter case.
@@ -132,8 +146,16 @@ Head identify(std::string_view bytes) {
         return {isWorkbook ? Content::Spreadsheet : Content::Archive};
     }
     if (start.size() > 262 && start.substr(257, 5) == "ustar") return {Content::Archive};
-    if (wideEncodingOf(start) != nullptr) return textHead(headAsUtf8(bytes));
-    if (wasDecodedAsText(start)) return {Content::MangledAsText};
+    if (start.find_first_not_of('\0') == std::string_view::npos) return {Content::Zeros};
+    if (wideEncodingOf(start) != nullptr) {
+        const std::string text = headAsUtf8(bytes);
+        const Head head = textHead(text);
+        // PowerShell's > saves whatever it is given as UTF-16.
+        return isCapture(head.content) || isPlainText(text) ? head : Head{Content::MangledAsText};
+    }
+    if (wasDecodedAsText(start) || wasRecodedAsLatin(start) ||
+        (start.starts_with("\r\n") && !isPlainText(start) && hasConvertedLineEnds(bytes)))
+        return {Content::MangledAsText};
     // An XSpace has no magic number, but it starts with one of its four length-delimited fields.
     const bool mayBeSpace = contains("\x0a\x12\x1a\x22"sv, start.substr(0, 1));
     const bool opensJson =
@@ -151,6 +173,12 @@ std::string explainRefusal(Content content) {
         case Content::Empty:
             return "the file is empty. A profiler leaves such a file when the job is killed, the disk is "
                    "full, or an XSpace passes its 2 GB limit; capture fewer steps";
+        case Content::Zeros:
+            return "the file begins with nothing but zeros. A crash, a full disk or an unfinished download "
+                   "leaves such a file; copy it again";
+        case Content::OtherPacking:
+            return "xz, bzip2, LZ4, 7z and RAR are not supported. Unpack the file, or use gzip, zstd, zip or "
+                   "tar";
         case Content::OtherJson:
             return "this JSON has no trace events. Ridgeline reads Chrome's trace format, as PyTorch, XProf "
                    "and "
@@ -173,7 +201,7 @@ std::string explainRefusal(Content content) {
         case Content::Archive: return "this is an archive among other files. Open it alone, or unpack it";
         case Content::Riegeli: return "Riegeli containers are not supported. Save the profile as .xplane.pb";
         case Content::MangledAsText:
-            return "the file was ruined by a conversion to text, which replaced its binary bytes. Copy the "
+            return "the file was ruined by a conversion to text, which changed its binary bytes. Copy the "
                    "original again in binary mode";
         case Content::Gzip:
         case Content::Zstd: return "the file is compressed too many times over";

@@ -11,6 +11,7 @@
 #include "model/base/Error.h"
 #include "model/base/Units.h"
 #include "model/io/Content.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline {
 namespace {
@@ -96,6 +97,8 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
             }
             // What came before the fault cannot be trusted: it shows only some way past the damage.
             if (step.error != nullptr) {
+                if (hasConvertedLineEnds(packed.readUpTo(0, kChunkSize)))
+                    throw FileError(packed.path(), explainRefusal(Content::MangledAsText));
                 throw FileError(packed.path(), fmt::format("the compressed data is damaged near byte {} ({})",
                                                            position + step.consumed, step.error));
             }

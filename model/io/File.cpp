@@ -91,8 +91,11 @@ File File::unpacked(const std::filesystem::path& standsFor) const {
 
 void File::requireUnchanged() const {
     struct stat status{};
-    if (opened_ && ::fstat(descriptor_, &status) == 0 && stampFrom(status) != opened_)
-        throw FileError(path_, "the file has changed since it was opened. Open it again");
+    if (opened_ && ::fstat(descriptor_, &status) == 0 && stampFrom(status) != opened_) throwChanged();
+}
+
+void File::throwChanged() const {
+    throw FileError(path_, "the file has changed since it was opened. Open it again");
 }
 
 void File::limitUnpacking(std::uint64_t unpackedBytes, double share) const {

@@ -15,6 +15,7 @@ struct Extent {
     std::uint64_t size = 0;
 
     std::uint64_t end() const { return offset + size; }
+    bool operator==(const Extent&) const = default;
 };
 
 /// Differs once a file was written or replaced, or a folder's entries have changed.
@@ -51,9 +52,13 @@ public:
     /// Less where the file ends.
     std::string readUpTo(std::uint64_t offset, std::uint64_t size) const;
     void append(std::string_view bytes);
+    /// Readers then see no more of it. The disk is not touched.
+    void endAt(std::uint64_t size) { size_ = size; }
 
     /// Throws FileError if it was written to since it was opened, so that its offsets mean nothing.
     void requireUnchanged() const;
+    /// For a reader that does not find at an offset what was there before.
+    [[noreturn]] void throwChanged() const;
 
     /// Throws FileError if `unpackedBytes` are more than any capture has in that share of this file.
     void limitUnpacking(std::uint64_t unpackedBytes, double share) const;

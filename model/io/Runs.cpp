@@ -1,6 +1,7 @@
 #include "model/io/Runs.h"
 
 #include <algorithm>
+#include <ranges>
 #include <system_error>
 
 #include "model/base/Error.h"
@@ -38,17 +39,23 @@ Listing list(const Path& folder, const Path& boundary, std::error_code& error) {
     return listing;
 }
 
-/// A file that is named as a capture counts as one, so that opening it tells what is wrong with it.
+/// A file that is named as an XSpace counts as one, so that opening it tells what is wrong with it.
 template <typename ReadHead>
-void addIfCapture(const Path& path, const ReadHead& readHead, std::vector<CaptureFile>& files) {
+void addIfCandidate(const Path& path, const ReadHead& readHead, std::vector<CaptureFile>& files) {
     if (isNamedAsSpace(path)) files.push_back({path, {Content::XSpace}});
-    if (!isNamedAsText(path)) return;
-    const Head head = readHead();
-    const std::string name = path.filename();
-    if (isCapture(head.content)) {
-        files.push_back({path, head});
-    } else if (contains(name, ".trace.json") || name == "trace_view.json") {
-        files.push_back({path, {Content::TraceJson}});
+    if (isNamedAsText(path)) files.push_back({path, readHead()});
+}
+
+/// A folder without a capture may hold one in a form that is not supported.
+void refuseUnsupportedIn(const Path& folder) {
+    constexpr std::size_t kMostPeeks = 64;
+    std::error_code ignored;
+    std::vector<Path> files = list(folder, {}, ignored).files;
+    std::ranges::sort(files);
+    for (const Path& file : files | std::views::take(kMostPeeks)) {
+        const Content content = peek(file).content;
+        if (content == Content::Report || content == Content::OtherPacking || content == Content::Archive)
+            throw FileError(file, explainRefusal(content));
     }
 }
 
@@ -100,7 +107,7 @@ std::vector<CaptureFile> searchTree(const Path& root, const Path& boundary, cons
         if (error && depth == 0) throw FileError(root, error.message());
         for (const Path& file : listing.files) {
             task.throwIfCancelled();
-            addIfCapture(file, [&] { return peek(file); }, files);
+            addIfCandidate(file, [&] { return peek(file); }, files);
         }
         if (depth == 0 && root != boundary && std::ranges::any_of(listing.files, isNamedAsSpace)) break;
         if (depth == kDeepestSearch) continue;
@@ -156,8 +163,9 @@ Head peek(const Path& path) {
 
 std::vector<Run> findRuns(const Path& path, const Task& task) {
     std::vector<Run> runs = runsWithin(path, {}, task);
-    if (runs.empty()) throw FileError(path, std::string("this folder has ") + kNoCapture);
-    return runs;
+    if (!runs.empty()) return runs;
+    refuseUnsupportedIn(path);
+    throw FileError(path, std::string("this folder has ") + kNoCapture);
 }
 
 std::vector<Run> runsWithin(const Path& path, const Path& boundary, const Task& task) {
@@ -167,17 +175,19 @@ std::vector<Run> runsWithin(const Path& path, const Path& boundary, const Task& 
     if (!isFolder) return {runOfFile(path, boundary)};
 
     const Path root = path.has_filename() || !path.has_relative_path() ? path : path.parent_path();
-    std::vector<CaptureFile> files = searchTree(root, boundary, task);
-    if (files.empty()) {
+    std::vector<Session> sessions = sessionsAmong(root, searchTree(root, boundary, task));
+    if (sessions.empty()) {
+        std::vector<CaptureFile> renamed;
         for (const Path& file : list(root, boundary, error).files) {
             if (mayBeRenamedSpace(file) && peek(file).content == Content::XSpace)
-                files.push_back({file, {Content::XSpace}});
+                renamed.push_back({file, {Content::XSpace}});
         }
+        sessions = sessionsAmong(root, std::move(renamed));
     }
 
     std::vector<Run> runs;
-    for (Session& session : sessionsAmong(root, std::move(files)))
-        runs.push_back(makeRun(root, std::move(session)));
+    runs.reserve(sessions.size());
+    for (Session& session : sessions) runs.push_back(makeRun(root, std::move(session)));
     // Sibling folders are named by their time, which unlike the files' dates survives copying.
     const auto isTimestamped = [&](const Run& run) {
         const std::string name = run.location.filename();
@@ -230,11 +240,11 @@ std::vector<File> runInArchive(const File& archive, const Task& task, std::vecto
         archive, [](const Path& name) { return isNamedAsSpace(name) || isNamedAsText(name); }, task, notes);
     std::vector<CaptureFile> files;
     for (const File& member : members)
-        addIfCapture(member.path(), [&] { return identify(decompressedHead(member, kHeadSize)); }, files);
-    if (files.empty()) throw FileError(archive.path(), std::string("this archive has ") + kNoCapture);
+        addIfCandidate(member.path(), [&] { return identify(decompressedHead(member, kHeadSize)); }, files);
     std::vector<Run> runs;
     for (Session& session : sessionsAmong(archive.path(), std::move(files)))
         runs.push_back(makeRun(archive.path(), std::move(session)));
+    if (runs.empty()) throw FileError(archive.path(), std::string("this archive has ") + kNoCapture);
     const Run& chosen = *std::ranges::max_element(runs, naturalLess, &Run::name);
     if (runs.size() > 1) {
         notes.push_back(Note::warning(

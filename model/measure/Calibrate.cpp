@@ -31,10 +31,7 @@ Calibration calibrate(const CalibrationRequest& request) {
     Json ask{{"copy_bytes", Json::array()}, {"precisions", request.precisions}};
     if (!request.backend.empty()) ask["backend"] = request.backend;
     // A hardware file needs a precision that models train in.
-    const auto isRare = [](const std::string& precision) {
-        return precision == "fp64" || precision == "int8";
-    };
-    if (!request.precisions.empty() && std::ranges::all_of(request.precisions, isRare))
+    if (!request.precisions.empty() && std::ranges::none_of(request.precisions, isTrainedIn))
         ask["precisions"].push_back("fp32");
     for (std::int64_t size = kSmallestCopy;
          size == kSmallestCopy || 2 * static_cast<double>(size) <= std::min(request.largestCopyBytes, 1e15);
@@ -78,7 +75,7 @@ Calibration calibrationOf(const Json& answer, const std::vector<Picoseconds>& fa
     }
     for (const auto& [precision, row] : std::views::reverse(bestMatmuls)) {
         table.rows.insert(table.rows.begin(), row);
-        if (precision != "fp64" && precision != "int8")
+        if (isTrainedIn(precision))
             peaks.flopsPerSecond =
                 std::max(peaks.flopsPerSecond.value_or(0), peaks.flopsByPrecision[precision]);
     }

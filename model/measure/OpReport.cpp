@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/base/Text.h"
+#include "model/table/JsonValues.h"
 #include "model/table/Writers.h"
 
 namespace ridgeline::measure {
@@ -13,12 +14,6 @@ std::string dataTypeKey(const OpProfile& profile) {
     types.reserve(profile.inputs.size());
     for (const OpInput& input : profile.inputs) types.push_back(input.dtype);
     return fmt::format("{}", fmt::join(types, "_"));
-}
-
-Json jsonOf(const Cell& cell) {
-    if (!isKnown(cell)) return {};
-    return std::holds_alternative<std::string>(cell) ? Json(textIn(cell))
-                                                     : Json::parse(rawText(cell), nullptr, false);
 }
 
 /// The rows alone, with times as msprof prints them.
@@ -108,18 +103,14 @@ std::string reportOf(const OpRequest& request, const OpProfile& profile) {
     return text + '\n' + toText(table);
 }
 
-Json jsonOf(const OpRequest& request, const OpProfile& profile) {
+Json profileJson(const OpRequest& request, const OpProfile& profile) {
     const Table& times = profile.times;
     Json found{{"source_file", profile.sourceFile.string()},
                {"is_op_statistic", true},
                {"columns", Json::array()},
                {"data", Json::array()}};
     for (const Column& column : times.columns) found["columns"].push_back(column.key);
-    for (const Row& row : times.rows) {
-        Json& entry = found["data"].emplace_back();
-        for (std::size_t column = 0; column < times.columns.size(); ++column)
-            entry[std::string(times.columns[column].key)] = jsonOf(row.cells[column]);
-    }
+    for (const Row& row : times.rows) found["data"].push_back(rowJson(times, row));
     Json report{{"api_path", profile.api.text},
                 {"module", profile.api.module},
                 {"function", profile.api.function},
@@ -130,13 +121,9 @@ Json jsonOf(const OpRequest& request, const OpProfile& profile) {
                 {"iterations", request.iterations},
                 {"warmup", request.warmup},
                 {"capture", profile.capture.string()},
-                {"summary", Json::object()},
+                {"summary", figuresJson(times)},
                 {"notes", Json::array()}};
-    for (const Figure& figure : times.figures)
-        report["summary"][std::string(figure.key)] = jsonOf(figure.value);
-    for (const Note& note : times.notes)
-        report["notes"].push_back(
-            {{"level", note.levelName()}, {"code", note.code}, {"message", note.message()}});
+    for (const Note& note : times.notes) report["notes"].push_back(jsonOf(note));
     return report;
 }
 
@@ -162,11 +149,11 @@ std::string tableReport(std::span<const OpProfile> profiles) {
 }
 
 std::string jsonReport(const OpRequest& request, std::span<const OpProfile> profiles) {
-    Json report = jsonOf(request, profiles.front());
+    Json report = profileJson(request, profiles.front());
     if (profiles.size() == 1) return jsonText(report);
     Json allAgree = true;
     for (const OpProfile& profile : profiles) {
-        Json entry = jsonOf(request, profile);
+        Json entry = profileJson(request, profile);
         entry["speedup"] = jsonOf(speedupOf(profile, profiles));
         for (const char* key : {"agrees", "reason", "max_abs_difference"}) entry[key] = checkOf(profile, key);
         if (&profile != profiles.data() && allAgree != false && entry["agrees"] != true)

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "model/base/Statistics.h"
 #include "model/measure/CallTimes.h"
 
@@ -45,7 +45,7 @@ struct TypeRuns {
     }
     Cell bound() const {
         if (!(idealSeconds > 0)) return {};
-        return textCell(2 * computeBoundSeconds >= *idealSeconds ? "compute" : "memory");
+        return textCell(boundOf(computeBoundSeconds, *idealSeconds));
     }
 };
 
@@ -244,8 +244,9 @@ private:
                            "The FLOPs or bytes of some ops are unknown, so they and the whole call "
                            "have no place on the roofline. Give them with --costs."));
         }
-        if (std::ranges::any_of(
-                types_, [](const auto& type) { return numberIn(type.second.roofPercent()) > 100.5; })) {
+        if (std::ranges::any_of(types_, [](const auto& type) {
+                return numberIn(type.second.roofPercent()) > kOverRoofPercent;
+            })) {
             notes.push_back(
                 Note::warning("over_roof",
                               "An op is above the roof. Repeated calls find small arrays in a cache; "

@@ -10,9 +10,18 @@
 namespace ridgeline {
 namespace {
 
+/// Tabs and line ends are safe within quotes, and a terminal obeys the others.
+std::string withoutControlCodes(std::string_view text) {
+    std::string safe;
+    for (std::size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;
+         text.remove_prefix(end + 1))
+        safe += toPrintable(text.substr(0, end)) + text[end];
+    return safe + toPrintable(text);
+}
+
 std::string csvField(const Cell& cell) {
     if (!std::holds_alternative<std::string>(cell)) return rawText(cell);
-    std::string text = guardFormula(textIn(cell));
+    std::string text = guardFormula(withoutControlCodes(textIn(cell)));
     if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
     return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
 }
@@ -41,7 +50,10 @@ std::string markdownText(const Cell& cell, const Column& column) {
 }
 
 std::string jsonString(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    // JSON allows U+009B, U+009D and U+0090 as they are, and to a terminal each begins a command.
+    const bool escapesAll =
+        contains(text, "\xc2\x9b") || contains(text, "\xc2\x9d") || contains(text, "\xc2\x90");
+    return nlohmann::json(text).dump(-1, ' ', escapesAll, nlohmann::json::error_handler_t::replace);
 }
 
 std::string jsonMember(std::string_view key, const Cell& cell) {
@@ -123,6 +135,7 @@ std::string toMarkdownReport(const Table& table) {
     }
     if (!figures.rows.empty()) markdown += '\n' + toMarkdown(figures);
     if (!table.isProse && !table.rows.empty()) markdown += '\n' + toMarkdown(table);
+    if (table.omittedRows > 0) markdown += fmt::format("\n{} more rows are left out.\n", table.omittedRows);
     std::vector<Paragraphs> sections = table.isProse ? paragraphsOf(table) : std::vector<Paragraphs>();
     if (!table.notes.empty()) sections.push_back({"Notes"});
     for (const Note& note : table.notes) sections.back().texts.push_back(note.message());

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/table/Writers.h"
 

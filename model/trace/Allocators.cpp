@@ -14,7 +14,7 @@ Allocator allocatorOf(const Trace& trace, HostId host, const AllocatorEvent& eve
                         host, event.isOnHost};
     for (const DeviceId id : trace.devices.ids()) {
         const Device& device = trace.devices[id];
-        if (device.host == host && !event.isOnHost && !device.name.starts_with("CPU") &&
+        if (device.host == host && !event.isOnHost && !device.is(DeviceSort::Cpu) &&
             parseInteger(afterLast(device.name, ':')) == event.deviceOrdinal)
             allocator.device = id;
     }
@@ -40,7 +40,7 @@ Allocators::Allocators(const Trace& trace, const Task& task) {
             all[place->second].changes.push_back({lane.events.start(index),
                                                   {id, index},
                                                   event->address,
-                                                  event->size,
+
                                                   event->inUse(),
                                                   event->frees});
         }

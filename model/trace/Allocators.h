@@ -11,7 +11,6 @@ struct Allocator {
         Picoseconds time = 0;
         EventRef event;
         std::int64_t address = 0;
-        double size = 0;
         double inUse = 0;
         bool frees = false;
     };

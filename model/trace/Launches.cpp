@@ -22,8 +22,8 @@ LaunchCursor::LaunchCursor(const Trace& trace, const Device& device, Picoseconds
     : trace_(trace),
       device_(device),
       begun_(launchesStartingIn(trace, device, {trace.span.start, earliest}).size()) {
-    if (device.opLanes.empty() || !device.name.starts_with("TPU")) return;
-    for (const LaneId id : trace.groups[trace.lanes[device.opLanes.front()].group].lanes) {
+    if (device.opLanes.empty() || !device.is(DeviceSort::Tpu)) return;
+    for (const LaneId id : trace.groups[trace.groupOf(device)].lanes) {
         const Lane& lane = trace.lanes[id];
         if (lane.role == LaneRole::Modules)
             programs_.emplace_back(&lane.events, lane.events.firstStartingAtOrAfter(earliest));

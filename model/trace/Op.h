@@ -87,6 +87,9 @@ struct Op {
 /// "jit_step/fusion.3", or the name alone for an op of no program.
 std::string qualifiedName(const Op& op);
 
+/// As a person may type it: plain, qualified, with HLO's %, or shortened as tables show it.
+bool isOpNamed(const Op& op, std::string_view name);
+
 /// Whether the op is the wait at the end of an asynchronous one.
 bool isAsyncDone(const Op& op);
 

@@ -99,7 +99,7 @@ Lane buildScopeLane(const Trace& trace, const ScopeStacks& stacks, DeviceId id, 
     sweepOpLanes(trace, device, *device.window, task,
                  [&](TimeRange event, TypeId type) { builder.add(event, type); });
     return {.name = "Scopes",
-            .group = trace.lanes[device.opLanes.front()].group,
+            .group = trace.groupOf(device),
             .role = LaneRole::Scopes,
             .events = std::move(builder).finish()};
 }

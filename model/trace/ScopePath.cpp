@@ -1,5 +1,7 @@
 #include "model/trace/ScopePath.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/base/Text.h"
@@ -47,6 +49,15 @@ bool isUnderScope(std::string_view path, std::string_view prefix) {
                                                          [](std::string_view pattern, std::string_view part) {
                                                              return partMatches(part, pattern);
                                                          });
+}
+
+std::string withStarsForNumbers(std::string_view scope) {
+    std::string merged;
+    for (const std::string_view part : splitScope(scope)) {
+        const std::string_view stem = withoutTrailingDigits(part);
+        merged += fmt::format("{}{}{}", merged.empty() ? "" : "/", stem, stem == part ? "" : "*");
+    }
+    return merged;
 }
 
 }  // namespace ridgeline

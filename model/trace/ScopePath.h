@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,5 +20,8 @@ inline std::string_view scopeUpTo(std::string_view path, std::string_view part) 
 
 /// Whether `path` is `prefix` or lies under it. A * at the end of a part of `prefix` stands for a number.
 bool isUnderScope(std::string_view path, std::string_view prefix);
+
+/// "layer_*/mlp" for "layer_3/mlp".
+std::string withStarsForNumbers(std::string_view scope);
 
 }  // namespace ridgeline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/base/Error.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -19,7 +20,8 @@ std::string_view StringPool::keep(std::string_view text) {
 
 std::string_view StringPool::store(std::string_view text) {
     constexpr std::size_t kBlockSize = 1 << 16;
-    if (text.size() > kLongestName) throw NameTooLong();
+    if (text.size() > kLongestName)
+        throw OverLimit("a name in it is longer than 8 MiB, so it is damaged or no capture");
     if (storage_.empty() || storage_.back().capacity() - storage_.back().size() < text.size())
         storage_.emplace_back().reserve(std::max(kBlockSize, text.size()));
     const std::string_view block = storage_.back().append(text);

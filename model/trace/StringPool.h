@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -13,11 +12,6 @@ namespace ridgeline {
 
 /// On a TPU an op's name is its whole HLO text, which for a loop over a large model has a megabyte or two.
 inline constexpr std::size_t kLongestName = 8 << 20;
-
-class NameTooLong : public std::length_error {
-public:
-    NameTooLong() : std::length_error("a name in it is longer than 8 MiB, so it is damaged or no capture") {}
-};
 
 /// Keeps one copy of each text, as valid UTF-8. Views stay good for the pool's life, across moves too.
 class StringPool {

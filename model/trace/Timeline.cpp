@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "model/base/Text.h"
 
@@ -32,7 +33,7 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
       indexes_(trace_->lanes.size()),
       lanesByGroup_(trace_->groups.size()) {
     std::vector<std::pair<std::unique_ptr<Lane>, ZoomIndex>> flames(trace_->devices.size());
-    IdVector<LaneId, Picoseconds> busy(flames.size() + indexes_.size());
+    IdVector<LaneId, double> busy(flames.size() + indexes_.size());
     parallelFor(busy.size(), [&](std::size_t job) {
         task.throwIfCancelled();
         if (job < flames.size()) {
@@ -44,7 +45,10 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
         }
         const auto id = static_cast<LaneId>(job - flames.size());
         indexes_[id] = ZoomIndex(lane(id).events, task);
-        if (lane(id).role == LaneRole::Thread) busy[id] = topRowTime(indexes_[id], trace_->span);
+        // A thread that sleeps in one call covers as much time as one that works.
+        if (lane(id).role == LaneRole::Thread)
+            busy[id] = static_cast<double>(topRowTime(indexes_[id], trace_->span)) *
+                       std::log2(2.0 + lane(id).events.size());
     });
     for (auto& [flame, index] : flames) {
         if (flame->events.empty()) continue;

@@ -21,7 +21,6 @@ public:
 
     const Trace& trace() const { return *trace_; }
     auto laneIds() const { return indexes_.ids(); }
-    std::size_t laneCount() const { return indexes_.size(); }
     const Lane& lane(LaneId id) const;
     const ZoomIndex& index(LaneId id) const { return indexes_[id]; }
 

@@ -22,6 +22,17 @@ void extendByOps(const Trace& trace, const Events& events, std::optional<TimeRan
 
 }  // namespace
 
+bool Device::is(DeviceSort sort) const {
+    constexpr std::array kPrefixes{"TPU", "GPU", "NPU", "CPU"};
+    return name.starts_with(kPrefixes.at(static_cast<std::size_t>(sort)));
+}
+
+const Step* Device::stepAfter(const Step& step) const {
+    const auto next = std::ranges::upper_bound(steps, step.range.start, {},
+                                               [](const Step& each) { return each.range.start; });
+    return next == steps.end() ? nullptr : &*next;
+}
+
 std::string Trace::deviceLabel(DeviceId id) const {
     const Device& device = devices[id];
     return hosts.size() == 1 ? std::string(device.name)

@@ -26,6 +26,8 @@ struct Host {
     std::filesystem::path file;
     std::optional<Picoseconds> clockOffset;   ///< added to its times to align them; none if nothing told how
     std::optional<double> matrixUnitPercent;  ///< from its devices' hardware counters, over the whole capture
+    /// The locations, from and until, of the events that damage to its files has taken.
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> holes;
 };
 
 /// A compiled program that the capture embeds. Details::program() decodes it.
@@ -70,7 +72,14 @@ struct Launch {
     Picoseconds workEnd = 0;
 };
 
+enum class DeviceSort : std::uint8_t { Tpu, Gpu, Npu, Cpu };
+
 struct Device {
+    /// Importers begin its name with its sort.
+    bool is(DeviceSort sort) const;
+    /// The step that begins next after this one does, or null.
+    const Step* stepAfter(const Step& step) const;
+
     std::string_view name;   ///< "TPU:0"; unique within its host
     std::string_view model;  ///< "TPU v6 Lite"
     HostId host{};
@@ -168,6 +177,9 @@ struct Trace {
     Derived derived;  ///< indexes that only some analyses need
 
     TimeRange rangeOf(EventRef event) const { return lanes[event.lane].events.range(event.index); }
+
+    /// The group of the device's op lanes, of which it must have one.
+    GroupId groupOf(const Device& device) const { return lanes[device.opLanes.front()].group; }
 
     /// "TPU:0", or "host-1/TPU:0" where there are several hosts.
     std::string deviceLabel(DeviceId id) const;

@@ -165,12 +165,6 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
         addOffloadedTimes(trace, id, flights);
     });
     matchFlights(trace, *this, task);
-    for (DeviceTransfers& device : devices) {
-        std::vector<TimeRange> waits;
-        waits.reserve(device.flights.size());
-        for (const Flight& flight : device.flights) waits.push_back(flight.waiting());
-        device.waiting = Coverage::of(std::move(waits));
-    }
 }
 
 }  // namespace ridgeline

@@ -39,7 +39,6 @@ struct DeviceTransfers {
 
     Coverage work;  ///< compute, and data movement on the cores; only what touches a flight or a claim
     Coverage inFlight;
-    Coverage waiting;
     std::vector<Claim> claims;
     std::vector<Flight> flights;  ///< by start
 };

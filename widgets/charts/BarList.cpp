@@ -76,14 +76,21 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     text.setRight(text.right() - metrics.horizontalAdvance("88.8 ms") - 10);
     // The end of a scope's path is what tells it from the others.
     const bool isScope = table().rows[row].subject.type == Subject::Type::Scope;
-    const QString name = metrics.elidedText(labelText(localCell(table(), row, "name")),
-                                            isScope ? Qt::ElideLeft : Qt::ElideMiddle, qRound(text.width()));
+    const Cell& which = table().cell(row, "detail");
+    // And what tells an op from its namesakes matters more than the middle of its name.
+    const double reserved =
+        isKnown(which) ? std::min(0.42 * text.width(),
+                                  metrics.horizontalAdvance(labelText(localText(textIn(which)))) + 10.0)
+                       : 0;
+    const QString name =
+        metrics.elidedText(labelText(localCell(table(), row, "name")),
+                           isScope ? Qt::ElideLeft : Qt::ElideMiddle, qRound(text.width() - reserved));
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine, name);
 
     text.setLeft(text.left() + metrics.horizontalAdvance(name) + 8);
-    if (text.width() < 48) return;
-    const Cell& which = table().cell(row, "detail");
-    const QString detail = labelText(textIn(isKnown(which) ? which : table().cell(row, "category")));
+    if (!isKnown(which) && text.width() < 48) return;
+    const QString detail =
+        labelText(isKnown(which) ? localText(textIn(which)) : textIn(table().cell(row, "category")));
     if (detail == name) return;
     painter.setPen(theme().faint);
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine,

@@ -101,17 +101,19 @@ void PieChart::paintEvent(QPaintEvent* /*event*/) {
 
 void PieChart::paintCentre(QPainter& painter) const {
     const QRectF hole = scaledAboutCentre(ring(), kHoleRatio);
-    if (hole.width() < 90) return;
+    if (hole.width() < 60) return;
     const std::size_t row = hovered().value_or(
         *std::ranges::max_element(rows(), {}, [this](std::size_t at) { return number(at, "time_ps"); }));
     painter.setPen(theme().text);
-    painter.setFont(scaledFont(1.9, QFont::DemiBold));
-    painter.drawText(hole.adjusted(0, 0, 0, 8 - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
+    painter.setFont(scaledFont(std::min(1.9, hole.width() / 54), QFont::DemiBold));
+    const double drop = std::min(8.0, hole.width() / 16);
+    painter.drawText(hole.adjusted(0, 0, 0, drop - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
                      cellText(table().cell(row, "share_pct"), Unit::Percent));
     painter.setPen(theme().muted);
     const QString name = toQString(localCell(table(), row, "name"));
     painter.setFont(scaledFont(std::min(1.0, 0.78 * hole.width() / fontMetrics().horizontalAdvance(name))));
-    painter.drawText(hole.adjusted(0, 8 + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop, name);
+    painter.drawText(hole.adjusted(0, drop + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop,
+                     name);
 }
 
 void PieChart::paintLegend(QPainter& painter) const {

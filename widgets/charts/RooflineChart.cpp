@@ -114,6 +114,9 @@ private:
             }
             return nearest;
         };
+        // The upper part has the labels of other precisions' roofs.
+        if (!data.otherPeaks.empty())
+            return roof.pointAt(std::ranges::max({0.35, 0.25, 0.15, 0.05, 0.02}, {}, clearance));
         return roof.pointAt(
             std::ranges::max({0.5, 0.6, 0.4, 0.7, 0.3, 0.2, 0.8, 0.1, 0.05, 0.02}, {}, clearance));
     }
@@ -163,11 +166,13 @@ private:
         const QRectF area = mParentPlot->axisRect()->rect();
         const QPointF ridge = toPixel({peak / data.roofs.front().bytesPerSecond, peak});
         painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
-        painter.drawLine(ridge, {area.right(), ridge.y()});
         const QString text = precision + ' ' + toQString(formatQuantity(peak, Unit::FlopsPerSecond));
-        QRectF label = painter.boundingRect(QRectF(area.left(), ridge.y() + 2, area.width() - 6, 20),
-                                            Qt::AlignRight | Qt::AlignTop, text);
+        // Above the memory's roof there are no points to cover it.
+        QRectF label =
+            painter.boundingRect(QRectF(area.left(), ridge.y() - 10, ridge.x() - area.left() - 44, 20),
+                                 Qt::AlignRight | Qt::AlignVCenter, text);
         if (label.intersects(taken)) label.moveRight(taken.left() - 12);
+        painter.drawLine(QPointF(label.right() + 4, ridge.y()), {area.right(), ridge.y()});
         painter.drawText(label, Qt::TextDontClip, text);
         return label;
     }

@@ -72,7 +72,8 @@ void RowChart::keyPressEvent(QKeyEvent* event) {
 }
 
 void RowChart::contextMenuEvent(QContextMenuEvent* event) {
-    const std::optional<std::size_t> row = rowAt(event->pos());
+    const std::optional<std::size_t> row =
+        event->reason() == QContextMenuEvent::Mouse ? rowAt(event->pos()) : hovered_;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (row) state_.addActionsFor(table_->rows[*row].subject, *menu);

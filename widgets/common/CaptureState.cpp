@@ -10,7 +10,6 @@
 namespace ridgeline {
 
 CaptureState::CaptureState(std::shared_ptr<const Trace> trace) : trace_(std::move(trace)) {
-    timelineJob_.onFailure = [this](const QString& message) { emit failed(message); };
     timelineJob_.start(
         [shared = trace_](const Task& task) {
             return freedOffUiThread(std::make_shared<Timeline>(shared, task));

@@ -81,7 +81,6 @@ signals:
     void costsRequested(std::optional<ridgeline::OpId> op);
     void assumptionsChanged();
     void sourceFolderChanged();
-    void failed(const QString& message);
 
 private:
     std::shared_ptr<const Trace> trace_;

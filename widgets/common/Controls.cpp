@@ -11,6 +11,31 @@
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
+namespace {
+
+/// Qt's own takes only the space bar.
+class EnterButton : public QToolButton {
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+            QToolButton::keyPressEvent(event);
+        } else {
+            menu() != nullptr ? showMenu() : click();
+        }
+    }
+};
+
+/// A list of facts loses its last ones whole, since half of one may read as another.
+QString shortenedToFit(QString text, const QFontMetrics& metrics, Qt::TextElideMode mode, int width) {
+    const QString separator = "  ·  ";
+    while (metrics.horizontalAdvance(text) > width && text.contains(separator)) {
+        text.truncate(text.lastIndexOf(separator));
+        if (metrics.horizontalAdvance(text + " …") <= width) return text + " …";
+    }
+    return metrics.elidedText(text, mode, width);
+}
+
+}  // namespace
 
 QLabel* makeLabel(const QString& text, bool muted) {
     auto* label = new QLabel(text);
@@ -30,11 +55,12 @@ QPushButton* makeLink(const QString& text) {
     link->setObjectName("inlineLink");
     link->setCursor(Qt::PointingHandCursor);
     link->setFocusPolicy(Qt::TabFocus);
+    link->setAutoDefault(true);  // lets Enter press it
     return link;
 }
 
 QToolButton* makeToolButton(const QString& icon, const QString& name) {
-    auto* button = new QToolButton;
+    auto* button = new EnterButton;
     button->setIcon(themedIcon(icon));
     button->setIconSize({18, 18});
     button->setToolTip(name);
@@ -139,6 +165,19 @@ void setStyleFlag(QWidget* widget, const char* name, bool value) {
     widget->update();
 }
 
+void markCardOfFocus(QWidget* left, QWidget* entered) {
+    const auto mark = [](QWidget* widget, bool hasFocus) {
+        while (widget != nullptr && widget->objectName() != "card") widget = widget->parentWidget();
+        if (widget != nullptr && widget->property("focused").toBool() != hasFocus)
+            setStyleFlag(widget, "focused", hasFocus);
+    };
+    mark(left, false);
+    // Buttons and fields show it themselves, and someone who has not pressed Tab has no use for it.
+    if (entered != nullptr && entered->window()->testAttribute(Qt::WA_KeyboardFocusChange) &&
+        qobject_cast<QAbstractButton*>(entered) == nullptr && qobject_cast<QLineEdit*>(entered) == nullptr)
+        mark(entered, true);
+}
+
 ElidedLabel::ElidedLabel(bool muted, Qt::TextElideMode mode) : mode_(mode) {
     setTextFormat(Qt::PlainText);
     setProperty("muted", muted);
@@ -156,7 +195,7 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(property("muted").toBool() ? theme().muted : theme().text);
     const bool fits = fontMetrics().horizontalAdvance(text()) <= width();
     painter.drawText(rect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
-                     fits ? text() : fontMetrics().elidedText(text(), mode_, width()));
+                     fits ? text() : shortenedToFit(text(), fontMetrics(), mode_, width()));
 }
 
 IconLabel::IconLabel(QIcon icon, int size) : icon_(std::move(icon)) {

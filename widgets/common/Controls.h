@@ -48,6 +48,9 @@ void clearLayout(QLayout* layout);
 /// Sets a property that the style sheet selects on.
 void setStyleFlag(QWidget* widget, const char* name, bool value);
 
+/// For QApplication::focusChanged: outlines the card whose table or chart has the keyboard.
+void markCardOfFocus(QWidget* left, QWidget* entered);
+
 /// One line that gives way to its neighbours, and then shows its whole text as a tooltip.
 class ElidedLabel : public QLabel {
 public:

@@ -80,6 +80,11 @@ void releaseInBackground(std::shared_ptr<const void> value) {
         jobPool().start(Errand::of([held = std::move(value)]() mutable { held.reset(); }));
 }
 
+Job::FailureHandler& Job::onOtherFailure() {
+    static FailureHandler handler;
+    return handler;
+}
+
 void Job::launch(std::function<Delivery(const Task&)> work) {
     cancel();
     stop_ = {};
@@ -96,7 +101,8 @@ void Job::launch(std::function<Delivery(const Task&)> work) {
         });
         const auto failWith = [this](const QString& message) -> Delivery {
             return [this, message] {
-                if (onFailure) onFailure(message);
+                if (const FailureHandler& handler = onFailure ? onFailure : onOtherFailure())
+                    handler(message);
             };
         };
         Delivery delivery;

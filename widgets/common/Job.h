@@ -37,7 +37,10 @@ public:
     }
     void cancel() { stop_.request_stop(); }
 
-    std::function<void(const QString&)> onFailure;
+    using FailureHandler = std::function<void(const QString&)>;
+    FailureHandler onFailure;
+    /// For the jobs that have no handler of their own.
+    static FailureHandler& onOtherFailure();
     std::function<void(Stage, double)> onProgress;
 
     /// Handles events until no job is running and nothing is left to deliver.

@@ -99,15 +99,15 @@ public:
             if (xml.name() == u"translation")
                 add(context, source, xml.readElementText(QXmlStreamReader::IncludeChildElements));
         }
-        if (qtStrings_.load("qtbase_" + code, QLibraryInfo::path(QLibraryInfo::TranslationsPath)))
-            hasQtStrings_ = true;
+        // Without these, Qt's own dialogs stay English.
+        std::ignore = qtStrings_.load("qtbase_" + code, QLibraryInfo::path(QLibraryInfo::TranslationsPath));
     }
 
     bool isEmpty() const override { return strings_.isEmpty(); }
 
     QString translate(const char* context, const char* source, const char* hint, int count) const override {
         const QString found = strings_.value({QString::fromUtf8(context), QString::fromUtf8(source)});
-        return found.isEmpty() && hasQtStrings_ ? qtStrings_.translate(context, source, hint, count) : found;
+        return found.isEmpty() ? qtStrings_.translate(context, source, hint, count) : found;
     }
 
     Phrasebook phrases;
@@ -128,7 +128,6 @@ private:
 
     QHash<std::pair<QString, QString>, QString> strings_;
     QTranslator qtStrings_;
-    bool hasQtStrings_ = false;
 };
 
 QPointer<Catalogue>& currentCatalogue() {
@@ -146,7 +145,8 @@ std::string localName(std::string_view name, const Subject& subject) {
     const bool isPart = std::ranges::count(kParts, name, partTitle) > 0;
     if (subject.type == Subject::Type::Part || (isPart && subject.type == Subject::Type::None))
         return isPart ? localTitle(name) : localWord(name);
-    return name.starts_with('(') || subject.type == Subject::Type::None ? localText(name) : std::string(name);
+    if (subject.type == Subject::Type::None) return localTitle(name);
+    return name.starts_with('(') ? localText(name) : std::string(name);
 }
 
 }  // namespace
@@ -167,7 +167,8 @@ QString languageFor(const QStringList& preferred) {
     return "en";
 }
 
-void useLanguage(const QString& code) {
+void useLanguage(const QString& chosen) {
+    const QString code = chosen.isEmpty() ? languageFor(QLocale::system().uiLanguages()) : chosen;
     delete currentCatalogue();
     if (code == "en") return;
     currentCatalogue() = new Catalogue(code);

@@ -20,8 +20,8 @@ QList<Language> languages();
 /// The one for the first of the desktop's languages that has one, as QLocale::uiLanguages() lists them.
 QString languageFor(const QStringList& preferred);
 
-/// For widgets made from now on. An unknown code is English.
-void useLanguage(const QString& code);
+/// For widgets made from now on. An empty code is the desktop's language, and an unknown one English.
+void useLanguage(const QString& chosen);
 
 /// A title of a column, figure, view or section.
 std::string localTitle(std::string_view english);

@@ -1,5 +1,6 @@
 #include "widgets/common/Strings.h"
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "widgets/common/Theme.h"
 

@@ -28,6 +28,8 @@ QWidget* TimelinePair::makeSide(std::size_t run, CaptureState& state) {
     Side& side = runs_.at(run) = {&state, new TimelineCanvas(state), new QSpinBox};
     // A dragged range would change what is compared, so here a drag pans.
     (new TimelineInput(*side.canvas, state))->setTool(TimelineInput::Tool::Pan);
+    // Half a window would show nothing but scopes.
+    side.canvas->changeTracks([](TrackLayout& tracks) { tracks.foldLanes(LaneRole::Scopes); });
     side.canvas->setAccessibleName(run == 0 ? tr("Timeline of A") : tr("Timeline of B"));
     for (const DeviceWindow& window : selectedWindows(state.trace(), state.selection())) {
         if (side.steps.empty()) side.steps = stepsIn(state.trace(), window);

@@ -8,20 +8,7 @@
 #include <QTimer>
 
 #include "widgets/common/Strings.h"
-#include "widgets/pages/BottleneckPage.h"
-#include "widgets/pages/EfficiencyPage.h"
-#include "widgets/pages/ExpectedPage.h"
-#include "widgets/pages/FindingsPage.h"
-#include "widgets/pages/GapsPage.h"
-#include "widgets/pages/GraphPage.h"
-#include "widgets/pages/LoopsPage.h"
-#include "widgets/pages/MemoryPage.h"
-#include "widgets/pages/OverviewPage.h"
-#include "widgets/pages/RooflinePage.h"
-#include "widgets/pages/ScopesPage.h"
-#include "widgets/pages/StepsPage.h"
-#include "widgets/pages/StragglersPage.h"
-#include "widgets/pages/TablePage.h"
+#include "widgets/table/TableView.h"
 
 namespace ridgeline {
 
@@ -177,10 +164,20 @@ void AnalysisPage::invalidate() {
 void AnalysisPage::receive(Table table) {
     table_ = freedOffUiThread(std::make_shared<Table>(std::move(table)));
     setNotes(table_->notes);
-    setSubtitle(figuresText());
+    setSubtitle(table_->rows.empty() ? QString() : figuresText());
     stack_->setCurrentIndex(table_->rows.empty() ? 0 : 1);
     present();
     if (table_->rows.empty()) explainEmptiness();
+    if (hasFocus()) focusTable();
+}
+
+void AnalysisPage::focusInEvent(QFocusEvent* /*event*/) {
+    focusTable();
+}
+
+// So that the arrows work as soon as a view is chosen.
+void AnalysisPage::focusTable() {
+    if (auto* rows = findChild<TableView*>(); rows != nullptr && rows->isVisible()) rows->setFocus();
 }
 
 void AnalysisPage::explainEmptiness() {
@@ -209,23 +206,6 @@ void AnalysisPage::explainEmptiness() {
            "runs, and wait for "
            "its results before stopping the profiler. The host's threads are on the timeline."));
     empty_->offer(tr("Open the Timeline"), [this] { state().showIn("timeline", {}); });
-}
-
-AnalysisPage* makePage(CaptureState& state, const Analysis& analysis) {
-    if (analysis.name == "overview") return new OverviewPage(state, analysis);
-    if (analysis.name == "scopes") return new ScopesPage(state, analysis);
-    if (analysis.name == "roofline") return new RooflinePage(state, analysis);
-    if (analysis.name == "steps") return new StepsPage(state, analysis);
-    if (analysis.name == "gaps") return new GapsPage(state, analysis);
-    if (analysis.name == "loops") return new LoopsPage(state, analysis);
-    if (analysis.name == "efficiency") return new EfficiencyPage(state, analysis);
-    if (analysis.name == "stragglers") return new StragglersPage(state, analysis);
-    if (analysis.name == "findings") return new FindingsPage(state, analysis);
-    if (analysis.name == "expected") return new ExpectedPage(state, analysis);
-    if (analysis.name == "memory" || analysis.name == "heap") return new MemoryPage(state, analysis);
-    if (analysis.name == "bottleneck") return new BottleneckPage(state, analysis);
-    if (analysis.name == "graph") return new GraphPage(state, analysis);
-    return new TablePage(state, analysis);
 }
 
 QString viewIconName(std::string_view view) {

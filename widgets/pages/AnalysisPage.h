@@ -47,12 +47,14 @@ protected:
     const ViewOptions& options() const { return options_; }
     void setOptions(ViewOptions options);
     void showEvent(QShowEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
 
 private:
     void addToggle(const Toggle& toggle);
     void invalidate();
     void receive(Table table);
     void explainEmptiness();
+    void focusTable();
 
     const Analysis& analysis_;
     ViewOptions options_;
@@ -65,9 +67,6 @@ private:
     Job job_;
     std::list<Job> choicesJobs_;
 };
-
-/// The page for an analysis: one of its own if it has one, else a table.
-AnalysisPage* makePage(CaptureState& state, const Analysis& analysis);
 
 /// The icon of a view, by the view's name.
 QString viewIconName(std::string_view view);

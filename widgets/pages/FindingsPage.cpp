@@ -83,7 +83,7 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
 
 void FindingsPage::present() {
     setSubtitle(table()->rows.empty() ? QString()
-                                      : tr("What a step of %1 could gain, per device: %2")
+                                      : tr("What a mean step of %1 could gain, per device: %2")
                                             .arg(cellText(table()->figure("step_ps"), Unit::Time),
                                                  labelText(localText(textIn(table()->figure("basis"))))));
     QVBoxLayout* cards = beginCards();

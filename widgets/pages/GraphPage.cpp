@@ -44,7 +44,6 @@ GraphPage::GraphPage(CaptureState& state, const Analysis& analysis)
         back_->setEnabled(!trail_.empty());
     });
     connect(&state, &CaptureState::focusChanged, this, &GraphPage::followFocus);
-    layoutJob_.onFailure = [this](const QString& message) { emit this->state().failed(message); };
 }
 
 void GraphPage::followFocus() {

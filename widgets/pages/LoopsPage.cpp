@@ -8,7 +8,7 @@
 namespace ridgeline {
 
 LoopsPage::LoopsPage(CaptureState& state, const Analysis& analysis)
-    : AnalysisPage(state, analysis, {.keepChoices = true}),
+    : AnalysisPage(state, analysis, {.forWindow = true}),
       loop_(new QComboBox),
       shade_(new QComboBox),
       heat_(new HeatMap(state, "iteration")),

@@ -6,7 +6,7 @@
 namespace ridgeline {
 
 MemoryPage::MemoryPage(CaptureState& state, const Analysis& analysis)
-    : AnalysisPage(state, analysis, {.withOps = true, .keepChoices = true}),
+    : AnalysisPage(state, analysis, {.withOps = true, .forWindow = true}),
       analysis_(analysis),
       figures_(new FigureCards),
       chart_(new UsageChart(state)),

@@ -61,7 +61,7 @@ OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
 void OverviewPage::present() {
     const Table& result = *table();
     pie_->setTable(table(), kBudgetSection);
-    const bool hasScopes = std::ranges::count(result.notes, "no_scopes", &Note::code) == 0;
+    const bool hasScopes = !hasNote(result.notes, "no_scopes");
     scopesTitle_->setText(toQString(localTitle(hasScopes ? kScopesSection : kCategoriesSection)));
     scopes_->setAccessibleName(scopesTitle_->text());
     scopes_->setTable(table(), hasScopes ? kScopesSection : kCategoriesSection);
@@ -81,7 +81,7 @@ void OverviewPage::present() {
 }
 
 void OverviewPage::presentSteps() {
-    state().analyze(stepsJob_, {.keepChoices = true}, slowestStepsTable, [this](Table steps) {
+    state().analyze(stepsJob_, {.forWindow = true}, slowestStepsTable, [this](Table steps) {
         stepsCard_->setVisible(!steps.rows.empty() &&
                                steps.rows.front().subject.name != steps.rows.back().subject.name);
         steps_->setTable(std::make_shared<const Table>(std::move(steps)), {});
@@ -92,9 +92,8 @@ void OverviewPage::presentFigures() {
     const Table& result = *table();
     figures_->clear();
     figures_->addIfKnown(result, "step_ps",
-                         std::ranges::count(result.notes, "steps_inferred", &Note::code) > 0
-                             ? tr("median of inferred steps")
-                             : tr("median of marked steps"));
+                         hasNote(result.notes, "steps_inferred") ? tr("median of inferred steps")
+                                                                 : tr("median of marked steps"));
     if (isKnown(result.figure("self_ps"))) {
         figures_->add(result, "self_ps", tr("summed over devices"));
         figures_->add(result, "ops", tr("distinct"));
@@ -103,7 +102,7 @@ void OverviewPage::presentFigures() {
     }
     figures_->add(result, "window_ps",
                   state().selection().limitsTime() ? tr("selected time, per device")
-                                                   : tr("first op to last, per device"));
+                                                   : tr("of ops and steps, per device"));
     figures_->add(result, "busy_pct", tr("of the window"));
     figures_->addIfKnown(result, "mfu_pct", tr("from the FLOPs you gave"));
     if (!isKnown(result.figure("cost_coverage_pct"))) {

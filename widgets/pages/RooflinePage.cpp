@@ -41,14 +41,13 @@ void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints
 
     QStringList facts;
     if (isKnown(result.figure("saving_ps")))
-        facts << tr("Reaching the roof would save %1").arg(cellText(result.figure("saving_ps"), Unit::Time));
+        facts << tr("Could save %1").arg(cellText(result.figure("saving_ps"), Unit::Time));
     if (isKnown(result.figure("without_costs_pct"))) {
         facts << tr("%1 of the time has no cost data")
                      .arg(cellText(result.figure("without_costs_pct"), Unit::Percent));
     }
     const std::size_t unplotted = result.rows.size() - chart_->pointCount();
-    if (unplotted > 0 && chart_->pointCount() > 0)
-        facts << tr("%1 not drawn for lack of FLOPs").arg(unplotted);
+    if (unplotted > 0 && chart_->pointCount() > 0) facts << tr("%1 not drawn: no FLOPs").arg(unplotted);
     setSubtitle(facts.join("  ·  "));
 
     chartStack_->setCurrentIndex(chart_->pointCount() > 0 ? 0 : 1);

@@ -44,11 +44,18 @@ ScopesPage::ScopesPage(CaptureState& state, const Analysis& analysis)
     splitter->setHandleWidth(10);
     splitter->addWidget(makeCard(tree_));
     splitter->addWidget(makeCard(icicle_, 8));
-    splitter->setSizes({6000, 4000});
-    tree_->setMinimumWidth(560);  // the chart gives way to the inspector before the columns do
+    splitter->setSizes({6200, 3800});
+    tree_->setMinimumWidth(460);
     setContent(splitter);
     connect(icicle_, &RowChart::clicked, this,
             [this](const Subject& subject) { this->state().setFocus({subject}); });
+}
+
+// Beside the inspector on a small screen, there is room for the columns or for a chart that can be read.
+void ScopesPage::resizeEvent(QResizeEvent* event) {
+    constexpr int kNarrowestWithChart = 900;
+    AnalysisPage::resizeEvent(event);
+    icicle_->parentWidget()->setVisible(width() >= kNarrowestWithChart);
 }
 
 void ScopesPage::present() {

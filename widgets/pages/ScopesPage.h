@@ -15,6 +15,7 @@ public:
 
 protected:
     void present() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     TableView* tree_;

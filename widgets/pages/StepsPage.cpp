@@ -14,7 +14,7 @@ constexpr std::array kStepShades{"duration_ps", "compute_ps", "communication_ps"
 }  // namespace
 
 StepsPage::StepsPage(CaptureState& state, const Analysis& analysis)
-    : AnalysisPage(state, analysis, {.keepChoices = true}),
+    : AnalysisPage(state, analysis, {.forWindow = true}),
       chartChoice_(new QComboBox),
       charts_(new QStackedWidget),
       bars_(new StepChart(state)),

@@ -31,7 +31,7 @@ void StragglersPage::present() {
     Selection selection = state().selection();
     selection.steps.clear();
     if (std::exchange(mapped_, selection) == selection) return;
-    state().analyze(stepsJob_, {.keepChoices = true}, stepsTable, [this](Table steps) {
+    state().analyze(stepsJob_, {.forWindow = true}, stepsTable, [this](Table steps) {
         heatCard_->setVisible(!steps.isEmptyColumn(steps.columnIndex("late_ps")));
         heat_->setValues(freedOffUiThread(std::make_shared<Table>(std::move(steps))), "late_ps");
     });

@@ -2,6 +2,8 @@
 
 #include <QActionGroup>
 
+#include <numeric>
+
 #include "model/analysis/LoopTimes.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/EmptyState.h"
@@ -148,6 +150,8 @@ void TimelinePage::addCommands(QBoxLayout* toolbar) {
     });
     addCommand(tr("Previous Event"), {Qt::Key_Left, Qt::Key_Comma}, [this] { goToNeighbour(false); });
     addCommand(tr("Next Event"), {Qt::Key_Right, Qt::Key_Period}, [this] { goToNeighbour(true); });
+    addCommand(tr("Event in the Lane Above"), {Qt::SHIFT | Qt::Key_Up}, [this] { goToNextLane(false); });
+    addCommand(tr("Event in the Lane Below"), {Qt::SHIFT | Qt::Key_Down}, [this] { goToNextLane(true); });
     addCommand(tr("Next Match"), {Qt::Key_Return, Qt::Key_Enter}, [this] { find(searchText_, true); });
     addCommand(tr("Previous Match"), {Qt::SHIFT | Qt::Key_Return}, [this] { find(searchText_, false); });
 }
@@ -193,6 +197,32 @@ void TimelinePage::goToNeighbour(bool forward) {
         state().setFocus(Focus::onEvent(canvas_->timeline(), {current.lane, *next}));
         canvas_->revealEvent({current.lane, *next}, false);
     }
+}
+
+// To the event that starts nearest to the focused one; with none, to the middle of the view in the first
+// lane.
+void TimelinePage::goToNextLane(bool downward) {
+    std::vector<LaneId> lanes;
+    for (const std::span<const Track> tracks : {canvas_->tracks().pinned(), canvas_->tracks().scrolling()}) {
+        for (const Track& track : tracks) {
+            if (track.isLane()) lanes.push_back(track.lane());
+        }
+    }
+    if (lanes.empty()) return;
+    const TimeRange visible = canvas_->view().visible();
+    Picoseconds time = std::midpoint(visible.start, visible.end);
+    std::ptrdiff_t place = 0;
+    if (!state().focus().events.empty()) {
+        const EventRef current = state().focus().events.back();
+        time = std::max(visible.start, canvas_->timeline().rangeOf(current).start);
+        place = std::ranges::find(lanes, current.lane) - lanes.begin() + (downward ? 1 : -1);
+    }
+    const LaneId lane = lanes[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(lanes) - 1)];
+    const Events& events = canvas_->timeline().lane(lane).events;
+    EventIndex index = std::min<EventIndex>(events.firstStartingAtOrAfter(time), events.size() - 1);
+    if (index > 0 && time - events.start(index - 1) < events.start(index) - time) --index;
+    state().setFocus(Focus::onEvent(canvas_->timeline(), {lane, index}));
+    canvas_->revealEvent({lane, index}, false);
 }
 
 // Lifts whichever of the lane filter and the choice of devices hides the lane.

@@ -38,6 +38,7 @@ private:
     void whenReady(const std::function<void()>& action);
     std::optional<TimeRange> selectedSpan() const;
     void goToNeighbour(bool forward);
+    void goToNextLane(bool downward);
     void followLaunch();
     void revealRange(DeviceId device, TimeRange range);
     void reveal(const Subject& subject);

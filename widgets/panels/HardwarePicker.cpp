@@ -1,5 +1,7 @@
 #include "widgets/panels/HardwarePicker.h"
 
+#include <QStylePainter>
+
 #include <algorithm>
 
 #include "model/hardware/Hardware.h"
@@ -24,6 +26,17 @@ HardwarePicker::HardwarePicker(CaptureState& state) : state_(state) {
     connect(this, &QComboBox::activated, this, &HardwarePicker::choose);
     connect(&state_, &CaptureState::selectionChanged, this, &HardwarePicker::showCurrent);
     showCurrent();
+}
+
+void HardwarePicker::paintEvent(QPaintEvent* /*event*/) {
+    QStylePainter painter(this);
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect field =
+        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width());
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
 }
 
 void HardwarePicker::choose(int index) {

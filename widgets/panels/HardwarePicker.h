@@ -13,6 +13,9 @@ class HardwarePicker : public QComboBox {
 public:
     explicit HardwarePicker(CaptureState& state);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void choose(int index);
     void showCurrent();

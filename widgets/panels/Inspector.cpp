@@ -5,7 +5,7 @@
 #include <QPushButton>
 
 #include "model/analysis/Budget.h"
-#include "model/analysis/Roofline.h"
+#include "model/analysis/RoofFit.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
 
@@ -38,11 +38,12 @@ QString sectionHtml(const Inspection::Section& section) {
         html +=
             QString(
                 "<tr><td width='%1%' style='color:%2'>%3</td><td style='white-space:pre-wrap'>%4</td></tr>")
-                .arg(
-                    hasLongNames ? "50" : "36", theme().muted.name(),
-                    escapedExcerpt(section.quotesNames ? property.name : localTitle(property.name), 120),
-                    escapedExcerpt(
-                        section.quotesValues ? property.value : localTitle(localWord(property.value)), 2000));
+                .arg(hasLongNames ? "50" : "36", theme().muted.name(),
+                     escapedExcerpt(section.quotesNames ? property.name : localTitle(property.name), 120),
+                     escapedExcerpt(section.quotesValues && property.name != "Phase"
+                                        ? property.value
+                                        : localTitle(localWord(property.value)),
+                                    2000));
     }
     return html + "</table>";
 }

@@ -35,7 +35,8 @@ void SelectionBar::edit(const Edit& change) {
 // A picker shows the choice that would leave the selection as it is.
 void SelectionBar::addPicker(const char* name, const QString& accessibleName,
                              const std::vector<Choice>& choices) {
-    if (choices.size() < 3) return;  // "all" and the only one are the same
+    // "All" and the only one are the same; but a capture has time outside its only step.
+    if (choices.size() < (std::string_view(name) == "stepPicker" ? 2 : 3)) return;
     auto* picker = new QComboBox;
     picker->setObjectName(name);
     picker->setAccessibleName(accessibleName);
@@ -102,7 +103,8 @@ std::vector<SelectionBar::Choice> SelectionBar::stepChoices() const {
     // chip.
     constexpr std::size_t kMostSteps = 500;
     if (numbers.size() > kMostSteps) return {};
-    std::vector<Choice> choices{{tr("All steps"), [](Selection& selection) { selection.steps.clear(); }}};
+    std::vector<Choice> choices{{numbers.size() == 1 ? tr("Whole capture") : tr("All steps"),
+                                 [](Selection& selection) { selection.steps.clear(); }}};
     for (const std::int64_t number : numbers) {
         choices.push_back({tr("Step %1").arg(number), [number](Selection& selection) {
                                selection.steps = {number};

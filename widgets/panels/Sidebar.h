@@ -15,7 +15,11 @@ public:
 
     void addView(QAction* action, const QString& section);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
+    QList<QWidget*> buttons_;
     QVBoxLayout* list_;
     QString section_;
 };

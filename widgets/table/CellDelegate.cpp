@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/analysis/RoofFit.h"
 #include "widgets/common/Theme.h"
 #include "widgets/table/TableModel.h"
 
@@ -16,14 +17,15 @@ constexpr int kSwatchWidth = 15;
 constexpr int kBarWidth = 48;
 
 int percentWidth(const QFontMetrics& metrics) {
-    return metrics.horizontalAdvance("<0.01%") + 4;
+    return metrics.horizontalAdvance("<0.01%") + 9;
 }
 
 void paintBar(QPainter& painter, QRectF track, double percent, const QVariant& color) {
     painter.setBrush(mix(theme().grid, theme().border, 0.5));
     painter.drawRoundedRect(track, 2.5, 2.5);
     track.setWidth(track.width() * std::clamp(percent / 100, 0.0, 1.0));
-    painter.setBrush(percent > 100.5 ? theme().warning : mix(theme().accent, theme().surface, 0.2));
+    painter.setBrush(percent > kOverRoofPercent ? theme().warning
+                                                : mix(theme().accent, theme().surface, 0.2));
     if (color.isValid()) painter.setBrush(color.value<QColor>());
     painter.drawRoundedRect(track, 2.5, 2.5);
 }
@@ -52,7 +54,8 @@ void paintCellText(QPainter& painter, const QRectF& area, const QString& text, b
     line.setNumColumns(static_cast<int>(text.size()));
     layout.endLayout();
     const double spare = area.width() - line.naturalTextWidth();
-    if (spare > -0.5 && line.textLength() == text.size()) {
+    // Columns are sized from a sample, so a number may be a little wider. Cut, it would be no number.
+    if (spare > (isRightAligned ? -2 * kCellPadding : -0.5) && line.textLength() == text.size()) {
         line.draw(&painter,
                   {area.left() + (isRightAligned ? spare : 0), area.center().y() - (line.height() / 2)});
         return;

@@ -328,7 +328,11 @@ void TableView::keyPressEvent(QKeyEvent* event) {
                currentIndex().isValid()) {
         activate(currentIndex());
     } else {
-        if (event->key() == Qt::Key_End) model_->offerAllRows();
+        if (event->key() == Qt::Key_End) {
+            model_->offerAllRows();
+            // Without a current row, Qt takes any key to the first.
+            selectionModel()->setCurrentIndex(model_->index(0, 0), QItemSelectionModel::NoUpdate);
+        }
         QTreeView::keyPressEvent(event);
     }
 }
@@ -340,6 +344,15 @@ void TableView::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (index.isValid()) state_.addActionsFor(subjectAt(index), *menu);
     menu->addSeparator();
+    QMenu* sorts = menu->addMenu(tr("Sort By"));
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        const Column& column = model_->column(section);
+        QAction* sort = sorts->addAction(toQString(localTitle(column.title)), this, [this, section] {
+            if (section < model_->columnCount()) sortBy(section);
+        });
+        sort->setCheckable(true);
+        sort->setChecked(column.key == sortKey_);
+    }
     if (rootIsDecorated()) {
         menu->addAction(tr("Expand All"), this, [this] {
             model_->offerAllRows();

@@ -50,6 +50,7 @@ bool TimelineInput::eventFilter(QObject* watched, QEvent* event) {
         heldKeys_.clear();
         frameTimer_.stop();
     }
+    if (event->type() == QEvent::ContextMenu) return handlePointer(*event);  // by the Menu key
     const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::KeyRelease;
     return isKey && handleKey(static_cast<QKeyEvent&>(*event));
 }
@@ -217,7 +218,14 @@ bool TimelineInput::wheel(const QWheelEvent& event) {
 void TimelineInput::showContextMenu(const QContextMenuEvent& event) {
     auto* menu = new QMenu(&canvas_);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (const std::optional<EventRef> hit = canvas_.eventAt(event.pos())) {
+    QPoint place = event.pos();
+    std::optional<EventRef> hit = canvas_.eventAt(place);
+    if (event.reason() != QContextMenuEvent::Mouse) {
+        const std::vector<EventRef>& focused = state_.focus().events;
+        hit = focused.empty() ? std::nullopt : std::optional(focused.back());
+        place = hit ? canvas_.bandOf(Track::Key::of(hit->lane)).value_or(QRect()).center() : QPoint();
+    }
+    if (hit) {
         state_.setFocus(Focus::onEvent(canvas_.timeline(), *hit));
         menu->addAction(tr("Select This Time"), this,
                         [this, range = canvas_.timeline().rangeOf(*hit)] {
@@ -230,7 +238,12 @@ void TimelineInput::showContextMenu(const QContextMenuEvent& event) {
         state_.addActionsFor(state_.focus().subject, *menu);
         menu->addSeparator();
     }
-    if (const Track* track = canvas_.trackAt(event.pos().y()); track != nullptr && !track->isHeading()) {
+    if (const Track* track = canvas_.trackAt(place.y()); track != nullptr && !track->isHeading()) {
+        menu->addAction(track->isFolded ? tr("Unfold Lane") : tr("Fold Lane"), this,
+                        [this, key = track->key] {
+                            canvas_.changeTracks([key](TrackLayout& layout) { layout.toggleFold(key); });
+                        })
+            ->setEnabled(track->canFold);
         menu->addAction(track->isPinned ? tr("Unpin Lane") : tr("Pin Lane to Top"), this,
                         [this, key = track->key] {
                             canvas_.changeTracks([key](TrackLayout& layout) { layout.togglePin(key); });

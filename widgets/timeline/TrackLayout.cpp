@@ -19,6 +19,7 @@ void stackUp(std::vector<Track>& tracks) {
 
 /// A thread's name ends in a long id that tells nothing; its last digits are enough to tell threads apart.
 QString laneTitle(const Lane& lane) {
+    if (!lane.eventsInFile) return labelText(localTitle(lane.name));  // ours
     const std::string_view id = afterLast(lane.name, '/');
     if (lane.role != LaneRole::Thread || id == lane.name || id.size() < 9 || !parseInteger(id))
         return labelText(lane.name);
@@ -30,6 +31,12 @@ QString laneTitle(const Lane& lane) {
 
 TrackLayout::TrackLayout(const Timeline& timeline, int rowHeight)
     : timeline_(timeline), rowHeight_(rowHeight) {
+    // One host's threads would push the next host's devices off the screen.
+    const Trace& trace = timeline.trace();
+    for (const GroupId id : trace.groups.ids()) {
+        if (trace.hosts.size() > 1 && !trace.devices.empty() && !trace.groups[id].device)
+            folded_[{TrackType::Group, static_cast<std::uint32_t>(id)}] = true;
+    }
     rebuild();
 }
 
@@ -60,6 +67,13 @@ void TrackLayout::togglePin(Track::Key key) {
 void TrackLayout::foldAllGroups(bool folded) {
     for (const GroupId group : timeline_.trace().groups.ids())
         folded_[{TrackType::Group, static_cast<std::uint32_t>(group)}] = folded;
+    rebuild();
+}
+
+void TrackLayout::foldLanes(LaneRole role) {
+    for (const LaneId lane : timeline_.laneIds()) {
+        if (timeline_.lane(lane).role == role) folded_[Track::Key::of(lane)] = true;
+    }
     rebuild();
 }
 

@@ -64,6 +64,7 @@ public:
     void toggleFold(Track::Key key);
     void togglePin(Track::Key key);
     void foldAllGroups(bool folded);
+    void foldLanes(LaneRole role);
 
     /// Unfolds whatever hides the lane or its rows.
     void unfoldTo(LaneId lane);

@@ -6,6 +6,7 @@
 #include "model/analysis/Collectives.h"
 #include "model/analysis/Stragglers.h"
 #include "model/analysis/findings/Review.h"
+#include "model/base/KernelName.h"
 #include "model/base/Statistics.h"
 #include "model/base/Text.h"
 #include "model/trace/OpSweep.h"
@@ -234,7 +235,7 @@ void findSlowLinks(Review& review) {
     if (!communicates(review)) return;
     const Table table = collectivesIn(review.query, review.account.windows);
     // One axis of a torus has as little as a third of a TPU's links.
-    const double usable = review.runsOn("TPU") ? 1.0 / 3 : 0.7;
+    const double usable = review.runsOn(DeviceSort::Tpu) ? 1.0 / 3 : 0.7;
     Finding finding{.title = "Collectives run far under the links' rate", .view = "collectives"};
     double gain = 0;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -311,7 +312,8 @@ void findExposedCollectives(Review& review) {
 void findSlowdownUnderOverlap(Review& review) {
     constexpr std::size_t kFewestRuns = 3;
     const Trace& trace = review.query.trace;
-    if (review.runsOn("CPU") || std::ranges::count(trace.ops, Kind::Communication, &Op::kind) == 0) return;
+    if (review.runsOn(DeviceSort::Cpu) || std::ranges::count(trace.ops, Kind::Communication, &Op::kind) == 0)
+        return;
     absl::flat_hash_map<OpId, double> lost;
     absl::flat_hash_map<OpId, std::string> details;
     for (const LikeRuns& runs : likeRunsOf(review)) {

@@ -5,6 +5,7 @@
 #include "model/analysis/Kernels.h"
 #include "model/analysis/Matmuls.h"
 #include "model/analysis/findings/Review.h"
+#include "model/base/KernelName.h"
 #include "model/base/Statistics.h"
 #include "model/base/Text.h"
 #include "model/trace/ScopePath.h"
@@ -270,7 +271,7 @@ void findWideTypes(Review& review) {
                    : 0;
     });
     // An optimizer's state rightly stays in fp32, so only a step that is mostly such ops counts.
-    if (review.runsOn("CPU") || !review.matters(sumOf(claims), 0.25)) return;
+    if (review.runsOn(DeviceSort::Cpu) || !review.matters(sumOf(claims), 0.25)) return;
     review.report({"Memory-bound on 32-bit data",
                    Note::info("wide_types",
                               "Most of the step is ops on f32 arrays that memory bandwidth limits. With half "

@@ -65,7 +65,7 @@ Table findingsTable(const Query& query) {
     Review review(query);
     table.notes = review.account.notes;
     if (review.account.budget.total() == 0) return table;
-    if (std::ranges::count(query.trace.notes, "only_collectives", &Note::code) > 0) {
+    if (hasNote(query.trace.notes, "only_collectives")) {
         table.notes.push_back(
             Note::info("no_findings", "A file of collectives alone does not show what holds the step up."));
         return table;
@@ -93,7 +93,7 @@ Table findingsTable(const Query& query) {
             "Compute that takes {0} has unknown costs or hardware, so no rule can hold it against a roof.",
             review.spoken(unjudged)));
     if (table.rows.empty())
-        table.notes.push_back(Note::info("no_findings", "No rule finds anything worth 3% of the time."));
+        table.notes.push_back(Note::info("no_findings", "No rule finds anything large enough to report."));
     return table;
 }
 

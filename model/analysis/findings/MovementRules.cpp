@@ -6,6 +6,7 @@
 #include "model/analysis/Memory.h"
 #include "model/analysis/NonCompute.h"
 #include "model/analysis/findings/Review.h"
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/hlo/Shapes.h"
 #include "model/trace/OpSignature.h"
@@ -183,9 +184,15 @@ void findCopies(Review& review) {
         return changesMadeBy(review.query.trace, review.opAt(index));
     };
     if (const Claims claims = claimOf(false); review.matters(sumOf(claims), kNotableMovement)) {
+        const bool isShared = std::ranges::any_of(claims, [&](const auto& claim) {
+            return claim.second < 0.99 * review.account.ops[claim.first].own;
+        });
         review.report(
             {"Layout copies and casts",
-             Note::info("copies", "Ops that only copy, transpose, pad or cast take {0}.",
+             Note::info("copies",
+                        isShared ? "Ops that only copy, transpose, pad or cast take {0}, beyond what other "
+                                   "findings count."
+                                 : "Ops that only copy, transpose, pad or cast take {0}.",
                         review.spoken(sumOf(claims))),
              review.pick({"Keep tensors in one layout and one type along the model, or compile it (XLA, "
                           "torch.compile) so that these fuse into their neighbours.",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 
 namespace ridgeline::findings {
@@ -41,6 +42,9 @@ void addEvidence(const Review& review, const Claims& claims,
         std::vector<std::string> facts{
             formatTime(review.account.mean(group.time)) +
                 (isOne ? "" : fmt::format(" in {} ops", group.count)),
+            // So that the lines add up to the finding's gain.
+            group.gain < 0.995 * group.time ? formatTime(review.account.mean(group.gain)) + " of the gain"
+                                            : "",
             std::string(name == op.name ? "" : op.category), detailOf && isOne ? detailOf(group.first) : "",
             isOne ? elideMiddle(op.scope, 60) : "", std::string(afterLast(op.source, '/'))};
         std::erase(facts, "");
@@ -119,10 +123,10 @@ std::string Review::spoken(double time) const {
 
 std::string_view Review::pick(const Advice& advice) const {
     std::string_view own;
-    if (runsOn("TPU")) own = advice.tpu;
-    if (runsOn("NPU")) own = advice.npu;
-    if (runsOn("GPU") && isCompiled_) own = advice.xlaOnGpu;
-    if (runsOn("GPU") && !isCompiled_ && isPyTorch_) own = advice.pytorch;
+    if (runsOn(DeviceSort::Tpu)) own = advice.tpu;
+    if (runsOn(DeviceSort::Npu)) own = advice.npu;
+    if (runsOn(DeviceSort::Gpu) && isCompiled_) own = advice.xlaOnGpu;
+    if (runsOn(DeviceSort::Gpu) && !isCompiled_ && isPyTorch_) own = advice.pytorch;
     return own.empty() ? advice.general : own;
 }
 

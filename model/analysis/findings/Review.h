@@ -58,7 +58,7 @@ public:
     /// "1.20 ms a step (12.0%)".
     std::string spoken(double time) const;
     std::string_view pick(const Advice& advice) const;
-    bool runsOn(std::string_view sort) const { return device().name.starts_with(sort); }
+    bool runsOn(DeviceSort sort) const { return device().is(sort); }
     const Device& device() const { return query.trace.devices[account.windows.front().device]; }
 
     const Query& query;

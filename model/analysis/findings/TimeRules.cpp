@@ -176,7 +176,7 @@ void findIdleTime(Review& review) {
 void findTinyKernels(Review& review) {
     constexpr Picoseconds kTiny = 10 * kMicrosecond;
     constexpr std::int64_t kMany = 100;
-    if (!review.runsOn("GPU") && !review.runsOn("NPU")) return;
+    if (!review.runsOn(DeviceSort::Gpu) && !review.runsOn(DeviceSort::Npu)) return;
     std::int64_t runs = 0;
     double time = 0;
     const Claims claims =
@@ -232,8 +232,7 @@ void findUnsteadySteps(Review& review) {
         }
     }
     if (slow.empty()) return;
-    Budget ofSlow;
-    for (const Budget& budget : budgetsOf(review.query, slow)) ofSlow.add(budget);
+    const Budget ofSlow = totalBudget(review.query, slow);
     const double perUsual =
         static_cast<double>(slow.size()) / static_cast<double>(account.units - std::ssize(slow));
     std::array<double, kParts.size()> growth{};

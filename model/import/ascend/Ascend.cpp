@@ -90,9 +90,9 @@ public:
         if (!hasTimeline && failures.size() == tables.size())
             throw FileError(fmt::format("{}", fmt::join(failures, "\n")));
         for (const std::string& failure : failures)
-            import_.trace.notes.push_back(
-                Note::warning("unreadable_file", "One file is left out. {0}.", failure));
-        if (hasTimeline && std::ranges::count(tables, Content::AscendTasks, &TableFile::content) == 0) {
+            import_.trace.notes.push_back(unreadableFileNote(failure));
+        if (hasTimeline && std::ranges::count(tables, Content::AscendTasks, &TableFile::content) == 0 &&
+            !hasNote(import_.trace.notes, "unreadable_file")) {
             import_.trace.notes.push_back(
                 Note::info("no_task_table",
                            "Shapes, core types and pipe ratios are in kernel_details.csv or op_summary.csv, "

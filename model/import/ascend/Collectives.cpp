@@ -19,10 +19,17 @@ std::optional<WideTime> timeIn(const Tree& times, const char* key, int scale) {
                                                     : std::nullopt;
 }
 
+/// Without the digits that adding in binary has left.
+std::string figureText(const Tree& value) {
+    if (!value.is_number_float()) return scalarText(value);
+    const double number = value.get<double>();
+    return std::abs(number) < 1e6 ? fmt::format("{:.6g}", number) : fmt::format("{:.1f}", number);
+}
+
 std::vector<Property> propertiesOf(const Tree& entry) {
     std::vector<Property> properties;
     for (const auto& [key, value] : entry["Communication Time Info"].items())
-        properties.push_back({key, scalarText(value)});
+        properties.push_back({key, figureText(value)});
     const Tree links = entry.value("Communication Bandwidth Info", Tree::object());
     for (const auto& [link, figures] : links.items()) {
         // SDMA repeats HCCS and PCIE.
@@ -31,7 +38,7 @@ std::vector<Property> propertiesOf(const Tree& entry) {
             continue;
         for (const auto& [key, value] : figures.items()) {
             if (!value.is_structured())
-                properties.push_back({fmt::format("{} {}", link, key), scalarText(value)});
+                properties.push_back({fmt::format("{} {}", link, key), figureText(value)});
         }
     }
     return properties;

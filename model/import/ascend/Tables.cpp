@@ -183,6 +183,8 @@ void readTasks(const HostImport& import, json::NumberedFile file, Tasks& tasks) 
             reader.read(row, (file.number << json::kOffsetBits) | offset);
         });
     finishRows(import, *file.file, losses, tasks.rows.size() > before);
+    for (const Extent hole : losses.holes())
+        import.addHole({(file.number << json::kOffsetBits) | hole.offset, hole.size});
     const std::span<TaskRow> rows = std::span(tasks.rows).subspan(before);
     if (!reader.namesUnitOfStart() && startInMicroseconds(rows)) {
         for (TaskRow& row : rows) row.start *= 1000;

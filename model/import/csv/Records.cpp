@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/base/Text.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::csv {
 namespace {
@@ -70,6 +71,7 @@ bool readRecord(Lines& lines, char delimiter, std::vector<std::string>& cells) {
     Lines ahead = lines;
     std::string record(lines.text());
     for (int count = 0; count < kMostLines && ahead.next(); ++count) {
+        if (findZeros(ahead.text()) != std::string_view::npos) break;
         record.append("\n").append(ahead.text());
         if (!contains(ahead.text(), "\"")) continue;
         if (parseRecord(record, delimiter, true, cells)) {

@@ -9,6 +9,7 @@
 #include "model/base/Text.h"
 #include "model/import/csv/Records.h"
 #include "model/io/Content.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::csv {
 namespace {
@@ -83,8 +84,9 @@ Sheet::Sheet(const File& file, Names landmarks) : file_(file) {
             return;
         }
     }
-    throw FileError(file.path(),
-                    "the table's header is not split into columns by commas, semicolons or tabs");
+    throw FileError(
+        file.path(),
+        "the table's header is cut short, or not split into columns by commas, semicolons or tabs");
 }
 
 Sheet::Column Sheet::find(Names names) const {
@@ -206,6 +208,10 @@ Losses Sheet::forEachRow(std::size_t fewestCells, const Task& task,
         if (lines.number() % 1024 == 0) task.throwIfCancelled();
         const std::uint64_t line = headerLine_ + lines.number();
         const std::uint64_t offset = lines.offset();
+        if (findZeros(lines.text()) != std::string_view::npos) {
+            losses.addHole({offset, lines.nextOffset() - offset});
+            continue;
+        }
         // The profiler's own messages may come between rows.
         if (lines.text().starts_with("==") ||
             (lines.text().starts_with('#') &&
@@ -221,6 +227,8 @@ Losses Sheet::forEachRow(std::size_t fewestCells, const Task& task,
                 throw BadRow(fmt::format("{} cells for {} columns", row.size(), header_.size()));
             visit(row, offset);
         } catch (const BadRow& error) {
+            if (lines.offset() + lines.text().size() == file_.size() && row.size() < header_.size())
+                losses.cutLine = line;
             losses.add(line, error.what());
         }
     }
@@ -230,8 +238,7 @@ Losses Sheet::forEachRow(std::size_t fewestCells, const Task& task,
 Cells Sheet::rowAt(std::uint64_t offset) const {
     Cells row;
     Lines lines(file_, offset);
-    if (!lines.next() || !readRecord(lines, delimiter_, row))
-        throw FileError(file_.path(), "the file has changed since it was opened");
+    if (!lines.next() || !readRecord(lines, delimiter_, row)) file_.throwChanged();
     return row;
 }
 

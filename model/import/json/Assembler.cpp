@@ -1,5 +1,6 @@
 #include "model/import/json/Assembler.h"
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 
 namespace ridgeline::json {
@@ -72,6 +73,8 @@ void Assembler::add(const Piece& piece, std::uint64_t locationBase) {
     for (const Piece::Event& event : piece.events)
         place(event, threads[event.thread], variants[event.variant], locationBase | event.offset);
     losses_.add(piece.losses);
+    for (const Extent hole : piece.losses.holes())
+        result_.holes.push_back({locationBase | hole.offset, hole.size});
     repairs_ += piece.repairs;
     unsupported_ += piece.unsupported;
 }

@@ -173,8 +173,7 @@ const RawEvent& EventParser::readAt(const File& file, std::uint64_t offset) {
         if (event == nullptr && text.starts_with('{'))
             event = parseRepaired(text.substr(0, nextBoundary(text, 1)));
         if (event != nullptr) return *event;
-        if (length < size || size > std::uint64_t{1} << 26)
-            throw FileError(file.path(), "the file has changed since it was opened");
+        if (length < size || size > std::uint64_t{1} << 26) file.throwChanged();
     }
 }
 

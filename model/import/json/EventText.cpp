@@ -133,7 +133,9 @@ bool closesEvents(std::string_view text, std::size_t at) {
     const std::size_t next = skipSpace(text, at + 1);
     if (isAt(text, next, "[") || (isAt(text, next, ",") && isAt(text, skipSpace(text, next + 1), "{")))
         return false;
-    return !contains(text.substr(at, kLookAhead), "\"ph\"");
+    // The events of another trace, appended to this one, do not count.
+    const std::string_view ahead = text.substr(at, kLookAhead);
+    return !contains(ahead.substr(0, ahead.find("\"traceEvents\"")), "\"ph\"");
 }
 
 std::size_t nextBoundary(std::string_view text, std::size_t at) {

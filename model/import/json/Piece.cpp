@@ -5,6 +5,7 @@
 
 #include "model/base/Text.h"
 #include "model/import/json/EventText.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::json {
 namespace {
@@ -33,6 +34,8 @@ bool PieceReader::readMore() {
     buffer_.resize(std::max(buffer_.size(), size_ + more + EventParser::kPadding));
     file_->read(base_ + size_, std::span(buffer_).subspan(size_, more));
     size_ += more;
+    if (zeros_ == kNowhere)
+        zeros_ = findZeros(text(), size_ - more - std::min<std::size_t>(size_ - more, 16));
     return true;
 }
 
@@ -47,8 +50,11 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
     piece_.events.reserve(size_ / 200);
 
     std::size_t at = isGuess ? std::min(nextBoundary(text(), 0), size_) : 0;
+    zeros_ = findZeros(text(), at);
     for (bool isFirst = true; !piece_.endsEvents; isFirst = false) {
-        while (at < size_ && (isSpace(buffer_[at]) || buffer_[at] == ',' || buffer_[at] == '[')) ++at;
+        while (at < std::min(size_, zeros_) &&
+               (isSpace(buffer_[at]) || buffer_[at] == ',' || buffer_[at] == '['))
+            ++at;
         if (isFirst) piece_.start = base_ + at;
         piece_.endsEvents = base_ + at == file.size();
         if (piece_.endsEvents || base_ + at >= until) break;
@@ -62,7 +68,8 @@ Piece PieceReader::read(const File& file, std::uint64_t from, std::uint64_t unti
 std::size_t PieceReader::readEvent(std::size_t at) {
     for (;;) {
         // An event without its brace seems to run to the buffer's end, and many such would take for ever.
-        const std::string_view reach = unended_ < 16 ? text() : text().substr(0, at + (kSlack / 4));
+        const std::string_view sound = text().substr(0, zeros_);
+        const std::string_view reach = unended_ < 16 ? sound : sound.substr(0, at + (kSlack / 4));
         const std::size_t end = buffer_[at] == '{' ? endOfValue(reach, at) : kNowhere;
         unended_ += end == kNowhere ? 1 : 0;
         if (end != kNowhere) {
@@ -74,9 +81,11 @@ std::size_t PieceReader::readEvent(std::size_t at) {
                 return end;
             }
         }
-        const std::size_t next = nextBoundary(text(), at + 1);
+        const std::size_t next = nextBoundary(sound, at + 1);
+        if (next == kNowhere && zeros_ != kNowhere) return skipHole(at);
         // What looks like the next event may be a part of this one, which then runs on past the buffer.
-        const bool mayGoOn = end == kNowhere && (next == kNowhere || size_ - at < 4 * kSlack);
+        const bool mayGoOn =
+            end == kNowhere && zeros_ == kNowhere && (next == kNowhere || size_ - at < 4 * kSlack);
         if (!mayGoOn || !readMore()) return readDamaged(at, next);
     }
 }
@@ -91,6 +100,20 @@ std::size_t PieceReader::readDamaged(std::size_t at, std::size_t next) {
         piece_.losses.add(base_ + at, "malformed JSON");
     }
     return std::min(next, size_);
+}
+
+// The halves of the events on either side of the zeros could pass for one event.
+std::size_t PieceReader::skipHole(std::size_t at) {
+    std::uint64_t resume = endOfZeros(*file_, base_ + zeros_);
+    if (resume == file_->size()) {
+        if (buffer_[at] == '{') piece_.cutAt = base_ + at;
+    } else {
+        const std::string after = ',' + file_->readUpTo(resume, kSlack);
+        resume += std::min(nextBoundary(after, 0), after.size()) - 1;
+        piece_.losses.addHole({base_ + at, resume - base_ - at});
+    }
+    zeros_ = findZeros(text(), resume - base_);
+    return resume - base_;
 }
 
 std::uint32_t PieceReader::threadOf(const RawEvent& raw) {

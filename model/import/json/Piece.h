@@ -58,6 +58,7 @@ private:
     /// Each returns where to go on.
     std::size_t readEvent(std::size_t at);
     std::size_t readDamaged(std::size_t at, std::size_t next);
+    std::size_t skipHole(std::size_t at);
     void add(const RawEvent& raw, std::size_t at);
     void addCounters(const RawEvent& raw, Piece::Event event);
     void identify(const RawEvent& raw, Piece::Event& event);
@@ -69,6 +70,7 @@ private:
     std::uint64_t base_ = 0;
     std::string buffer_;
     std::size_t size_ = 0;
+    std::size_t zeros_ = 0;  ///< where the next run of them begins in the buffer, if one does
     std::size_t unended_ = 0;
     std::string key_;
     Piece piece_;

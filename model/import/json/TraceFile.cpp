@@ -4,15 +4,16 @@
 #include "model/base/Text.h"
 #include "model/import/json/Assembler.h"
 #include "model/import/json/EventText.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::json {
 namespace {
 
 constexpr std::uint64_t kLongestOutline = 1 << 24;
+constexpr std::string_view kEventsKey = "\"traceEvents\"";
 
 /// Just inside the list of events, or at the first of a bare sequence.
 std::uint64_t startOfEvents(const File& file, ProgressMeter& progress) {
-    constexpr std::string_view kKey = "\"traceEvents\"";
     constexpr std::uint64_t kWindow = 1 << 20;
     for (std::uint64_t base = 0; base < file.size(); base += kWindow) {
         progress.advance(0);
@@ -21,8 +22,8 @@ std::uint64_t startOfEvents(const File& file, ProgressMeter& progress) {
         if (first != kNowhere && text[first] == '[' &&
             contains("{]", text.substr(skipSpace(text, first + 1), 1)))
             return first + 1;
-        for (std::size_t at = text.find(kKey); at != kNowhere; at = text.find(kKey, at + 1)) {
-            const std::size_t list = skipSpace(text, skipSpace(text, at + kKey.size()) + 1);
+        for (std::size_t at = text.find(kEventsKey); at != kNowhere; at = text.find(kEventsKey, at + 1)) {
+            const std::size_t list = skipSpace(text, skipSpace(text, at + kEventsKey.size()) + 1);
             if (list < text.size() && text[list] == '[') return base + list + 1;
         }
         if (first != kNowhere && !findMember(text, "ph").empty()) return first;
@@ -62,7 +63,10 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
             isClosed = piece.isClosed;
         }
     }
-    result.outline += file.readUpTo(reached, kLongestOutline);
+    const std::string closing = file.readUpTo(reached, kLongestOutline);
+    const std::size_t next = closing.find(kEventsKey);
+    result.outline += closing.substr(0, next);
+    if (next != kNowhere) result.notes.push_back(concatenatedNote(file, reached + next));
     assembler.endFile(name, result.notes);
     if (cutAt) {
         result.notes.push_back(Note::warning("truncated",

@@ -65,6 +65,7 @@ struct TraceFile {
     std::vector<Arrow> arrows;
     std::string outline;  ///< the text before and after the events
     std::vector<Note> notes;
+    std::vector<Extent> holes;  ///< their offsets are locations
     bool isCut = false;
 
     const Variant& variantAt(Place place) const {

@@ -47,8 +47,7 @@ public:
         indexLaunches();
         for (auto& [ordinal, gpu] : gpus_) resolveWork(gpu);
         // With launches but no kernels, the job did use a GPU.
-        if (gpus_.empty() && kernelLaunches_ == 0) addCpu();
-        if (gpus_.empty() && kernelLaunches_ > 0) import_.deviceGroup("GPU:0");
+        if (gpus_.empty()) kernelLaunches_ > 0 || isCutBeforeKernels() ? addSilentGpu() : addCpu();
         noteLostKernels();
         for (auto& [ordinal, gpu] : gpus_) addGpu(ordinal, gpu);
         addProfilerMarks();
@@ -77,6 +76,19 @@ private:
         Device marked;  ///< for its steps and untimed runs
         GroupId group{};
     };
+
+    /// PyTorch lists the machine's GPUs first, and their events last.
+    bool isCutBeforeKernels() const {
+        return file_.isCut && contains(json::findMember(file_.outline, "deviceProperties"), "{");
+    }
+
+    void addSilentGpu() {
+        import_.deviceGroup("GPU:0");
+        if (!file_.isCut) return;
+        import_.trace.notes.push_back(Note::warning(
+            "no_device_events", "{0} ends before any event of its GPU, so only the host's threads are shown.",
+            import_.trace.hosts[import_.host].name));
+    }
 
     void findStreams() {
         for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {

@@ -8,6 +8,7 @@
 #include "model/base/IdVector.h"
 #include "model/import/xspace/Links.h"
 #include "model/import/xspace/Variants.h"
+#include "model/io/File.h"
 #include "model/trace/Counter.h"
 #include "model/trace/Events.h"
 
@@ -38,7 +39,7 @@ struct LineExtras {
     std::vector<Counter::Sample> clockSpeed;  ///< at each change, on the same clock as the events
     std::uint64_t eventsInFile = 0;
     std::uint64_t impossibleEvents = 0;  ///< left out for a negative duration or an absurd time
-    std::optional<std::uint64_t> damagedAt;
+    std::vector<Extent> holes;           ///< what is damaged
 
     std::uint64_t tag(std::size_t event) const { return tags.empty() ? kNoTag : tags[event]; }
 };

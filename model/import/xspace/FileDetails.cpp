@@ -16,8 +16,6 @@
 namespace ridgeline::xspace {
 namespace {
 
-constexpr const char* kFileChanged = "the file has changed since it was opened. Open it again";
-
 std::string trafficText(std::string_view encoded) {
     const PerMemoryPath traffic = decodeTraffic(encoded);
     std::vector<std::string> parts;
@@ -86,9 +84,9 @@ std::vector<Property> FileDetails::read(const Lane& lane, EventIndex index, std:
         if (!field.next() || !field.isBytes(4)) throw WireError(location, false);
         event = decodeAnyEvent(field.bytes(), eventStats);
     } catch (const WireError&) {
-        throw FileError(plane.file->path(), kFileChanged);
+        plane.file->throwChanged();
     } catch (const protozero::exception&) {
-        throw FileError(plane.file->path(), kFileChanged);
+        plane.file->throwChanged();
     }
     const Record record(plane, Prototype{event.metadataId, event.stats});
     name = record.name();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <span>
 
 #include "model/base/Text.h"
@@ -11,6 +12,7 @@
 #include "model/import/xspace/PortableOps.h"
 #include "model/import/xspace/SparseCoreWaits.h"
 #include "model/import/xspace/StepMarkers.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::xspace {
 namespace {
@@ -88,11 +90,9 @@ void noteProblems(const DecodedSpace& host, std::vector<Note>& notes) {
     for (const std::vector<DecodedLine>& lines : host.linesByPlane) {
         for (const DecodedLine& line : lines) {
             impossible += line.impossibleEvents;
-            if (!line.damagedAt) continue;
-            addOnce(Note::warning(
-                "damaged",
-                "{0} is damaged at byte {1}; the rest of lane \"{2}\" is left out. Copy the file again.",
-                file, formatCount(static_cast<std::int64_t>(*line.damagedAt)), line.name));
+            if (line.holes.empty()) continue;
+            addOnce(holeNote(fmt::format("{} ({})", file, elideMiddle(line.name, 80)), line.holes.front(),
+                             line.holes.size() - 1));
         }
     }
     if (impossible > 0) {
@@ -167,6 +167,10 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         programs.setHost(space.file);
         auto markedSteps = followStepMarkers(decoded, task);
         const HostId host = trace.hosts.add({trace.strings.intern(space.hostName), space.file.path()});
+        for (const DecodedLine& line : decoded.linesByPlane | std::views::join) {
+            for (const Extent hole : line.holes)
+                trace.hosts[host].holes.emplace_back(hole.offset, hole.end());
+        }
         std::vector<LaneLinks> links;
         for (const std::size_t index : importOrder(space.planes)) {
             const Plane& plane = space.planes[index];

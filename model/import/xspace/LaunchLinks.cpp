@@ -168,7 +168,7 @@ void linkLaunches(Trace& trace, HostId host, std::vector<LaneLinks> lanes, const
     for (const DeviceId id : trace.devices.ids()) {
         Device& device = trace.devices[id];
         if (device.host != host) continue;
-        if (device.name.starts_with("CPU:")) {
+        if (device.is(DeviceSort::Cpu)) {
             linkCpuRuns(trace, lanes, calls, device);
             continue;
         }

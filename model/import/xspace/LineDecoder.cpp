@@ -7,6 +7,7 @@
 #include <shared_mutex>
 
 #include "model/base/Error.h"
+#include "model/import/xspace/EventChain.h"
 
 namespace ridgeline::xspace {
 namespace {
@@ -21,40 +22,6 @@ std::string findLineName(const Plane& plane, Extent line) {
     } catch (const WireError&) {  // NOLINT(bugprone-empty-catch): decoding will come upon it too
     }
     return {};
-}
-
-struct EventChain {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-    std::size_t count = 0;
-};
-
-/// The whole events that follow each other from `begin`, judged by their first bytes.
-EventChain chainFrom(std::string_view bytes, std::size_t begin) {
-    EventChain chain{begin, begin};
-    while (chain.end + 4 <= bytes.size() && bytes[chain.end] == char{bytesField(4)}) {
-        const auto byte = [&](std::size_t at) -> std::size_t {
-            return static_cast<std::uint8_t>(bytes[chain.end + at]);
-        };
-        const std::size_t head = byte(1) < 0x80 ? 2 : 3;
-        const std::size_t size = head + (head == 2 ? byte(1) : (byte(1) & 0x7f) | byte(2) << 7);
-
-        if (chain.end + size > bytes.size() || (size > head && byte(head) > varintField(3))) break;
-        chain.end += size;
-        ++chain.count;
-    }
-    return chain;
-}
-
-/// A guess at where events begin after `from`. A stat is encoded like an event, and a chain from an event's
-/// stats runs on into the events after it, so the guess is the chain's end, not its start.
-std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std::uint64_t end) {
-    const std::string bytes = file.read({from, std::min<std::uint64_t>(kSampleSize, end - from)});
-    for (std::size_t begin = 0; begin < bytes.size() / 2; ++begin) {
-        const EventChain chain = chainFrom(bytes, begin);
-        if (chain.end > bytes.size() * 3 / 4 && chain.count > 2) return chain;
-    }
-    return std::nullopt;
 }
 
 /// Moves what is kept by event to where sorting put the events.
@@ -181,7 +148,7 @@ private:
             join(decoder, joinedVariants);
             const Slot slot = makeSlot(decoder.piece());
             const std::shared_lock filling(storage_);
-            pass(line_.damagedAt ? kAbandoned : piece + 1);
+            pass(piece + 1);
             fill(slot, decoder.piece(), joinedVariants);
             progress_.advance(std::min(options_.pieceSize, extent_.size - (piece * options_.pieceSize)));
         }
@@ -215,7 +182,7 @@ private:
         }
         line_.eventsInFile += piece.eventsInFile;
         line_.impossibleEvents += piece.impossibleEvents;
-        line_.damagedAt = piece.damagedAt;
+        line_.holes.insert(line_.holes.end(), piece.holes.begin(), piece.holes.end());
         readHeader(*plane_.file, piece.headerFields, line_);
         reached_ = decoder.reached();
     }

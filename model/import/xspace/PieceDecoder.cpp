@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "model/base/Text.h"
+#include "model/import/xspace/EventChain.h"
 #include "model/import/xspace/Record.h"
 
 namespace ridgeline::xspace {
@@ -77,6 +78,7 @@ LineMode::LineMode(const Plane& plane, std::string_view lineName, bool onTpu)
 void PieceDecoder::begin(const Plane& plane, Extent line, const LineMode& mode) {
     plane_ = &plane;
     mode_ = mode;
+    lineEnd_ = line.end();
     field_.emplace(*plane.file, line);
     variants_.reset(plane.eventMetadata.size());
     customCalls_.clear();
@@ -91,26 +93,37 @@ bool PieceDecoder::decode(std::uint64_t from, std::uint64_t until, std::uint64_t
     piece_.headerFields.clear();
     lastClock_ = {mode_.withClock ? kUnlikeAnyStat : 0};
     piece_.impossibleEvents = 0;
-    piece_.damagedAt.reset();
+    piece_.holes.clear();
     FieldStream& field = *field_;
-    field.seek(from);
-    try {
-        for (readUsualEvents(until); field.position() < until && field.next(); readUsualEvents(until)) {
-            if (!field.isBytes(4)) {
-                piece_.headerFields.push_back(field.whole());
-            } else if (field.content().size <= longestEvent) {
-                readAnyEvent(field.bytes(), field.fieldOffset());
-            } else {
-                return false;
-            }
+    const auto skipDamage = [&](std::uint64_t offset) {
+        field.seek(eventsAfterDamage(*plane_->file, offset, lineEnd_));
+        piece_.holes.push_back({offset, field.position() - offset});
+    };
+    for (field.seek(from); field.position() < std::min(until, lineEnd_);) {
+        try {
+            if (!readFields(until, longestEvent)) return false;
+        } catch (const WireError& error) {
+            skipDamage(error.offset);
+        } catch (const protozero::exception&) {
+            skipDamage(field.fieldOffset());
         }
-    } catch (const WireError& error) {
-        piece_.damagedAt = error.offset;
-    } catch (const protozero::exception&) {
-        piece_.damagedAt = field.fieldOffset();
     }
     if (!piece_.tags.empty()) piece_.tags.resize(piece_.events.size(), kNoTag);
     piece_.eventsInFile = piece_.events.size() + piece_.totals.size() + piece_.impossibleEvents;
+    return true;
+}
+
+bool PieceDecoder::readFields(std::uint64_t until, std::uint64_t longestEvent) {
+    FieldStream& field = *field_;
+    for (readUsualEvents(until); field.position() < until && field.next(); readUsualEvents(until)) {
+        if (!field.isBytes(4)) {
+            piece_.headerFields.push_back(field.whole());
+        } else if (field.content().size <= longestEvent) {
+            readAnyEvent(field.bytes(), field.fieldOffset());
+        } else {
+            return false;
+        }
+    }
     return true;
 }
 

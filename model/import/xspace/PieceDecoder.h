@@ -57,6 +57,7 @@ private:
         bool operator==(const ClockStat&) const = default;
     };
 
+    bool readFields(std::uint64_t until, std::uint64_t longestEvent);
     void readUsualEvents(std::uint64_t until);
     std::size_t typePlainEvents(std::size_t first, TypeId* types) const;
     TypeId readEvent(Prototype event, Picoseconds offset, std::size_t index);
@@ -69,6 +70,7 @@ private:
 
     const Plane* plane_ = nullptr;
     LineMode mode_;
+    std::uint64_t lineEnd_ = 0;
     std::optional<FieldStream> field_;
     Piece piece_;
     Variants variants_;

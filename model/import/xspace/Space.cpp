@@ -5,6 +5,7 @@
 #include "model/base/Error.h"
 #include "model/base/Units.h"
 #include "model/import/xspace/FieldStream.h"
+#include "model/io/Damage.h"
 
 namespace ridgeline::xspace {
 namespace {
@@ -61,6 +62,63 @@ std::string byteNumber(std::uint64_t offset) {
     return formatCount(static_cast<std::int64_t>(offset));
 }
 
+/// Whether a plane begins there that has its name, after at most an id, at `name`.
+bool isPlaneNamedAt(const File& file, std::uint64_t start, std::uint64_t name) {
+    constexpr std::size_t kReadAhead = 32;
+    try {
+        FieldStream plane(file, {start, file.size() - start}, kReadAhead);
+        if (!plane.next() || !plane.isBytes(1)) return false;
+        FieldStream field(file, plane.content(), kReadAhead);
+        return field.next() && (!field.isVarint(1) || field.next()) && field.isBytes(2) &&
+               field.content().offset == name;
+    } catch (const WireError&) {
+        return false;
+    }
+}
+
+/// The first plane after damage at `from`, found by its name; or the file's end.
+std::uint64_t planeAfterDamage(const File& file, std::uint64_t from, const Task& task) {
+    constexpr std::uint64_t kWindow = 1 << 20;
+    constexpr std::size_t kLongestHead = 24;
+    for (std::uint64_t base = from + 1; base < file.size(); base += kWindow) {
+        task.throwIfCancelled();
+        const std::string bytes = file.readUpTo(base, kWindow + (2 * kLongestHead));
+        for (std::size_t at = bytes.find('/'); at != std::string::npos; at = bytes.find('/', at + 1)) {
+            const std::string_view name = std::string_view(bytes).substr(at);
+            if (at < 4 || bytes[at - 2] != char{bytesField(2)} ||
+                (!name.starts_with("/device:") && !name.starts_with("/host:")))
+                continue;
+            for (std::size_t start = at - std::min(at, kLongestHead); start < at; ++start) {
+                if (bytes[start] == char{bytesField(1)} && isPlaneNamedAt(file, base + start, base + at))
+                    return base + start;
+            }
+        }
+    }
+    return file.size();
+}
+
+/// Two XSpaces, one after the other, are a valid one that has its planes twice.
+void dropAppendedSpace(Space& space, const std::vector<std::uint64_t>& offsets) {
+    absl::flat_hash_map<std::string_view, const Plane*> named;
+    std::optional<std::size_t> firstRepeat;
+    for (std::size_t index = 0; index < space.planes.size(); ++index) {
+        const Plane& plane = space.planes[index];
+        const auto [earlier, isNew] = named.try_emplace(plane.name, &plane);
+        if (isNew) continue;
+        if (!firstRepeat) firstRepeat = index;
+        // Several tracers may each add a host's plane, or an empty one for a device.
+        const bool isSure =
+            plane.name == "Task Environment" ||
+            (plane.name.starts_with("/device:") && !plane.name.starts_with("/device:CUSTOM") &&
+             !plane.lines.empty() && !earlier->second->lines.empty());
+        if (!isSure) continue;
+        space.notes.push_back(concatenatedNote(space.file, offsets[*firstRepeat]));
+        space.planes.resize(*firstRepeat);
+        space.hostnames.resize(std::min<std::size_t>(space.hostnames.size(), 1));
+        return;
+    }
+}
+
 }  // namespace
 
 StatList Plane::stats() const {
@@ -72,7 +130,9 @@ StatList Plane::stats() const {
 std::unique_ptr<Space> readSpace(File file, const Task& task) {
     auto space = std::make_unique<Space>(std::move(file));
     const std::string name = space->file.path().filename();
-    std::string failure = "the file holds no profile data";
+    std::string failure =
+        "the file holds no profile data. It may be another protobuf, such as a Perfetto trace or an HLO "
+        "module";
     const auto noteDamage = [&](const WireError& error) {
         failure = fmt::format("not an XSpace, or a damaged one: malformed data at byte {}",
                               byteNumber(error.offset));
@@ -81,31 +141,40 @@ std::unique_ptr<Space> readSpace(File file, const Task& task) {
             "{0} is damaged at byte {1}; the device or host data there is left out. Copy the file again.",
             name, byteNumber(error.offset)));
     };
-    try {
-        for (FieldStream field(space->file, {0, space->file.size()}); field.next();) {
-            if (field.isBytes(2)) space->errors.emplace_back(field.bytes());
-            if (field.isBytes(3)) space->warnings.emplace_back(field.bytes());
-            if (field.isBytes(4)) space->hostnames.emplace_back(field.bytes());
-            if (!field.isBytes(1)) continue;
-            try {
-                space->planes.push_back(readPlane(space->file, field.content(), task));
-            } catch (const WireError& error) {
-                noteDamage(error);
-            }
-        }
-    } catch (const WireError& error) {
-        if (error.isCut) {
-            failure = fmt::format(
-                "the file ends early, at byte {}, before any device or host is whole. Copy it again",
-                byteNumber(space->file.size()));
-            space->notes.push_back(Note::warning(
-                "truncated",
-                "{0} ends early: the devices and hosts from byte {1} on are left out. Copy the file again.",
-                name, byteNumber(error.offset)));
-        } else {
+    const auto noteCut = [&](const WireError& error) {
+        failure =
+            fmt::format("the file ends early, at byte {}, before any device or host is whole. Copy it again",
+                        byteNumber(space->file.size()));
+        space->notes.push_back(Note::warning(
+            "truncated",
+            "{0} ends early: the devices and hosts from byte {1} on are left out. Copy the file again.", name,
+            byteNumber(error.offset)));
+    };
+    std::vector<std::uint64_t> planeOffsets;
+    FieldStream field(space->file, {0, space->file.size()});
+    const auto readField = [&] {
+        if (field.isBytes(2)) space->errors.emplace_back(field.bytes());
+        if (field.isBytes(3)) space->warnings.emplace_back(field.bytes());
+        if (field.isBytes(4)) space->hostnames.emplace_back(field.bytes());
+        if (!field.isBytes(1)) return;
+        try {
+            space->planes.push_back(readPlane(space->file, field.content(), task));
+            planeOffsets.push_back(field.fieldOffset());
+        } catch (const WireError& error) {
             noteDamage(error);
         }
+    };
+    for (int faults = 0; field.position() < space->file.size(); ++faults) {
+        try {
+            while (field.next()) readField();
+        } catch (const WireError& error) {
+            constexpr int kMostFaults = 64;
+            field.seek(faults < kMostFaults ? planeAfterDamage(space->file, error.offset, task)
+                                            : space->file.size());
+            error.isCut&& field.position() == space->file.size() ? noteCut(error) : noteDamage(error);
+        }
     }
+    dropAppendedSpace(*space, planeOffsets);
     // Other protobufs also start with a message in field 1, but not with one that is named as planes are.
     const auto looksLikePlane = [](const Plane& plane) {
         return plane.name.starts_with('/') || plane.name == "Task Environment" ||

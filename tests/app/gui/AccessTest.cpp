@@ -2,6 +2,7 @@
 #include <QAccessible>
 #include <QApplication>
 #include <QComboBox>
+#include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QMenu>
 #include <QScrollBar>
@@ -115,6 +116,7 @@ TEST_F(AccessTest, InChineseNoViewShowsAnEnglishPhrase) {
 
 TEST_F(AccessTest, ALanguageFromTheMenuAppliesAtOnceAndIsKept) {
     openTrainingRun("ops");
+    state().setSelection({.steps = {1}});
     const QList<QAction*> actions = window->findChildren<QAction*>();
     (*std::ranges::find(actions, QString("简体中文"), &QAction::text))->trigger();
     Job::settle();
@@ -129,6 +131,7 @@ TEST_F(AccessTest, ALanguageFromTheMenuAppliesAtOnceAndIsKept) {
     ASSERT_NE(reopened, nullptr);
     ASSERT_NE(window->document(), nullptr);
     EXPECT_EQ(shown<TableView>()->model()->headerData(0, Qt::Horizontal), "名称");
+    EXPECT_THAT(state().selection().steps, testing::ElementsAre(1));
 }
 
 TEST_F(AccessTest, ExportedTablesAreTheSameInEveryLanguage) {
@@ -165,6 +168,36 @@ TEST_F(AccessTest, ADraggedSplitterIsWhereItWasLeftAfterARestart) {
     window->show();
     openTrainingRun("steps");
     EXPECT_NEAR(splitter()->sizes().front(), dragged, 2);
+}
+
+TEST_F(AccessTest, TheKeysAloneChooseAViewARowAndAnOrder) {
+    openTrainingRun("overview");
+    const QList<QToolButton*> views = shown<QFrame>("sidebar")->findChildren<QToolButton*>();
+    EXPECT_EQ(std::ranges::count(views, Qt::TabFocus, &QWidget::focusPolicy), 1);
+    views.front()->setFocus();
+    for (int step = 0; step < 4; ++step) press(Qt::Key_Down);
+    press(Qt::Key_Return);
+    ASSERT_EQ(window->document()->currentView(), "ops");
+    press(Qt::Key_Down);
+    EXPECT_FALSE(focusedOp().empty());
+
+    auto* rows = shown<TableView>();
+    QContextMenuEvent menuKey(QContextMenuEvent::Keyboard, {}, {});
+    QApplication::sendEvent(rows, &menuKey);
+    const QList<QAction*> actions = rows->findChildren<QAction*>();
+    (*std::ranges::find(actions, QString("Name"), &QAction::text))->trigger();
+    EXPECT_EQ(rows->model()->index(0, 0).data(), "all-reduce.1");
+}
+
+TEST_F(AccessTest, TheKeysAloneReachAnEventInEachLane) {
+    openTrainingRun("timeline");
+    std::set<LaneId> reached;
+    for (int step = 0; step < 20; ++step) {
+        press(Qt::Key_Down, Qt::ShiftModifier);
+        reached.insert(state().focus().events.at(0).lane);
+    }
+    for (const LaneId lane : state().trace().lanes.ids())
+        EXPECT_EQ(reached.contains(lane), !state().trace().lanes[lane].events.empty());
 }
 
 }  // namespace

@@ -47,4 +47,13 @@ TEST(UserCosts, AFileIsReadAsWrittenAndAWrongOneIsRefusedByName) {
     }
 }
 
+TEST(Assumptions, WhatIsGivenReplacesOnlyItsOwnPart) {
+    const Assumptions kept{
+        .hardware = Peaks{.name = "old"}, .costs = {{"dot", 5}}, .workload = {.tokens = 7}};
+    const Assumptions both = kept.overlaidWith({.hardware = Peaks{.name = "new"}});
+    EXPECT_EQ(both.hardware.value().name, "new");
+    EXPECT_EQ(both.costs, kept.costs);
+    EXPECT_EQ(both.workload.tokens, 7);
+}
+
 }  // namespace ridgeline::test

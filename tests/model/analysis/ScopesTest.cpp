@@ -52,4 +52,15 @@ TEST(Scopes, RawStacksAndOpsAreOneOptionAway) {
     EXPECT_EQ(selfTimesOf(*trace, {.ops = {.scope = "jit(step)/jvp(layer_0)"}}), (Times{{"fusion.1", 80}}));
 }
 
+TEST(Scopes, ThePhasesAndTheRestAddUpToTheTotal) {
+    const Table table = analyze(*trainingRun().load(), "scopes");
+    EXPECT_EQ(numberOf(table, "optimizer", "no_phase_ps"), 60 * kUs);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        double sum = 0;
+        for (const char* key : {"forward_ps", "backward_ps", "remat_ps", "no_phase_ps"})
+            sum += numberIn(table.cell(row, key)).value();
+        EXPECT_EQ(sum, numberIn(table.cell(row, "total_ps")));
+    }
+}
+
 }  // namespace ridgeline::test

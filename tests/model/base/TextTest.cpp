@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 
 namespace ridgeline::test {
@@ -22,6 +23,10 @@ TEST(Text, ElidesByColumnsNotBytes) {
 
 TEST(Text, ShortensOnlyCppKernelNames) {
     EXPECT_EQ(shortKernelName("void at::(anonymous namespace)::fill<a::b>(float*)"), "fill<…>");
+    EXPECT_EQ(
+        shortKernelName("void each<4, at::BinaryFunctor<float, in::MulFunctor<float> > >(int, AddFunctor)"),
+        "each<…MulFunctor…>");
+    EXPECT_EQ(shortKernelName("void each<4>(int, AddFunctor)"), "each<…>");
     EXPECT_EQ(shortKernelName("void scale(float*)"), "scale");
     EXPECT_EQ(shortKernelName("jit_step(7)"), "jit_step(7)");
 }

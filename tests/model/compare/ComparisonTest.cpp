@@ -206,4 +206,22 @@ TEST(Comparison, TheLastInferredStepHasNoTrueEndAndIsLeftOut) {
     EXPECT_EQ(table.figure("b_step_ps"), Cell(100 * kUs));
 }
 
+TEST(Comparison, ALongerWaitBetweenATpusStepsIsALongerStep) {
+    const auto withWait = [](std::int64_t wait) {
+        Capture capture;
+        PlaneWriter ops = capture.tpu().op("fusion", "loop fusion").line("XLA Ops");
+        PlaneWriter steps = PlaneWriter(ops).line("Steps");
+        for (std::int64_t step = 0; step < 4; ++step) {
+            ops.event("fusion", step * (100 + wait), 100);
+            steps.event(std::to_string(step), step * (100 + wait), 100);
+        }
+        return capture.load();
+    };
+    const auto before = withWait(0);
+    const auto after = withWait(200);
+    const Table table = compareTable(Comparison({*before}, {*after}), CompareBy::Scope);
+    EXPECT_EQ(numberIn(table.figure("delta_ps")), 200 * kUs);
+    EXPECT_EQ(numberOf(table, "(idle)", "delta_ps", "key"), 200 * kUs);
+}
+
 }  // namespace ridgeline::test

@@ -74,21 +74,26 @@ TEST(LineDecoder, AnyPiecesOnAnyThreadsGiveWhatWasWritten) {
             EXPECT_TRUE(read == written) << threads << " threads, pieces of " << pieceSize;
             EXPECT_EQ(line.prototypes.size(), 24);  // twelve ops, each with and without a launch
             EXPECT_EQ(line.timestampNs, 12);
-            EXPECT_FALSE(line.damagedAt);
+            EXPECT_TRUE(line.holes.empty());
         }
     }
 }
 
-TEST(LineDecoder, DamageEndsTheLineAtTheSameEventWhateverThePieces) {
+TEST(LineDecoder, DamageCostsTheSameFewEventsWhateverThePieces) {
     const Capture capture = longRun(1, 10'000);
     std::string bytes = capture.space.SerializeAsString();
     const std::size_t at = bytes.find(capture.space.planes(0).lines(0).events(6000).SerializeAsString()) - 2;
     bytes[at] = '\x07';  // no wire type
     const auto path = writeFile(scratchFolder() / "damaged.xplane.pb", bytes);
-    for (const std::uint64_t pieceSize : {5000, 1 << 24}) {
+    const xspace::DecodedLine whole = decodeFirstLine(path, {.pieceSize = 1 << 24});
+    ASSERT_EQ(whole.holes.size(), 1);
+    EXPECT_EQ(whole.holes.front().offset, at);
+    EXPECT_NEAR(whole.events.size(), 9800, 199);
+    EXPECT_EQ(whole.events.start(whole.events.size() - 1), 19'998 * kUs);
+    for (const std::uint64_t pieceSize : {700, 5000}) {
         const xspace::DecodedLine line = decodeFirstLine(path, {.threads = 4, .pieceSize = pieceSize});
-        EXPECT_EQ(line.events.size(), 6000);
-        EXPECT_EQ(line.damagedAt, at);
+        EXPECT_EQ(line.events.size(), whole.events.size());
+        EXPECT_EQ(line.holes, whole.holes);
     }
 }
 

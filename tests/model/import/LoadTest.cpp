@@ -119,7 +119,7 @@ TEST(Load, DamageEndsInAnErrorOrAnAnswer) {
             continue;
         }
         for (const Analysis& analysis : analyses()) EXPECT_FALSE(analysis.run({*trace}).columns.empty());
-        EXPECT_GE(Timeline(trace).laneCount(), trace->lanes.size());
+        EXPECT_GE(std::ranges::distance(Timeline(trace).laneIds()), std::ssize(trace->lanes));
         ++answered;
     }
     EXPECT_GT(answered, 200);

@@ -20,7 +20,7 @@ TEST(Writers, CsvKeepsTextAsTextAndNumbersExact) {
     EXPECT_EQ(toCsv(awkwardTable()),
               "name,time_ps,flops\n"
               "'=1+1,9007199254740993,20000000000000000000\n"
-              "\"层 \"\"a\"\", b\x1b\",-5,\n");
+              "\"层 \"\"a\"\", b\\x1b\",-5,\n");
 }
 
 TEST(Writers, JsonParsesBackToTheTable) {
@@ -49,6 +49,18 @@ TEST(Table, KeepingTheTopOfATreeKeepsItWhole) {
     tree.keepTop(3);
     EXPECT_EQ(toCsv(tree), "name,time_ps\na,9\na/x,8\nb,5\n");
     EXPECT_THAT(toText(tree), testing::HasSubstr("and 2 more"));
+}
+
+TEST(Writers, NoFormatPassesOnACommandToATerminal) {
+    const Table table{
+        .columns = {{"name", "Name", Unit::Text}},
+        .rows = {{cellsOf(std::string("a\x1b[2J\xc2\x9b"
+                                      "2J\xe2\x80\xae"
+                                      "b"))}}};  // NOLINT(misc-misleading-bidirectional): it is the subject
+    for (const std::string& text : {toText(table), toCsv(table), toMarkdown(table), toJson(table)}) {
+        EXPECT_EQ(text.find_first_of("\x1b\x9b\xae"), std::string::npos) << text;
+        EXPECT_NE(text.find("2J"), std::string::npos);
+    }
 }
 
 }  // namespace ridgeline::test

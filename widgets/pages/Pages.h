@@ -1,0 +1,10 @@
+#pragma once
+
+#include "widgets/pages/AnalysisPage.h"
+
+namespace ridgeline {
+
+/// The page for an analysis: one of its own if it has one, else a table.
+AnalysisPage* makePage(CaptureState& state, const Analysis& analysis);
+
+}  // namespace ridgeline
