@@ -39,7 +39,7 @@ QString sectionHtml(const Inspection::Section& section) {
             QString(
                 "<tr><td width='%1%' style='color:%2'>%3</td><td style='white-space:pre-wrap'>%4</td></tr>")
                 .arg(hasLongNames ? "50" : "36", theme().muted.name(),
-                     escapedExcerpt(section.quotesNames ? property.name : localTitle(property.name), 120),
+                     escapedExcerpt(section.quotesNames ? property.name : localTitle(localWord(property.name)), 120),
                      escapedExcerpt(section.quotesValues && property.name != "Phase"
                                         ? property.value
                                         : localTitle(localWord(property.value)),
