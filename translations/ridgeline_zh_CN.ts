@@ -4979,6 +4979,10 @@
         <source>{0} is damaged in {3} places, first for {1} from byte {2}. What lay there is left out, so some time may look idle. Copy the file again.</source>
         <translation>{0} 有 {3} 处损坏，第一处从第 {2} 字节起，长 {1}。其中的内容未读取，部分时间可能显示为空闲。请重新复制文件。</translation>
     </message>
+    <message>
+        <source>the archive is encrypted. Unpack it and open the run&apos;s folder</source>
+        <translation>压缩包已加密。请先解压，再打开该次运行的文件夹</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>

@@ -38,7 +38,10 @@ struct CompareArguments {
             throw FileError(comparison.a.step.time > 0 ? b.path : a.path,
                             "it has no device time, so --fail-over cannot be checked");
         for (const auto& [source, trace] : {std::pair(&a, first), {&b, second}}) {
-            if (hasNote(trace->notes, "truncated") || hasNote(trace->notes, "damaged"))
+            const auto isLoss = [](const Note& note) {
+                return isWordIn(note.code, "truncated damaged unclosed unreadable_host unreadable_file");
+            };
+            if (std::ranges::any_of(trace->notes, isLoss))
                 throw FileError(source->path, "a part of it is lost, so --fail-over cannot be checked");
         }
         if (!(numberIn(table.figure("delta_pct")) > failOver)) return ExitStatus::Done;

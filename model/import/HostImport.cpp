@@ -35,6 +35,12 @@ OpId HostImport::op(Op described, const OpClass& opClass) const {
     return entry->second;
 }
 
+void HostImport::addHole(Extent hole) const {
+    constexpr std::uint64_t kNear = 1 << 16;  // bytes; other sorts of events may lie between
+    trace.hosts[host].holes.push_back(
+        {hole.offset, hole.end(), hole.offset - std::min(hole.offset, kNear), hole.end() + kNear});
+}
+
 void HostImport::markUnrecorded(bool onlyAfterLastOp) const {
     for (Device& device : trace.devices) {
         if (device.host != host) continue;

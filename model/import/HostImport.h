@@ -37,7 +37,7 @@ struct HostImport {
     KernelId kernel(Kernel described) const;
 
     /// Its offset is a location, as events have.
-    void addHole(Extent hole) const { trace.hosts[host].holes.emplace_back(hole.offset, hole.end()); }
+    void addHole(Extent hole) const;
 
     /// Where the file lacks ops that ran, time without any is not idle.
     void markUnrecorded(bool onlyAfterLastOp) const;

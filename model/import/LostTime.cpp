@@ -15,20 +15,19 @@ struct HoleEdges {
 };
 
 std::vector<HoleEdges> edgesOfHoles(const Trace& trace, const Device& device) {
-    constexpr std::uint64_t kNear = 1 << 16;  // bytes; other sorts of events may lie between
     const auto& holes = trace.hosts[device.host].holes;
     std::vector<HoleEdges> edges(holes.size());
     for (const LaneId lane : device.opLanes) {
         const Events& events = trace.lanes[lane].events;
         for (EventIndex index = 0; trace.lanes[lane].origin && index < events.size(); ++index) {
             const std::uint64_t at = events.location(index);
-            const auto next =
-                static_cast<std::size_t>(std::ranges::upper_bound(holes, std::pair(at, at)) - holes.begin());
-            if (next < holes.size() && holes[next].first - at < kNear) {
+            const auto next = static_cast<std::size_t>(std::ranges::upper_bound(holes, at, {}, &Hole::from) -
+                                                       holes.begin());
+            if (next < holes.size() && at >= holes[next].neighboursFrom) {
                 auto& before = edges[next].before;
                 if (!before || at > before->first) before = {at, events.range(index)};
             }
-            if (next > 0 && at < holes[next - 1].second + kNear) {
+            if (next > 0 && at < holes[next - 1].neighboursUntil) {
                 auto& after = edges[next - 1].after;
                 if (!after || at < after->first) after = {at, events.range(index)};
             }
@@ -96,7 +95,7 @@ void markTimeLeftOut(Trace& trace) {
 void accountForLostTime(Trace& trace) {
     noteLostTime(trace);
     markTimeLeftOut(trace);
-    for (Host& host : trace.hosts) std::ranges::sort(host.holes);
+    for (Host& host : trace.hosts) std::ranges::sort(host.holes, {}, &Hole::from);
     for (Device& device : trace.devices) {
         if (device.window && !trace.hosts[device.host].holes.empty())
             markHoles(trace, device, *device.window);

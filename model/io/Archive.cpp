@@ -118,6 +118,9 @@ private:
             entriesDone_ = index + 1;
             const std::filesystem::path name = memberPath(entry);
             if (name.empty() || !isWanted_(name)) continue;
+            if (archive_entry_is_encrypted(entry) != 0)
+                throw FileError(packed_.path(),
+                                "the archive is encrypted. Unpack it and open the run's folder");
             requireRoomFor(entry);
             File member = packed_.unpacked(packed_.path() / name);
             const bool isWhole = copyMember(reader, member);

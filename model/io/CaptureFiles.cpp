@@ -241,7 +241,7 @@ std::vector<std::string> kinshipOf(const fs::path& file) {
 std::vector<fs::path> takeRuined(std::vector<CaptureFile>& files) {
     std::set<std::string> places;
     for (const CaptureFile& file : files) {
-        if (isCapture(file.head.content) && file.head.content != Content::XSpace)
+        if (file.head.content == Content::TraceJson || file.head.isAscend)
             for (std::string& key : kinshipOf(file.path)) places.insert(std::move(key));
     }
     std::vector<fs::path> ruined;
@@ -277,7 +277,9 @@ void addRuined(const fs::path& file, std::vector<Session>& sessions) {
         if (kin == session.files.end() || std::ranges::any_of(session.files, isSameWorker)) continue;
         const double apart = std::abs(parseReal(StampedName(captureStem(*kin)).stamp).value_or(0) -
                                       parseReal(name.stamp).value_or(0));
-        if (nearest != nullptr && apart >= least) continue;
+        // Whatever a stamp's unit, a millionth of the time since 1970 is half an hour.
+        const bool isOfAnotherJob = !name.stamp.empty() && apart > 1e-6 * parseReal(name.stamp).value_or(0);
+        if (isOfAnotherJob || (nearest != nullptr && apart >= least)) continue;
         nearest = &session;
         least = apart;
     }

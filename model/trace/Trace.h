@@ -21,13 +21,21 @@
 
 namespace ridgeline {
 
+/// A stretch of a file that damage has taken, in the locations that events have.
+struct Hole {
+    std::uint64_t from = 0;
+    std::uint64_t until = 0;
+    /// The events between these are of a kind with the lost ones.
+    std::uint64_t neighboursFrom = 0;
+    std::uint64_t neighboursUntil = 0;
+};
+
 struct Host {
     std::string_view name;
     std::filesystem::path file;
     std::optional<Picoseconds> clockOffset;   ///< added to its times to align them; none if nothing told how
     std::optional<double> matrixUnitPercent;  ///< from its devices' hardware counters, over the whole capture
-    /// The locations, from and until, of the events that damage to its files has taken.
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> holes;
+    std::vector<Hole> holes;
 };
 
 /// A compiled program that the capture embeds. Details::program() decodes it.

@@ -64,7 +64,9 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
         }
     }
     const std::string closing = file.readUpTo(reached, kLongestOutline);
-    const std::size_t next = closing.find(kEventsKey);
+    std::size_t next = closing.find(kEventsKey);
+    while (next != kNowhere && closing[skipSpace(closing, next + kEventsKey.size())] != ':')
+        next = closing.find(kEventsKey, next + 1);
     result.outline += closing.substr(0, next);
     if (next != kNowhere) result.notes.push_back(concatenatedNote(file, reached + next));
     assembler.endFile(name, result.notes);

@@ -27,10 +27,9 @@ EventChain chainFrom(std::string_view bytes, std::size_t begin) {
     return chain;
 }
 
-}  // namespace
-
-std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std::uint64_t end) {
-    const std::string bytes = file.read({from, std::min<std::uint64_t>(kChainSample, end - from)});
+std::optional<EventChain> chainInSample(const File& file, std::uint64_t from, std::uint64_t end,
+                                        std::uint64_t sample) {
+    const std::string bytes = file.read({from, std::min(sample, end - from)});
     for (std::size_t begin = 0; begin < bytes.size() / 2; ++begin) {
         const EventChain chain = chainFrom(bytes, begin);
         if (chain.end > bytes.size() * 3 / 4 && chain.count > 2) return chain;
@@ -38,11 +37,21 @@ std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std:
     return std::nullopt;
 }
 
+}  // namespace
+
+std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std::uint64_t end) {
+    return chainInSample(file, from, end, kChainSample);
+}
+
 std::uint64_t eventsAfterDamage(const File& file, std::uint64_t from, std::uint64_t end) {
+    constexpr std::uint64_t kForLargeEvents = 16 * kChainSample;
     // A short chain may be one event's stats, so the line's last few events are not looked for.
     for (from = endOfZeros(file, from + 1); from + kChainSample <= end;
-         from = endOfZeros(file, from + (kChainSample / 2))) {
-        if (const std::optional<EventChain> chain = guessEvents(file, from, end)) return from + chain->end;
+         from = endOfZeros(file, from + (kForLargeEvents / 2))) {
+        for (const std::uint64_t sample : {std::uint64_t{kChainSample}, kForLargeEvents}) {
+            if (const std::optional<EventChain> chain = chainInSample(file, from, end, sample))
+                return from + chain->end;
+        }
     }
     return end;
 }

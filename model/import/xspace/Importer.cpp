@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
 #include <span>
 
 #include "model/base/Text.h"
@@ -102,6 +101,18 @@ void noteProblems(const DecodedSpace& host, std::vector<Note>& notes) {
     }
 }
 
+std::vector<Hole> holesOf(const DecodedSpace& host) {
+    std::vector<Hole> holes;
+    for (std::size_t plane = 0; plane < host.linesByPlane.size(); ++plane) {
+        for (std::size_t index = 0; index < host.linesByPlane[plane].size(); ++index) {
+            const Extent line = host.space->planes[plane].lines[index];
+            for (const Extent hole : host.linesByPlane[plane][index].holes)
+                holes.push_back({hole.offset, hole.end(), line.offset, line.end()});
+        }
+    }
+    return holes;
+}
+
 void listPrograms(const DecodedSpace& host, Programs& programs) {
     for (const Plane& plane : host.space->planes) {
         if (sortOf(plane) == PlaneSort::Programs) programs.addEmbedded(plane);
@@ -167,10 +178,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         programs.setHost(space.file);
         auto markedSteps = followStepMarkers(decoded, task);
         const HostId host = trace.hosts.add({trace.strings.intern(space.hostName), space.file.path()});
-        for (const DecodedLine& line : decoded.linesByPlane | std::views::join) {
-            for (const Extent hole : line.holes)
-                trace.hosts[host].holes.emplace_back(hole.offset, hole.end());
-        }
+        trace.hosts[host].holes = holesOf(decoded);
         std::vector<LaneLinks> links;
         for (const std::size_t index : importOrder(space.planes)) {
             const Plane& plane = space.planes[index];

@@ -78,7 +78,7 @@ LineMode::LineMode(const Plane& plane, std::string_view lineName, bool onTpu)
 void PieceDecoder::begin(const Plane& plane, Extent line, const LineMode& mode) {
     plane_ = &plane;
     mode_ = mode;
-    lineEnd_ = line.end();
+    line_ = line;
     field_.emplace(*plane.file, line);
     variants_.reset(plane.eventMetadata.size());
     customCalls_.clear();
@@ -95,18 +95,19 @@ bool PieceDecoder::decode(std::uint64_t from, std::uint64_t until, std::uint64_t
     piece_.impossibleEvents = 0;
     piece_.holes.clear();
     FieldStream& field = *field_;
-    const auto skipDamage = [&](std::uint64_t offset) {
-        field.seek(eventsAfterDamage(*plane_->file, offset, lineEnd_));
-        piece_.holes.push_back({offset, field.position() - offset});
-    };
-    for (field.seek(from); field.position() < std::min(until, lineEnd_);) {
+    for (field.seek(from); field.position() < std::min(until, line_.end());) {
+        std::uint64_t fault = 0;
         try {
             if (!readFields(until, longestEvent)) return false;
+            continue;
         } catch (const WireError& error) {
-            skipDamage(error.offset);
+            fault = error.offset;
         } catch (const protozero::exception&) {
-            skipDamage(field.fieldOffset());
+            fault = field.fieldOffset();
         }
+        if (longestEvent < line_.size) return false;
+        field.seek(eventsAfterDamage(*plane_->file, fault, line_.end()));
+        piece_.holes.push_back({fault, field.position() - fault});
     }
     if (!piece_.tags.empty()) piece_.tags.resize(piece_.events.size(), kNoTag);
     piece_.eventsInFile = piece_.events.size() + piece_.totals.size() + piece_.impossibleEvents;

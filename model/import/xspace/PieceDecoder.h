@@ -33,7 +33,8 @@ public:
     void begin(const Plane& plane, Extent line, const LineMode& mode);
 
     /// Replaces the piece with the fields that start from `from` and before `until`.
-    /// Gives up, returning false, at an event of more than `longestEvent` bytes.
+    /// Where `longestEvent` is less than the line, `from` is a guess, and this gives up, returning false, at
+    /// a longer event or at damage.
     bool decode(std::uint64_t from, std::uint64_t until, std::uint64_t longestEvent);
 
     Piece& piece() { return piece_; }
@@ -70,7 +71,7 @@ private:
 
     const Plane* plane_ = nullptr;
     LineMode mode_;
-    std::uint64_t lineEnd_ = 0;
+    Extent line_;
     std::optional<FieldStream> field_;
     Piece piece_;
     Variants variants_;

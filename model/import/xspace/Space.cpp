@@ -104,8 +104,8 @@ void dropAppendedSpace(Space& space, const std::vector<std::uint64_t>& offsets) 
     for (std::size_t index = 0; index < space.planes.size(); ++index) {
         const Plane& plane = space.planes[index];
         const auto [earlier, isNew] = named.try_emplace(plane.name, &plane);
-        if (isNew) continue;
-        if (!firstRepeat) firstRepeat = index;
+        firstRepeat = isNew ? std::nullopt : std::optional(firstRepeat.value_or(index));
+        if (!firstRepeat) continue;
         // Several tracers may each add a host's plane, or an empty one for a device.
         const bool isSure =
             plane.name == "Task Environment" ||

@@ -99,6 +99,20 @@ TEST(Damage, ALaneOfAnXSpaceGoesOnAfterAHole) {
         0);
 }
 
+TEST(Damage, ALaneOfLargeEventsGoesOnToo) {
+    Capture capture;
+    PlaneWriter tpu = capture.tpu().op("fusion.1", "loop fusion").line("XLA Ops");
+    for (std::int64_t run = 0; run < 500; ++run)
+        tpu.event("fusion.1", 2 * run, 1, {{"remark", std::string(2000, 'x')}});
+    expectHoleIsUnrecorded(*loadText(withZeros(capture.space.SerializeAsString(), 20'000)), 500, 40);
+}
+
+TEST(Damage, AHoleLeavesTheDeviceBesideItAlone) {
+    const auto trace = loadText(withZeros(longRun(2, 2000).space.SerializeAsString(), 10'000, 64));
+    EXPECT_TRUE(budgetOf(*trace, {.devices = {"TPU:0"}}).contains("unrecorded"));
+    EXPECT_EQ(budgetOf(*trace, {.devices = {"TPU:1"}}), (Times{{"compute", 2000}, {"idle", 1999}}));
+}
+
 TEST(Damage, TheDevicesAfterARuinedOneAreRead) {
     const Capture capture = longRun(4, 2000);
     const auto trace =
@@ -119,6 +133,12 @@ TEST(Damage, OfTwoCapturesInOneFileTheFirstIsShown) {
         EXPECT_EQ(selfTimesOf(*trace).begin()->second, 10);
         EXPECT_THAT(codesOf(trace->notes), Contains("concatenated"));
     }
+}
+
+TEST(Damage, AWordInATracesLastMembersIsNoSecondCapture) {
+    std::string text = kernelsInTurn(10).text();
+    text.insert(text.size() - 1, R"(,"sections":["traceEvents"])");
+    EXPECT_EQ(noteOf(*loadText(text), "concatenated"), "");
 }
 
 TEST(Damage, ATraceCutBeforeItsKernelsIsNoCpuJob) {
@@ -216,10 +236,10 @@ TEST(Damage, EachTextConversionAndOtherContainerIsToldApart) {
 
 TEST(Damage, TheRegressionGateDoesNotPassACutRun) {
     const std::string whole = kernelsInTurn(100).text();
-    const Finished finished = runShell(
-        fmt::format("'{}' compare '{}' '{}' --fail-over 2", RIDGELINE_CLI,
-                    writeFile(scratchFolder() / "a.json", whole).string(),
-                    writeFile(scratchFolder() / "b.json", whole.substr(0, whole.size() / 2)).string()));
+    const Finished finished = runShell(fmt::format(
+        "'{}' compare '{}' '{}' --fail-over 2", RIDGELINE_CLI,
+        writeFile(scratchFolder() / "a.json", whole).string(),
+        writeFile(scratchFolder() / "b.json", whole.substr(0, whole.find('\n', whole.size() / 2))).string()));
     EXPECT_EQ(finished.status, 1);
     EXPECT_THAT(finished.errors, HasSubstr("b.json: a part of it is lost"));
 }
