@@ -4983,6 +4983,14 @@
         <source>the archive is encrypted. Unpack it and open the run&apos;s folder</source>
         <translation>压缩包已加密。请先解压，再打开该次运行的文件夹</translation>
     </message>
+    <message>
+        <source>its devices&apos; time adds up to over 20 days, so its times are damaged</source>
+        <translation>各设备的时间合计超过 20 天，其中的时间数据已损坏</translation>
+    </message>
+    <message>
+        <source>its ops are said to run more often than any could, so it is damaged</source>
+        <translation>其中记录的算子执行次数大得不可能，文件已损坏</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>

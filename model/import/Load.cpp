@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <queue>
-
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -11,6 +9,7 @@
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/import/ClockAlignment.h"
+#include "model/import/Limits.h"
 #include "model/import/LostTime.h"
 #include "model/import/RunFiles.h"
 #include "model/import/Steps.h"
@@ -67,26 +66,6 @@ void importFiles(RunFiles files, const Run& run, Trace& trace, const Task& task)
     if (!files.spaces.empty()) xspace::importSpaces(std::move(files.spaces), trace, task);
 }
 
-/// Some analyses take time in proportion to the ops that run at once. A sample tells whether those are
-/// thousands.
-void refuseEndlessNesting(const Trace& trace) {
-    constexpr std::size_t kOneIn = 61;
-    constexpr std::size_t kMostAtOnce = 4000;
-    for (const Lane& lane : trace.lanes) {
-        if (lane.role != LaneRole::Ops) continue;
-        std::priority_queue<Picoseconds, std::vector<Picoseconds>, std::greater<>> ends;
-        for (std::size_t index = 0; index < lane.events.size(); index += kOneIn) {
-            const TimeRange event = lane.events.range(static_cast<EventIndex>(index));
-            while (!ends.empty() && ends.top() <= event.start) ends.pop();
-            ends.push(event.end);
-            if (ends.size() * kOneIn > kMostAtOnce)
-                throw OverLimit(
-                    fmt::format("thousands of ops run at once on the lane \"{}\", so its times are damaged",
-                                elideMiddle(lane.name, 80)));
-        }
-    }
-}
-
 void noteIdleDevices(Trace& trace) {
     std::vector<std::string> silent;
     bool acceleratorWorked = false;
@@ -131,7 +110,7 @@ std::shared_ptr<Trace> importRun(const Run& run, const LoadOptions& options, con
     files.leaveOut(options.leftOut, trace->notes);
     fitInMemory(files, run, options, *trace, task);
     importFiles(std::move(files), run, *trace, task);
-    refuseEndlessNesting(*trace);
+    requireWithinLimits(*trace);
     return trace;
 }
 

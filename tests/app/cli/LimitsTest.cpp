@@ -98,6 +98,28 @@ TEST(Limits, ANameOfAMegabyteIsReadAndOneOfNineIsRefused) {
     expectRefusal(captureWith(std::string(9 << 20, 'a')), "longer than 8 MiB");
 }
 
+TEST(Limits, SumsThatWouldOverflowAreRefused) {
+    constexpr std::int64_t kHour = 3'600'000'000;
+    Capture longOps;
+    PlaneWriter tpu = longOps.tpu().op("dot.1", "dot").line("XLA Ops");
+    for (std::int64_t start = 0; start < 300; ++start) tpu.event("dot.1", start, 19 * kHour);
+    expectRefusal(longOps.save(), "over 20 days");
+
+    Capture wideWindows;
+    for (int device = 0; device < 16; ++device)
+        wideWindows.tpu(device)
+            .op("dot.1", "dot")
+            .line("XLA Ops")
+            .event("dot.1", 0, 1)
+            .event("dot.1", 300 * kHour, 1);
+    expectRefusal(wideWindows.save(), "over 20 days");
+
+    expectRefusal(
+        writeFile(scratchFolder() / "op_statistic.csv",
+                  "OP Type,Count,Total Time(us)\n" + repeated("Add,900000000000000,1\n", 9) + "Mul,1,1\n"),
+        "more often than any could");
+}
+
 TEST(Limits, DeepNestingIsReadOrRefusedInTime) {
     const std::string good = R"({"ph": "X", "name": "good", "pid": 1, "tid": 1, "ts": 1, "dur": 2})";
     const std::string deep = R"({"ph": "X", "name": "deep", "ts": 1, "dur": 1, "args": {"a": )" +

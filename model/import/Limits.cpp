@@ -1,0 +1,77 @@
+#include "model/import/Limits.h"
+
+#include <queue>
+
+#include "model/base/Error.h"
+#include "model/base/Text.h"
+
+namespace ridgeline {
+namespace {
+
+constexpr std::size_t kOneIn = 61;
+
+/// Some analyses take time in proportion to the ops that run at once. A sample tells whether those are
+/// thousands.
+void refuseEndlessNesting(const Trace& trace) {
+    constexpr std::size_t kMostAtOnce = 4000;
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role != LaneRole::Ops) continue;
+        std::priority_queue<Picoseconds, std::vector<Picoseconds>, std::greater<>> ends;
+        for (std::size_t index = 0; index < lane.events.size(); index += kOneIn) {
+            const TimeRange event = lane.events.range(static_cast<EventIndex>(index));
+            while (!ends.empty() && ends.top() <= event.start) ends.pop();
+            ends.push(event.end);
+            if (ends.size() * kOneIn > kMostAtOnce)
+                throw OverLimit(
+                    fmt::format("thousands of ops run at once on the lane \"{}\", so its times are damaged",
+                                elideMiddle(lane.name, 80)));
+        }
+    }
+}
+
+/// A lane of a usual length is far from the limit, so a sample will do.
+double secondsOfEvents(const Events& events, TimeRange span) {
+    const std::size_t stride = span.duration() < 60 * kSecond ? kOneIn : 1;
+    double seconds = 0;
+    for (std::size_t index = stride / 2; index < events.size(); index += stride)
+        seconds += toSeconds(events.duration(static_cast<EventIndex>(index)));
+    return seconds * static_cast<double>(stride);
+}
+
+/// Times are summed over devices in 64 bits, which hold 106 days; and some sums are taken five times.
+void refuseOverflowingSums(const Trace& trace) {
+    constexpr double kMostSeconds = 20 * 86'400;
+    constexpr double kMostRuns = 1e15;
+    double inWindows = 0;
+    double inOps = 0;
+    double runs = 0;
+    for (const Device& device : trace.devices) {
+        std::optional<TimeRange> window;
+        for (const Step& step : device.steps) extend(window, step.range);
+        for (const TimeRange range : device.excerpted) extend(window, range);
+        for (const LaneId lane : device.opLanes) {
+            const std::optional<TimeRange> span = trace.lanes[lane].events.span();
+            if (!span) continue;
+            extend(window, *span);
+            inOps += secondsOfEvents(trace.lanes[lane].events, *span);
+        }
+        inWindows += toSeconds(window.value_or(TimeRange()).duration());
+        for (const UntimedRuns& untimed : device.untimed) {
+            inOps += toSeconds(untimed.total);
+            runs += static_cast<double>(untimed.count);
+        }
+    }
+    if (std::max(inWindows, inOps) > kMostSeconds)
+        throw OverLimit("its devices' time adds up to over 20 days, so its times are damaged");
+    if (runs > kMostRuns)
+        throw OverLimit("its ops are said to run more often than any could, so it is damaged");
+}
+
+}  // namespace
+
+void requireWithinLimits(const Trace& trace) {
+    refuseEndlessNesting(trace);
+    refuseOverflowingSums(trace);
+}
+
+}  // namespace ridgeline
