@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/base/Text.h"
 #include "model/io/Damage.h"

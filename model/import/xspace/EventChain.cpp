@@ -46,12 +46,16 @@ std::optional<EventChain> guessEvents(const File& file, std::uint64_t from, std:
 std::uint64_t eventsAfterDamage(const File& file, std::uint64_t from, std::uint64_t end) {
     constexpr std::uint64_t kForLargeEvents = 16 * kChainSample;
     // A short chain may be one event's stats, so the line's last few events are not looked for.
-    for (from = endOfZeros(file, from + 1); from + kChainSample <= end;
-         from = endOfZeros(file, from + (kForLargeEvents / 2))) {
-        for (const std::uint64_t sample : {std::uint64_t{kChainSample}, kForLargeEvents}) {
-            if (const std::optional<EventChain> chain = chainInSample(file, from, end, sample))
+    for (from = endOfZeros(file, from + 1); from + kChainSample <= end;) {
+        // The sample is lost with the hole, so small ones come first.
+        const std::uint64_t first = from;
+        for (; from < first + (kForLargeEvents / 2) && from + kChainSample <= end;
+             from = endOfZeros(file, from + (kChainSample / 2))) {
+            if (const std::optional<EventChain> chain = chainInSample(file, from, end, kChainSample))
                 return from + chain->end;
         }
+        if (const std::optional<EventChain> chain = chainInSample(file, first, end, kForLargeEvents))
+            return first + chain->end;
     }
     return end;
 }
