@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "model/base/Text.h"
 #include "model/import/xspace/EventChain.h"
@@ -95,10 +96,16 @@ bool PieceDecoder::decode(std::uint64_t from, std::uint64_t until, std::uint64_t
     piece_.impossibleEvents = 0;
     piece_.holes.clear();
     FieldStream& field = *field_;
-    for (field.seek(from); field.position() < std::min(until, line_.end());) {
+    std::uint64_t resumedAt = from;
+    bool hasLookedOn = false;
+    for (field.seek(from); field.position() < line_.end();) {
+        // Damage right after the last event concerns that event, so one more field is read if it is no event.
+        if (field.position() >= until && (field.position() == resumedAt || std::exchange(hasLookedOn, true) ||
+                                          isEventAt(field.position())))
+            break;
         std::uint64_t fault = 0;
         try {
-            if (!readFields(until, longestEvent)) return false;
+            if (!readFields(std::max(until, field.position() + 1), longestEvent)) return false;
             continue;
         } catch (const WireError& error) {
             fault = error.offset;
@@ -107,11 +114,28 @@ bool PieceDecoder::decode(std::uint64_t from, std::uint64_t until, std::uint64_t
         }
         if (longestEvent < line_.size) return false;
         field.seek(eventsAfterDamage(*plane_->file, fault, line_.end()));
-        piece_.holes.push_back({fault, field.position() - fault});
+        // Damage that begins within the last number of an event leaves one that is well-formed, and wrong.
+        if (!isEventAt(fault) && piece_.events.size() > 0 && piece_.events.locations.back() >= resumedAt) {
+            fault = piece_.events.locations.back();
+            dropLastEvent();
+        }
+        resumedAt = field.position();
+        piece_.holes.push_back({fault, resumedAt - fault});
     }
     if (!piece_.tags.empty()) piece_.tags.resize(piece_.events.size(), kNoTag);
     piece_.eventsInFile = piece_.events.size() + piece_.totals.size() + piece_.impossibleEvents;
     return true;
+}
+
+bool PieceDecoder::isEventAt(std::uint64_t offset) const {
+    return plane_->file->readUpTo(offset, 1).starts_with(char{bytesField(4)});
+}
+
+void PieceDecoder::dropLastEvent() {
+    const std::size_t kept = piece_.events.size() - 1;
+    piece_.events.resize(kept);
+    piece_.tags.resize(std::min(piece_.tags.size(), kept));
+    while (!piece_.links.empty() && piece_.links.back().event >= kept) piece_.links.pop_back();
 }
 
 bool PieceDecoder::readFields(std::uint64_t until, std::uint64_t longestEvent) {

@@ -58,6 +58,8 @@ private:
         bool operator==(const ClockStat&) const = default;
     };
 
+    bool isEventAt(std::uint64_t offset) const;
+    void dropLastEvent();
     bool readFields(std::uint64_t until, std::uint64_t longestEvent);
     void readUsualEvents(std::uint64_t until);
     std::size_t typePlainEvents(std::size_t first, TypeId* types) const;

@@ -99,6 +99,12 @@ TEST(Damage, ALaneOfAnXSpaceGoesOnAfterAHole) {
         0);
 }
 
+TEST(Damage, ZerosThatBeginWithinADurationDoNotShortenIt) {
+    const std::string whole = longRun(1, 2000).space.SerializeAsString();
+    for (std::size_t at = 10'000; at < 10'020; ++at)
+        expectHoleIsUnrecorded(*loadText(withZeros(whole, at, 64)), 2000, 320);
+}
+
 TEST(Damage, ALaneOfLargeEventsGoesOnToo) {
     Capture capture;
     PlaneWriter tpu = capture.tpu().op("fusion.1", "loop fusion").line("XLA Ops");
