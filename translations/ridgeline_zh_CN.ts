@@ -4991,6 +4991,14 @@
         <source>its ops are said to run more often than any could, so it is damaged</source>
         <translation>其中记录的算子执行次数大得不可能，文件已损坏</translation>
     </message>
+    <message>
+        <source>The embedded HLO of {0} is damaged, so those ops lack source lines and their categories come from their names. Copy the file again.</source>
+        <translation>{0} 内嵌的 HLO 已损坏，因此这些算子没有源码行，类别也只能由名称推断。请重新复制该文件。</translation>
+    </message>
+    <message>
+        <source>Without HLO, a CPU op may seem to last through the ops that waited for it, so its time may be too long.</source>
+        <translation>没有 HLO 时，CPU 算子可能看起来一直持续到等待它的算子运行结束，因此其耗时可能偏长。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>

@@ -40,10 +40,11 @@ constexpr std::array kRecipes{
            "        loss = train_step(batch)\n"
            "    loss.numpy()"},
     Recipe{"PyTorch",
-           "with torch.profiler.profile(\n"
-           "        record_shapes=True, with_stack=True) as p:\n"
-           "    for _ in range(5): train_step(batch)\n"
-           "p.export_chrome_trace(\"logs/run.json\")"},
+           "from torch import profiler\n"
+           "save = profiler.tensorboard_trace_handler(\"logs\")\n"
+           "with profiler.profile(on_trace_ready=save,\n"
+           "        record_shapes=True, with_stack=True):\n"
+           "    for _ in range(5): train_step(batch)"},
     Recipe{"Ascend", "msprof --output=logs \\\n    --application=\"python train.py\""}};
 
 QLayout* captureRecipe() {

@@ -6,6 +6,7 @@
 
 #include "model/base/Text.h"
 #include "model/import/xspace/Clocks.h"
+#include "model/import/xspace/CpuDispatches.h"
 #include "model/import/xspace/ExcerptRecord.h"
 #include "model/import/xspace/PlaneImport.h"
 #include "model/import/xspace/PortableOps.h"
@@ -176,6 +177,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
     for (DecodedSpace& decoded : hosts) {
         const Space& space = *decoded.space;
         programs.setHost(space.file);
+        linkCpuDispatches(decoded);
         auto markedSteps = followStepMarkers(decoded, task);
         const HostId host = trace.hosts.add({trace.strings.intern(space.hostName), space.file.path()});
         trace.hosts[host].holes = holesOf(decoded);

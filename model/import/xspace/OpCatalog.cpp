@@ -90,6 +90,8 @@ OpCatalog::Reference OpCatalog::resolve(const StatList& stats) {
         reference.moduleName = reference.program->name;
     if (reference.module != nullptr) {
         reference.instruction = reference.module->find(reference.name);
+    } else if (reference.program != nullptr && reference.program->embedded) {
+        modulesWithDamagedHlo_.emplace(reference.moduleName);
     } else if (!reference.name.empty() && !reference.moduleName.empty()) {
         modulesWithoutHlo_.emplace(reference.moduleName);
     }
@@ -184,6 +186,7 @@ OpId OpCatalog::thunkOp(const Record& event) {
         known ? *known : add(reference.key(), describe(reference, reference.name, event.stats()).op);
     if (trace_.ops[id].cost.precision == "tf32")
         trace_.ops[id].cost.precision = "fp32";  // a CPU has no such mode
+    hasThunksWithoutHlo_ = hasThunksWithoutHlo_ || reference.module == nullptr;
     if (reference.instruction == nullptr) return id;
     thunkInstructions_[id] = reference.instruction;
     return thunks_[reference.instruction] = id;
@@ -276,6 +279,22 @@ void OpCatalog::finish() {
     linkContainers();
     markWorkingCalls();
     markTensorFlowForward();
+    noteLackOfHlo();
+}
+
+void OpCatalog::noteLackOfHlo() const {
+    if (!modulesWithDamagedHlo_.empty()) {
+        trace_.notes.push_back(
+            Note::warning("damaged",
+                          "The embedded HLO of {0} is damaged, so those ops lack source lines and their "
+                          "categories come from their names. Copy the file again.",
+                          listBriefly({modulesWithDamagedHlo_.begin(), modulesWithDamagedHlo_.end()})));
+    }
+    if (hasThunksWithoutHlo_) {
+        trace_.notes.push_back(Note::warning("op_ends_unsure",
+                                             "Without HLO, a CPU op may seem to last through the ops that "
+                                             "waited for it, so its time may be too long."));
+    }
     if (modulesWithoutHlo_.empty()) return;
     trace_.notes.push_back(
         Note::warning("missing_hlo",

@@ -78,6 +78,7 @@ private:
     void markInterSliceTraffic();
     void markWorkingCalls();
     void markTensorFlowForward();
+    void noteLackOfHlo() const;
 
     Trace& trace_;
     const Programs& programs_;
@@ -87,6 +88,8 @@ private:
     absl::flat_hash_map<OpId, const hlo::Instruction*> thunkInstructions_;
     std::map<const hlo::Module*, hlo::CostModel> costModels_;
     std::set<std::string> modulesWithoutHlo_;
+    std::set<std::string> modulesWithDamagedHlo_;
+    bool hasThunksWithoutHlo_ = false;
 };
 
 }  // namespace ridgeline::xspace

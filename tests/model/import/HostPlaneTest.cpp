@@ -28,6 +28,15 @@ TEST(HostPlane, AThunkLastsUntilItsEndEventOnAnyThread) {
     EXPECT_EQ(trace->eventsInFiles(), 3);
 }
 
+TEST(HostPlane, DamagedHloIsToldFromMissingHlo) {
+    Capture capture;
+    capture.plane("/host:CPU").line("pool").event("dot.1", 0, 10, thunk("dot.1", 0));
+    EXPECT_THAT(codesOf(capture.load()->notes),
+                testing::UnorderedElementsAre("missing_hlo", "op_ends_unsure"));
+    capture.plane("/host:metadata").metadata("jit_f(5)", {{"Hlo Proto", Bytes{std::string(64, '\0')}}});
+    EXPECT_THAT(codesOf(capture.load()->notes), testing::UnorderedElementsAre("damaged", "op_ends_unsure"));
+}
+
 TEST(HostPlane, ALoopsChildrenAreItsBodyNotWhatRunsBesideIt) {
     ProgramWriter hlo;
     hlo.computation("body").add("a", "dot");

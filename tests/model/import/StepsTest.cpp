@@ -101,6 +101,26 @@ TEST(Steps, AreInferredFromModulesWhoseStretchedEndsAreCutAway) {
     EXPECT_THAT(codesOf(steps.notes), testing::ElementsAre("steps_inferred"));
 }
 
+// As JAX 0.10 writes it: the host is done with all steps before the device begins the first.
+TEST(Steps, CallsOnOneCpuDeviceArePairedWithTheirRunsInOrder) {
+    const std::string dispatch = "CommonPjRtLoadedExecutable::ExecuteHelperOnSingleDevice";
+    const auto ofRun = [](std::int64_t run) {
+        return Stats{{"hlo_op", "dot"}, {"hlo_module", "jit_f"}, {"run_id", run}, {"device_ordinal", 0}};
+    };
+    Capture capture;
+    PlaneWriter host = capture.plane("/host:CPU").line("python");
+    for (const int step : {0, 1, 2})
+        host.event("train", 10 * step, 9, stepMarker(step)).event(dispatch, (10 * step) + 1, 2);
+    host.event(dispatch, 30, 5).event("dot", 31, 1, ofRun(900));  // a cheap program, run at once
+    host.line("pool").event("dot", 50, 40, ofRun(69));            // dispatched before the capture
+    for (const int step : {0, 1, 2}) {
+        host.event("dot", 100 * (step + 1), 90, ofRun(70 + step))
+            .event("ThunkExecutor::Execute (wait for completion)", (100 * step) + 191, 1,
+                   {{"run_id", 70 + step}, {"device_ordinal", 0}});
+    }
+    EXPECT_THAT(stepsOf(capture), testing::ElementsAre("0 100-200", "1 200-300", "2 300-390"));
+}
+
 TEST(Steps, AreInferredFromKernelsWithoutMistakingALoopForThem) {
     Capture capture;
     PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #1(Compute)");
