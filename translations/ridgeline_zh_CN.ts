@@ -2248,10 +2248,6 @@
         <translation>占全部算子（含计算）的自身耗时</translation>
     </message>
     <message>
-        <source>Of the steps that are not partial, on all devices</source>
-        <translation>所有设备上的完整步</translation>
-    </message>
-    <message>
         <source>Of the time of all listed kernels</source>
         <translation>占所列全部内核的时间</translation>
     </message>
@@ -4964,10 +4960,6 @@
         <translation>另有 {0} 个，见“内核”视图</translation>
     </message>
     <message>
-        <source>{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or with a cost_estimate for each custom kernel (JAX).</source>
-        <translation>{0} 的算子耗时缺少 FLOPs 或字节数，未显示在 Roofline 上。可在详情面板或工作量文件中提供；或在采集时设置 record_shapes=True（PyTorch），或为每个自定义内核提供 cost_estimate（JAX）。</translation>
-    </message>
-    <message>
         <source>{0} of the window lies outside the steps, and counts in its shares and rates. Choose a step to leave that out.</source>
         <translation>时间窗口有 {0} 位于各步之外，也计入了占比和速率。选择某一步即可排除这部分。</translation>
     </message>
@@ -4998,6 +4990,26 @@
     <message>
         <source>Without HLO, a CPU op may seem to last through the ops that waited for it, so its time may be too long.</source>
         <translation>没有 HLO 时，CPU 算子可能看起来一直持续到等待它的算子运行结束，因此其耗时可能偏长。</translation>
+    </message>
+    <message>
+        <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or with a cost_estimate for each custom kernel (JAX).</source>
+        <translation>不计通信和等待，{0} 的算子耗时缺少 FLOPs 或字节数，未显示在 Roofline 上。可在详情面板或工作量文件中提供；或在采集时设置 record_shapes=True（PyTorch），或为每个自定义内核提供 cost_estimate（JAX）。</translation>
+    </message>
+    <message>
+        <source>On all devices. Partial steps, and the last of several inferred ones, are left out</source>
+        <translation>涵盖所有设备。不完整的步，以及多个推断步中的最后一步，不计在内</translation>
+    </message>
+    <message>
+        <source>Share of self</source>
+        <translation>自身占比</translation>
+    </message>
+    <message>
+        <source>Waiting cannot be told from transfer without the other devices of a collective. Capture all devices, and open all hosts&apos; files together.</source>
+        <translation>缺少集合通信中的其他设备，无法区分等待与传输。请采集所有设备，并同时打开所有主机的文件。</translation>
+    </message>
+    <message>
+        <source>all ops of this name</source>
+        <translation>所有同名算子</translation>
     </message>
 </context>
 <context>
@@ -5688,7 +5700,7 @@ of its own</source>
         <translation>%2 个间隙共空闲 %1（各设备之和）  ·  双击可在时间线上查看</translation>
     </message>
     <message>
-        <source>%1 of idle time</source>
+        <source>%1 of idle</source>
         <translation>占 %1</translation>
     </message>
 </context>
@@ -6564,6 +6576,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Whole capture</source>
         <translation>整个采集</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
     </message>
 </context>
 <context>

@@ -34,7 +34,7 @@ namespace ridgeline {
 namespace {
 
 constexpr std::array kOpGroupings{Grouping::Op,   Grouping::Category, Grouping::Scope, Grouping::Source,
-                                  Grouping::Kind, Grouping::Module,   Grouping::Name};
+                                  Grouping::Kind, Grouping::Module,   Grouping::Name,  Grouping::Shape};
 constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope, Grouping::Name};
 
 constexpr std::array kScopeToggles{

@@ -183,7 +183,7 @@ private:
                 fmt::format("A run has {}{} and {} of {} traffic, according to {}.",
                             run.flops > 0 ? formatQuantity(*run.flops, Unit::Flops)
                                           : (run.flops ? "no FLOPs" : "unknown FLOPs"),
-                            precision.empty() ? "" : fmt::format(" in {}", precision),
+                            precision.empty() || run.flops == 0 ? "" : fmt::format(" in {}", precision),
                             run.bytes ? formatQuantity(*run.bytes, Unit::Bytes) : "an unknown amount",
                             memoryPathName(fit_.tightestMemory), whoCounted(total_.costOrigin)));
         }

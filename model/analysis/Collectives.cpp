@@ -253,6 +253,12 @@ Table collectivesIn(const Query& query, std::span<const DeviceWindow> windows) {
     };
     noteUnmatchedRuns(query, windows, table.notes);
     noteNoCommunication(query.trace, table.notes);
+    if (!table.rows.empty() && table.isEmptyColumn(table.columnIndex("waiting_ps"))) {
+        table.notes.push_back(
+            Note::info("no_matched_collectives",
+                       "Waiting cannot be told from transfer without the other devices of a collective. "
+                       "Capture all devices, and open all hosts' files together."));
+    }
     return table;
 }
 

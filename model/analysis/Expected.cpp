@@ -90,8 +90,8 @@ void addGroupStages(const Query& query, const StepAccount& account, Table& table
         Row& row =
             table.rows.emplace_back(stagesRow(account, name.empty() ? "(unknown)" : name, stages, nullptr));
         row.cells.back() = {};
-        row.subject = {isByName || name.empty() ? Subject::Type::None : Subject::Type::Category, 0,
-                       std::string(name)};
+        if (!name.empty())
+            row.subject = {isByName ? Subject::Type::Name : Subject::Type::Category, 0, std::string(name)};
     }
     std::stable_sort(table.rows.begin(), table.rows.end(),
                      [](const Row& a, const Row& b) { return a.cells[1] > b.cells[1]; });

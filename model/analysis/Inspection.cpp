@@ -7,6 +7,7 @@
 #include "model/analysis/Gaps.h"
 #include "model/analysis/Kernels.h"
 #include "model/analysis/LoopTimes.h"
+#include "model/analysis/NameTotals.h"
 #include "model/analysis/RoofFit.h"
 #include "model/base/Error.h"
 #include "model/base/KernelName.h"
@@ -149,15 +150,34 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
 Section topOpsSection(const Trace& trace, std::span<const OpTotal> totals) {
     Section section{.title = "Top ops", .quotesNames = true};
     const Picoseconds allSelf = selfTimeOf(totals);
-    for (const OpTotal& total : totals.first(std::min(totals.size(), kListedItems))) {
-        addIfKnown(section, std::string(trace.ops[total.op].name), timeAndShare(total.self, allSelf));
+    const std::span<const OpTotal> top = totals.first(std::min(totals.size(), kListedItems));
+    // An eager job's list would repeat a name. Those of compiled ops mean nothing beyond their program.
+    const bool isCompiled =
+        std::ranges::any_of(top, [&](const OpTotal& total) { return !trace.ops[total.op].module.empty(); });
+    if (isCompiled) {
+        for (const OpTotal& total : top)
+            addIfKnown(section, std::string(trace.ops[total.op].name), timeAndShare(total.self, allSelf));
+        return section;
+    }
+    const std::vector<NameTotal> names = totalsByName(trace, totals);
+    for (const NameTotal& name : std::span(names).first(std::min(names.size(), kListedItems))) {
+        addIfKnown(
+            section, std::string(trace.ops[name.longest].name),
+            timeAndShare(name.self, allSelf) + (name.ops > 1 ? fmt::format(" in {} ops", name.ops) : ""));
     }
     return section;
 }
 
 void describeSetOfOps(const Query& query, const Subject& subject, Inspection& result) {
-    constexpr std::array kTypeNames{
-        "", "", "", "scope", "source line, with all that it calls", "category", "module", "kind"};
+    constexpr std::array kTypeNames{"",
+                                    "",
+                                    "",
+                                    "scope",
+                                    "source line, with all that it calls",
+                                    "category",
+                                    "module",
+                                    "kind",
+                                    "all ops of this name"};
     result.title = subject.name;
     result.subtitle = kTypeNames.at(static_cast<std::size_t>(subject.type));
     std::vector<OpTotal> totals = sumOps(query);
@@ -182,7 +202,7 @@ void describeSetOfOps(const Query& query, const Subject& subject, Inspection& re
          {{"Self time", timeAndShare(self, allSelf)}, {"Ops", formatCount(std::ssize(totals))}}});
     result.sections.push_back(std::move(phases));
     result.sections.push_back(std::move(kinds));
-    result.sections.push_back(topOpsSection(query.trace, totals));
+    if (subject.type != Subject::Type::Name) result.sections.push_back(topOpsSection(query.trace, totals));
 }
 
 Section timeByName(std::string title,
@@ -349,6 +369,7 @@ Inspection inspect(const Query& query, const Focus& focus, const Timeline* timel
         result.title = timeline->nameOf(*event);
         if (lane.role == LaneRole::Steps) result.subtitle = "step";
         Section& section = result.sections.emplace_back(spanSection("This event", timeline->rangeOf(*event)));
+        section.quotesValues = true;
         addIfKnown(section, "Lane", fmt::format("{}, {}", query.trace.groups[lane.group].name, lane.name));
         const std::optional<OpId> op = timeline->opOf(*event);
         if (op && query.trace.ops[*op].name != result.title)

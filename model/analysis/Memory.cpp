@@ -180,7 +180,7 @@ Table memoryTable(const Query& query) {
     }
     const PlannedProgram& program = chooseProgram(query, programs);
     if (const OpFilter& filter = query.selection.ops;
-        filter.kind || !(filter.source + filter.category + filter.text).empty())
+        filter.kind || !(filter.source + filter.category + filter.name + filter.text).empty())
         table.notes.push_back(
             Note::info("filter_ignored", "Buffers follow only the filters on module, scope and phase."));
     std::vector<std::string> spaces;

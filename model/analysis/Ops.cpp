@@ -63,7 +63,8 @@ Subject groupOf(const Op& op, Grouping grouping) {
         case Grouping::Source: return {Type::Source, 0, std::string(op.source)};
         case Grouping::Kind: return {Type::Part, 0, std::string(kindName(op.kind))};
         case Grouping::Module: return {Type::Module, 0, std::string(op.module)};
-        case Grouping::Name: return {Type::None, 0, std::string(op.name)};
+        case Grouping::Name: return {Type::Name, 0, std::string(op.name)};
+        case Grouping::Shape: return {Type::None, 0, std::string(op.shape)};
         default: break;
     }
     return {Type::Category, 0, std::string(op.category)};

@@ -8,6 +8,7 @@
 
 #include "model/analysis/Budget.h"
 #include "model/analysis/Efficiency.h"
+#include "model/analysis/NameTotals.h"
 #include "model/analysis/Ops.h"
 #include "model/analysis/RoofFit.h"
 #include "model/analysis/Scopes.h"
@@ -171,30 +172,15 @@ void addFindingRows(Query query, Table& table) {
               Cell(), findings.cell(row, "gain_ps"), findings.cell(row, "gain_pct")}});
 }
 
-/// An eager job runs a few operators in hundreds of places, none of which matters by itself.
 void addRowsByName(const Trace& trace, std::span<const OpTotal> totals, Table& table) {
-    struct Named {
-        OpId longest{};
-        Picoseconds self = 0;
-        std::size_t ops = 0;
-    };
-    std::vector<Named> names;
-    absl::flat_hash_map<std::string_view, std::size_t> places;
-    for (const OpTotal& total : totals) {
-        const std::size_t place = places.try_emplace(trace.ops[total.op].name, names.size()).first->second;
-        if (place == names.size()) names.push_back({total.op});
-        names[place].self += total.self;
-        ++names[place].ops;
-    }
-    std::stable_sort(names.begin(), names.end(),
-                     [](const Named& a, const Named& b) { return a.self > b.self; });
-    for (const Named& each : names | std::views::take(kTopRows)) {
+    const std::vector<NameTotal> names = totalsByName(trace, totals);
+    for (const NameTotal& each : names | std::views::take(kTopRows)) {
         const Op& op = trace.ops[each.longest];
         table.rows.push_back(
             {{textCell(kOpsSection), textCell(op.name), textCell(op.category),
               each.ops > 1 ? Cell(fmt::format("{} ops", each.ops)) : Cell(), textCell(kindName(op.kind)),
               each.self, percentCell(each.self, selfTimeOf(totals))},
-             subjectOf(each.longest)});
+             each.ops > 1 ? Subject{Subject::Type::Name, 0, std::string(op.name)} : subjectOf(each.longest)});
     }
 }
 
@@ -236,9 +222,7 @@ Table overviewTable(const Query& query) {
     noteTimeOutsideSteps(query, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);
     const std::span<const OpTotal> top = std::span(totals).first(std::min(totals.size(), kTopRows));
-    if (query.trace.programs.empty() && selfTimeOf(top) < allSelf / 3 &&
-        std::ranges::all_of(
-            top, [&](const OpTotal& total) { return query.trace.ops[total.op].hloText.empty(); })) {
+    if (isBetterByName(query.trace, totals)) {
         addRowsByName(query.trace, totals, table);
         return table;
     }

@@ -164,7 +164,8 @@ void addRooflineNotes(const Gathered& gathered, Table& table) {
     if (gathered.uncosted > gathered.time / 200) {
         table.notes.push_back(
             Note::info("missing_costs",
-                       "{0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them "
+                       "Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is "
+                       "not on the roofline. Give them "
                        "in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or "
                        "with a cost_estimate for each custom kernel (JAX).",
                        formatCell(percentCell(gathered.uncosted, gathered.time), Unit::Percent)));

@@ -146,6 +146,7 @@ bool OpFilter::matches(const Op& op) const {
     if ((kind && op.kind != kind) || (phase && op.phase != phase)) return false;
     if ((!category.empty() && op.category != category) || (!module.empty() && op.module != module))
         return false;
+    if (!name.empty() && op.name != name) return false;
     if (!scope.empty() && !isUnderScope(op.scope, scope) && !isUnderScope(op.nameStack, scope)) return false;
     if (!source.empty() && !stackHas(op.source, source) && !stackHas(op.sourceStack, source)) return false;
     return text.empty() ||
@@ -159,6 +160,7 @@ std::string OpFilter::describe() const {
                                        {"source", &source},
                                        {"category", &category},
                                        {"module", &module},
+                                       {"name", &name},
                                        {"text", &text}}) {
         if (!value->empty()) parts.push_back(fmt::format("{} {}", label, *value));
     }

@@ -17,6 +17,7 @@ struct OpFilter {
     std::string source;  ///< the end of a file's path, with or without ":line", anywhere in the source stack
     std::string category;
     std::string module;
+    std::string name;
     std::string text;  ///< found in the name, module, category, name stack or source, in any case
     std::optional<Kind> kind;
     std::optional<Phase> phase;

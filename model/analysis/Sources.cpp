@@ -106,7 +106,7 @@ Table sourcesTable(const Query& query) {
                             {"self_ps", "Self", Unit::Time,
                              "Of the ops that this line made itself, summed over devices"},
                             {"total_ps", "Total", Unit::Time, "With the ops of all that it calls"},
-                            {"share_pct", "Share", Unit::Percent,
+                            {"share_pct", isTree ? "Share" : "Share of self", Unit::Percent,
                              isTree ? "Its total, of all op time" : "Its self time, of all op time"},
                             {"forward_ps", "Forward", Unit::Time, "Of the total", phases},
                             {"backward_ps", "Backward", Unit::Time, "Of the total", phases},

@@ -14,7 +14,13 @@ namespace {
 std::vector<Picoseconds> wholeStepTimes(const Trace& trace, std::span<const DeviceWindow> windows) {
     std::vector<Picoseconds> times;
     for (const DeviceWindow& window : windows) {
-        for (const Step& step : stepsIn(trace, window)) {
+        const Device& device = trace.devices[window.device];
+        std::vector<Step> steps = stepsIn(trace, window);
+        // An inferred step lasts until the next begins, so the last has no true end.
+        if (device.stepOrigin == StepOrigin::Inferred && steps.size() > 2 &&
+            steps.back().number == device.steps.back().number)
+            steps.pop_back();
+        for (const Step& step : steps) {
             if (!step.isPartial) times.push_back(step.range.duration());
         }
     }
@@ -134,7 +140,7 @@ Table stepBudgetsTable(const Query& query, bool onlySlowest) {
     });
     table.figures = {
         {"step_ps", "Median", Unit::Time, numberCell(median),
-         "Of the steps that are not partial, on all devices"},
+         "On all devices. Partial steps, and the last of several inferred ones, are left out"},
         {"spread_ps", "Spread", Unit::Time, times.size() > 1 ? numberCell(spread) : Cell(),
          "The median distance from the median"},
         {"min_ps", "Shortest", Unit::Time, times.empty() ? Cell() : Cell(std::ranges::min(times))},

@@ -12,7 +12,7 @@ std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window);
 /// Those of them that can stand for the job: not partial, and with a true end.
 std::vector<Step> wholeStepsIn(const Query& query, const DeviceWindow& window);
 
-/// The median length of the windows' steps that are not partial.
+/// The median length of the windows' steps that are not partial, and have a true end.
 std::optional<Picoseconds> medianStep(const Trace& trace, std::span<const DeviceWindow> windows);
 
 /// A note if the steps of any of these devices were inferred.

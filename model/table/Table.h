@@ -69,6 +69,7 @@ struct Subject {
         Category,
         Module,
         Part,
+        Name,
         Step,
         Gap,
         Iteration

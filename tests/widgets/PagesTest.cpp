@@ -8,6 +8,7 @@
 #include <QToolTip>
 
 #include "app/gui/CostsDialog.h"
+#include "tests/support/TraceJson.h"
 #include "tests/window/WindowFixture.h"
 #include "widgets/charts/BarList.h"
 #include "widgets/charts/HeatMap.h"
@@ -97,6 +98,25 @@ TEST_F(PagesTest, TypingTheModelsFlopsGivesMfu) {
     click(shown<QLineEdit>("modelFlops"));
     type("5G\r");
     EXPECT_DOUBLE_EQ(numberIn(table().figure("mfu_pct")).value_or(0), 25);
+}
+
+TEST_F(PagesTest, ASumOfAnEagerJobLeadsToARowWithTheSameSum) {
+    TraceJson json;
+    for (int layer = 0; layer < 60; ++layer) {
+        const double at = 100.0 * layer;
+        json.host("user_annotation", fmt::format("layer_{}", layer), at, 20)
+            .host("cpu_op", "aten::mul", at + 1, 10)
+            .launch(at + 2, "multiply", at + 30, 5);
+    }
+    open(writeFile(scratchFolder() / "eager.json", json.text()), "overview");
+    click(shown<BarList>("topOps"), shown<BarList>("topOps")->line(0).center());
+    EXPECT_EQ(selectedRow(), "aten::mul");
+    EXPECT_EQ(shown<TableView>()->currentIndex().siblingAtColumn(1).data().toString(), "300 µs");
+
+    press(Qt::Key_1, Qt::ControlModifier);
+    click(shown<BarList>("topScopes"), shown<BarList>("topScopes")->line(0).center());
+    EXPECT_EQ(selectedRow(), "layer_*");
+    EXPECT_EQ(state().selection(), Selection());
 }
 
 TEST_F(PagesTest, ATopOpLeadsToItsRowAndOnToItsEvent) {

@@ -194,6 +194,7 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(property("muted").toBool() ? theme().muted : theme().text);
     const bool fits = fontMetrics().horizontalAdvance(text()) <= width();
+    if (!fits && width() < 6 * fontMetrics().averageCharWidth()) return;  // a stump says nothing
     painter.drawText(rect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
                      fits ? text() : shortenedToFit(text(), fontMetrics(), mode_, width()));
 }

@@ -7,6 +7,9 @@
 #include <QListView>
 #include <QTimer>
 
+#include <utility>
+
+#include "model/base/Text.h"
 #include "widgets/common/Strings.h"
 #include "widgets/table/TableView.h"
 
@@ -70,6 +73,7 @@ void AnalysisPage::addGroupingControl(const QString& label) {
 void AnalysisPage::addToggle(const Toggle& toggle) {
     auto* box = new QCheckBox(toQString(localTitle(toggle.title)));
     box->setToolTip(toQString(localTitle(toggle.help)));
+    if (toggle.option == &ViewOptions::mergeSiblings) box->setObjectName("mergeSiblings");
     connect(box, &QCheckBox::toggled, this, [this, option = toggle.option](bool on) {
         options_.*option = on;
         invalidate();
@@ -143,7 +147,22 @@ void AnalysisPage::setOptions(ViewOptions options) {
 }
 
 void AnalysisPage::showEvent(QShowEvent* /*event*/) {
+    makeRowForFocus();
     if (stale_) invalidate();
+}
+
+// A sum that was clicked in another view has a row only if this one sums in the same way.
+void AnalysisPage::makeRowForFocus() {
+    const Subject& subject = state().focus().subject;
+    if (std::exchange(lastShownFocus_, subject) == subject) return;
+    const auto byName = std::ranges::find(analysis_.groupings, Grouping::Name);
+    if (auto* box = findChild<QComboBox*>("groupBy"); box != nullptr && subject.type == Subject::Type::Name &&
+                                                      byName != analysis_.groupings.end() &&
+                                                      analysis_.groupings.front() == Grouping::Op)
+        box->setCurrentIndex(static_cast<int>(byName - analysis_.groupings.begin()));
+    if (auto* box = findChild<QCheckBox*>("mergeSiblings");
+        box != nullptr && subject.type == Subject::Type::Scope && contains(subject.name, "*"))
+        box->setChecked(true);
 }
 
 void AnalysisPage::invalidate() {

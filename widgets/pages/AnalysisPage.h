@@ -51,6 +51,7 @@ protected:
 
 private:
     void addToggle(const Toggle& toggle);
+    void makeRowForFocus();
     void invalidate();
     void receive(Table table);
     void explainEmptiness();
@@ -60,6 +61,7 @@ private:
     ViewOptions options_;
     std::shared_ptr<const Table> table_;
     bool stale_ = true;
+    Subject lastShownFocus_;
     QHBoxLayout* header_;
     ElidedLabel* subtitle_;
     QStackedWidget* stack_;

@@ -25,7 +25,7 @@ void GapsPage::present() {
         if (figure.key == "idle_ps" || figure.key == "gaps") continue;
         causes_->add(
             result, figure.key,
-            tr("%1 of idle time")
+            tr("%1 of idle")
                 .arg(cellText(percentCell(numberIn(figure.value).value_or(0), idle), Unit::Percent)));
     }
     rows_->setTable(table());

@@ -4,7 +4,6 @@
 
 #include "model/analysis/Overview.h"
 #include "model/analysis/Steps.h"
-#include "model/base/Text.h"
 #include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
 
@@ -50,8 +49,6 @@ OverviewPage::OverviewPage(CaptureState& state, const Analysis& analysis)
 
     connect(pie_, &RowChart::clicked, &state, &CaptureState::activate);
     connect(scopes_, &RowChart::clicked, &state, [&state](const Subject& subject) {
-        // A merged scope has no row in the unmerged tree, but as a filter it shows all its siblings.
-        if (contains(subject.name, "*")) state.setOpFilter(narrowedTo(state.selection().ops, subject));
         subject.type == Subject::Type::Scope ? state.showIn("scopes", subject) : state.activate(subject);
     });
     connect(ops_, &RowChart::clicked, &state,

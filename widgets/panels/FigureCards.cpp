@@ -10,6 +10,7 @@ namespace ridgeline {
 
 FigureCards::FigureCards() : cards_(makeLayout<QHBoxLayout>(this, {}, 10)) {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setMinimumWidth(1);  // the cards are not to widen the window
 }
 
 void FigureCards::clear() {
@@ -28,6 +29,11 @@ void FigureCards::add(const Table& table, std::string_view key, const QString& d
     value->setFont(scaledFont(1.9, QFont::DemiBold));
     value->setText(labelText(localText(formatCell(figure.value, figure.unit))));
     auto* layout = makeLayout<QVBoxLayout>(card, {14, 10, 8, 10}, 0);
+    const auto widthOf = [](const QLabel* label) {
+        return label->fontMetrics().horizontalAdvance(label->text());
+    };
+    constexpr int kWidestKept = 130;
+    card->setMinimumWidth(std::min(std::max(widthOf(title), widthOf(value)), kWidestKept) + 25);
     layout->addWidget(title);
     layout->addWidget(value);
     layout->addWidget(makeCaption(detail));

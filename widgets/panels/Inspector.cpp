@@ -31,19 +31,27 @@ QString sectionHtml(const Inspection::Section& section) {
                    .arg(theme().hover.name(), codeFont().family(), QString::number(codeFont().pixelSize()),
                         escapedExcerpt(section.code, 12000));
     }
-    const bool hasLongNames = std::ranges::any_of(
-        section.properties, [](const Property& property) { return property.name.size() > 14; });
+    std::size_t longestName = 0;
+    for (const Property& property : section.properties)
+        longestName = std::max(longestName, property.name.size());
+    // Beside its value, an op's or event's long name would break into three lines.
+    const QString row =
+        section.quotesNames && !section.quotesValues && longestName > 18
+            ? QString(
+                  "<tr><td style='padding-bottom:6px; color:%1'>%2<br><span "
+                  "style='color:%4'>%3</span></td></tr>")
+            : QString("<tr><td width='") + (longestName > 14 ? "50%" : "36%") +
+                  "' style='color:%1'>%2</td><td style='white-space:pre-wrap; color:%4'>%3</td></tr>";
     html += "<table width='100%' cellspacing='0' cellpadding='2'>";
     for (const Property& property : section.properties) {
-        html +=
-            QString(
-                "<tr><td width='%1%' style='color:%2'>%3</td><td style='white-space:pre-wrap'>%4</td></tr>")
-                .arg(hasLongNames ? "50" : "36", theme().muted.name(),
-                     escapedExcerpt(section.quotesNames ? property.name : localTitle(localWord(property.name)), 120),
-                     escapedExcerpt(section.quotesValues && property.name != "Phase"
-                                        ? property.value
-                                        : localTitle(localWord(property.value)),
-                                    2000));
+        html += row.arg(
+            theme().muted.name(),
+            escapedExcerpt(section.quotesNames ? property.name : localTitle(localWord(property.name)), 120),
+            escapedExcerpt(section.quotesValues && property.name != "Phase"
+                               ? property.value
+                               : localTitle(localWord(property.value)),
+                           2000),
+            theme().text.name());
     }
     return html + "</table>";
 }

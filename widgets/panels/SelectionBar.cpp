@@ -56,6 +56,7 @@ void SelectionBar::addPicker(const char* name, const QString& accessibleName,
     QStringList labels;
     for (const Choice& choice : choices) labels << choice.label;
     picker->addItems(labels);
+    if (std::string_view(name) == "stepPicker") picker->setPlaceholderText(tr("Range"));
     pickers_->addWidget(picker);
     connect(picker, &QComboBox::activated, this, [this, choices](int index) { edit(choices[index].apply); });
     connect(&state_, &CaptureState::selectionChanged, picker, [this, picker, choices] {
@@ -64,7 +65,9 @@ void SelectionBar::addPicker(const char* name, const QString& accessibleName,
             choice.apply(changed);
             return changed == state_.selection();
         });
-        picker->setCurrentIndex(current == choices.end() ? 0 : static_cast<int>(current - choices.begin()));
+        const int otherwise = picker->placeholderText().isEmpty() || !state_.selection().range ? 0 : -1;
+        picker->setCurrentIndex(current == choices.end() ? otherwise
+                                                         : static_cast<int>(current - choices.begin()));
     });
 }
 
@@ -103,8 +106,11 @@ std::vector<SelectionBar::Choice> SelectionBar::stepChoices() const {
     // chip.
     constexpr std::size_t kMostSteps = 500;
     if (numbers.size() > kMostSteps) return {};
-    std::vector<Choice> choices{{numbers.size() == 1 ? tr("Whole capture") : tr("All steps"),
-                                 [](Selection& selection) { selection.steps.clear(); }}};
+    std::vector<Choice> choices{
+        {numbers.size() == 1 ? tr("Whole capture") : tr("All steps"), [](Selection& selection) {
+             selection.steps.clear();
+             selection.range.reset();
+         }}};
     for (const std::int64_t number : numbers) {
         choices.push_back({tr("Step %1").arg(number), [number](Selection& selection) {
                                selection.steps = {number};
@@ -147,11 +153,10 @@ void SelectionBar::showChips() {
     if (current.ops.kind)
         addChip(tr("Kind"), toQString(localTitle(partTitle(partOf(*current.ops.kind)))),
                 [](Selection& selection) { selection.ops.kind.reset(); });
-    const QList<std::pair<std::string OpFilter::*, QString>> conditions{{&OpFilter::scope, tr("Scope")},
-                                                                        {&OpFilter::source, tr("Source")},
-                                                                        {&OpFilter::category, tr("Category")},
-                                                                        {&OpFilter::module, tr("Module")},
-                                                                        {&OpFilter::text, tr("Text")}};
+    const QList<std::pair<std::string OpFilter::*, QString>> conditions{
+        {&OpFilter::scope, tr("Scope")},       {&OpFilter::source, tr("Source")},
+        {&OpFilter::category, tr("Category")}, {&OpFilter::module, tr("Module")},
+        {&OpFilter::name, tr("Name")},         {&OpFilter::text, tr("Text")}};
     for (const auto& [condition, label] : conditions) {
         if ((current.ops.*condition).empty()) continue;
         const std::string_view value = current.ops.*condition;

@@ -213,7 +213,12 @@ void TableView::measureColumns() {
     QStyleOptionViewItem option;
     initViewItemOption(&option);
     const std::vector<Row>& rows = model_->table().rows;
-    const std::vector<std::size_t> sample = model_->tree().depthFirst(kSampledRows);
+    const RowTree& tree = model_->tree();
+    std::vector<std::size_t> sample = tree.depthFirst(kSampledRows);
+    // One large group would otherwise be the whole sample.
+    if (!tree.isFlat())
+        std::ranges::copy(tree.childrenOf(tree.root()) | std::views::take(kSampledRows),
+                          std::back_inserter(sample));
     naturalWidths_.clear();
     for (int section = 0; section < model_->columnCount(); ++section) {
         int width =

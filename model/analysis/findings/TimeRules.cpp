@@ -33,12 +33,11 @@ std::vector<Evidence> longestGaps(const Table& gaps, Cause cause) {
         if (timeOf(row) == 0) break;
         std::string detail = fmt::format("on {} at {}", textIn(gaps.cell(row, "device")),
                                          formatCell(gaps.cell(row, "start_ps"), Unit::Instant));
-        if (textIn(gaps.cell(row, "cause")) != causeName(cause)) {
-            detail += fmt::format(", {} of it for this cause",
-                                  formatCell(gaps.cell(row, causeKey(cause)), Unit::Time));
-        } else if (isKnown(gaps.cell(row, "host_event"))) {
+        if (const std::string own = formatCell(gaps.cell(row, causeKey(cause)), Unit::Time);
+            own != formatCell(gaps.cell(row, "duration_ps"), Unit::Time))
+            detail += fmt::format(", {} of it for this cause", own);
+        if (textIn(gaps.cell(row, "cause")) == causeName(cause) && isKnown(gaps.cell(row, "host_event")))
             detail += ", with the host in " + elideMiddle(textIn(gaps.cell(row, "host_event")), 60);
-        }
         evidence.push_back({"Gap of " + formatCell(gaps.cell(row, "duration_ps"), Unit::Time), detail,
                             gaps.rows[row].subject});
     }

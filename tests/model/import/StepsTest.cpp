@@ -132,6 +132,8 @@ TEST(Steps, AreInferredFromKernelsWithoutMistakingALoopForThem) {
             .kernel("loss", at + 40, 5);
     }
     EXPECT_THAT(stepsOf(capture), testing::ElementsAre("0 0-100", "1 100-200", "2 200-245"));
+    // The last lacks the wait that the others have.
+    EXPECT_EQ(numberIn(analyze(*capture.load(), "steps").figure("min_ps")), 100 * kUs);
 }
 
 TEST(Steps, OneRunOfAProgramIsNoStepEvenWithALoop) {

@@ -79,6 +79,12 @@ TEST(Kineto, RunsOfDifferentDetailAreComparedByWhatTheyShare) {
               60);
 }
 
+TEST(Kineto, OpsAreGroupedByTheShapesOfTheirInputs) {
+    const Table shapes = analyze(*torchTraining().load(), "ops", {}, {.groupBy = Grouping::Shape});
+    EXPECT_THAT(textIn(shapes.cell(0, "name")), HasSubstr("[1000,500]"));
+    EXPECT_EQ(shapes.cell(0, "self_ps"), Cell(60 * kUs));
+}
+
 TEST(Kineto, StepsFollowTheWorkThatTheyLaunched) {
     const auto trace = torchTraining().load();
     EXPECT_EQ(budgetOf(*trace, {.steps = {4}}), (Times{{"compute", 32}, {"communication", 8}, {"idle", 60}}));

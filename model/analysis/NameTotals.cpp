@@ -1,0 +1,30 @@
+#include "model/analysis/NameTotals.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+namespace ridgeline {
+
+bool isBetterByName(const Trace& trace, std::span<const OpTotal> totals) {
+    const std::span<const OpTotal> top = totals.first(std::min<std::size_t>(totals.size(), 12));
+    return trace.programs.empty() && selfTimeOf(top) < selfTimeOf(totals) / 3 &&
+           std::ranges::all_of(
+               top, [&](const OpTotal& total) { return trace.ops[total.op].hloText.empty(); });
+}
+
+std::vector<NameTotal> totalsByName(const Trace& trace, std::span<const OpTotal> totals) {
+    std::vector<NameTotal> names;
+    absl::flat_hash_map<std::string_view, std::size_t> places;
+    for (const OpTotal& total : totals) {
+        const std::size_t place = places.try_emplace(trace.ops[total.op].name, names.size()).first->second;
+        if (place == names.size()) names.push_back({total.op});
+        names[place].self += total.self;
+        ++names[place].ops;
+    }
+    std::stable_sort(names.begin(), names.end(),
+                     [](const NameTotal& a, const NameTotal& b) { return a.self > b.self; });
+    return names;
+}
+
+}  // namespace ridgeline

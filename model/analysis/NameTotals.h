@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/analysis/OpTotals.h"
+
+namespace ridgeline {
+
+/// All ops of one name.
+struct NameTotal {
+    OpId longest{};
+    Picoseconds self = 0;
+    std::size_t ops = 0;
+};
+
+/// An eager job runs a few operators in hundreds of places, none of which matters by itself.
+bool isBetterByName(const Trace& trace, std::span<const OpTotal> totals);
+
+/// Longest first, as `totals` are.
+std::vector<NameTotal> totalsByName(const Trace& trace, std::span<const OpTotal> totals);
+
+}  // namespace ridgeline
