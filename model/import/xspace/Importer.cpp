@@ -178,7 +178,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         const Space& space = *decoded.space;
         programs.setHost(space.file);
         linkCpuDispatches(decoded);
-        auto markedSteps = followStepMarkers(decoded, task);
+        const MarkedSteps markedSteps = followStepMarkers(decoded, task);
         const HostId host = trace.hosts.add({trace.strings.intern(space.hostName), space.file.path()});
         trace.hosts[host].holes = holesOf(decoded);
         std::vector<LaneLinks> links;
@@ -209,10 +209,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         }
         linkLaunches(trace, host, std::move(links), task);
         for (Device& device : trace.devices) {
-            const auto steps = markedSteps.find(std::string(device.name));
-            if (device.host != host || !device.steps.empty() || steps == markedSteps.end()) continue;
-            device.steps = std::move(steps->second);
-            device.stepOrigin = StepOrigin::HostMarker;
+            if (device.host == host) markedSteps.applyTo(device, trace);
         }
         applyExcerptRecord(space, host, trace);
         progress.advance(1);

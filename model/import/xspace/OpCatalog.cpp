@@ -236,6 +236,9 @@ void OpCatalog::markInterSliceTraffic() {
 }
 
 void OpCatalog::linkContainers() {
+    // TensorFlow runs a compiled program within an op of its own, which only the times can tell.
+    const bool isWithinOps = std::ranges::any_of(
+        trace_.ops, [](const Op& op) { return op.role == OpRole::Container && op.module.empty(); });
     for (const auto& [instruction, id] : thunks_) {
         Op& op = trace_.ops[id];
         const hlo::Computation* computation = instruction->parent;
@@ -243,7 +246,7 @@ void OpCatalog::linkContainers() {
             computation = computation->caller->parent;
         }
         if (computation->caller != nullptr) op.container = thunks_.at(computation->caller);
-        op.hasKnownContainer = op.container || computation->isEntry;
+        op.hasKnownContainer = op.container || (computation->isEntry && !isWithinOps);
     }
 }
 

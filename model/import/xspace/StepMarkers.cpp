@@ -70,7 +70,7 @@ public:
 
     /// Breadth first: a task that waits for the step before is also reached through that step, but by a
     /// longer way.
-    std::map<std::string, std::vector<Step>> follow() {
+    MarkedSteps follow() {
         LinkIndex::Search search(consumers_);
         for (std::size_t index = 0; index < markers_.size(); ++index)
             pending_.push_back({markers_[index].line, markers_[index].range, index});
@@ -166,21 +166,23 @@ private:
         pending_.push_back({&line, range, marker});
     }
 
-    std::map<std::string, std::vector<Step>> steps() const {
+    MarkedSteps steps() const {
         std::set<std::optional<std::int64_t>> numbers;
         for (const Marker& marker : markers_) numbers.insert(marker.number);
         const bool numbered = numbers.size() == markers_.size() && !numbers.contains(std::nullopt);
-        std::map<std::string, std::vector<Step>> byDevice;
+        MarkedSteps steps;
+        for (const Marker& marker : markers_)
+            steps.markers.push_back({numbered ? *marker.number : std::ssize(steps.markers), marker.range});
         for (const auto& [device, spans] : work_) {
             for (std::size_t index = 0; index < spans.size(); ++index) {
                 const std::optional<TimeRange>& span = spans[index];
                 if (!span) continue;
-                const Marker& marker = markers_[index];
-                byDevice[device].push_back({numbered ? *marker.number : static_cast<std::int64_t>(index),
-                                            {span->start, std::max(span->end, marker.range.end)}});
+                const Step& marker = steps.markers[index];
+                steps.byDevice[device].push_back(
+                    {marker.number, {span->start, std::max(span->end, marker.range.end)}});
             }
         }
-        return byDevice;
+        return steps;
     }
 
     std::vector<Marker> markers_;
@@ -198,11 +200,33 @@ bool hasStepMarkers(const Space& space) {
     });
 }
 
+/// TensorFlow's CPU ops carry no links, but the host waits for them. None if that does not seem to be so.
+std::vector<Step> stepsWithinMarkers(std::vector<Step> markers, const Events& ops) {
+    std::optional<EventIndex> reached;
+    for (Step& marker : markers) {
+        const EventIndex first = ops.firstStartingAtOrAfter(marker.range.start);
+        const EventIndex last = ops.firstStartingAtOrAfter(marker.range.end);
+        if (first == last || (reached && first < *reached) || ops.end(last - 1) > marker.range.end) return {};
+        marker.range.start = ops.start(first);
+        reached = last;
+    }
+    return markers;
+}
+
 }  // namespace
 
-std::map<std::string, std::vector<Step>> followStepMarkers(const DecodedSpace& host, const Task& task) {
-    return hasStepMarkers(*host.space) ? Follower(host, task).follow()
-                                       : std::map<std::string, std::vector<Step>>();
+void MarkedSteps::applyTo(Device& device, const Trace& trace) const {
+    if (!device.steps.empty()) return;
+    if (const auto linked = byDevice.find(std::string(device.name)); linked != byDevice.end()) {
+        device.steps = linked->second;
+    } else if (device.is(DeviceSort::Cpu) && byDevice.empty() && !device.opLanes.empty()) {
+        device.steps = stepsWithinMarkers(markers, trace.lanes[device.opLanes.front()].events);
+    }
+    if (!device.steps.empty()) device.stepOrigin = StepOrigin::HostMarker;
+}
+
+MarkedSteps followStepMarkers(const DecodedSpace& host, const Task& task) {
+    return hasStepMarkers(*host.space) ? Follower(host, task).follow() : MarkedSteps();
 }
 
 }  // namespace ridgeline::xspace

@@ -8,9 +8,16 @@
 
 namespace ridgeline::xspace {
 
-/// Follows each step marker on the host, across threads, to the device work that it caused. Gives each
-/// device's steps by its name; a step runs from its first work to its last, or to its marker's end if that is
-/// later.
-std::map<std::string, std::vector<Step>> followStepMarkers(const DecodedSpace& host, const Task& task);
+/// A step runs from its first work to its last, or to its marker's end if that is later.
+struct MarkedSteps {
+    std::map<std::string, std::vector<Step>> byDevice;  ///< by its name
+    std::vector<Step> markers;                          ///< as the host ran them, in order
+
+    /// Gives the device its steps, unless it has some.
+    void applyTo(Device& device, const Trace& trace) const;
+};
+
+/// Follows each step marker on the host, across threads, to the device work that it caused.
+MarkedSteps followStepMarkers(const DecodedSpace& host, const Task& task);
 
 }  // namespace ridgeline::xspace

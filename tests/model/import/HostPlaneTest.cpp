@@ -126,6 +126,25 @@ TEST(HostPlane, TensorFlowOpsCountOnlyWhereNoAcceleratorWorked) {
     EXPECT_EQ(selfTimesOf(*capture.load()), (Times{{"sgemm", 1}}));
 }
 
+TEST(HostPlane, ATensorFlowFunctionContainsItsCompiledOpsAndLiesWithinItsMarker) {
+    ProgramWriter hlo;
+    hlo.computation("main").add("dot.1", "dot");
+    Capture capture;
+    capture.embed("jit_f(5)", hlo);
+    PlaneWriter host = capture.plane("/host:CPU").line("python");
+    for (const int step : {7, 8}) {
+        host.event("train", 100 * step, 90, {{"_r", 1}, {"step_num", step}})
+            .event("__inference_f_2:__inference_f_2", (100 * step) + 5, 80);
+    }
+    host.line("pool").event("dot.1", 710, 60, thunk("dot.1", 0)).event("dot.1", 810, 60, thunk("dot.1", 0));
+    const auto trace = capture.load();
+    EXPECT_EQ(selfTimesOf(*trace), (Times{{"dot.1", 120}, {"__inference_f_2", 40}}));
+    const Table steps = analyze(*trace, "steps");
+    EXPECT_THAT(textsOf(steps, "origin"), testing::ElementsAre("marker", "marker"));
+    EXPECT_EQ(steps.cell(0, "step"), Cell(std::int64_t{7}));
+    EXPECT_EQ(steps.cell(0, "duration_ps"), Cell(100 * kUs));
+}
+
 TEST(HostPlane, AllocatorEventsBecomeAMemoryCounter) {
     Capture capture;
     PlaneWriter host = capture.plane("/host:CPU");
