@@ -22,7 +22,8 @@ double idleLeft(const Review& review) {
     return static_cast<double>(std::accumulate(review.idle.begin(), review.idle.end(), Picoseconds{0}));
 }
 
-std::vector<Evidence> longestGaps(const Table& gaps, Cause cause) {
+std::vector<Evidence> longestGaps(const Review& review, Cause cause) {
+    const Table& gaps = review.gaps;
     std::vector<Evidence> evidence;
     std::vector<std::size_t> rows(gaps.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
@@ -31,8 +32,9 @@ std::vector<Evidence> longestGaps(const Table& gaps, Cause cause) {
                      [&](std::size_t a, std::size_t b) { return timeOf(a) > timeOf(b); });
     for (const std::size_t row : std::span(rows).first(std::min<std::size_t>(rows.size(), 3))) {
         if (timeOf(row) == 0) break;
-        std::string detail = fmt::format("on {} at {}", textIn(gaps.cell(row, "device")),
-                                         formatCell(gaps.cell(row, "start_ps"), Unit::Instant));
+        std::string detail = fmt::format(
+            "on {} at {}", review.query.trace.deviceLabel(static_cast<DeviceId>(gaps.rows[row].subject.id)),
+            formatCell(gaps.cell(row, "start_ps"), Unit::Instant));
         if (const std::string own = formatCell(gaps.cell(row, causeKey(cause)), Unit::Time);
             own != formatCell(gaps.cell(row, "duration_ps"), Unit::Time))
             detail += fmt::format(", {} of it for this cause", own);
@@ -149,11 +151,11 @@ void findIdleTime(Review& review) {
         // One that is nearly all of it takes the remainder along, below.
         if (!review.matters(time) || !review.matters(idleLeft(review) - time)) continue;
         idleOf(review, cause) = 0;
-        reportIdle(review, cause, time, longestGaps(review.gaps, cause));
+        reportIdle(review, cause, time, longestGaps(review, cause));
     }
     const double time = idleLeft(review);
     const Cause largest = kCauses.at(std::ranges::max_element(review.idle) - review.idle.begin());
-    std::vector<Evidence> evidence = longestGaps(review.gaps, largest);
+    std::vector<Evidence> evidence = longestGaps(review, largest);
     std::vector<std::string> causes;
     for (const Cause cause : kCauses) {
         const auto own = static_cast<double>(idleOf(review, cause));
