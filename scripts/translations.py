@@ -32,7 +32,16 @@ UNSHOWN = {
     "Process.cpp",
     "Tensor.cpp",
 }
-SHORT = {"Host threads", "Scopes", "Steps (inferred)", "(unattributed)", "VMEM read", "VMEM write", "CMEM read", "CMEM write"}
+SHORT = {
+    "Host threads",
+    "Scopes",
+    "Steps (inferred)",
+    "(unattributed)",
+    "VMEM read",
+    "VMEM write",
+    "CMEM read",
+    "CMEM write",
+}
 
 LITERAL = r'"(?:[^"\\\n]|\\.)*"'
 TOKEN = re.compile(

@@ -109,7 +109,8 @@ std::optional<std::string> Phrasebook::asOnePhrase(std::string_view english) con
             !first.ends_with(',') &&
             (isNumber(first) || words_.contains(first.substr(0, first.find(','))) ||
              phrases_.contains(first) || (!contains(first, " ") && isNumber(arguments->back())));
-        if (pattern.length > kVague || isOurs || pattern.pieces.front().ends_with(": ")) return filled(pattern.english, *arguments);
+        if (pattern.length > kVague || isOurs || pattern.pieces.front().ends_with(": "))
+            return filled(pattern.english, *arguments);
     }
     // A title in lower case before its figure: "shared memory 2.00 KiB".
     const std::size_t figure = english.find_first_of("0123456789");

@@ -133,7 +133,7 @@ TEST(Damage, OfTwoCapturesInOneFileTheFirstIsShown) {
     const std::string space = longRun(1, 10).space.SerializeAsString();
     const std::string json = kernelsInTurn(10).text();
     for (const std::string& bytes :
-         {space + space, space + longRun(1, 7).space.SerializeAsString(), json + json + json,
+         {space + space, space + longRun(1, 7).space.SerializeAsString(), fmt::format("{0}{0}{0}", json),
           json + kernelsInTurn(7).text(), tasksInTurn(10) + tasksInTurn(10)}) {
         const auto trace = loadText(bytes);
         EXPECT_EQ(selfTimesOf(*trace).begin()->second, 10);

@@ -132,7 +132,7 @@ TEST(HostPlane, ATensorFlowFunctionContainsItsCompiledOpsAndLiesWithinItsMarker)
     Capture capture;
     capture.embed("jit_f(5)", hlo);
     PlaneWriter host = capture.plane("/host:CPU").line("python");
-    for (const int step : {7, 8}) {
+    for (const std::int64_t step : {7, 8}) {
         host.event("train", 100 * step, 90, {{"_r", 1}, {"step_num", step}})
             .event("__inference_f_2:__inference_f_2", (100 * step) + 5, 80);
     }

@@ -18,7 +18,7 @@ std::vector<std::string> stepsOf(const Capture& capture) {
     return steps;
 }
 
-Stats stepMarker(int number) {
+Stats stepMarker(std::int64_t number) {
     return {{"_r", 1}, {"step_num", number}};
 }
 
@@ -109,11 +109,11 @@ TEST(Steps, CallsOnOneCpuDeviceArePairedWithTheirRunsInOrder) {
     };
     Capture capture;
     PlaneWriter host = capture.plane("/host:CPU").line("python");
-    for (const int step : {0, 1, 2})
+    for (const std::int64_t step : {0, 1, 2})
         host.event("train", 10 * step, 9, stepMarker(step)).event(dispatch, (10 * step) + 1, 2);
     host.event(dispatch, 30, 5).event("dot", 31, 1, ofRun(900));  // a cheap program, run at once
     host.line("pool").event("dot", 50, 40, ofRun(69));            // dispatched before the capture
-    for (const int step : {0, 1, 2}) {
+    for (const std::int64_t step : {0, 1, 2}) {
         host.event("dot", 100 * (step + 1), 90, ofRun(70 + step))
             .event("ThunkExecutor::Execute (wait for completion)", (100 * step) + 191, 1,
                    {{"run_id", 70 + step}, {"device_ordinal", 0}});
