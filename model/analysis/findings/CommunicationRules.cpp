@@ -322,7 +322,7 @@ void findSlowdownUnderOverlap(Review& review) {
         const Picoseconds overlapped = *medianOf(runs.samples[1]);
         if (overlapped - alone <= std::max(alone / 10, 3 * *spreadOf(runs.samples[0]))) continue;
         for (const auto& [op, count] : runs.overlapped) {
-            lost[op] += static_cast<double>(count * (overlapped - alone));
+            lost[op] += static_cast<double>(count) * static_cast<double>(overlapped - alone);
             details[op] = fmt::format("{} a run against {} alone", formatTime(overlapped), formatTime(alone));
         }
     }

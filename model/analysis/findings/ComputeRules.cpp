@@ -194,8 +194,8 @@ void findSlowMatmuls(Review& review) {
     }
     const auto idealIfSlow = [&](const Op& op, const OpShare& share) {
         constexpr Picoseconds kLongEnough = 20 * kMicrosecond;
-        const bool isFarUnder = share.ideal && *share.ideal < 0.4 * share.own &&
-                                share.total.unclipped >= kLongEnough * share.total.count;
+        const bool isFarUnder =
+            share.ideal && *share.ideal < 0.4 * share.own && meanRunLasts(share.total, kLongEnough);
         return isFarUnder && isMatmul(trace, op) ? share.ideal : std::nullopt;
     };
     if (!review.matters(sumOf(review.claimDownTo(idealIfSlow)))) return;
@@ -245,8 +245,8 @@ void findSlowMatmuls(Review& review) {
 void findSlowOps(Review& review) {
     constexpr Picoseconds kLongEnough = 20 * kMicrosecond;
     const Claims claims = review.claimDownTo([&](const Op& op, const OpShare& share) {
-        const bool isFarUnder = share.ideal && *share.ideal < 0.25 * share.own &&
-                                share.total.unclipped >= kLongEnough * share.total.count;
+        const bool isFarUnder =
+            share.ideal && *share.ideal < 0.25 * share.own && meanRunLasts(share.total, kLongEnough);
         return isFarUnder && !isMatmul(review.query.trace, op) ? share.ideal : std::nullopt;
     });
     if (!review.matters(sumOf(claims), 0.05)) return;

@@ -77,6 +77,10 @@ private:
 
 double sumOf(const Claims& claims);
 
+inline bool meanRunLasts(const OpTotal& total, Picoseconds least) {
+    return total.count == 0 || total.unclipped / total.count >= least;
+}
+
 void findIdleTime(Review& review);
 void findTinyKernels(Review& review);
 void findUnsteadySteps(Review& review);

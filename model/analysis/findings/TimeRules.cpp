@@ -182,13 +182,13 @@ void findTinyKernels(Review& review) {
     double time = 0;
     const Claims claims =
         review.claimDownTo([&](const Op& op, const OpShare& share) -> std::optional<double> {
-            if (!belongsOnRoofline(op) || share.total.unclipped >= kTiny * share.total.count)
-                return std::nullopt;
+            if (!belongsOnRoofline(op) || meanRunLasts(share.total, kTiny)) return std::nullopt;
             runs += share.total.count;
             time += share.own;
             return share.ideal.value_or(0);
         });
-    const Picoseconds pauses = std::min(idleOf(review, Cause::AlreadyLaunched), runs * kTiny / 4);
+    const auto pauses = static_cast<Picoseconds>(std::min(
+        static_cast<double>(idleOf(review, Cause::AlreadyLaunched)), static_cast<double>(runs) * kTiny / 4));
     if (runs < kMany * review.account.units ||
         !review.matters(sumOf(claims) + static_cast<double>(pauses), kNotableIdle))
         return;
