@@ -72,6 +72,7 @@ pictures, tables and reports.")
 # Qt loads its plug-ins and fonts at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_RIDGELINE_PACKAGE_DEPENDS
     "ridgeline-cli (= ${PROJECT_VERSION}), qt6-qpa-plugins, fonts-dejavu-core, shared-mime-info")
-set(CPACK_DEBIAN_RIDGELINE_PACKAGE_RECOMMENDS "fonts-inter, desktop-file-utils, hicolor-icon-theme")
-set(CPACK_DEBIAN_RIDGELINE_PACKAGE_SUGGESTS "qt6-wayland, qt6-translations-l10n, fonts-noto-cjk")
+set(CPACK_DEBIAN_RIDGELINE_PACKAGE_RECOMMENDS
+    "fonts-inter, fonts-wqy-microhei | fonts-noto-cjk, qt6-translations-l10n, desktop-file-utils, hicolor-icon-theme")
+set(CPACK_DEBIAN_RIDGELINE_PACKAGE_SUGGESTS "qt6-wayland")
 include(CPack)

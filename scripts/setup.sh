@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
     libsimdjson-dev libzstd-dev
     nlohmann-json3-dev protobuf-compiler zlib1g-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqt6svg6 libgl-dev libqcustomplot-dev libgraphviz-dev
-    fonts-inter fonts-dejavu-core
+    fonts-inter fonts-dejavu-core fonts-wqy-microhei
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 

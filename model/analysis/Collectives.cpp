@@ -253,7 +253,8 @@ Table collectivesIn(const Query& query, std::span<const DeviceWindow> windows) {
     };
     noteUnmatchedRuns(query, windows, table.notes);
     noteNoCommunication(query.trace, table.notes);
-    if (!table.rows.empty() && table.isEmptyColumn(table.columnIndex("waiting_ps"))) {
+    if (!table.rows.empty() && table.isEmptyColumn(table.columnIndex("waiting_ps")) &&
+        !hasNote(query.trace.notes, "missing_ranks")) {
         table.notes.push_back(
             Note::info("no_matched_collectives",
                        "Waiting cannot be told from transfer without the other devices of a collective. "

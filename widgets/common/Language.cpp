@@ -176,7 +176,7 @@ void useLanguage(const QString& chosen) {
     if (code != "zh_CN") return;
     // Outside a Chinese locale, the system may fall back on a font with the characters' Japanese forms.
     QFont font = QApplication::font();
-    font.setFamilies({font.family(), "Noto Sans CJK SC", "PingFang SC"});
+    font.setFamilies({font.family(), "Noto Sans CJK SC", "WenQuanYi Micro Hei", "PingFang SC"});
     QApplication::setFont(font);
 }
 
