@@ -6,13 +6,6 @@
 
 namespace ridgeline {
 
-bool isBetterByName(const Trace& trace, std::span<const OpTotal> totals) {
-    const std::span<const OpTotal> top = totals.first(std::min<std::size_t>(totals.size(), 12));
-    return trace.programs.empty() && selfTimeOf(top) < selfTimeOf(totals) / 3 &&
-           std::ranges::all_of(
-               top, [&](const OpTotal& total) { return trace.ops[total.op].hloText.empty(); });
-}
-
 std::vector<NameTotal> totalsByName(const Trace& trace, std::span<const OpTotal> totals) {
     std::vector<NameTotal> names;
     absl::flat_hash_map<std::string_view, std::size_t> places;

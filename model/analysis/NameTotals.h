@@ -11,9 +11,6 @@ struct NameTotal {
     std::size_t ops = 0;
 };
 
-/// An eager job runs a few operators in hundreds of places, none of which matters by itself.
-bool isBetterByName(const Trace& trace, std::span<const OpTotal> totals);
-
 /// Longest first, as `totals` are.
 std::vector<NameTotal> totalsByName(const Trace& trace, std::span<const OpTotal> totals);
 

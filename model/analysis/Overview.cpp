@@ -172,6 +172,7 @@ void addFindingRows(Query query, Table& table) {
               Cell(), findings.cell(row, "gain_ps"), findings.cell(row, "gain_pct")}});
 }
 
+/// An eager job runs a few operators in hundreds of places, none of which matters by itself.
 void addRowsByName(const Trace& trace, std::span<const OpTotal> totals, Table& table) {
     const std::vector<NameTotal> names = totalsByName(trace, totals);
     for (const NameTotal& each : names | std::views::take(kTopRows)) {
@@ -222,7 +223,9 @@ Table overviewTable(const Query& query) {
     noteTimeOutsideSteps(query, windows, table.notes);
     const Picoseconds allSelf = selfTimeOf(totals);
     const std::span<const OpTotal> top = std::span(totals).first(std::min(totals.size(), kTopRows));
-    if (isBetterByName(query.trace, totals)) {
+    if (query.trace.programs.empty() && selfTimeOf(top) < allSelf / 3 &&
+        std::ranges::all_of(
+            top, [&](const OpTotal& total) { return query.trace.ops[total.op].hloText.empty(); })) {
         addRowsByName(query.trace, totals, table);
         return table;
     }

@@ -105,10 +105,10 @@ TEST(LineDecoder, TheCountOfEventsIsEstimatedWithinATenth) {
 }
 
 TEST(LineDecoder, ALoadOnAllCoresCanBeCancelledAtAnyPoint) {
-    const ridgeline::Run run = findRuns(longRun(2, 150'000).save()).front();
+    const ridgeline::Run run = findRuns(longRun(4, 150'000).save()).front();
     int reports = 0;
     loadRun(run, Task({}, [&](Stage, double) { ++reports; }));
-    ASSERT_GT(reports, 4);
+    ASSERT_GT(reports, 8);
     // The last report comes when all is read.
     for (int allowed = 0; allowed < reports - 2; ++allowed) {
         std::stop_source stop;
