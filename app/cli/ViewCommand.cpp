@@ -36,9 +36,15 @@ Command defineView(const Flags& flags, const View& view) {
     if (!view.groupings.empty())
         flags.addChoice("--by", view.groupings, groupingName, arguments->options.groupBy,
                         fmt::format("What a row is (default: {})", groupingName(view.groupings.front())));
-    for (const Setting& setting : view.settings)
-        flags.add(std::string(setting.flag), "NAME", arguments->options.*setting.option,
-                  std::string(setting.help));
+    for (const Setting& setting : view.settings) {
+        const std::string flag(setting.flag);
+        const std::string value(setting.value);
+        if (setting.list != nullptr) {
+            flags.addRepeated(flag, value, arguments->options.*setting.list, std::string(setting.help));
+        } else {
+            flags.add(flag, value, arguments->options.*setting.option, std::string(setting.help));
+        }
+    }
     for (const Toggle& toggle : view.toggles)
         flags.addSwitch(std::string(toggle.flag), arguments->options.*toggle.option,
                         std::string(toggle.help));

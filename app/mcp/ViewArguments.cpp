@@ -36,7 +36,8 @@ Parameters optionParameters(const View& view) {
         parameters.push_back(
             byParameter(namesOf(view.groupings, groupingName), groupingName(view.groupings.front())));
     for (const Setting& setting : view.settings)
-        parameters.push_back({argumentFor(setting.flag), Type::Text, std::string(setting.help)});
+        parameters.push_back({argumentFor(setting.flag), setting.list != nullptr ? Type::Texts : Type::Text,
+                              std::string(setting.help)});
     for (const Toggle& toggle : view.toggles)
         parameters.push_back({argumentFor(toggle.flag), Type::Flag, std::string(toggle.help)});
     if (view.traits.takesWorkload) {
@@ -51,8 +52,13 @@ ViewOptions optionsIn(const View& view, const Arguments& arguments) {
     ViewOptions options;
     if (!view.groupings.empty())
         options.groupBy = *std::ranges::find(view.groupings, arguments.text("by"), groupingName);
-    for (const Setting& setting : view.settings)
-        options.*setting.option = arguments.text(argumentFor(setting.flag));
+    for (const Setting& setting : view.settings) {
+        if (setting.list != nullptr) {
+            options.*setting.list = arguments.get<std::vector<std::string>>(argumentFor(setting.flag));
+        } else {
+            options.*setting.option = arguments.text(argumentFor(setting.flag));
+        }
+    }
     for (const Toggle& toggle : view.toggles)
         options.*toggle.option = arguments.get<bool>(argumentFor(toggle.flag));
     return options;

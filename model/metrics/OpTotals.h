@@ -23,6 +23,7 @@ struct OpTotal {
     std::optional<double> bytes;
     CostOrigin costOrigin = CostOrigin::Capture;
     Picoseconds deviceClockExtra = 0;
+    std::optional<Picoseconds> onPath;  ///< only once replay::addTimesOnPath has set it
 
     /// `unclipped` by a TPU's own clock, if that differs by over 1%.
     std::optional<Picoseconds> byDeviceClock() const {

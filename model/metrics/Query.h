@@ -43,6 +43,16 @@ struct ViewOptions {
     bool bottomUp = false;  ///< each function with its callers under it
     bool ownCode = false;   ///< only the user's own functions
 
+    bool withPath = false;  ///< the time on the critical path, however large the capture
+
+    // What would be different.
+    std::vector<std::string> scales;  ///< "kind:communication=0.5"
+    std::string chip;
+    bool atRoof = false;
+    bool noLaunchOverhead = false;
+    bool noStraggler = false;
+    bool fastLinks = false;
+
     // What a view of one thing is about. Empty leaves the choice to the view.
     std::string op;
     std::optional<OpId> opId;  ///< where several ops have one name

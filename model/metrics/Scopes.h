@@ -16,6 +16,7 @@ struct ScopeRow {
     Picoseconds total = 0;
     Picoseconds own = 0;
     std::array<Picoseconds, kPhases.size()> byPhase{};
+    std::optional<Picoseconds> onPath;
 };
 
 struct ScopeTree {

@@ -117,9 +117,4 @@ StepAccount::StepAccount(const Query& query) : WholeSteps(query), budget(totalBu
     if (budget[Part::Unrecorded] > 0) leaveOutUnrecorded(query.trace, budget, ops);
 }
 
-Message StepAccount::describe() const {
-    return steps.empty() ? msg("no whole step, so all the selected time of {0}", describeDevices())
-                         : describeSteps();
-}
-
 }  // namespace ridgeline

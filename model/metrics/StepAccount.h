@@ -25,8 +25,6 @@ struct StepAccount : WholeSteps {
     Picoseconds mean(double time) const {
         return std::llround(time / static_cast<double>(std::max<std::int64_t>(1, units)));
     }
-    /// "5 steps on 2 devices".
-    Message describe() const;
 
     Budget budget;
     std::vector<OpShare> ops;  ///< those that pass the filter

@@ -141,4 +141,9 @@ Message WholeSteps::describeSteps() const {
                      : msg("{0} steps on {1}", formatCount(most), describeDevices());
 }
 
+Message WholeSteps::describe() const {
+    return steps.empty() ? msg("no whole step, so all the selected time of {0}", describeDevices())
+                         : describeSteps();
+}
+
 }  // namespace ridgeline

@@ -22,6 +22,8 @@ struct WholeSteps {
     Message describeDevices() const;
     /// "5 steps on 2 devices". There must be some.
     Message describeSteps() const;
+    /// That, or what stands for steps.
+    Message describe() const;
 
     std::vector<DeviceWindow> windows;
     std::vector<std::vector<Step>> steps;    ///< of each window, each with the wait for the next

@@ -8,12 +8,13 @@ namespace {
 
 constexpr int kKindColumn = 2;
 
-/// The launches and then the flows, in the order of one of their ends. Get it from Trace::derived.
+/// The launches, syncs and flows, in the order of one of their ends. Get it from Trace::derived.
 template <EventRef Edge::* End>
 struct EdgesBy {
     EdgesBy(const Trace& trace, const Task& task) {
         for (const Device& device : trace.devices) {
             for (const Edge& edge : device.launches) all.push_back(&edge);
+            for (const Edge& edge : device.syncs) all.push_back(&edge);
         }
         for (const Edge& edge : trace.flows) all.push_back(&edge);
         task.throwIfCancelled();
@@ -56,7 +57,8 @@ public:
         const std::vector<Edge>& flows = query_.trace.flows;
         const bool isFlow =
             std::greater_equal<>()(edge, flows.data()) && std::less<>()(edge, flows.data() + flows.size());
-        giveText(result, isFlow ? "flow" : "launch");
+        const char* kind = query_.trace.lanes[edge->from.lane].role == LaneRole::Ops ? "sync" : "launch";
+        giveText(result, isFlow ? "flow" : kind);
     }
 
 private:
@@ -84,7 +86,8 @@ public:
         });
         if (!constraints.empty()) return {1};
         std::size_t count = query_.trace.flows.size();
-        for (const Device& device : query_.trace.devices) count += device.launches.size();
+        for (const Device& device : query_.trace.devices)
+            count += device.launches.size() + device.syncs.size();
         return {static_cast<double>(count)};
     }
 

@@ -1,6 +1,7 @@
 #include "model/sql/Sql.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <chrono>
@@ -16,6 +17,10 @@
 namespace ridgeline {
 namespace sql {
 namespace {
+
+std::string tableNameOf(const View& view) {
+    return absl::StrReplaceAll(std::string(view.name), {{"-", "_"}});
+}
 
 /// Columns' keys are views, and outlive their table in the window.
 std::string_view lastingKey(std::string key) {
@@ -118,7 +123,7 @@ private:
         addTable(database_.get(), "edges", failure_, [this] { return makeEdgesTable(query_); });
         for (const View& view : allViews()) {
             if (view.name == "events") continue;
-            addTable(database_.get(), std::string(view.name), failure_, [this, &view] {
+            addTable(database_.get(), tableNameOf(view), failure_, [this, &view] {
                 Query own = query_;
                 if (!view.groupings.empty()) own.options.groupBy = view.groupings.front();
                 Table table = view.compute(own);
@@ -231,7 +236,7 @@ Table sqlSchema(const Query& query) {
                             {"columns", lit("Columns"), Unit::Text, {}, Column::Shown::Always, true}}};
     std::vector<std::string> names{"events", "edges"};
     for (const View& view : allViews()) {
-        if (view.name != "events") names.emplace_back(view.name);
+        if (view.name != "events") names.push_back(sql::tableNameOf(view));
     }
     for (const std::string& name : names) {
         Query own = query;

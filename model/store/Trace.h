@@ -28,8 +28,9 @@ namespace ridgeline {
 ///
 ///   Device::launches          a host's call, and its kernel, copy or program; the first op, where a
 ///                             program has no event
-///   Trace::flows              any other arrow that the file draws
-///   DeviceTransfers::flights  a transfer's start, and its done or last kernel
+///   Device::syncs             a stream's work, and the work or host's call that the profiler says waited for
+///   it Trace::flows              any other arrow that the file draws DeviceTransfers::flights  a transfer's
+///   start, and its done or last kernel
 struct Edge {
     EventRef from;
     EventRef to;
@@ -112,7 +113,8 @@ struct Device {
     /// For the end of each excerpted range, when the work that follows it had been launched.
     std::vector<std::pair<Picoseconds, Picoseconds>> launchedAtEnds;
     std::vector<UntimedExecutions> untimed;
-    BulkVector<Edge> launches;                ///< by the work's start
+    BulkVector<Edge> launches;  ///< by the work's start
+    std::vector<Edge> syncs;
     std::vector<Counter::Sample> clockSpeed;  ///< as a fraction of the nominal one, at each change
     StepOrigin stepOrigin = StepOrigin::DeviceLane;
     /// The program gave them, so other hosts' steps of a number are the same.

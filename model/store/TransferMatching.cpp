@@ -55,7 +55,8 @@ IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace)
 /// Devices that begin at nearly the same last moment, as those of one late host do, share the blame. Starting
 /// a profiler holds its process up, so in its first collective a device is excused for having been recorded
 /// later.
-void settle(const std::vector<Queue*>& group) {
+void settle(const std::vector<Queue*>& group, std::vector<std::vector<const Flight*>>& instances) {
+    instances.emplace_back();
     const auto [first, last] =
         std::ranges::minmax(group, {}, [](const Queue* queue) { return queue->next().start; });
     Picoseconds waited = 0;
@@ -64,6 +65,8 @@ void settle(const std::vector<Queue*>& group) {
         Flight& flight = *queue->flights.front();
         flight.lastArrival = flight.lastArrival.value_or(last->next().start);
         flight.lastDevice = last->device;
+        flight.instance = instances.size() - 1;
+        instances.back().push_back(&flight);
         if (last->flights.front() == last->firstOfDevice && last->recordedFrom && queue->recordedFrom)
             flight.excused = std::clamp<Picoseconds>(*last->recordedFrom - *queue->recordedFrom, 0,
                                                      flight.waiting().duration());
@@ -110,7 +113,8 @@ bool areOneTransfer(const Peer& one, const Peer& other) {
 }
 
 /// Other stages' transfers may end at about the same time.
-void pairWithNearest(const Peer& own, std::span<const Peer> others) {
+void pairWithNearest(const Peer& own, std::span<const Peer> others,
+                     std::vector<std::vector<const Flight*>>& instances) {
     Flight& flight = *own.flight;
     const auto apart = [&](const Peer& other) {
         return std::abs(other.flight->range.end - flight.range.end);
@@ -123,7 +127,11 @@ void pairWithNearest(const Peer& own, std::span<const Peer> others) {
     Picoseconds latest = flight.range.start;
     for (const Peer& other : others) {
         if (!areOneTransfer(own, other) || apart(other) - nearest > slack) continue;
-        flight.isPaired = true;
+        if (!std::exchange(flight.isPaired, true)) {
+            flight.instance = instances.size();
+            instances.push_back({&flight});
+        }
+        instances.back().push_back(other.flight);
         if (other.flight->range.start <= latest) continue;
         latest = other.flight->range.start;
         flight.lastDevice = other.device;
@@ -157,7 +165,7 @@ void Transfers::matchFlights(const Trace& trace, const Task& task) {
         task.throwIfCancelled();
         while (collective.queues.size() > 1 && collective.groupSize != 1) {
             const std::vector<Queue*> group = nextGroup(collective);
-            if (group.size() > 1) settle(group);
+            if (group.size() > 1) settle(group, instances);
             for (Queue* queue : group) queue->flights.pop_front();
             std::erase_if(collective.queues, [](const Queue& queue) { return queue.flights.empty(); });
         }
@@ -184,7 +192,8 @@ void Transfers::pairFlights(const Trace& trace, const Task& task) {
             task.poll(index);
             const std::size_t first = index - std::min(index, kNear);
             pairWithNearest(peers[index],
-                            std::span(peers).subspan(first, std::min(peers.size(), index + kNear) - first));
+                            std::span(peers).subspan(first, std::min(peers.size(), index + kNear) - first),
+                            instances);
         }
     }
 }

@@ -11,31 +11,6 @@
 namespace ridgeline {
 namespace {
 
-/// For each done, its start: the first operand in its HLO or, failing that, the op of the matching name.
-std::map<OpId, OpId> startsOfDones(const Trace& trace) {
-    std::map<std::tuple<std::string_view, std::optional<ProgramId>, std::string_view>, OpId> handoffs;
-    std::vector<OpId> dones;
-    for (const OpId id : trace.ops.ids()) {
-        const Op& op = trace.ops[id];
-        if (op.kind != Kind::Communication || op.role != OpRole::AsyncHandoff) continue;
-        handoffs[{op.module, op.program, op.name}] = id;
-        if (op.isAsyncDone) dones.push_back(id);
-    }
-    std::map<OpId, OpId> starts;
-    for (const OpId id : dones) {
-        const Op& op = trace.ops[id];
-        const std::optional<hlo::Signature> signature = signatureOf(trace, op);
-        for (const std::string& name : {signature ? signature->firstOperand : "",
-                                        absl::StrReplaceAll(std::string(op.name), {{"-done", "-start"}}),
-                                        absl::StrReplaceAll(std::string(op.name), {{"-done", ""}})}) {
-            const auto start = handoffs.find({op.module, op.program, name});
-            if (start != handoffs.end() && !trace.ops[start->second].isAsyncDone)
-                starts.try_emplace(id, start->second);
-        }
-    }
-    return starts;
-}
-
 class FlightSweep {
 public:
     FlightSweep(const std::map<OpId, OpId>& startOf, DeviceTransfers& result)
@@ -135,6 +110,30 @@ void addTransitTimes(const Trace& trace, std::vector<Flight>& flights) {
 
 }  // namespace
 
+std::map<OpId, OpId> startsOfDones(const Trace& trace, Kind kind) {
+    std::map<std::tuple<std::string_view, std::optional<ProgramId>, std::string_view>, OpId> handoffs;
+    std::vector<OpId> dones;
+    for (const OpId id : trace.ops.ids()) {
+        const Op& op = trace.ops[id];
+        if (op.kind != kind || op.role != OpRole::AsyncHandoff) continue;
+        handoffs[{op.module, op.program, op.name}] = id;
+        if (op.isAsyncDone) dones.push_back(id);
+    }
+    std::map<OpId, OpId> starts;
+    for (const OpId id : dones) {
+        const Op& op = trace.ops[id];
+        const std::optional<hlo::Signature> signature = signatureOf(trace, op);
+        for (const std::string& name : {signature ? signature->firstOperand : "",
+                                        absl::StrReplaceAll(std::string(op.name), {{"-done", "-start"}}),
+                                        absl::StrReplaceAll(std::string(op.name), {{"-done", ""}})}) {
+            const auto start = handoffs.find({op.module, op.program, name});
+            if (start != handoffs.end() && !trace.ops[start->second].isAsyncDone)
+                starts.try_emplace(id, start->second);
+        }
+    }
+    return starts;
+}
+
 bool joinsWholeGroup(const Op& op, const hlo::Signature* signature) {
     if (op.kind != Kind::Communication || !op.interSlice.empty() || (op.payload && op.payload->isPart))
         return false;
@@ -156,7 +155,7 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
     }
     if (std::ranges::count(occupations, Occupation::Communicating) == 0) return;
 
-    const std::map<OpId, OpId> startOf = startsOfDones(trace);
+    const std::map<OpId, OpId> startOf = startsOfDones(trace, Kind::Communication);
     parallelFor(devices.size(), [&](std::size_t number) {
         const auto id = static_cast<DeviceId>(number);
         const Device& device = trace.devices[id];

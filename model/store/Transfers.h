@@ -25,6 +25,9 @@ struct Flight : Edge {
     Picoseconds excused = 0;  ///< the part of its waiting that the last device's profiler began later by
     bool isPaired = false;    ///< a send or receive, whose waiting is a pipeline's bubble
 
+    /// Its place in Transfers::instances, if it was matched.
+    std::optional<std::uint32_t> instance;
+
     /// The part of the blocking time in which some device had not yet begun.
     TimeRange waiting() const {
         return {blocking.start,
@@ -53,10 +56,17 @@ struct Transfers {
     IdVector<DeviceId, DeviceTransfers> devices;
     std::map<OpId, hlo::Signature> signatures;  ///< of the collective that an op is or wraps, where known
 
+    /// The executions that must all have begun before a flight's data moves.
+    std::vector<std::vector<const Flight*>> instances;
+
 private:
     void matchFlights(const Trace& trace, const Task& task);
     void pairFlights(const Trace& trace, const Task& task);
 };
+
+/// For each done of that kind, its start: the first operand in its HLO or, failing that, the op of the
+/// matching name.
+std::map<OpId, OpId> startsOfDones(const Trace& trace, Kind kind);
 
 /// Whether every device of the group must have begun before any can finish.
 bool joinsWholeGroup(const Op& op, const hlo::Signature* signature);

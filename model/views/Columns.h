@@ -48,6 +48,11 @@ inline Figure opTimeFigure(Picoseconds time) {
             lit("Self time, summed over devices. Ops that overlap both count")};
 }
 
+inline Column pathColumn() {
+    return {"path_ps", lit("On the path"), Unit::Time,
+            lit("The time that each device's critical path spends in it, summed over devices")};
+}
+
 inline Table emptyWaterfall(std::string_view changeTitle) {
     return {.view = "waterfall",
             .columns = {{"name", lit("Name"), Unit::Text},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/metrics/OpTotals.h"
+#include "model/metrics/replay/CriticalPath.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -38,6 +39,7 @@ std::vector<Column> opColumns(const Trace& trace) {
         {"device_clock_ps", lit("By device clock"), Unit::Time,
          lit("The total time by the TPU's own clock, where that differs from the host-aligned one by over "
              "1%")},
+        pathColumn(),
     };
 }
 
@@ -49,7 +51,8 @@ Row opRow(const Trace& trace, const OpTotal& total, Picoseconds allSelf) {
                     programCell(trace, op.program), total.total, numberCell(total.shortest),
                     numberCell(total.longest), numberCell(total.flops), numberCell(total.bytes),
                     total.flops || total.bytes ? textCell(costOriginName(total.costOrigin)) : Cell(),
-                    textCell(op.shape), total.flops ? 100.0 : 0.0, numberCell(total.byDeviceClock())),
+                    textCell(op.shape), total.flops ? 100.0 : 0.0, numberCell(total.byDeviceClock()),
+                    numberCell(total.onPath)),
             subjectOf(total.op)};
 }
 
@@ -59,6 +62,7 @@ Row groupRow(const Trace& trace, const OpGroup& group, Picoseconds allSelf) {
     Picoseconds costed = 0;
     for (const OpTotal& member : group.members) {
         sum.count += member.count;
+        if (member.onPath) sum.onPath = sum.onPath.value_or(0) + *member.onPath;
         addKnown(sum.flops, member.flops);
         addKnown(sum.bytes, member.bytes);
         if (member.flops) costed += member.self;
@@ -77,14 +81,15 @@ Row groupRow(const Trace& trace, const OpGroup& group, Picoseconds allSelf) {
                     common([](const Op& op) { return op.phase ? phaseName(*op.phase) : ""; }),
                     common(&Op::source), common(&Op::module), Cell(), Cell(), Cell(), Cell(),
                     numberCell(sum.flops), numberCell(sum.bytes), Cell(), common(&Op::shape),
-                    percentCell(costed, group.self), Cell()),
+                    percentCell(costed, group.self), Cell(), numberCell(sum.onPath)),
             isNamed ? group.subject : Subject()};
 }
 
 }  // namespace
 
 Table opsTable(const Query& query) {
-    const std::vector<OpTotal> totals = sumOps(query);
+    std::vector<OpTotal> totals = sumOps(query);
+    replay::addTimesOnPath(query, totals);
     const Picoseconds allSelf = selfTimeOf(totals);
     Table table{.columns = opColumns(query.trace), .rankedBy = "self_ps"};
     table.figures = {{"ops", lit("Distinct ops"), Unit::Count, std::ssize(totals)}, opTimeFigure(allSelf)};

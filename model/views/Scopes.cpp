@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "model/metrics/replay/CriticalPath.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -24,6 +25,7 @@ Table scopesTable(const Query& query) {
     const std::vector<std::string> scopes = query.options.byIteration && !query.options.rawStack
                                                 ? splitByIteration(query, totals)
                                                 : std::vector<std::string>();
+    if (scopes.empty()) replay::addTimesOnPath(query, totals);
     const ScopeTree tree = scopeTreeOf(query.trace, totals, query.options, scopes);
     using enum Column::Shown;
     Table table{.notes = tree.notes, .rankedBy = "total_ps"};
@@ -44,6 +46,7 @@ Table scopesTable(const Query& query) {
                      {"module", lit("Module"), Unit::Text, lit("The compiled program"), Never}};
     if (query.options.withOps && scopes.empty() && repeatsNamesAcrossModules(query.trace, totals))
         table.columns.back().shown = InWindow;
+    table.columns.push_back(pathColumn());
 
     const bool knowsPhases =
         std::ranges::any_of(query.trace.ops, [](const Op& op) { return op.phase.has_value(); });
@@ -51,12 +54,12 @@ Table scopesTable(const Query& query) {
         const auto ifPhases = [&](Picoseconds time) { return knowsPhases ? Cell(time) : Cell(); };
         const auto [forward, backward, remat] = row.byPhase;
         const Op* op = row.op ? &query.trace.ops[*row.op] : nullptr;
-        return {
-            cellsOf(row.name, row.path, row.op ? Cell(row.name) : Cell(), row.total,
-                    percentCell(row.total, tree.total), ifPhases(forward), ifPhases(backward),
-                    ifPhases(remat), ifPhases(row.total - forward - backward - remat), row.own,
-                    row.op ? textCell(kindName(op->kind)) : Cell(), row.op ? textCell(op->module) : Cell()),
-            row.subject, row.depth};
+        return {cellsOf(row.name, row.path, row.op ? Cell(row.name) : Cell(), row.total,
+                        percentCell(row.total, tree.total), ifPhases(forward), ifPhases(backward),
+                        ifPhases(remat), ifPhases(row.total - forward - backward - remat), row.own,
+                        row.op ? textCell(kindName(op->kind)) : Cell(),
+                        row.op ? textCell(op->module) : Cell(), numberCell(row.onPath)),
+                row.subject, row.depth};
     });
     for (const char* key : {"remat_ps", "no_phase_ps"}) {
         const std::size_t column = table.columnIndex(key);

@@ -15,6 +15,11 @@ constexpr std::array kOpGroupings{Grouping::Op,     Grouping::Category, Grouping
                                   Grouping::Name,   Grouping::Shape,    Grouping::Family};
 constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope, Grouping::Name};
 
+constexpr Toggle kPathToggle{"--path",
+                             {},
+                             lit("Work out the time on the critical path for over 500,000 events too"),
+                             &ViewOptions::withPath};
+constexpr std::array kOpToggles{kPathToggle};
 constexpr std::array kScopeToggles{
     Toggle{"--merge-siblings", lit("Merge siblings"), lit("Show layer_0, layer_1 and so on as one layer_*"),
            &ViewOptions::mergeSiblings},
@@ -24,6 +29,7 @@ constexpr std::array kScopeToggles{
     Toggle{"--raw", lit("Raw names"), lit("Show name stacks as the framework wrote them, wrappers included"),
            &ViewOptions::rawStack},
     Toggle{"--ops", {}, lit("List each scope's ops under it"), &ViewOptions::withOps},
+    kPathToggle,
 };
 constexpr std::array kSourceToggles{Toggle{"--stacks", lit("Call tree"),
                                            lit("Show the tree of calls, from the outermost frame in"),
@@ -65,6 +71,25 @@ constexpr std::array kHostToggles{
     Toggle{"--own", lit("Own code"), lit("Charge all to the innermost Python function that is your own"),
            &ViewOptions::ownCode}};
 
+constexpr std::array kPathGroupings{Grouping::Op, Grouping::Name, Grouping::Scope, Grouping::Kind,
+                                    Grouping::Category};
+constexpr std::array kWhatIfSettings{
+    Setting{
+        "--scale",
+        lit("Multiply the time of op:, scope:, category:, kind: or host:NAME, as in kind:communication=0.5"),
+        nullptr, "WHAT=FACTOR", &ViewOptions::scales},
+    Setting{"--chip", lit("Run on another chip of the hardware table, such as h100"), &ViewOptions::chip,
+            "ID"}};
+constexpr std::array kWhatIfToggles{
+    Toggle{"--at-roof", {}, lit("Every op runs at its roof"), &ViewOptions::atRoof},
+    Toggle{"--no-launch-overhead",
+           {},
+           lit("Launching takes no time, as with CUDA graphs"),
+           &ViewOptions::noLaunchOverhead},
+    Toggle{"--no-straggler", {}, lit("No rank is slower than the middle one"), &ViewOptions::noStraggler},
+    Toggle{"--fast-links", {}, lit("Links are twice as fast"), &ViewOptions::fastLinks},
+    Toggle{"--timeline", {}, lit("List the median step's two timelines instead"), &ViewOptions::overTime}};
+
 /// `with` has what the view offers and needs, if anything.
 constexpr View viewOf(std::string_view name, std::string_view title, std::string_view section,
                       std::string_view summary, Table (*compute)(const Query&), const View& with = {}) {
@@ -80,9 +105,20 @@ constexpr std::array kViews{
     viewOf("roofline", lit("Roofline"), "", lit("How far each op is from the hardware's limit"),
            rooflineTable, {.groupings = kRooflineGroupings}),
     viewOf("ops", lit("Ops"), "", lit("Every op, longest self time first"), opsTable,
-           {.groupings = kOpGroupings}),
+           {.groupings = kOpGroupings, .toggles = kOpToggles}),
     viewOf("findings", lit("Findings"), "",
-           lit("What slows the step down and what to try, largest gain first"), findingsTable),
+           lit("What slows the step down and what to try, largest forecast gain first"), findingsTable),
+    viewOf("critical-path", lit("Critical path"), lit("Time"),
+           lit("What a step waits for: the ops, host functions and waits that add up to it"),
+           criticalPathTable,
+           {.groupings = kPathGroupings,
+            .toggles = std::span(kHostToggles).last(1),
+            .traits = {.needsAllDevices = true, .needsNoOps = true}}),
+    viewOf("what-if", lit("What if"), lit("Time"), lit("What each step would take after a change"),
+           whatIfTable,
+           {.toggles = kWhatIfToggles,
+            .settings = kWhatIfSettings,
+            .traits = {.needsAllDevices = true, .needsNoOps = true}}),
     viewOf("expected", lit("Expected"), lit("Time"),
            lit("The time at the roof beside the measured time, for each op or scope and the step"),
            expectedTable, {.groupings = kExpectedGroupings}),

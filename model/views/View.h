@@ -27,6 +27,9 @@ struct Setting {
     std::string_view flag;
     std::string_view help;
     std::string ViewOptions::* option;
+    std::string_view value = "NAME";
+    /// In place of `option`, for one that can be given several times.
+    std::vector<std::string> ViewOptions::* list = nullptr;
 };
 
 /// What a front end must know of a view besides its options.

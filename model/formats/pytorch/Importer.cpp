@@ -10,6 +10,7 @@
 #include "model/formats/pytorch/Devices.h"
 #include "model/formats/pytorch/KinetoOps.h"
 #include "model/formats/pytorch/Steps.h"
+#include "model/formats/pytorch/Syncs.h"
 #include "model/ingest/ProfilerMessages.h"
 #include "model/ingest/TraceBuilder.h"
 #include "model/ingest/json/EventText.h"
@@ -67,8 +68,10 @@ public:
         addProfilerMarks();
         lanes_.finish();
         if (file_.isCut) import_.markUnrecorded(true);
-        for (const auto& [ordinal, gpu] : gpus_)
+        for (const auto& [ordinal, gpu] : gpus_) {
             lanes_.addLaunches(gpu.launches, import_.deviceOf(gpu.group));
+            lanes_.addSyncs(gpu.syncs, import_.deviceOf(gpu.group));
+        }
         if (!hasOnlyRanges()) lanes_.markLost(unanswered, markers_.steps);
         // Where launches tell what is lost, a bad event's place in the file tells less.
         if (launches_.empty() || gpus_.empty()) {
@@ -88,6 +91,7 @@ private:
     struct Gpu {
         std::vector<Stream> streams;
         json::Launches launches;
+        json::Syncs syncs;
         GroupId group{};
         bool isMtia = false;
     };
@@ -190,10 +194,14 @@ private:
         }
     }
 
+    std::optional<Place> callOf(Place event) const {
+        const auto call = launches_.find(correlationAt(event));
+        return call != launches_.end() ? std::optional(call->second) : std::nullopt;
+    }
+
     std::optional<Place> launchOf(Place work) {
         const json::Thread& stream = file_.threads[work.thread];
-        if (const auto call = launches_.find(correlationAt(work)); call != launches_.end())
-            return call->second;
+        if (const std::optional<Place> call = callOf(work)) return call;
         const auto arrow = std::ranges::lower_bound(file_.arrows, work, {}, &json::Arrow::to);
         if (arrow != file_.arrows.end() && arrow->to == work) return arrow->from;
         // In some versions this id is only the correlation again.
@@ -281,6 +289,7 @@ private:
                 typeInExecution(ops.ofKernel(variant, file_.variants[variant], path_), gpu.streams[stream],
                                 captured != nullptr ? captured->replay : 0);
         });
+        gpu.syncs = syncsOn(file_, ordinal, gpu.launches, [this](Place record) { return callOf(record); });
         steps.giveTo(device);
         if (gpu.launches.empty() && !markers_.steps.empty())
             std::tie(device.steps, device.stepOrigin, device.hasJobsStepNumbers) =

@@ -130,4 +130,9 @@ void Lanes::addLaunches(const Launches& launches, Device& device) const {
     if (!std::ranges::is_sorted(device.launches, {}, order)) std::ranges::sort(device.launches, {}, order);
 }
 
+void Lanes::addSyncs(const Syncs& syncs, Device& device) const {
+    for (const auto& [work, waiter] : syncs)
+        device.syncs.push_back({refOf(work), refOf(waiter), import_.trace.rangeOf(refOf(waiter)).end});
+}
+
 }  // namespace ridgeline::json

@@ -8,6 +8,8 @@ namespace ridgeline::json {
 
 /// Calls, each with the work that it launched.
 using Launches = std::vector<std::pair<Place, Place>>;
+/// Work, each with the work or call that waited for it.
+using Syncs = std::vector<std::pair<Place, Place>>;
 using LaunchCalls = std::vector<std::pair<Place, LaunchCall>>;
 
 /// Moves a file's threads, counters and flows into the trace.
@@ -32,8 +34,9 @@ public:
     /// that do not lead to an op.
     void finish();
 
-    /// Both come after finish(). The calls are those to which no work is linked.
+    /// These come after finish(). The calls are those to which no work is linked.
     void addLaunches(const Launches& launches, Device& device) const;
+    void addSyncs(const Syncs& syncs, Device& device) const;
     void markLost(const LaunchCalls& calls, std::span<const Step> markers) const;
 
 private:

@@ -10,10 +10,15 @@ namespace ridgeline::json {
 ArgUse useOfArg(std::string_view key) {
     static const absl::flat_hash_map<std::string_view, ArgUse> kUses = [] {
         absl::flat_hash_map<std::string_view, ArgUse> uses{
-            {"correlation", ArgUse::Correlation},       {"connection_id", ArgUse::Correlation},
-            {"External id", ArgUse::Operator},          {"external id", ArgUse::Operator},
-            {"Sequence number", ArgUse::Sequence},      {"Python id", ArgUse::PythonCall},
+            {"correlation", ArgUse::Correlation},
+            {"connection_id", ArgUse::Correlation},
+            {"External id", ArgUse::Operator},
+            {"external id", ArgUse::Operator},
+            {"Sequence number", ArgUse::Sequence},
+            {"Python id", ArgUse::PythonCall},
             {"Python parent id", ArgUse::PythonCaller},
+            // A record of a wait has no operator, and names the call that recorded its event instead.
+            {"wait_on_cuda_event_record_corr_id", ArgUse::Operator},
         };
         for (const char* identity :
              {// PyTorch's operators, kernels and collectives
@@ -21,6 +26,7 @@ ArgUse useOfArg(std::string_view key) {
               "device", "grid", "block", "registers per thread", "shared memory", "est. achieved occupancy %",
               "Collective name", "In msg nelems", "Group size", "dtype", "Process Group Name", "kernel",
               "kernel_backend", "kernel_flop", "kernel_num_gb", "bytes", "direction", "stream",
+              "wait_on_stream",
               // Ascend's tasks and collectives
               "Task Type", "count", "data_type", "rank_size"})
             uses[identity] = ArgUse::Identity;

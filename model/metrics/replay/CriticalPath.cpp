@@ -1,0 +1,221 @@
+#include "model/metrics/replay/CriticalPath.h"
+
+#include <cmath>
+
+#include "model/store/OpSweep.h"
+
+namespace ridgeline::replay {
+namespace {
+
+/// Goes back from a span's end to its start, and calls visit(node, link, time) with no instant twice or left
+/// out. With a link, the time is the lag before the node; with kNone, what came before is not known.
+template <typename Visit>
+void walkPath(const Query& query, const Replay& replay, std::size_t span, const Visit& visit) {
+    constexpr std::size_t kMostStalls = 1 << 20;  // links that close a cycle take no time
+    TimeRange left = replay.spanAt(span);
+    std::size_t stalls = 0;
+    const auto take = [&](NodeId node, const Link* link, Picoseconds from) {
+        const TimeRange time{std::clamp(from, left.start, left.end), left.end};
+        visit(node, link, time);
+        stalls = time.duration() > 0 ? 0 : stalls + 1;
+        left.end = time.start;
+    };
+    NodeId node = replay.graph().ends[span].end;
+    for (std::size_t count = 0; left.duration() > 0; ++count) {
+        query.task.poll(count);
+        const Link* link = stalls < kMostStalls ? replay.bindingOf(node) : nullptr;
+        if (link == nullptr) return take(kNone, nullptr, left.start);
+        take(node, link, replay.rangeOf(link->from).end);
+        node = link->from;
+        take(node, nullptr, replay.rangeOf(node).start);
+    }
+}
+
+Delay delayOf(const Link& link) {
+    constexpr Picoseconds kUnexplained = kMillisecond;
+    switch (link.reason) {
+        case Reason::Order: return link.lag > kUnexplained / 10 ? Delay::Unknown : Delay::BetweenOps;
+        case Reason::Launch: return link.lag > kUnexplained ? Delay::Unknown : Delay::Launch;
+        case Reason::Sync:
+        case Reason::Handover: return Delay::Waking;
+        case Reason::Absent: return Delay::AbsentDevices;
+        default: return Delay::Stream;
+    }
+}
+
+std::optional<OpId> opAt(const Trace& trace, const Node& node) {
+    return trace.types[trace.lanes[node.event.lane].events.type(node.event.index)].op;
+}
+
+class HostTimes {
+public:
+    HostTimes(const Query& query, Replay& replay, bool ownCode, std::vector<HostTime>& times)
+        : trace_(query.trace),
+          tree_(query.derived<EventTree>()),
+          replay_(replay),
+          ownCode_(ownCode),
+          times_(times) {}
+
+    void add(NodeId stretch, TimeRange time) {
+        const LaneId lane = replay_.graph().nodes[stretch].event.lane;
+        const std::span<const Lengths::Part> parts = replay_.lengths().partsOf(stretch);
+        const Picoseconds start = replay_.rangeOf(stretch).start;
+        double length = 0;
+        for (const Lengths::Part& part : parts) {
+            length += static_cast<double>(part.range.duration()) * part.factor;
+            const Picoseconds end =
+                &part == &parts.back()
+                    ? time.end
+                    : std::clamp<Picoseconds>(
+                          start + std::llround(std::min(length, static_cast<double>(kLatest))), time.start,
+                          time.end);
+            if (end > time.start) charge(lane, part.event, end - std::exchange(time.start, end));
+        }
+    }
+
+private:
+    void charge(LaneId lane, std::optional<EventIndex> event, Picoseconds time) {
+        HostFunctions& functions = replay_.lengths().functions();
+        const Events& events = trace_.lanes[lane].events;
+        for (std::optional<EventIndex> caller = event; ownCode_ && caller;
+             caller = tree_.parentOf({lane, *caller})) {
+            if (!functions[functions.of(events.type(*caller))].isOwn) continue;
+            event = caller;
+            break;
+        }
+        const FunctionId function =
+            event ? functions.of(events.type(*event)) : functions.named(lit("(untraced host code)"));
+        times_.resize(functions.size());
+        HostTime& own = times_[static_cast<std::size_t>(function)];
+        own.function = function;
+        own.time += time;
+        if (event && time > own.longestTime)
+            std::tie(own.longest, own.longestTime) = std::pair(EventRef{lane, *event}, time);
+    }
+
+    const Trace& trace_;
+    const EventTree& tree_;
+    Replay& replay_;
+    bool ownCode_;
+    std::vector<HostTime>& times_;
+};
+
+}  // namespace
+
+std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows) {
+    std::vector<Span> spans;
+    for (const DeviceWindow& window : trace.hasTrueTimes ? windows : windows.first(0)) {
+        const Device& device = trace.devices[window.device];
+        for (const TimeRange range : window.ranges) {
+            bool isBusy = false;
+            sweepOps(trace, device, {range.end - 1, range.end}, {},
+                     [&](TimeRange, OpId op) { isBusy |= trace.ops[op].role != OpRole::Container; });
+            spans.push_back({window.device, range, std::nullopt, !isBusy});
+        }
+    }
+    return spans;
+}
+
+std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps) {
+    if (steps.steps.empty() || !trace.hasTrueTimes) return spansOf(trace, steps.windows);
+    std::vector<Span> spans;
+    for (std::size_t index = 0; index < steps.steps.size(); ++index) {
+        const Device& device = trace.devices[steps.windows[index].device];
+        for (const Step& step : steps.steps[index]) {
+            const Step* next = device.stepAfter(step);
+            spans.push_back({steps.windows[index].device, step.range, step.number,
+                             next != nullptr && next->range.start <= step.range.end});
+        }
+    }
+    return spans;
+}
+
+std::string_view delayTitle(Delay delay) {
+    constexpr std::array<const char*, kDelays> kTitles{lit("Pauses between ops"),
+                                                       lit("Launch latency"),
+                                                       lit("Signals between streams"),
+                                                       lit("Threads waking"),
+                                                       lit("Waiting for devices that the capture lacks"),
+                                                       lit("Idle for an unknown cause")};
+    return kTitles.at(static_cast<std::size_t>(delay));
+}
+
+PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
+    : ops(query.trace.ops.size()), launching(query.trace.ops.size()) {
+    const Graph& graph = replay.graph();
+    HostTimes hostTimes(query, replay, ownCode, host);
+    for (std::size_t span = 0; span < graph.spans.size(); ++span) {
+        bool isInferred = false;
+        std::optional<OpId> launched;
+        walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
+            if (link != nullptr &&
+                (link->isInferred || graph.nodes[link->from].event.lane != graph.nodes[id].event.lane))
+                isInferred = link->isInferred;
+            total += time.duration();
+            inferred += isInferred ? time.duration() : 0;
+            if (id == kNone || link != nullptr) {
+                delays.at(static_cast<std::size_t>(id == kNone ? Delay::Unknown : delayOf(*link))) +=
+                    time.duration();
+            } else if (const Node& node = graph.nodes[id]; node.role == Role::Stretch) {
+                if (node.event.index != kNone) launched = opAt(query.trace, graph.nodes[node.event.index]);
+                if (launched) launching[*launched] += time.duration();
+                hostTimes.add(id, time);
+            } else if (node.role != Role::Instant) {
+                launched = opAt(query.trace, node);
+                ops[*launched] += time.duration();
+            }
+        });
+    }
+    std::erase_if(host, [](const HostTime& each) { return each.time == 0; });
+}
+
+void addTimesOnPath(const Query& query, std::span<OpTotal> totals) {
+    constexpr std::size_t kMostUnasked = 500'000;
+    const Trace& trace = query.trace;
+    const std::vector<Span> spans = spansOf(trace, query.windows());
+    std::optional<TimeRange> all;
+    for (const Span& span : spans) extend(all, span.range);
+    if (!all ||
+        (!query.options.withPath &&
+         eventsIn(trace, *all, LaneRole::Ops) + eventsIn(trace, *all, LaneRole::Thread) > kMostUnasked))
+        return;
+    const std::shared_ptr<const Graph> graph = graphOf(query, spans);
+    const Changes none;
+    const Replay replay(query, *graph, none);
+    IdVector<OpId, Picoseconds> times(trace.ops.size());
+    for (std::size_t span = 0; span < spans.size(); ++span) {
+        walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
+            if (id != kNone && link == nullptr && graph->nodes[id].role <= Role::Transfer)
+                times[*opAt(trace, graph->nodes[id])] += time.duration();
+        });
+    }
+    for (OpTotal& total : totals) total.onPath = times[total.op];
+}
+
+PathTrack::PathTrack(const Query& query) {
+    const std::shared_ptr<const Graph> graph = graphOf(query, spansOf(query.trace, query.windows()));
+    const Changes none;
+    const Replay replay(query, *graph, none);
+    std::map<LaneId, std::vector<TimeRange>> ranges;
+    for (std::size_t span = 0; span < graph->spans.size(); ++span) {
+        std::optional<std::pair<LaneId, TimeRange>> later;
+        walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
+            if (id == kNone || link != nullptr || time.duration() == 0 ||
+                graph->nodes[id].role == Role::Instant)
+                return;
+            const LaneId lane = graph->nodes[id].event.lane;
+            if (later && later->first == lane) {
+                ranges[lane].back().start = time.start;
+            } else {
+                if (later) hops.push_back({time.end, later->second.start, lane, later->first});
+                ranges[lane].push_back(time);
+            }
+            later = {lane, time};
+        });
+    }
+    for (auto& [lane, all] : ranges) lanes[lane] = Coverage::of(std::move(all));
+    std::ranges::sort(hops);
+    hops.erase(std::unique(hops.begin(), hops.end()), hops.end());
+}
+
+}  // namespace ridgeline::replay

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/base/Coverage.h"
+#include "model/metrics/WholeSteps.h"
+#include "model/metrics/replay/Replay.h"
+
+namespace ridgeline::replay {
+
+/// Each whole step with its wait for the next; without any, each device's selected time.
+std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps);
+std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows);
+
+/// Time on the path between two nodes.
+enum class Delay : std::uint8_t { BetweenOps, Launch, Stream, Waking, AbsentDevices, Unknown };
+inline constexpr std::size_t kDelays = 6;
+std::string_view delayTitle(Delay delay);
+
+/// A host function's time on the path.
+struct HostTime {
+    FunctionId function{};
+    Picoseconds time = 0;
+    std::optional<EventRef> longest;
+    Picoseconds longestTime = 0;
+};
+
+/// What the paths through all of a graph's spans consist of, summed over them.
+struct PathTimes {
+    /// With `ownCode`, a host's time goes to the innermost function of the user's, where there is one.
+    PathTimes(const Query& query, Replay& replay, bool ownCode = false);
+
+    Picoseconds total = 0;
+    IdVector<OpId, Picoseconds> ops;
+    IdVector<OpId, Picoseconds> launching;  ///< the host's time, by the op that it leads up to
+    std::vector<HostTime> host;             ///< by function
+    std::array<Picoseconds, kDelays> delays{};
+    Picoseconds inferred =
+        0;  ///< the time that the paths reach by an inferred link, up to the next change of lanes
+};
+
+/// Sets each op's time on the paths through the selected time of each device. Not for a capture without
+/// times, or for one so large that the query's options must ask.
+void addTimesOnPath(const Query& query, std::span<OpTotal> totals);
+
+/// The paths through the selected time, to be drawn.
+struct PathTrack {
+    struct Hop {
+        Picoseconds leaves = 0;
+        Picoseconds arrives = 0;
+        LaneId from{};
+        LaneId to{};
+
+        auto operator<=>(const Hop&) const = default;
+    };
+
+    explicit PathTrack(const Query& query);
+
+    std::map<LaneId, Coverage> lanes;
+    std::vector<Hop> hops;  ///< in order
+};
+
+}  // namespace ridgeline::replay

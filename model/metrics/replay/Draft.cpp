@@ -1,0 +1,60 @@
+#include "model/metrics/replay/Draft.h"
+
+namespace ridgeline::replay {
+
+NodeId Draft::add(Role role, TimeRange range, EventRef event) {
+    graph.nodes.push_back({range, event, kNone, role});
+    return static_cast<NodeId>(graph.nodes.size() - 1);
+}
+
+void Draft::link(NodeId from, NodeId to, Reason reason, Picoseconds lag, bool isInferred) {
+    const auto place = static_cast<std::uint32_t>(graph.links.size());
+    graph.links.push_back({lag, from, std::exchange(graph.nodes[to].firstLink, place), reason, isInferred});
+}
+
+const Op* Draft::opOf(NodeId node) const {
+    const EventRef event = graph.nodes[node].event;
+    const std::optional<OpId> op = trace.types[trace.lanes[event.lane].events.type(event.index)].op;
+    return op ? &trace.ops[*op] : nullptr;
+}
+
+std::optional<NodeId> Draft::nodeOf(EventRef event) const {
+    const std::optional<DeviceId> device = trace.groups[trace.lanes[event.lane].group].device;
+    if (!device) return std::nullopt;
+    const auto lane = std::ranges::find(devices[*device].lanes, event.lane, &OpLane::id);
+    if (lane == devices[*device].lanes.end() || event.index < lane->firstEvent ||
+        event.index - lane->firstEvent >= lane->last - lane->first)
+        return std::nullopt;
+    return lane->first + (event.index - lane->firstEvent);
+}
+
+NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore) const {
+    const auto places = std::views::iota(NodeId{0}, lane.last - lane.first);
+    const auto after = std::ranges::partition_point(places, [&](NodeId place) {
+        return rangeOf(lane.ending(place)).end <= time && launchedAt[lane.ending(place)] < launchedBefore;
+    });
+    return static_cast<NodeId>(after - places.begin());
+}
+
+std::optional<NodeId> Draft::lastEnded(const OpLane& lane, Picoseconds time,
+                                       Picoseconds launchedBefore) const {
+    const NodeId ended = endedBy(lane, time, launchedBefore);
+    return ended > 0 ? std::optional(lane.ending(ended - 1)) : std::nullopt;
+}
+
+std::optional<NodeId> Draft::firstFrom(DeviceId device, Picoseconds time) const {
+    std::optional<NodeId> first;
+    for (const OpLane& lane : devices[device].lanes) {
+        const std::optional<NodeId> node =
+            nodeOf({lane.id, trace.lanes[lane.id].events.firstStartingAtOrAfter(time)});
+        if (node && (!first || rangeOf(*node).start < rangeOf(*first).start)) first = node;
+    }
+    return first;
+}
+
+NodeId Draft::firstLaunchedAfter(const OpLane& lane, Picoseconds time) const {
+    const Picoseconds* all = launchedAt.data();
+    return static_cast<NodeId>(std::upper_bound(all + lane.first, all + lane.last, time) - all);
+}
+
+}  // namespace ridgeline::replay

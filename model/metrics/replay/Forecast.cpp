@@ -1,0 +1,157 @@
+#include "model/metrics/replay/Forecast.h"
+
+#include <numeric>
+
+#include "model/base/KernelName.h"
+#include "model/base/Text.h"
+#include "model/metrics/Budget.h"
+
+namespace ridgeline::replay {
+namespace {
+
+std::vector<Picoseconds> lengthsIn(const Replay& replay) {
+    std::vector<Picoseconds> lengths(replay.graph().spans.size());
+    for (std::size_t span = 0; span < lengths.size(); ++span) lengths[span] = replay.spanAt(span).duration();
+    return lengths;
+}
+
+bool lacksEvents(const Trace& trace, const Graph& graph) {
+    return hasUnplacedLoss(trace.notes) || std::ranges::any_of(graph.spans, [&](const Span& span) {
+               return trace.devices[span.device].lostAnyOf(span.range);
+           });
+}
+
+/// One of the kinds, the host or the delays, with its parts by name.
+struct Holder {
+    Message title;
+    Picoseconds time = 0;
+    std::map<std::string_view, Picoseconds> parts;
+
+    void add(std::string_view name, Picoseconds own) {
+        time += own;
+        if (own > 0) parts[name] += own;
+    }
+};
+
+Message bottleneckOf(const Query& query, Replay& replay) {
+    const PathTimes times(query, replay, true);
+    std::vector<Holder> holders{{lit("compute")},
+                                {lit("communication")},
+                                {lit("data movement")},
+                                {lit("other ops")},
+                                {lit("the host")}};
+    for (const OpId id : query.trace.ops.ids())
+        holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(query.trace.ops[id].name,
+                                                                        times.ops[id]);
+    for (const HostTime& each : times.host)
+        holders.back().add(replay.lengths().functions()[each.function].name, each.time);
+    const Holder& top = *std::ranges::max_element(holders, {}, &Holder::time);
+    const auto* delay = std::ranges::max_element(times.delays);
+    if (*delay > top.time)
+        return msg("{0}, for {1} of the step",
+                   Message::term(delayTitle(static_cast<Delay>(delay - times.delays.begin()))),
+                   formatShare(*delay, times.total));
+    if (top.time == 0) return {};
+    const auto& [name, time] =
+        *std::ranges::max_element(top.parts, {}, [](const auto& part) { return part.second; });
+    return msg("{0}, for {1} of the step; {2} has {3}", top.title, formatShare(top.time, times.total),
+               elideMiddle(&top == &holders.back() ? std::string(name) : shortKernelName(name), 48),
+               formatShare(time, times.total));
+}
+
+void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool isPredicted,
+              Picoseconds resolution, std::vector<Box>& boxes) {
+    const Graph& graph = replay.graph();
+    const DeviceId device = graph.spans[span].device;
+    const TimeRange within = replay.spanAt(span);
+    std::vector<Box> all;
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        const LaneGroup& group = trace.groups[trace.lanes[node.event.lane].group];
+        if (node.role == Role::Instant ||
+            (node.role == Role::Stretch ? group.host != trace.devices[device].host : group.device != device))
+            continue;
+        const std::optional<OpId> op =
+            node.role == Role::Stretch
+                ? std::nullopt
+                : trace.types[trace.lanes[node.event.lane].events.type(node.event.index)].op;
+        const auto add = [&](TimeRange range, bool isWaiting) {
+            range = range.intersection(within);
+            if (range.duration() > 0)
+                all.push_back({node.event.lane,
+                               {range.start - within.start, range.end - within.start},
+                               op,
+                               isPredicted,
+                               isWaiting});
+        };
+        graph.forEachLink(id, [&](const Link& link) {
+            if (node.role == Role::Transfer && graph.nodes[link.from].event == node.event)
+                add({replay.rangeOf(link.from).end, replay.rangeOf(id).start}, true);
+        });
+        add(replay.rangeOf(id), false);
+    }
+    std::ranges::sort(all, {}, [](const Box& box) { return std::pair(box.lane, box.range.start); });
+    Picoseconds longest = 0;
+    for (const Box& box : all) {
+        Box* last = &box == all.data() ? nullptr : &boxes.back();
+        const bool joins = last != nullptr && last->lane == box.lane &&
+                           (box.op ? box.range.end - last->range.start <= resolution
+                                   : box.range.start - last->range.end < resolution);
+        if (!joins) {
+            boxes.push_back(box);
+        } else {
+            last->range.end = std::max(last->range.end, box.range.end);
+            if (box.range.duration() > longest) last->op = box.op;
+        }
+        longest = std::max(joins ? longest : 0, box.range.duration());
+    }
+}
+
+}  // namespace
+
+Forecast::Forecast(const Query& query, const Graph& graph, const Changes& changes) {
+    Replay replay(query, graph, changes);
+    otherwise = lengths = lengthsIn(replay);
+    bottleneck = bottleneckOf(query, replay);
+    if (lacksEvents(query.trace, graph)) {
+        std::ranges::transform(graph.spans, otherwise.begin(),
+                               [](const Span& span) { return span.range.duration(); });
+        doubt = lit("some events are lost");
+        return;
+    }
+    const bool seesOneSide = replay.lengths().hasDoubtedTransfers();
+    if (!seesOneSide && !replay.restsOnInference()) return;
+    otherwise = lengthsIn(Replay(query, graph, changes, true));
+    doubt = seesOneSide
+                ? lit("without their other devices, collectives' waiting cannot be told from their transfer")
+                : lit("some waits are inferred from timing");
+}
+
+void noteLimits(const Query& query, const Graph& graph, std::vector<Note>& notes) {
+    if (graph.spans.empty() && !query.windows().empty() && !hasNote(query.trace.notes, "no_timeline"))
+        notes.push_back(
+            Note("no_timeline", msg("This file does not say when its ops ran, so nothing can be replayed.")));
+    if (graph.hasUnlinkedDevice)
+        notes.push_back(
+            Note("no_launches",
+                 msg("The capture does not link the device's work to the host. The host counts only where "
+                     "the device paused for it, so a faster device may win less than predicted.")));
+    if (!query.selection.ops.empty())
+        notes.push_back(
+            Note("filter_ignored", msg("The filter on ops does not apply: a step waits for all of them.")));
+}
+
+std::vector<Box> boxesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span) {
+    constexpr Picoseconds kMostAcross = 2000;
+    const Changes none;
+    const Replay measured(query, graph, none);
+    const Replay predicted(query, graph, changes);
+    const Picoseconds resolution =
+        std::max(measured.spanAt(span).duration(), predicted.spanAt(span).duration()) / kMostAcross;
+    std::vector<Box> boxes;
+    addBoxes(query.trace, measured, span, false, resolution, boxes);
+    addBoxes(query.trace, predicted, span, true, resolution, boxes);
+    return boxes;
+}
+
+}  // namespace ridgeline::replay

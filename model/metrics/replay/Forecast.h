@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/metrics/replay/CriticalPath.h"
+
+namespace ridgeline::replay {
+
+/// What each span of a graph would take after some changes.
+struct Forecast {
+    Forecast(const Query& query, const Graph& graph, const Changes& changes);
+
+    std::vector<Picoseconds> lengths;
+    /// The same if what was guessed is wrong. Equal where nothing was.
+    std::vector<Picoseconds> otherwise;
+    Message doubt;       ///< what the two differ by: "inferred waits"
+    Message bottleneck;  ///< what most of the path is afterwards
+};
+
+/// What the capture lacks for a replay, and why there is nothing to replay if there is not.
+void noteLimits(const Query& query, const Graph& graph, std::vector<Note>& notes);
+
+/// A box on the timeline of one span, from the span's start.
+struct Box {
+    LaneId lane{};
+    TimeRange range;
+    std::optional<OpId>
+        op;  ///< none for a thread's own work; of several that are too small to tell apart, the longest
+    bool isPredicted = false;
+    bool isWaiting = false;  ///< in a collective, for another device
+};
+
+/// The span's device and its host, as measured and then as predicted.
+std::vector<Box> boxesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span);
+
+}  // namespace ridgeline::replay

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <limits>
+#include <memory>
+
+#include "model/metrics/Query.h"
+
+namespace ridgeline::replay {
+
+using NodeId = std::uint32_t;
+inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+
+/// No predicted time goes past this, so that sums cannot overflow.
+inline constexpr Picoseconds kLatest = std::numeric_limits<Picoseconds>::max() / 4;
+
+enum class Role : std::uint8_t {
+    Op,
+    Transfer,  ///< what is left of a communication op once all its devices have begun
+    Stretch,   ///< of a host thread's own work; its waits lie between stretches
+    Instant,
+};
+
+struct Node {
+    TimeRange range;
+    /// An op's event. Of a stretch, its thread and the op's node that it ends by launching, or kNone.
+    EventRef event;
+    std::uint32_t firstLink = kNone;
+    Role role = Role::Instant;
+};
+
+/// Why a node cannot start before another has ended.
+enum class Reason : std::uint8_t {
+    Order,  ///< on a device's lane
+    Launch,
+    Stream,    ///< a wait for another stream or device
+    Sync,      ///< a thread's wait for a device
+    Handover,  ///< on a thread, or from one to another
+    Meeting,   ///< of a collective's devices
+    Pair,      ///< of a send and its receive
+    Absent,    ///< a wait for devices that the capture lacks
+};
+
+/// A node starts at the latest of its links' `from` ends plus their lags. For the link that held it up in the
+/// capture, the lag is the measured one; for the others, at most what is usual.
+struct Link {
+    Picoseconds lag = 0;
+    NodeId from = kNone;
+    std::uint32_t next = kNone;
+    Reason reason = Reason::Order;
+    bool isInferred = false;  ///< from timing alone
+};
+
+/// A step, or other time on a device whose length is asked for.
+struct Span {
+    DeviceId device{};
+    TimeRange range;
+    std::optional<std::int64_t> step;
+    bool isFollowed = false;  ///< it lasts until the device's next op begins
+
+    bool operator==(const Span&) const = default;
+};
+
+/// What waits for what, in the time around some spans.
+struct Graph {
+    /// Each end of a span moves as the start of a node does. kNone stays where it is.
+    struct Ends {
+        NodeId start = kNone;
+        NodeId end = kNone;
+    };
+
+    template <typename Visit>
+    void forEachLink(NodeId node, const Visit& visit) const {
+        for (std::uint32_t link = nodes[node].firstLink; link != kNone; link = links[link].next)
+            visit(links[link]);
+    }
+
+    std::vector<Span> spans;
+    std::vector<Ends> ends;  ///< of each span
+    TimeRange range;
+    BulkVector<Node> nodes;
+    BulkVector<Link> links;
+    /// For an op that a thread runs itself, as PyTorch's on a CPU, its event on that thread.
+    absl::flat_hash_map<NodeId, EventRef> onThread;
+    bool hasUnlinkedDevice = false;  ///< none of its work has a known launch
+};
+
+/// How many start in the range, on lanes of that role. A graph's cost follows them.
+std::size_t eventsIn(const Trace& trace, TimeRange range, LaneRole role);
+
+/// Of all devices and hosts, selected or not. The trace keeps the latest graphs.
+std::shared_ptr<const Graph> graphOf(const Query& query, std::span<const Span> spans);
+
+}  // namespace ridgeline::replay

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/metrics/HostFunctions.h"
+#include "model/metrics/replay/Changes.h"
+#include "model/metrics/replay/Graph.h"
+#include "model/store/EventTree.h"
+
+namespace ridgeline::replay {
+
+/// How long a graph's nodes take after some changes.
+class Lengths {
+public:
+    /// A part of a stretch, in which one event is innermost, or none is.
+    struct Part {
+        std::optional<EventIndex> event;
+        TimeRange range;
+        double factor = 1;
+    };
+
+    Lengths(const Query& query, const Graph& graph, const Changes& changes);
+
+    /// With `doubts`, a transfer keeps its time if that may be a wait for devices that the capture lacks.
+    Picoseconds of(NodeId id, bool doubts);
+    /// Good until the next call.
+    std::span<const Part> partsOf(NodeId stretch);
+
+    /// Whether any such transfer was asked for and has another length.
+    bool hasDoubtedTransfers() const { return hasDoubtedTransfers_; }
+    HostFunctions& functions() { return functions_; }
+
+private:
+    /// What an event and its callers are: a bit for each kind of work, and for each of Changes::calls.
+    using Marks = std::uint32_t;
+    /// A step's number, a device or host, and the name of an op or function.
+    using Share = std::tuple<std::int64_t, std::uint32_t, std::uint32_t>;
+
+    Marks marksOf(TypeId type);
+    Marks marksOf(EventRef event);
+    double factorOfCalls(Marks marks) const;
+    double factorOfOp(NodeId id);
+    Share shareOfOp(const Node& node);
+    Share shareOf(LaneId thread, const Part& part);
+    void evenOutRanks();
+
+    const Query& query_;
+    const Trace& trace_;
+    const Graph& graph_;
+    const Changes& changes_;
+    const EventTree& tree_;
+    bool changesHost_;
+    bool hasDoubtedTransfers_ = false;
+    HostFunctions functions_;
+    std::vector<Part> parts_;
+    IdVector<TypeId, std::optional<Marks>> typeMarks_;
+    IdVector<LaneId, std::vector<Marks>> eventMarks_;
+    IdVector<HostId, std::optional<DeviceId>> firstDevices_;
+    IdVector<OpId, std::uint32_t> opNames_;
+    absl::flat_hash_map<Share, double> evened_;
+};
+
+}  // namespace ridgeline::replay

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/metrics/replay/Lengths.h"
+
+namespace ridgeline::replay {
+
+/// When a graph's nodes run after some changes. All three arguments must outlive it.
+class Replay {
+public:
+    /// With `doubts`, what may have been guessed wrong is taken the other way: an inferred wait lasts as long
+    /// as it did, whatever it was for, and so does a collective whose other devices are unseen.
+    Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts = false);
+
+    const Graph& graph() const { return graph_; }
+    TimeRange rangeOf(NodeId node) const { return ranges_[node]; }
+    /// Of the span in that place.
+    TimeRange spanAt(std::size_t index) const;
+    /// The link that decides when the node starts, or null.
+    const Link* bindingOf(NodeId node) const;
+    Lengths& lengths() { return lengths_; }
+
+    /// Whether an inferred link holds a node up, here or in the capture.
+    bool restsOnInference() const { return restsOnInference_; }
+
+private:
+    /// The earliest that the link lets its node start. None if the changes lift it.
+    std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
+    void place(NodeId id);
+
+    const Graph& graph_;
+    const Changes& changes_;
+    Lengths lengths_;
+    bool doubts_;
+    bool restsOnInference_ = false;
+    BulkVector<TimeRange> ranges_;
+};
+
+}  // namespace ridgeline::replay

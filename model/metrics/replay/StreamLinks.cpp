@@ -1,0 +1,162 @@
+#include "model/base/Text.h"
+#include "model/metrics/replay/Draft.h"
+
+// What one stream waits for on another.
+namespace ridgeline::replay {
+namespace {
+
+/// When the host told any stream to wait for an event. The calls do not say which, or for what.
+std::vector<Picoseconds> waitCallsOn(const Draft& draft, HostId host) {
+    const Trace& trace = draft.trace;
+    absl::flat_hash_map<TypeId, bool> isWait;
+    std::vector<Picoseconds> times;
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role != LaneRole::Thread || trace.groups[lane.group].host != host) continue;
+        const EventIndex last = lane.events.firstStartingAtOrAfter(draft.graph.range.end);
+        for (EventIndex index = lane.events.firstStartingAtOrAfter(draft.graph.range.start); index < last;
+             ++index) {
+            const auto [entry, isNew] = isWait.try_emplace(lane.events.type(index));
+            if (isNew)
+                entry->second = contains(trace.types[entry->first].name, "StreamWaitEvent") ||
+                                trace.types[entry->first].name == "Dequeue@wait_event";
+            if (entry->second) times.push_back(lane.events.start(index));
+        }
+    }
+    std::ranges::sort(times);
+    return times;
+}
+
+class StreamLinker {
+public:
+    StreamLinker(Draft& draft, std::span<const DeviceId> devices) : draft_(draft), devices_(devices) {}
+
+    void link(DeviceId device, std::span<const Picoseconds> waitCalls) {
+        const DeviceLanes& own = draft_.devices[device];
+        const std::vector<Edge>& syncs = draft_.trace.devices[device].syncs;
+        for (const Edge& sync : syncs) {
+            const std::optional<NodeId> from = draft_.nodeOf(sync.from);
+            const std::optional<NodeId> to = draft_.nodeOf(sync.to);
+            if (from && to && hasEndedFor(*from, *to)) draft_.link(*from, *to, Reason::Stream, own.usualGap);
+        }
+        std::vector<NodeId> told;
+        if (syncs.empty()) told = waitCalls.empty() ? likelyWaiters(device) : launchedAfter(own, waitCalls);
+        for (const OpLane& lane : own.lanes) {
+            for (NodeId node = lane.first; node < lane.last; ++node) {
+                draft_.query.task.poll(node);
+                const std::optional<NodeId> timed = delayerOf(device, lane, node);
+                const bool isTold = std::ranges::binary_search(told, node);
+                if (timed && !isLinked(*timed, node))
+                    draft_.link(*timed, node, Reason::Stream, own.usualGap, !isTold || waitCalls.empty());
+                if (isTold) linkToEarlierWork(own, lane, node);
+            }
+        }
+    }
+
+private:
+    /// Some files round to microseconds.
+    bool hasEndedFor(NodeId from, NodeId to) const {
+        return draft_.rangeOf(from).end <= draft_.rangeOf(to).start + kMicrosecond;
+    }
+
+    bool isLinked(NodeId from, NodeId to) const {
+        bool is = false;
+        draft_.graph.forEachLink(to, [&](const Link& link) { is |= link.from == from; });
+        return is;
+    }
+
+    /// The first op that was launched after each call, in order.
+    std::vector<NodeId> launchedAfter(const DeviceLanes& device, std::span<const Picoseconds> calls) const {
+        std::vector<NodeId> nodes;
+        for (const Picoseconds call : calls) {
+            std::optional<NodeId> first;
+            for (const OpLane& lane : device.lanes) {
+                const NodeId next = draft_.firstLaunchedAfter(lane, call);
+                if (next < lane.last && (!first || draft_.launchedAt[next] < draft_.launchedAt[*first]))
+                    first = next;
+            }
+            if (first) nodes.push_back(*first);
+        }
+        std::ranges::sort(nodes);
+        return nodes;
+    }
+
+    /// Without such calls: a collective needs what was computed before it, and a step the results of the
+    /// last.
+    std::vector<NodeId> likelyWaiters(DeviceId device) const {
+        std::vector<NodeId> nodes;
+        for (const OpLane& lane : draft_.devices[device].lanes) {
+            for (NodeId node = lane.first; node < lane.last; ++node) {
+                if (const Op* op = draft_.opOf(node); op != nullptr && op->kind == Kind::Communication)
+                    nodes.push_back(node);
+            }
+        }
+        for (const Step& step : draft_.trace.devices[device].steps) {
+            const std::optional<NodeId> first = draft_.graph.range.contains(step.range.start)
+                                                    ? draft_.firstFrom(device, step.range.start)
+                                                    : std::nullopt;
+            if (first) nodes.push_back(*first);
+        }
+        std::ranges::sort(nodes);
+        return nodes;
+    }
+
+    /// A wait that cost nothing in the capture may cost once lengths change.
+    void linkToEarlierWork(const DeviceLanes& device, const OpLane& own, NodeId node) {
+        for (const OpLane& lane : device.lanes) {
+            const NodeId next = draft_.firstLaunchedAfter(lane, draft_.launchedAt[node]);
+            if (&lane != &own && next > lane.first && hasEndedFor(next - 1, node) &&
+                !isLinked(next - 1, node))
+                draft_.link(next - 1, node, Reason::Stream, device.usualGap, true);
+        }
+    }
+
+    /// For an op that began later than its lane and its launch allow, the one that ended just before.
+    std::optional<NodeId> delayerOf(DeviceId device, const OpLane& lane, NodeId node) const {
+        constexpr Picoseconds kJitter = 4 * kMicrosecond;
+        constexpr Picoseconds kNear = 20 * kMicrosecond;
+        const DeviceLanes& own = draft_.devices[device];
+        const Picoseconds start = draft_.rangeOf(node).start;
+        const Picoseconds launched = draft_.launchedAt[node];
+        const Picoseconds ready =
+            std::max(node > lane.first ? draft_.rangeOf(node - 1).end + own.usualGap : kLongAgo,
+                     launched + own.usualLatency);
+        if (start - ready <= kJitter) return std::nullopt;
+        std::optional<NodeId> latest;
+        const auto lookAt = [&](DeviceId other) {
+            for (const OpLane& each : draft_.devices[other].lanes) {
+                const std::optional<NodeId> last =
+                    &each == &lane ? std::nullopt
+                                   : draft_.lastEnded(each, start + (kMicrosecond / 2),
+                                                      launched == kLongAgo ? -kLongAgo : launched + 1);
+                if (last && draft_.rangeOf(*last).start < start &&
+                    draft_.rangeOf(*last).end > (latest ? draft_.rangeOf(*latest).end : ready))
+                    latest = last;
+            }
+        };
+        lookAt(device);
+        // One process may copy between its GPUs.
+        if (!latest && start - ready > 3 * kNear && launched != kLongAgo)
+            std::ranges::for_each(devices_, lookAt);
+        return latest && start - draft_.rangeOf(*latest).end <= std::max(kNear, (start - ready) / 4)
+                   ? latest
+                   : std::nullopt;
+    }
+
+    Draft& draft_;
+    std::span<const DeviceId> devices_;
+};
+
+}  // namespace
+
+void linkStreams(Draft& draft, HostId host, std::span<const DeviceId> devices) {
+    std::optional<std::vector<Picoseconds>> calls;
+    for (const DeviceId device : devices) {
+        if (draft.devices[device].lanes.size() == 1 &&
+            (devices.size() == 1 || !draft.trace.devices[device].is(DeviceKind::Gpu)))
+            continue;
+        if (!calls) calls = waitCallsOn(draft, host);
+        StreamLinker(draft, devices).link(device, *calls);
+    }
+}
+
+}  // namespace ridgeline::replay

@@ -1,0 +1,131 @@
+#include "model/metrics/EventList.h"
+#include "model/metrics/Ranking.h"
+#include "model/metrics/replay/Forecast.h"
+#include "model/views/Columns.h"
+
+namespace ridgeline {
+namespace {
+
+constexpr const char* kHostKind = lit("host");
+constexpr const char* kWaitKind = lit("wait");
+
+/// Times are summed over all paths.
+struct PathRow {
+    Cell name;
+    std::string_view kind;
+    Picoseconds time = 0;
+    Subject subject;
+    std::string_view scope;
+    std::optional<Picoseconds> host;
+};
+
+void addOpsOnPath(const Query& query, const replay::PathTimes& times, std::vector<PathRow>& rows) {
+    const Trace& trace = query.trace;
+    const bool isByScope = query.options.groupBy == Grouping::Scope;
+    std::vector<OpTotal> totals;
+    for (const OpId op : trace.ops.ids()) {
+        if (const Picoseconds time = times.ops[op] + (isByScope ? times.launching[op] : 0); time > 0)
+            totals.push_back({.op = op, .self = time});
+    }
+    if (query.options.groupBy == Grouping::Op) {
+        for (const OpTotal& total : totals) {
+            const Op& op = trace.ops[total.op];
+            rows.push_back({textCell(op.name), kindName(op.kind), total.self, subjectOf(total.op), op.scope});
+        }
+        return;
+    }
+    for (const OpGroup& group : groupOps(trace, totals, query.options.groupBy)) {
+        const bool isNamed = !group.subject.name.empty();
+        PathRow& row =
+            rows.emplace_back(PathRow{isNamed ? Cell(group.subject.name) : proseCell(lit("(unknown)")),
+                                      kindName(trace.ops[group.members.front().op].kind), group.self,
+                                      isNamed ? group.subject : Subject()});
+        for (const OpTotal& member : group.members) {
+            if (isByScope) row.host = row.host.value_or(0) + times.launching[member.op];
+            if (isByScope || kindName(trace.ops[member.op].kind) != row.kind) row.kind = {};
+        }
+    }
+}
+
+std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& times,
+                                const HostFunctions& functions) {
+    const Grouping by = query.options.groupBy;
+    const bool isDetailed = by == Grouping::Op || by == Grouping::Name;
+    std::vector<PathRow> rows;
+    addOpsOnPath(query, times, rows);
+    PathRow host{by == Grouping::Scope ? proseCell(lit("(other host time)")) : Cell(std::string(kHostKind)),
+                 kHostKind};
+    PathRow waits{std::string(kWaitKind), kWaitKind};
+    for (const PathRow& row : rows) host.time -= row.host.value_or(0);
+    for (const replay::HostTime& each : times.host) {
+        host.time += each.time;
+        const std::string& name = functions[each.function].name;
+        if (isDetailed)
+            rows.push_back({each.longest ? Cell(name) : proseCell(Message::term(name)), kHostKind, each.time,
+                            each.longest ? subjectOf(*each.longest) : Subject()});
+    }
+    for (std::size_t delay = 0; delay < replay::kDelays; ++delay) {
+        waits.time += times.delays.at(delay);
+        if (by != Grouping::Kind)
+            rows.push_back({proseCell(Message::term(delayTitle(static_cast<replay::Delay>(delay)))),
+                            kWaitKind, times.delays.at(delay)});
+    }
+    if (!isDetailed) rows.push_back(host);
+    if (by == Grouping::Kind) rows.push_back(waits);
+    std::erase_if(rows, [](const PathRow& row) { return row.time == 0; });
+    rankBy(rows, &PathRow::time);
+    return rows;
+}
+
+}  // namespace
+
+Table criticalPathTable(const Query& query) {
+    Table table{
+        .columns = {{"name", lit("Name"), Unit::Text},
+                    {"time_ps", lit("On the path"), Unit::Time,
+                     lit("A mean per whole step and device. The rows add up to the step")},
+                    {"share_pct", lit("Share"), Unit::Percent, lit("Of the step")},
+                    {"kind", lit("Kind"), Unit::Text, {}, shownIf(query.options.groupBy != Grouping::Kind)},
+                    {"scope", lit("Scope"), Unit::Text},
+                    {"host_ps", lit("On the host"), Unit::Time,
+                     lit("The part in which the host prepares and launches the scope's ops")}},
+        .rankedBy = "time_ps"};
+    const Query all = query.unfiltered();
+    const WholeSteps steps(all);
+    const std::shared_ptr<const replay::Graph> graph =
+        replay::graphOf(all, replay::spansOf(query.trace, steps));
+    table.notes = steps.notes;
+    replay::noteLimits(query, *graph, table.notes);
+    if (graph->spans.empty()) return table;
+    const replay::Changes none;
+    replay::Replay measured(all, *graph, none);
+    const replay::PathTimes times(all, measured, query.options.ownCode);
+    // Each row is rounded so that their sum is the mean step's.
+    Picoseconds sum = 0;
+    std::map<std::string_view, Picoseconds> byKind;
+    for (PathRow& row : rowsOfPath(query, times, measured.lengths().functions())) {
+        const Picoseconds before = std::exchange(sum, sum + row.time);
+        table.rows.push_back({cellsOf(std::move(row.name), (sum / steps.units) - (before / steps.units),
+                                      percentCell(row.time, times.total), textCell(row.kind),
+                                      textCell(row.scope), row.host ? Cell(*row.host / steps.units) : Cell()),
+                              std::move(row.subject)});
+    }
+    for (const OpId op : query.trace.ops.ids())
+        byKind[query.trace.ops[op].kind == Kind::Communication ? "communication" : "device"] += times.ops[op];
+    for (const replay::HostTime& each : times.host) byKind[kHostKind] += each.time;
+    const Picoseconds waits = times.total - byKind["device"] - byKind["communication"] - byKind[kHostKind];
+    table.figures = {
+        {"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
+         times.total / steps.units, lit("Per device, with its wait for the next")},
+        {"device_ps", lit("Device"), Unit::Time, byKind["device"] / steps.units,
+         lit("Ops other than communication")},
+        {"communication_ps", lit("Communication"), Unit::Time, byKind["communication"] / steps.units},
+        {"host_ps", lit("Host"), Unit::Time, byKind[kHostKind] / steps.units},
+        {"wait_ps", lit("Waits"), Unit::Time, waits / steps.units},
+        {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time,
+         times.inferred / steps.units, lit("The part of the path that only timing leads to")},
+        {"basis", lit("Means of"), Unit::Text, steps.describe()}};
+    return table;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,113 @@
+#include <numeric>
+
+#include "model/base/Statistics.h"
+#include "model/metrics/replay/Forecast.h"
+#include "model/views/Columns.h"
+
+namespace ridgeline {
+namespace {
+
+std::vector<Picoseconds> measuredLengths(const replay::Graph& graph) {
+    std::vector<Picoseconds> lengths(graph.spans.size());
+    std::ranges::transform(graph.spans, lengths.begin(),
+                           [](const replay::Span& span) { return span.range.duration(); });
+    return lengths;
+}
+
+void addForecastFigures(const replay::Graph& graph, const replay::Forecast& forecast, Table& table) {
+    const Picoseconds step = *medianOf(measuredLengths(graph));
+    const Picoseconds predicted = *medianOf(forecast.lengths);
+    const Picoseconds otherwise = *medianOf(forecast.otherwise);
+    const bool isRange = std::abs(otherwise - predicted) > step / 200;
+    const Picoseconds least = isRange ? std::min(predicted, otherwise) : predicted;
+    const Picoseconds most = isRange ? std::max(predicted, otherwise) : predicted;
+    table.figures = {
+        {"step_ps", graph.spans.front().step ? lit("Median step") : lit("Measured"), Unit::Time, step,
+         lit("With its wait for the next")},
+        {"predicted_step_ps", lit("Predicted"), Unit::Time, predicted},
+        {"change_ps", lit("Change"), Unit::TimeChange, predicted - step},
+        {"change_pct", lit("Relative"), Unit::PercentChange, percentCell(predicted - step, step)},
+        {"predicted_min_ps", isRange ? lit("At least") : "", Unit::Time, least},
+        {"predicted_max_ps", isRange ? lit("At most") : "", Unit::Time, most},
+        {"next", lit("Bottleneck then"), Unit::Text, proseCell(forecast.bottleneck)}};
+    if (isRange)
+        table.addNote("unsure_forecast", msg("The step may take from {0} to {1}: {2}.", formatTime(least),
+                                             formatTime(most), forecast.doubt));
+}
+
+Table boxesTable(const Query& query, const replay::Graph& graph, const replay::Changes& changes) {
+    Table table{.columns = {{"lane", lit("Lane"), Unit::Text},
+                            {"predicted", lit("Predicted"), Unit::Text},
+                            {"start_ps", lit("Start"), Unit::Time, lit("From the start of the step")},
+                            {"duration_ps", lit("Duration"), Unit::Time},
+                            {"name", lit("Name"), Unit::Text},
+                            {"kind", lit("Kind"), Unit::Text},
+                            {"lane_id", lit("Lane"), Unit::Exact, {}, Column::Shown::Never}}};
+    std::vector<std::size_t> order(graph.spans.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t span) { return graph.spans[span].range.duration(); });
+    const std::size_t middle = order[order.size() / 2];
+    for (const replay::Box& box : replay::boxesOf(query, graph, changes, middle)) {
+        const Op* op = box.op ? &query.trace.ops[*box.op] : nullptr;
+        const std::string_view kind = op != nullptr ? kindName(op->kind) : "host";
+        table.rows.push_back(
+            {cellsOf(textCell(query.trace.lanes[box.lane].name), box.isPredicted, box.range.start,
+                     box.range.duration(), op != nullptr ? textCell(op->name) : Cell(),
+                     textCell(box.isWaiting ? "wait" : kind), static_cast<std::int64_t>(box.lane)),
+             box.op ? subjectOf(*box.op) : Subject()});
+    }
+    const replay::Span& span = graph.spans[middle];
+    table.figures = {{"step", lit("Step"), Unit::Exact, numberCell(span.step)},
+                     {"device", lit("Device"), Unit::Text, query.trace.deviceLabel(span.device)},
+                     {"step_ps", lit("Measured"), Unit::Time, span.range.duration()},
+                     {"predicted_step_ps", lit("Predicted"), Unit::Time,
+                      replay::Replay(query, graph, changes).spanAt(middle).duration()}};
+    return table;
+}
+
+}  // namespace
+
+Table whatIfTable(const Query& query) {
+    const Trace& trace = query.trace;
+    Table table{.columns = {{"step", lit("Step"), Unit::Exact},
+                            hostColumn(trace),
+                            {"device", lit("Device"), Unit::Text},
+                            {"step_ps", lit("Measured"), Unit::Time, lit("With its wait for the next")},
+                            {"predicted_step_ps", lit("Predicted"), Unit::Time},
+                            {"change_ps", lit("Change"), Unit::TimeChange},
+                            {"change_pct", lit("Relative"), Unit::PercentChange}}};
+    const Query all = query.unfiltered();
+    const WholeSteps steps(all);
+    const std::shared_ptr<const replay::Graph> graph = replay::graphOf(all, replay::spansOf(trace, steps));
+    table.notes = steps.notes;
+    replay::noteLimits(query, *graph, table.notes);
+    if (graph->spans.empty()) return table;
+    const replay::Question question(all);
+    if (query.options.overTime) return boxesTable(all, *graph, question.changes);
+    table.notes.insert(table.notes.end(), question.notes.begin(), question.notes.end());
+    if (question.parts.empty() && !query.options.forWindow)
+        table.addNote("no_change", msg("No change was given, so this is the capture replayed as it is. Try "
+                                       "--scale kind:communication=0."));
+    const replay::Forecast forecast(all, *graph, question.changes);
+    std::vector<std::size_t> order(graph->spans.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t span) { return graph->spans[span].step; });
+    table.rows = rowsFor(query, order, [&](std::size_t index) -> Row {
+        const replay::Span& span = graph->spans[index];
+        const Device& device = trace.devices[span.device];
+        const Picoseconds change = forecast.lengths[index] - span.range.duration();
+        return {cellsOf(numberCell(span.step), textCell(trace.hosts[device.host].name), textCell(device.name),
+                        span.range.duration(), forecast.lengths[index], change,
+                        percentCell(change, span.range.duration())),
+                span.step ? Subject{Subject::Type::Step, static_cast<std::uint32_t>(span.device),
+                                    std::to_string(*span.step)}
+                          : Subject()};
+    });
+    addForecastFigures(*graph, forecast, table);
+    table.figures.insert(table.figures.begin(),
+                         {"changes", lit("What if"), Unit::Text, proseCell(joined(question.parts))});
+    table.figures.push_back({"basis", lit("Medians of"), Unit::Text, steps.describe()});
+    return table;
+}
+
+}  // namespace ridgeline
