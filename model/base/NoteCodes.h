@@ -69,6 +69,7 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
     {"memory_fragmented"}, {"memory_full"}, {"overlap_slowdown"}, {"pipeline_bubble"}, {"remat"}, {"slow_layer"},
     {"slow_links"},
     {"slow_matmuls"}, {"slow_ops"}, {"straggler"}, {"tiny_kernels"}, {"unsteady_steps"}, {"wide_types"},
+    {"unfused_attention"}, {"warm_up"}, {"runtime_stalls"},
 
     // Of estimates and measurements
     {"assumed_vector_rate"}, {"does_not_fit", kWarning}, {"eval_bytes", kWarning}, {"eval_mxu", kWarning},

@@ -79,6 +79,32 @@ Message exposureOf(const Review& review, const Collectives& collectives, double 
     return msg("Collectives run with no compute beside them for {0}.", exposed);
 }
 
+Message hideCommunication(const Review& review, const Collectives& all) {
+    const JobFacts& job = review.job;
+    const bool hasSparseCores = containsAny(review.device().model, {"7x", "v7"});
+    const bool sumsGradients = job.trains && (all.rows.empty() || isWordIn(all.rows.front().collective,
+                                                                           "all-reduce reduce-scatter"));
+    const bool tunesBuckets = job.usesDdp && sumsGradients;
+    return advise(
+        {{job.onTpu && hasSparseCores,
+          lit("Offload them to the SparseCores (xla_tpu_enable_sparse_core_collective_offload_all_gather, "
+              "_all_reduce and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective fusion as "
+              "well.")},
+         {job.onTpu && !hasSparseCores, lit("Check xla_tpu_enable_async_collective_fusion and "
+                                            "xla_tpu_overlap_compute_collective_tc in LIBTPU_INIT_ARGS.")},
+         {job.onGpu && job.isXla, lit("Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce "
+                                      "and all-gather combine thresholds.")},
+         {tunesBuckets, lit("Tune DDP's bucket_cap_mb so that they start earlier, and skip them with "
+                            "no_sync() while accumulating gradients.")},
+         {job.usesFsdp, lit("Let FSDP prefetch forward and backward, and wrap units of even size.")},
+         {job.isPyTorch && !job.serves && !job.usesFsdp && !tunesBuckets,
+          lit("Start them earlier with async_op=True, and wait only where the result is needed.")},
+         {job.serves, lit("Use fewer tensor-parallel ranks if the model fits, or the server's fused and "
+                          "low-latency collectives.")},
+         {!job.serves,
+          lit("Send less, in a narrower type or by another sharding, or give each device more work.")}});
+}
+
 /// The executions of ops that do the same work, such as one in each layer.
 struct LikeExecutions {
     static constexpr std::size_t kMostSamples = 255;
@@ -169,6 +195,7 @@ void findStraggler(Review& review) {
             finding.evidence.push_back(
                 collectiveEvidence(review, row, msg("{0} waiting", review.meanText(waitingOf(row)))));
     }
+    finding.remedy = replay::Changes{.evensOutRanks = true};
     reportCommunication(review, std::move(finding), waiting);
 }
 
@@ -182,14 +209,16 @@ void findPipelineBubble(Review& review) {
         Note("pipeline_bubble", msg("Sends and receives wait for the other side for {0}. That is a "
                                     "pipeline's bubble or a late neighbour, not the links' speed.",
                                     review.timeText(bubble))),
-        lit("Take work off the device that waits least. In a pipeline, also use more micro-batches, or an "
-            "interleaved or zero-bubble schedule."),
+        advise({{true, lit("Take work off the device that waits least.")},
+                {review.job.trains, lit("In a pipeline, also use more micro-batches, or an interleaved or "
+                                        "zero-bubble schedule.")}}),
         "stragglers"};
     rankBy(late.devices, &Lateness::bubble);
     for (const DeviceLateness& each : late.devices | std::views::take(8))
         finding.evidence.push_back(
             {review.query.trace.deviceLabel(each.device),
              msg("waits for {0} of its time", formatShare(each.bubble.value_or(0), each.budget.total()))});
+    finding.remedy = replay::Changes{.skipsPairs = true};
     reportCommunication(review, std::move(finding), bubble);
 }
 
@@ -208,6 +237,7 @@ void findStatedWaits(Review& review) {
     for (const CollectiveRow& row : all.rows | std::views::take(5))
         finding.evidence.push_back(
             collectiveEvidence(review, row, msg("{0} waiting", review.meanText(waitingOf(row)))));
+    finding.remedy = replay::Changes{.evensOutRanks = true};
     reportCommunication(review, std::move(finding), waiting);
 }
 
@@ -281,11 +311,11 @@ void findSlowLinks(Review& review) {
     finding.message = Note("slow_links", msg("Large collectives move their data at under half of what the "
                                              "links usually carry, waiting aside. That costs {0}.",
                                              review.timeText(gain)));
-    finding.advice =
-        review.pick({.general = lit("Check that the traffic takes the fast links (nvidia-smi topo -m, "
-                                    "NCCL_DEBUG=INFO), and test them alone with nccl-tests."),
-                     .tpu = lit("Map the mesh's axes onto whole rings of the torus (jax.make_mesh does), and "
-                                "put the heaviest traffic on the axis that wraps around.")});
+    finding.advice = advise(
+        {{!review.job.onTpu, lit("Check that the traffic takes the fast links (nvidia-smi topo -m, "
+                                 "NCCL_DEBUG=INFO), and test them alone with nccl-tests.")},
+         {review.job.onTpu, lit("Map the mesh's axes onto whole rings of the torus (jax.make_mesh does), and "
+                                "put the heaviest traffic on the axis that wraps around.")}});
     reportCommunication(review, std::move(finding), gain);
 }
 
@@ -294,31 +324,9 @@ void findExposedCollectives(Review& review) {
     const double time = sumOf(shareOfCommunication(review, std::numeric_limits<double>::infinity()));
     if (!review.matters(time, 0.05)) return;
     const Collectives all = collectivesIn(review.query, review.account.windows);
-    const bool hasSparseCores = containsAny(review.device().model, {"7x", "v7"});
-    const bool sumsGradients =
-        all.rows.empty() || isWordIn(all.rows.front().collective, "all-reduce reduce-scatter");
-    Finding finding{
-        lit("Communication is not hidden"), Note("exposed_collectives", exposureOf(review, all, time)),
-        review.pick(
-            {lit("Overlap the collectives with compute, send less (lower precision, gradient accumulation), "
-                 "or give each device more work."),
-             hasSparseCores ? lit("Offload them to the SparseCores "
-                                  "(xla_tpu_enable_sparse_core_collective_offload_all_gather, _all_reduce "
-                                  "and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective "
-                                  "fusion as well. Or shard so that less is sent.")
-                            : lit("Check xla_tpu_enable_async_collective_fusion and "
-                                  "xla_tpu_overlap_compute_collective_tc in LIBTPU_INIT_ARGS. Or shard so "
-                                  "that less is sent, or give each device a larger batch."),
-             lit("Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce and all-gather "
-                 "combine thresholds. Or shard so that less is sent."),
-             sumsGradients
-                 ? lit("Tune DDP's bucket_cap_mb or FSDP's prefetching so that they start earlier, "
-                       "communicate in bf16, and skip them with no_sync() while accumulating gradients.")
-                 : lit("Start them earlier with async_op=True or FSDP's prefetching, and wait only where the "
-                       "result is needed. Send them in a narrower type, or shard so that less is sent."),
-             lit("Tune DDP's bucket_cap_mb so that they start earlier, communicate in half precision, and "
-                 "open all ranks together to see whether one is late.")}),
-        "collectives"};
+    Finding finding{lit("Communication is not hidden"),
+                    Note("exposed_collectives", exposureOf(review, all, time)),
+                    hideCommunication(review, all), "collectives"};
     auto unlisted = static_cast<double>(all.exposed);
     for (const CollectiveRow& row : all.rows | std::views::take(5)) {
         if (row.exposed <= 0) break;
@@ -329,6 +337,10 @@ void findExposedCollectives(Review& review) {
         finding.evidence.push_back(
             {msg("{0} others", formatCount(std::ssize(all.rows) - std::ssize(finding.evidence))),
              msg("{0} exposed", review.meanText(unlisted))});
+    finding.remedy.emplace().scaleOps(review.query.trace, [&](OpId op) {
+        const Op& each = review.query.trace.ops[op];
+        return each.kind == Kind::Communication && review.query.selection.ops.matches(each) ? 0 : 1;
+    });
     reportCommunication(review, std::move(finding), time);
 }
 
@@ -359,13 +371,11 @@ void findSlowdownUnderOverlap(Review& review) {
          Note("overlap_slowdown", msg("Ops run slower while a collective is in flight than ops of the same "
                                       "work do alone. That costs {0}.",
                                       review.timeText(claims))),
-         review.pick(
-             {.general = lit("The collectives take multiprocessors and memory bandwidth from the compute. "
-                             "Give them fewer (NCCL_MAX_NCHANNELS), or overlap them with compute-bound ops."),
-              .tpu = lit("The transfers take memory bandwidth from the compute. Overlap them with "
-                         "compute-bound ops, or send less."),
-              .npu = lit("The transfers take memory bandwidth from the compute. Overlap them with matmuls "
-                         "rather than vector ops, or send less.")}),
+         advise({{review.job.onGpu,
+                  lit("The collectives take multiprocessors and memory bandwidth from the compute. Give them "
+                      "fewer (NCCL_MAX_NCHANNELS), or overlap them with compute-bound ops.")},
+                 {!review.job.onGpu, lit("The transfers take memory bandwidth from the compute. Overlap them "
+                                         "with compute-bound ops, or send less.")}}),
          "ops"},
         claims, [&](const Op&, const OpShare& share) { return details[share.total.op]; });
 }

@@ -124,12 +124,11 @@ void findRemat(Review& review) {
         {lit("Recomputation"),
          Note("remat",
               msg("Computing activations again for the backward pass takes {0}.", review.timeText(claims))),
-         review.pick(
-             {.general = lit("If memory allows, keep the costliest results, with a checkpoint policy such as "
-                             "dots_with_no_batch_dims_saveable, or recompute fewer layers."),
-              .pytorch = lit("If memory allows, checkpoint fewer layers, or use selective checkpointing to "
-                             "keep the results of matmuls and attention."),
-              .npu = lit("If memory allows, checkpoint fewer layers, or only their norms and activations.")}),
+         advise(
+             {{review.job.isJax, lit("If memory allows, keep the costliest results, with a checkpoint policy "
+                                     "such as dots_with_no_batch_dims_saveable, or recompute fewer layers.")},
+              {!review.job.isJax,
+               lit("If memory allows, checkpoint fewer layers, or only their norms and activations.")}}),
          "scopes"},
         claims);
 }
@@ -165,6 +164,7 @@ void findSlowLayer(Review& review) {
 
 void findSlowMatmuls(Review& review) {
     const Trace& trace = review.query.trace;
+    const JobFacts& job = review.job;
     const std::set<OpId> off = opsOffTensorCores(trace);
     const auto inNarrowerType = [&](const Op& op, const OpShare& share) {
         return !share.ideal && off.contains(share.total.op)
@@ -177,15 +177,16 @@ void findSlowMatmuls(Review& review) {
              Note("matmul_dtype", msg("Matmuls and convolutions run in fp32 or fp64, off the fast matrix "
                                       "units. Where the hardware has those, half precision could save {0}.",
                                       review.timeText(claims))),
-             review.pick(
-                 {.general =
-                      lit("Compute them in bf16 or fp16, or allow tf32, if the model's accuracy permits."),
-                  .xlaOnGpu = lit("Compute them in bf16, or drop precision=HIGHEST so that tf32 is used, if "
-                                  "the model's accuracy permits."),
-                  .pytorch = lit("Use torch.autocast, or torch.set_float32_matmul_precision(\"high\") where "
-                                 "the GPU has tf32, if the model's accuracy permits."),
-                  .npu = lit("Use torch.autocast, or allow HF32 (torch.npu.matmul.allow_hf32), if the "
-                             "model's accuracy permits.")}),
+             advise({{job.isXla, lit("Compute them in bf16, or drop precision=HIGHEST so that tf32 is used, "
+                                     "if the model's accuracy permits.")},
+                     {job.isPyTorch && !job.onNpu,
+                      lit("Use torch.autocast, or torch.set_float32_matmul_precision(\"high\") where the GPU "
+                          "has tf32, if the model's accuracy permits.")},
+                     {job.isPyTorch && job.onNpu,
+                      lit("Use torch.autocast, or allow HF32 (torch.npu.matmul.allow_hf32), if the model's "
+                          "accuracy permits.")},
+                     {!job.isXla && !job.isPyTorch,
+                      lit("Compute them in bf16 or fp16, or allow tf32, if the model's accuracy permits.")}}),
              "roofline"},
             claims, [&](const Op& op, const OpShare&) { return Message(review.query.costOf(op).precision); });
     }
@@ -205,12 +206,13 @@ void findSlowMatmuls(Review& review) {
              Note("matmul_padding", msg("Matmuls and convolutions whose sizes do not fill the matrix units' "
                                         "tiles run under 40% of the roof. At the roof they would save {0}.",
                                         review.timeText(claims))),
-             review.pick(
-                 {.general =
-                      lit("Pad the widths, channels and vocabulary to multiples of 8, or better of 64."),
-                  .tpu = lit("Make widths and channels multiples of the matrix unit's side: 128, or 256 from "
-                             "v6e on. For few input channels, fold pixels into channels (space to depth)."),
-                  .npu = lit("Pad the widths and channels to multiples of 16.")}),
+             advise({{!job.onTpu && !job.onNpu,
+                      lit("Pad the widths, channels and vocabulary to multiples of 8, or better of 64.")},
+                     {job.onTpu, lit("Make widths and channels multiples of the matrix unit's side: 128, or "
+                                     "256 from v6e on.")},
+                     {job.onTpu && job.hasConvolutions,
+                      lit("For few input channels, fold pixels into channels (space to depth).")},
+                     {job.onNpu, lit("Pad the widths and channels to multiples of 16.")}}),
              "roofline"},
             claims, [&](const Op& op, const OpShare& share) {
                 return compose("{0}, {1}", roofText(op, share), paddingOf(op, share));
@@ -222,14 +224,20 @@ void findSlowMatmuls(Review& review) {
              Note("slow_matmuls",
                   msg("Matmuls and convolutions run under 40% of the roof. At the roof they would save {0}.",
                       review.timeText(claims))),
-             review.pick(
-                 {.general = lit("Give each one more work with a larger batch, or merge those that share an "
-                                 "input. The Bottleneck view has each one's rates."),
-                  .tpu = lit("Look in HLO graph for costly work that is fused around them. Give each one "
-                             "more work with a larger batch, or merge those that share an input."),
-                  .pytorch =
-                      lit("Let the libraries tune them (torch.backends.cudnn.benchmark, torch.compile's "
-                          "max-autotune), use a larger batch, or merge those that share an input.")}),
+             advise(
+                 {{job.onTpu, lit("Look in HLO graph for costly work that is fused around them.")},
+                  {job.isPyTorch && job.onGpu && review.claimsAny(claims, Operation::Convolution),
+                   lit("Let the library tune the convolutions (torch.backends.cudnn.benchmark).")},
+                  {job.isPyTorch && job.changesConvolutionLayouts &&
+                       review.claimsAny(claims, Operation::Convolution),
+                   lit("Use channels_last, which the convolutions convert to and from.")},
+                  {job.isPyTorch && job.onGpu && review.claimsAny(claims, Operation::Matmul),
+                   lit("Let the matmuls be tuned (torch.compile's max-autotune, or TunableOp).")},
+                  {review.claimsAny(claims, Operation::Attention),
+                   lit("Try a newer attention kernel, made for this hardware.")},
+                  {!job.serves,
+                   lit("Give each one more work with a larger batch, or merge those that share an input.")},
+                  {job.serves, lit("More requests in a batch give each op more work.")}}),
              "roofline"},
             claims, roofText);
     }
@@ -245,9 +253,12 @@ void findSlowOps(Review& review) {
          Note("slow_ops",
               msg("Ops other than matmuls run under a quarter of the roof. At the roof they would save {0}.",
                   review.timeText(claims))),
-         lit("The roof leaves out work on the vector units, so some of this is out of reach. Look for a "
-             "kernel that is tuned for this hardware, as newer attention kernels are, or for a layout that "
-             "reads memory in order."),
+         advise(
+             {{true,
+               lit("The roof leaves out work on the vector units, so some of this is out of reach. Look for "
+                   "a kernel that is tuned for this hardware, or for a layout that reads memory in order.")},
+              {review.claimsAny(claims, Operation::Attention),
+               lit("Try a newer attention kernel, made for this hardware.")}}),
          "roofline"},
         claims, roofText);
 }
@@ -265,8 +276,9 @@ void findWideTypes(Review& review) {
                    Note("wide_types", msg("Most of the step is ops on f32 arrays that memory bandwidth "
                                           "limits. With half the bytes they could save {0}.",
                                           review.timeText(claims))),
-                   lit("Keep the activations in bf16, and only the weights' master copy and the optimizer's "
-                       "state in f32, if the model's accuracy permits."),
+                   advise({{true, lit("Keep the activations in bf16, if the model's accuracy permits.")},
+                           {review.job.trains,
+                            lit("Only the weights' master copy and the optimizer's state need f32.")}}),
                    "roofline"},
                   claims, roofText);
 }

@@ -10,18 +10,33 @@ namespace findings {
 namespace {
 
 /// A rule that knows a more specific cause takes its time before one that would take it all.
-constexpr std::array kRules{findPipelineBubble, findStraggler,   findStatedWaits,
-                            findUnseenWaits,    findSlowLinks,   findExposedCollectives,
-                            findHostTransfers,  findRemat,       findSlowdownUnderOverlap,
-                            findSlowLayer,      findSlowMatmuls, findTinyKernels,
-                            findFusibleChains,  findCopies,      findKernelSymptoms,
-                            findSlowOps,        findWideTypes,   findIdleTime,
-                            findUnsteadySteps,  findTightMemory};
+constexpr std::array kRules{findPipelineBubble,
+                            findStraggler,
+                            findStatedWaits,
+                            findUnseenWaits,
+                            findSlowLinks,
+                            findExposedCollectives,
+                            findHostTransfers,
+                            findRemat,
+                            findSlowdownUnderOverlap,
+                            findSlowLayer,
+                            findUnfusedAttention,
+                            findSlowMatmuls,
+                            findTinyKernels,
+                            findFusibleChains,
+                            findCopies,
+                            findKernelSymptoms,
+                            findSlowOps,
+                            findWideTypes,
+                            findWarmUp,
+                            findIdleTime,
+                            findUnsteadySteps,
+                            findTightMemory};
 
 /// These take the absence of ops for a fact.
-constexpr std::array kRulesOnPauses{findPipelineBubble,     findStraggler,   findUnseenWaits,
-                                    findExposedCollectives, findTinyKernels, findIdleTime,
-                                    findUnsteadySteps};
+constexpr std::array kRulesOnPauses{findPipelineBubble,     findStraggler,    findUnseenWaits,
+                                    findExposedCollectives, findTinyKernels,  findWarmUp,
+                                    findIdleTime,           findUnsteadySteps};
 
 }  // namespace
 }  // namespace findings
@@ -52,7 +67,12 @@ Findings findingsOf(const Query& query) {
         found.notes.push_back(
             Note("findings_withheld", msg("Events are missing and nothing tells when they ran, so there are "
                                           "no findings on idle time or waiting.")));
-    rankBy(review.findings, &Finding::gain);
+    findings::addWins(review);
+    rankBy(review.findings, [&](const Finding& each) {
+        const std::optional<double> limit =
+            each.gain ? std::optional<double>(found.mean(*each.gain)) : std::nullopt;
+        return std::pair(each.win ? std::optional(each.win->expected) : limit, limit);
+    });
     found.all = std::move(review.findings);
     found.basis = review.account.describe();
     found.notes.insert(found.notes.end(), review.notes.begin(), review.notes.end());

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/metrics/Query.h"
+#include "model/metrics/replay/Changes.h"
 
 namespace ridgeline {
 
@@ -12,17 +12,28 @@ struct Clue {
     Subject subject;
 };
 
+/// What a step would win by the replay, in picoseconds per step and device.
+struct Win {
+    double expected = 0;
+    double least = 0;
+    double most = 0;
+    Message doubt;  ///< why those two differ, if they do
+    Message next;   ///< what then holds the step up
+};
+
 struct Finding {
     std::string_view title;
     Note message;  ///< its code is the finding's
-    std::string_view advice;
+    Message advice;
     std::string_view view;       ///< where to see more
     std::optional<double> gain;  ///< picoseconds over all windows
     std::vector<Clue> evidence;
+    std::optional<replay::Changes> remedy;  ///< what following the advice would change, at best
+    std::optional<Win> win;
 };
 
 struct Findings {
-    std::vector<Finding> all;  ///< the largest possible gain first
+    std::vector<Finding> all;  ///< the largest win first, or gain where there is none
     Picoseconds time = 0;      ///< over all windows
     std::int64_t units = 0;    ///< steps on all devices
     bool hasSteps = false;

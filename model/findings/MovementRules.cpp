@@ -134,6 +134,40 @@ private:
     double mostSaved_ = 0;
 };
 
+Message fewerCopies(const JobFacts& job) {
+    const bool isEagerTorch = job.isPyTorch && !job.onNpu;
+    return advise(
+        {{job.isXla, lit("See in HLO graph which ops they lie between. The usual causes are transposes, "
+                         "reshapes of the last two axes, changes of sharding, and weights stored in another "
+                         "type than they are used in.")},
+         {job.isXla && job.onGpu && job.hasConvolutions, lit("Give the convolutions their channels last.")},
+         {isEagerTorch, lit("Remove .contiguous(), .to() and cat where you can.")},
+         {isEagerTorch && job.changesConvolutionLayouts,
+          lit("Use channels_last, which the convolutions convert to and from.")},
+         {isEagerTorch && !job.usesTorchCompile, lit("torch.compile fuses many of them away.")},
+         {job.onNpu,
+          lit("TransData converts to and from the cube units' own layouts. Keep ops of one layout together, "
+              "or set torch.npu.config.allow_internal_format = False, and keep tensors in one type.")},
+         {!job.isXla && !job.isPyTorch && !job.onNpu,
+          lit("Keep tensors in one layout and one type along the model, or compile it so that these fuse "
+              "into their neighbours.")}});
+}
+
+Message fuseChains(const JobFacts& job) {
+    const bool isEagerTorch = job.isPyTorch && !job.onNpu && !job.usesTorchCompile;
+    return advise(
+        {{job.isXla, lit("The compiler kept them apart, often at a reduction or a value with several users. "
+                         "Restructure the computation, or write one kernel for the chain.")},
+         {isEagerTorch, lit("Use torch.compile on these modules, or a library's fused kernels for them.")},
+         {job.isPyTorch && job.usesTorchCompile,
+          lit("Look for graph breaks around them (TORCH_LOGS=graph_breaks), or write one kernel for the "
+              "chain.")},
+         {job.onNpu,
+          lit("Use torch_npu's fused ops (npu_rms_norm, npu_rotary_mul, npu_swiglu) or graph mode.")},
+         {!job.isXla && !job.isPyTorch && !job.onNpu,
+          lit("Compile these ops together, or write one kernel for the chain.")}});
+}
+
 std::string bytesText(double bytes) {
     return formatQuantity(bytes, Unit::Bytes);
 }
@@ -151,12 +185,15 @@ void findHostTransfers(Review& review) {
          Note("host_transfers",
               msg("The device waits for copies to and from host memory for {0}, with no compute beside them.",
                   review.timeText(claims))),
-         review.pick({.general = lit("Keep the data on the device, or copy it ahead of its use from pinned "
-                                     "memory, while other work runs."),
-                      .tpu = lit("The host's link is far slower than HBM. Offload less (recompute or shard "
-                                 "instead), or start each transfer a layer ahead so that compute hides it."),
-                      .pytorch = lit("Keep the tensors on the device, or copy them ahead of their use from "
-                                     "pinned memory, with non_blocking=True on a stream of their own.")}),
+         advise({{review.job.onTpu,
+                  lit("The host's link is far slower than HBM. Offload less (recompute or shard instead), or "
+                      "start each transfer a layer ahead so that compute hides it.")},
+                 {review.job.isPyTorch,
+                  lit("Keep the tensors on the device, or copy them ahead of their use from pinned memory, "
+                      "with non_blocking=True on a stream of their own.")},
+                 {!review.job.onTpu && !review.job.isPyTorch,
+                  lit("Keep the data on the device, or copy it ahead of its use from pinned memory, while "
+                      "other work runs.")}}),
          "noncompute"},
         claims, [&](const Op& op, const OpShare&) { return changesMadeBy(review.query.trace, op); });
 }
@@ -181,20 +218,7 @@ void findCopies(Review& review) {
                                            review.timeText(claims))
                                      : msg("Ops that only copy, transpose, pad or cast take {0}.",
                                            review.timeText(claims))),
-             review.pick({lit("Keep tensors in one layout and one type along the model, or compile it (XLA, "
-                              "torch.compile) so that these fuse into their neighbours."),
-                          lit("See in HLO graph which ops they lie between. The usual causes are transposes, "
-                              "reshapes of the last two axes, changes of sharding, and weights stored in "
-                              "another type than they are used in."),
-                          lit("See in HLO graph which ops they lie between: library calls often need another "
-                              "layout or type. Give convolutions their channels last, and store weights in "
-                              "the type that they are used in."),
-                          lit("Remove .contiguous(), .to() and cat where you can, use channels_last for "
-                              "convolutions, or let torch.compile fuse them away."),
-                          lit("TransData converts to and from the cube units' own layouts. Keep ops of one "
-                              "layout together, or set torch.npu.config.allow_internal_format = False, and "
-                              "keep tensors in one type.")}),
-             "noncompute"},
+             fewerCopies(review.job), "noncompute"},
             claims, detail);
     }
     if (const Claims claims = claimOf(true); review.matters(claims, kNotableMovement)) {
@@ -231,17 +255,7 @@ void findFusibleChains(Review& review) {
          Note("fusible_chains", msg("Chains of three or more memory-bound ops pass their results through "
                                     "device memory. Fused, they could save {0}.",
                                     review.timeText(claims))),
-         review.pick(
-             {.general = lit("Compile these ops together, or write one kernel for the chain."),
-              .tpu = lit("The compiler kept them apart, often at a reduction or a value with several users. "
-                         "Restructure the computation, or write a Pallas kernel for the chain."),
-              .xlaOnGpu =
-                  lit("The compiler kept them apart, often at a reduction or a value with several users. "
-                      "Restructure the computation, or write a Pallas or Triton kernel for the chain."),
-              .pytorch = lit("Use torch.compile on these modules, or fused kernels for the norm, rotary "
-                             "embedding and activation."),
-              .npu = lit(
-                  "Use torch_npu's fused ops (npu_rms_norm, npu_rotary_mul, npu_swiglu) or graph mode.")}),
+         fuseChains(review.job),
          "roofline",
          std::nullopt,
          {{lit("Longest chain"),
@@ -273,8 +287,10 @@ void findTightMemory(Review& review) {
                 lit("Memory is nearly full"),
                 Note("memory_full", msg("At its peak {0} has {1} of its capacity in use.",
                                         peak.allocator->name, formatShare(state.inUse(), *peak.capacity))),
-                lit("A larger batch or model will not fit. To make room, free or donate inputs, recompute "
-                    "activations, shard further, or keep the optimizer's moments in bf16."),
+                advise({{true, lit("A larger batch or model will not fit. To make room, free or donate "
+                                   "inputs, or shard further.")},
+                        {review.job.trains,
+                         lit("Or recompute activations, or keep the optimizer's moments in bf16.")}}),
                 "heap"};
             full->evidence = {evidence};
             if (const std::optional<double> needed =
@@ -294,10 +310,12 @@ void findTightMemory(Review& review) {
                 Note("memory_fragmented", msg("At the peak of {0}, {1} is free but scattered or cached, so a "
                                               "large block may not fit.",
                                               peak.allocator->name, bytesText(scattered))),
-                review.pick({.general = lit("Allocate long-lived buffers first, donate buffers that a step "
-                                            "replaces, and keep shapes the same from step to step."),
-                             .pytorch = lit("Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, and keep "
-                                            "shapes the same from step to step.")}),
+                advise({{review.job.isPyTorch && review.job.onGpu,
+                         lit("Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, and keep shapes the same "
+                             "from step to step.")},
+                        {!review.job.isPyTorch || !review.job.onGpu,
+                         lit("Allocate long-lived buffers first, donate buffers that a step replaces, and "
+                             "keep shapes the same from step to step.")}}),
                 "heap"};
             fragmented->evidence = {evidence};
         }

@@ -64,13 +64,7 @@ double sumOf(const Claims& claims) {
 }
 
 Review::Review(const Query& of)
-    : query(of),
-      account(of),
-      isCompiled_(std::ranges::any_of(
-          of.trace.ops,
-          [](const Op& op) { return !op.hloText.empty() || (!op.module.empty() && !op.payload); })),
-      isPyTorch_(std::ranges::any_of(of.trace.types,
-                                     [](const EventType& type) { return type.name.starts_with("aten::"); })) {
+    : query(of), account(of), job(of.trace, account.windows.empty() ? Device() : device()) {
     left_.reserve(account.ops.size());
     for (const OpShare& share : account.ops) left_.push_back(share.own);
     // Idle time is no op's, so a filter leaves none. Its causes take a while to find.
@@ -100,8 +94,29 @@ Claims Review::claimDownTo(
     });
 }
 
+bool Review::claimsAny(const Claims& claims, Operation operation) const {
+    double own = 0;
+    for (const auto& [index, time] : claims) own += opAt(index).operation == operation ? time : 0;
+    return own > sumOf(claims) / 10;
+}
+
+replay::Changes Review::remedyOf(const Claims& claims) const {
+    std::map<OpId, std::pair<double, double>> parts;
+    for (const auto& [index, time] : claims) {
+        parts[account.ops[index].total.op].first += time;
+        parts[account.ops[index].total.op].second += account.ops[index].own;
+    }
+    replay::Changes changes;
+    changes.scaleOps(query.trace, [&](OpId op) {
+        const auto part = parts.find(op);
+        return part == parts.end() ? 1 : std::max(0.0, 1 - (part->second.first / part->second.second));
+    });
+    return changes;
+}
+
 void Review::report(Finding finding, Claims claims, const DetailOf& detailOf) {
     rankBy(claims, &Claims::value_type::second);
+    if (!finding.remedy && !claims.empty()) finding.remedy = remedyOf(claims);
     for (const auto& [index, time] : claims) {
         left_[index] -= time;
         taken.at(static_cast<std::size_t>(partOf(opAt(index).kind))) += time;
@@ -115,19 +130,6 @@ Message Review::timeText(double time) const {
     const std::string mean = formatTime(account.mean(time));
     return compose("{0} ({1})", account.steps.empty() ? mean : msg("{0} a step", mean),
                    formatShare(time, account.budget.total()));
-}
-
-std::string_view Review::pick(const Advice& advice) const {
-    std::string_view own;
-    if (runsOn(DeviceKind::Tpu)) own = advice.tpu;
-    if (runsOn(DeviceKind::Npu)) own = advice.npu;
-    if (runsOn(DeviceKind::Gpu) && isCompiled_) own = advice.xlaOnGpu;
-    // Advice to use graphs is of no use to a job that replays them.
-    const bool isTaken =
-        contains(advice.pytorch, "CUDA graphs") &&
-        (hasNote(query.trace.notes, "graph_capture") || hasNote(query.trace.notes, "unmatched_graphs"));
-    if (runsOn(DeviceKind::Gpu) && !isCompiled_ && isPyTorch_ && !isTaken) own = advice.pytorch;
-    return own.empty() ? advice.general : own;
 }
 
 }  // namespace ridgeline::findings

@@ -3,19 +3,11 @@
 #include <functional>
 
 #include "model/findings/Findings.h"
+#include "model/findings/JobFacts.h"
 #include "model/metrics/Gaps.h"
 #include "model/metrics/StepAccount.h"
 
 namespace ridgeline::findings {
-
-/// What to try, by what the job runs on. An empty text leaves it to `general`.
-struct Advice {
-    std::string_view general;
-    std::string_view tpu;
-    std::string_view xlaOnGpu;
-    std::string_view pytorch;  ///< on a GPU
-    std::string_view npu;
-};
 
 /// Time that a rule would take from ops, by their place in the account.
 using Claims = std::vector<std::pair<std::size_t, double>>;
@@ -46,7 +38,12 @@ public:
     bool matters(Part part, double share = 0.03) const {
         return matters(static_cast<double>(account.budget[part]), share);
     }
-    /// Takes the claims, adds them to the finding's gain, and gives their largest ops as evidence.
+    /// Whether ops of that operation have a tenth of the claims.
+    bool claimsAny(const Claims& claims, Operation operation) const;
+    /// Each op loses the share of its time that is claimed.
+    replay::Changes remedyOf(const Claims& claims) const;
+    /// Takes the claims, adds them to the finding's gain, and gives their largest ops as evidence. Unless it
+    /// has a remedy, that is to take them off the ops.
     void report(Finding finding, Claims claims = {}, const DetailOf& detailOf = {});
 
     /// "1.20 ms a step (12.0%)".
@@ -54,12 +51,13 @@ public:
     Message timeText(const Claims& claims) const { return timeText(sumOf(claims)); }
     /// "1.20 ms", per step and device.
     std::string meanText(double time) const { return formatTime(account.mean(time)); }
-    std::string_view pick(const Advice& advice) const;
+
     bool runsOn(DeviceKind kind) const { return device().is(kind); }
     const Device& device() const { return query.trace.devices[account.windows.front().device]; }
 
     const Query& query;
     const StepAccount account;
+    const JobFacts job;
     Idleness gaps;
     TimeByCause idle{};  ///< what is left of it
     std::array<double, kParts.size()> taken{};
@@ -68,14 +66,13 @@ public:
 
 private:
     std::vector<double> left_;
-    bool isCompiled_;
-    bool isPyTorch_;
 };
 
 inline bool meanExecutionLasts(const OpTotal& total, Picoseconds least) {
     return total.count == 0 || total.unclipped / total.count >= least;
 }
 
+void findWarmUp(Review& review);
 void findIdleTime(Review& review);
 void findTinyKernels(Review& review);
 void findUnsteadySteps(Review& review);
@@ -93,6 +90,7 @@ void findCopies(Review& review);
 void findFusibleChains(Review& review);
 
 void findRemat(Review& review);
+void findUnfusedAttention(Review& review);
 void findSlowLayer(Review& review);
 void findSlowMatmuls(Review& review);
 void findSlowOps(Review& review);
@@ -100,5 +98,8 @@ void findWideTypes(Review& review);
 void findKernelSymptoms(Review& review);
 
 void findTightMemory(Review& review);
+
+/// Replays each finding's remedy.
+void addWins(Review& review);
 
 }  // namespace ridgeline::findings

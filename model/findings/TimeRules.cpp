@@ -7,6 +7,8 @@
 #include "model/base/Statistics.h"
 #include "model/base/Text.h"
 #include "model/findings/Review.h"
+#include "model/metrics/Blame.h"
+#include "model/metrics/EventList.h"
 #include "model/metrics/Ranking.h"
 
 // Time in which the device waits for its host, and steps that stray.
@@ -46,86 +48,184 @@ std::vector<Clue> longestGaps(const Review& review, Cause cause) {
     return evidence;
 }
 
-constexpr Advice kFewerLaunches{
-    lit("Compile the whole step as one program, fuse neighbouring ops, or give each op more work with a "
-        "larger batch."),
-    lit("Put the whole step in one jax.jit, or several steps in one lax.scan, and keep Python out of the "
-        "loop's path."),
-    lit("Put the whole step in one jax.jit. Let XLA replay its kernels as a graph "
-        "(xla_gpu_enable_command_buffer), or use a larger batch."),
-    lit("Use torch.compile(mode=\"reduce-overhead\") or CUDA graphs, a fused optimizer (fused=True), or a "
-        "larger batch."),
-    lit("Use graph mode (torchair), fused ops and optimizers from torch_npu, TASK_QUEUE_ENABLE=2, or a "
-        "larger batch.")};
+Message fewerLaunches(const JobFacts& job) {
+    const bool isTorchOnGpu = job.isPyTorch && job.onGpu;
+    return advise(
+        {{job.isJax && job.runsSeveralPrograms, lit("Put the whole step in one jax.jit.")},
+         {job.isJax && !job.serves, lit("Run several steps in one call, with lax.scan.")},
+         {job.isXla && job.onGpu && !job.replaysGraphs,
+          lit("Let XLA replay its kernels as a graph (xla_gpu_enable_command_buffer).")},
+         {job.isTensorFlow && !job.isXla, lit("Compile the step with tf.function(jit_compile=True), and run "
+                                              "several in one call (steps_per_execution).")},
+         {isTorchOnGpu && !job.replaysGraphs && !job.serves,
+          lit("Replay the step as CUDA graphs, as torch.compile(mode=\"reduce-overhead\") does.")},
+         {isTorchOnGpu && !job.replaysGraphs && job.serves,
+          lit("Let the server replay CUDA graphs for this batch size: do not enforce eager mode.")},
+         {job.isPyTorch && !job.onNpu && !job.usesTorchCompile && (job.replaysGraphs || !job.onGpu),
+          lit("Fuse neighbouring ops with torch.compile.")},
+         {isTorchOnGpu && job.replaysGraphs, lit("Bring into the graphs what is still launched op by op, and "
+                                                 "use kernels that do several ops at once.")},
+         {job.isPyTorch && !job.onNpu && job.hasUnfusedOptimizer, lit("Use a fused optimizer (fused=True).")},
+         {job.onNpu && !job.replaysGraphs,
+          lit("Use graph mode (torchair), torch_npu's fused ops, or TASK_QUEUE_ENABLE=2.")},
+         {!job.serves, lit("A larger batch gives each op more work.")},
+         {job.serves, lit("More requests in a batch give each op more work.")}});
+}
 
-Finding describeIdle(const Review& review, Cause cause, const Message& time) {
-    switch (cause) {
-        case Cause::Compilation:
-            return {
-                lit("Compilation stalls the device"),
-                Note("idle_compilation", msg("The device is idle for {0} while the host compiles.", time)),
-                review.pick(
-                    {.general = lit("Start the capture after warm-up. If it compiles again later, a shape or "
-                                    "a static argument is changing: pad to a few fixed shapes, and find the "
-                                    "cause with jax_explain_cache_misses or TORCH_LOGS=recompiles."),
-                     .npu = lit("Start the capture after warm-up. If shapes change, pad to a few fixed ones, "
-                                "or call torch.npu.set_compile_mode(jit_compile=False).")})};
-        case Cause::Input:
-            return {lit("The device waits for input"),
-                    Note("idle_input",
-                         msg("The device is idle for {0} while the host reads data or sends it over.", time)),
-                    review.pick({.general = lit("Prefetch the next batches to the device while a step runs, "
-                                                "and add loader workers."),
-                                 .pytorch = lit("Raise the DataLoader's num_workers and prefetch_factor, set "
-                                                "pin_memory=True, and copy with non_blocking=True.")})};
-        case Cause::Synchronisation:
-            return {lit("The host waits between launches"),
-                    Note("idle_synchronisation", msg("The device is idle for {0}, mostly while the host "
-                                                     "waits for results instead of launching more work.",
-                                                     time)),
-                    lit("If it fetches results every step (.item(), print, np.asarray), launch the next step "
-                        "first and log less often. If a long gap lies within one wait, the awaited work has "
-                        "not reached this device: look there on the timeline at the runtime's threads and "
-                        "the other devices.")};
-        case Cause::Launch:
-            return {lit("The host cannot launch fast enough"),
-                    Note("launch_bound", msg("The device is idle for {0}, mostly while the host prepares and "
-                                             "launches its next op.",
-                                             time)),
-                    review.pick(kFewerLaunches)};
-        case Cause::AlreadyLaunched:
-            return {
-                lit("The device pauses between ops"),
-                Note("idle_launched",
-                     msg("The device is idle for {0}, mostly with its next work already launched.", time)),
-                lit("Many short gaps call for fewer, larger ops. For a long one, look on the timeline for a "
-                    "wait for another stream, thread or device; the capture may also lack events there.")};
-        case Cause::OtherHostWork: break;
-    }
+/// Graphs launch them sooner, but only fusion makes them fewer.
+Message fewerKernels(const JobFacts& job) {
+    return advise(
+        {{job.isJax && job.runsSeveralPrograms,
+          lit("Put the whole step in one jax.jit, so that XLA can fuse more.")},
+         {job.isTensorFlow && !job.isXla,
+          lit("Compile the step with tf.function(jit_compile=True), so that XLA fuses them.")},
+         {job.isPyTorch && !job.onNpu && !job.usesTorchCompile && !job.serves,
+          lit("Fuse neighbouring ops with torch.compile.")},
+         {job.isPyTorch && !job.onNpu && job.hasUnfusedOptimizer, lit("Use a fused optimizer (fused=True).")},
+         {job.onNpu, lit("Use torch_npu's fused ops, or graph mode (torchair).")},
+         {job.serves, lit("Turn on the server's fused kernels for norms, activations and routing.")},
+         {!job.serves, lit("A larger batch gives each op more work.")},
+         {job.serves, lit("More requests in a batch give each op more work.")}});
+}
+
+constexpr const char* kStacksSlowTheHost =
+    lit("Recording Python stacks slows the host, so check against a capture without them.");
+
+Finding describeOtherHostWork(const Review& review, const Message& time) {
     const bool hasThreads = std::ranges::any_of(review.query.trace.lanes, [](const Lane& lane) {
         return lane.role == LaneRole::Thread && !lane.events.empty();
     });
     if (!hasThreads)
-        return {lit("The device is idle"),
-                Note("idle",
-                     msg("The device is idle for {0}. The capture has no host events that would tell why.",
-                         time)),
+        return {
+            .title = lit("The device is idle"),
+            .message = Note(
+                "idle",
+                msg("The device is idle for {0}. The capture has no host events that would tell why.", time)),
+            .advice =
                 lit("Capture the host too, or open the whole run. The usual causes are the input pipeline, "
-                    "and fetching a result every step.")};
+                    "and fetching a result every step."),
+            .remedy = replay::Changes{.gaps = 0}};
     std::set<std::string_view> programs;
     for (const OpShare& share : review.account.ops)
         programs.insert(review.query.trace.ops[share.total.op].module);
     constexpr std::size_t kManyPrograms = 10;
-    return {lit("The device waits for the host"),
-            Note("idle_host", msg("The device is idle for {0}, mostly while the host does other work, or "
-                                  "work that was not traced.",
-                                  time)),
-            programs.size() > kManyPrograms
-                ? lit("A step runs many small programs, with the host in between: put it in one jax.jit. "
-                      "Then see on the timeline what the host does in the longest gaps.")
-                : lit("See on the timeline what the host does in the longest gaps, and move that off the "
-                      "step's path. Profiling with Python stacks slows the host too, so check against a run "
-                      "without them.")};
+    const std::string_view named = review.gaps.longest.empty() ? "" : review.gaps.longest.front().hostEvent;
+    const bool isUntraced = named.empty() || named.starts_with("ProfilerStep#");
+    const JobFacts& job = review.job;
+    return {.title = lit("The device waits for the host"),
+            .message = Note("idle_host", msg("The device is idle for {0}, mostly while the host does other "
+                                             "work, or work that was not traced.",
+                                             time)),
+            .advice = advise(
+                {{job.isJax && programs.size() > kManyPrograms,
+                  lit("A step runs many small programs, with the host in between: put it in one jax.jit.")},
+                 {true, lit("The Critical path view names the host's functions that hold the step up: move "
+                            "them off the step's path.")},
+                 {isUntraced && !job.hasPythonStacks && (job.isPyTorch || job.isJax),
+                  lit("A capture with Python stacks would name the untraced code.")},
+                 {job.hasPythonStacks, kStacksSlowTheHost}}),
+            .remedy = replay::Changes{.otherHostWork = 0}};
+}
+
+Finding describeSlowLaunches(const Review& review, const Message& time) {
+    const replay::Changes remedy{.launching = 0};
+    if (hasNote(review.query.trace.notes, "graphs_disabled"))
+        return {
+            .title = lit("The profiler turned XLA's graphs off"),
+            .message = Note("graphs_disabled", msg("The device is idle for {0} while XLA launches kernels "
+                                                   "one by one, which it does only while it is profiled.",
+                                                   time)),
+            .advice =
+                lit("The real job may not lose this time. Capture again with "
+                    "--xla_enable_command_buffers_during_profiling in XLA_FLAGS before changing anything."),
+            .remedy = remedy};
+    return {.title = lit("The host cannot launch fast enough"),
+            .message = Note(
+                "launch_bound",
+                msg("The device is idle for {0}, mostly while the host prepares and launches its next op.",
+                    time)),
+            .advice = joined(
+                {fewerLaunches(review.job), advise({{review.job.hasPythonStacks, kStacksSlowTheHost}})}, " "),
+            .remedy = remedy};
+}
+
+Finding describeIdle(const Review& review, Cause cause, const Message& time) {
+    const JobFacts& job = review.job;
+    switch (cause) {
+        case Cause::Compilation:
+            return {.title = lit("Compilation stalls the device"),
+                    .message = Note("idle_compilation",
+                                    msg("The device is idle for {0} while the host compiles.", time)),
+                    .advice =
+                        advise({{true, lit("Start the capture after warm-up. If it compiles again later, a "
+                                           "shape or a constant is changing: pad to a few fixed shapes.")},
+                                {job.isJax, lit("jax_explain_cache_misses names the cause.")},
+                                {job.isPyTorch && !job.onNpu, lit("TORCH_LOGS=recompiles names the cause.")},
+                                {job.onNpu, lit("Or call torch.npu.set_compile_mode(jit_compile=False).")}}),
+                    .remedy = replay::Changes{.compilation = 0}};
+        case Cause::Input:
+            return {.title = lit("The device waits for input"),
+                    .message = Note(
+                        "idle_input",
+                        msg("The device is idle for {0} while the host reads data or sends it over.", time)),
+                    .advice = advise(
+                        {{job.hasDataLoader && !job.hasLoaderWorkers,
+                          lit("The DataLoader runs on the main thread: give it workers (num_workers).")},
+                         {job.hasLoaderWorkers, lit("Raise the DataLoader's num_workers and prefetch_factor, "
+                                                    "or make each sample cheaper to read.")},
+                         {job.isPyTorch && job.copiesFromPageableMemory,
+                          lit("Set pin_memory=True, and copy with non_blocking=True.")},
+                         {!job.hasDataLoader,
+                          lit("Prepare the next batches and send them to the device while a step runs.")}}),
+                    .remedy = replay::Changes{.input = 0}};
+        case Cause::Synchronisation:
+            return {
+                .title = lit("The host waits between launches"),
+                .message =
+                    Note("idle_synchronisation", msg("The device is idle for {0}, mostly while the host "
+                                                     "waits for results instead of launching more work.",
+                                                     time)),
+                .advice = advise(
+                    {{!job.serves, lit("If it fetches results every step (.item(), print, np.asarray), "
+                                       "launch the next step first and log less often.")},
+                     {job.serves, lit("Let the server schedule the next batch while this one runs.")},
+                     {true,
+                      lit("If a long gap lies within one wait, the awaited work has not reached this device: "
+                          "look there on the timeline at the runtime's threads and the other devices.")}}),
+                .remedy = replay::Changes{.skipsSyncs = true}};
+        case Cause::Launch: return describeSlowLaunches(review, time);
+        case Cause::AlreadyLaunched:
+            return {
+                .title = lit("The device pauses between ops"),
+                .message = Note(
+                    "idle_launched",
+                    msg("The device is idle for {0}, mostly with its next work already launched.", time)),
+                .advice = lit(
+                    "Many short gaps call for fewer, larger ops. For a long one, look on the timeline for a "
+                    "wait for another stream, thread or device; the capture may also lack events there."),
+                .remedy = replay::Changes{.gaps = 0}};
+        case Cause::OtherHostWork: break;
+    }
+    return describeOtherHostWork(review, time);
+}
+
+/// The host's time in a gap that goes to slow calls of the device's runtime, by their type.
+std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap) {
+    const Trace& trace = review.query.trace;
+    std::map<TypeId, Picoseconds> calls;
+    Blame(review.query, trace.devices[gap.device])
+        .split(
+            gap.range, [](EventRef) { return true; },
+            [&](std::optional<EventRef> event, TimeRange part) {
+                if (!event || part.duration() < kMillisecond) return;
+                const TypeId type = trace.lanes[event->lane].events.type(event->index);
+                const std::string_view name = trace.types[type].name;
+                if ((name.starts_with("cu") || name.starts_with("hip") || name.starts_with("AscendCL@")) &&
+                    containsAny(name, {"Malloc", "Alloc", "Free", "Create", "Load", "LaunchKernel",
+                                       "FuncGetAttr", "FuncSetAttr", "Instantiate"}))
+                    calls[type] += part.duration();
+            });
+    return calls;
 }
 
 void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evidence) {
@@ -138,6 +238,58 @@ void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evid
 }
 
 }  // namespace
+
+void findWarmUp(Review& review) {
+    const Trace& trace = review.query.trace;
+    std::map<TypeId, Picoseconds> calls;
+    std::set<std::pair<DeviceId, const Step*>> steps;
+    TimeByCause times{};
+    for (const ExplainedGap& each : review.gaps.longest) {
+        if (each.gap.range.duration() < 10 * kMillisecond) break;
+        const std::map<TypeId, Picoseconds> own = setUpCallsIn(review, each.gap);
+        const auto lengths = own | std::views::values;
+        if (2 * std::accumulate(lengths.begin(), lengths.end(), Picoseconds{0}) < each.gap.range.duration())
+            continue;
+        for (const auto& [type, time] : own) calls[type] += time;
+        steps.emplace(each.gap.device, stepOn(trace.devices[each.gap.device], each.gap.range.start));
+        for (const Cause cause : {Cause::Launch, Cause::OtherHostWork}) {
+            const auto place = static_cast<std::size_t>(cause);
+            times.at(place) = std::min(idleOf(review, cause), times.at(place) + each.times.at(place));
+        }
+    }
+    const auto time = static_cast<double>(std::accumulate(times.begin(), times.end(), Picoseconds{0}));
+    if (!review.matters(time, kNotableIdle)) return;
+    std::ranges::transform(review.idle, times, review.idle.begin(), std::minus());
+    review.taken[static_cast<std::size_t>(Part::Idle)] += time;
+    const bool recurs =
+        steps.size() > review.account.windows.size() && 2 * std::ssize(steps) > review.account.units;
+    Finding finding{lit("The capture includes warming up"),
+                    Note("warm_up", msg("The device is idle for {0} while the runtime allocates memory and "
+                                        "loads libraries and kernels, as it does on first use.",
+                                        review.timeText(time))),
+                    lit("Run a few steps before the profiler starts, or select a later part. The other "
+                        "findings may look different then."),
+                    "gaps", time};
+    if (recurs)
+        finding = {
+            lit("The runtime stalls in most steps"),
+            Note("runtime_stalls",
+                 msg("The device is idle for {0} while the runtime allocates, frees or loads, in most steps.",
+                     review.timeText(time))),
+            advise({{true, lit("Keep shapes the same from step to step, and leave memory to spare.")},
+                    {review.job.isPyTorch && review.job.onGpu,
+                     lit("Do not call empty_cache(), and set "
+                         "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.")}}),
+            "gaps", time};
+    replay::HostScale stalls{IdVector<TypeId, bool>(trace.types.size()), 0};
+    for (const auto& [type, own] : rankedEntries(calls, std::identity())) {
+        stalls.types[type] = true;
+        if (finding.evidence.size() < 4)
+            finding.evidence.push_back({trace.types[type].name, review.meanText(static_cast<double>(own))});
+    }
+    finding.remedy = replay::Changes{.calls = {std::move(stalls)}};
+    review.report(std::move(finding));
+}
 
 void findIdleTime(Review& review) {
     if (!review.matters(idleLeft(review), kNotableIdle)) return;
@@ -164,8 +316,17 @@ void findIdleTime(Review& review) {
     const bool isDispatch = largest == Cause::OtherHostWork &&
                             count >= 50 * static_cast<double>(review.account.units) &&
                             idleOf(review, Cause::Launch) > idleOf(review, largest) / 4;
+    // Operators that keep the host busy for long, with nothing to launch, are work of its own.
+    Picoseconds inLongGaps = 0;
+    for (const ExplainedGap& each : review.gaps.longest)
+        inLongGaps += each.gap.range.duration() > 20 * kMillisecond
+                          ? each.times[static_cast<std::size_t>(Cause::Launch)]
+                          : 0;
+    const bool computes = largest == Cause::Launch &&
+                          inLongGaps > review.gaps.times[static_cast<std::size_t>(Cause::Launch)] / 2;
     review.idle = {};
-    reportIdle(review, isDispatch ? Cause::Launch : largest, time, std::move(evidence));
+    reportIdle(review, isDispatch ? Cause::Launch : (computes ? Cause::OtherHostWork : largest), time,
+               std::move(evidence));
 }
 
 void findTinyKernels(Review& review) {
@@ -189,6 +350,10 @@ void findTinyKernels(Review& review) {
         return;
     idleOf(review, Cause::AlreadyLaunched) -= pauses;
     review.taken[static_cast<std::size_t>(Part::Idle)] += static_cast<double>(pauses);
+    replay::Changes remedy = review.remedyOf(claims);
+    remedy.gaps =
+        1 - (static_cast<double>(pauses) /
+             static_cast<double>(std::max<Picoseconds>(1, pauses + idleOf(review, Cause::AlreadyLaunched))));
     const std::string runs = formatCount(executions / review.account.units);
     review.report(
         {lit("Many tiny kernels"),
@@ -197,7 +362,11 @@ void findTinyKernels(Review& review) {
                                "up to {2} more.",
                                runs, review.timeText(time), review.meanText(static_cast<double>(pauses)))
                          : msg("{0} runs of ops under 10 µs take {1}.", runs, review.timeText(time))),
-         review.pick(kFewerLaunches), "kernels", static_cast<double>(pauses)},
+         fewerKernels(review.job),
+         "kernels",
+         static_cast<double>(pauses),
+         {},
+         std::move(remedy)},
         claims, [&](const Op&, const OpShare& share) {
             return msg("{0} runs", formatCount(share.total.count / review.account.units));
         });
@@ -270,6 +439,11 @@ void findUnsteadySteps(Review& review) {
                  msg("{0}, {1} times the median of {2}", formatTime(time), fmt::format("{:.1f}", times),
                      review.query.trace.deviceLabel(static_cast<DeviceId>(step.id))),
                  step});
+    }
+    // What makes one step longer than the others is on its path.
+    if (finding.gain) {
+        const auto win = static_cast<double>(account.mean(unclaimed));
+        finding.win = Win{win, win, win};
     }
     if (!finding.gain)
         finding.evidence.push_back({lit("No gain of its own"), lit("the other findings count this time")});

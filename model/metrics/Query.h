@@ -51,6 +51,7 @@ struct ViewOptions {
     bool atRoof = false;
     bool noLaunchOverhead = false;
     bool noStraggler = false;
+    bool noSyncs = false;
     bool fastLinks = false;
 
     // What a view of one thing is about. Empty leaves the choice to the view.

@@ -136,7 +136,10 @@ Message WholeSteps::describeDevices() const {
 }
 
 Message WholeSteps::describeSteps() const {
-    const auto most = std::ssize(*std::ranges::max_element(steps, {}, &std::vector<Step>::size));
+    return describeSteps(std::ssize(*std::ranges::max_element(steps, {}, &std::vector<Step>::size)));
+}
+
+Message WholeSteps::describeSteps(std::int64_t most) const {
     return most == 1 ? msg("1 step on {0}", describeDevices())
                      : msg("{0} steps on {1}", formatCount(most), describeDevices());
 }

@@ -22,6 +22,7 @@ struct WholeSteps {
     Message describeDevices() const;
     /// "5 steps on 2 devices". There must be some.
     Message describeSteps() const;
+    Message describeSteps(std::int64_t most) const;
     /// That, or what stands for steps.
     Message describe() const;
 

@@ -97,34 +97,35 @@ Table criticalPathTable(const Query& query) {
     table.notes = steps.notes;
     replay::noteLimits(query, *graph, table.notes);
     if (graph->spans.empty()) return table;
-    const replay::Changes none;
-    replay::Replay measured(all, *graph, none);
-    const replay::PathTimes times(all, measured, query.options.ownCode);
+    const replay::Question question(all);
+    table.notes.insert(table.notes.end(), question.notes.begin(), question.notes.end());
+    replay::Replay played(all, *graph, question.changes);
+    const replay::PathTimes times(all, played, query.options.ownCode);
+    const std::int64_t units = replay::unitsOf(graph->spans);
     // Each row is rounded so that their sum is the mean step's.
     Picoseconds sum = 0;
     std::map<std::string_view, Picoseconds> byKind;
-    for (PathRow& row : rowsOfPath(query, times, measured.lengths().functions())) {
+    for (PathRow& row : rowsOfPath(query, times, played.lengths().functions())) {
         const Picoseconds before = std::exchange(sum, sum + row.time);
-        table.rows.push_back({cellsOf(std::move(row.name), (sum / steps.units) - (before / steps.units),
+        table.rows.push_back({cellsOf(std::move(row.name), (sum / units) - (before / units),
                                       percentCell(row.time, times.total), textCell(row.kind),
-                                      textCell(row.scope), row.host ? Cell(*row.host / steps.units) : Cell()),
+                                      textCell(row.scope), row.host ? Cell(*row.host / units) : Cell()),
                               std::move(row.subject)});
     }
     for (const OpId op : query.trace.ops.ids())
         byKind[query.trace.ops[op].kind == Kind::Communication ? "communication" : "device"] += times.ops[op];
     for (const replay::HostTime& each : times.host) byKind[kHostKind] += each.time;
     const Picoseconds waits = times.total - byKind["device"] - byKind["communication"] - byKind[kHostKind];
-    table.figures = {
-        {"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
-         times.total / steps.units, lit("Per device, with its wait for the next")},
-        {"device_ps", lit("Device"), Unit::Time, byKind["device"] / steps.units,
-         lit("Ops other than communication")},
-        {"communication_ps", lit("Communication"), Unit::Time, byKind["communication"] / steps.units},
-        {"host_ps", lit("Host"), Unit::Time, byKind[kHostKind] / steps.units},
-        {"wait_ps", lit("Waits"), Unit::Time, waits / steps.units},
-        {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time,
-         times.inferred / steps.units, lit("The part of the path that only timing leads to")},
-        {"basis", lit("Means of"), Unit::Text, steps.describe()}};
+    table.figures = {{"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
+                      times.total / units, lit("Per device, with its wait for the next")},
+                     {"device_ps", lit("Device"), Unit::Time, byKind["device"] / units,
+                      lit("Ops other than communication")},
+                     {"communication_ps", lit("Communication"), Unit::Time, byKind["communication"] / units},
+                     {"host_ps", lit("Host"), Unit::Time, byKind[kHostKind] / units},
+                     {"wait_ps", lit("Waits"), Unit::Time, waits / units},
+                     {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time,
+                      times.inferred / units, lit("The part of the path that only timing leads to")},
+                     {"basis", lit("Means of"), Unit::Text, replay::describe(graph->spans, steps)}};
     return table;
 }
 

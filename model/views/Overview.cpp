@@ -154,8 +154,9 @@ void addFindingRows(const Query& query, Table& table) {
     const Findings found = findingsOf(query);
     for (const Finding& each : found.all)
         table.rows.push_back(
-            {{textCell(kFindingsSection), textCell(each.title), textCell(each.message.code), Cell(), Cell(),
-              each.gain ? Cell(found.mean(*each.gain)) : Cell(),
+            {{textCell(kFindingsSection), textCell(each.title), textCell(each.message.code),
+              each.win ? Cell(msg("would win {0}", formatQuantity(each.win->expected, Unit::Time))) : Cell(),
+              Cell(), each.gain ? Cell(found.mean(*each.gain)) : Cell(),
               each.gain ? percentCell(*each.gain, static_cast<double>(found.time)) : Cell()}});
 }
 

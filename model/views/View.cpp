@@ -87,7 +87,9 @@ constexpr std::array kWhatIfToggles{
            lit("Launching takes no time, as with CUDA graphs"),
            &ViewOptions::noLaunchOverhead},
     Toggle{"--no-straggler", {}, lit("No rank is slower than the middle one"), &ViewOptions::noStraggler},
+    Toggle{"--no-syncs", {}, lit("The host never waits for a result"), &ViewOptions::noSyncs},
     Toggle{"--fast-links", {}, lit("Links are twice as fast"), &ViewOptions::fastLinks},
+    Toggle{"--path", {}, lit("List the predicted critical path instead"), &ViewOptions::withPath},
     Toggle{"--timeline", {}, lit("List the median step's two timelines instead"), &ViewOptions::overTime}};
 
 /// `with` has what the view offers and needs, if anything.

@@ -115,7 +115,7 @@ Table executionsTable(const Query& query);
 /// A row per host function, or per place in the tree of calls or of callers.
 Table hostTable(const Query& query);
 
-/// What a step waits for, longest first.
+/// What a step waits for, longest first, after any changes that the options have.
 Table criticalPathTable(const Query& query);
 
 /// A row per step and device, measured and predicted; with `overTime`, the boxes of the median step's two

@@ -7,17 +7,21 @@
 namespace ridgeline {
 namespace {
 
-std::vector<Picoseconds> measuredLengths(const replay::Graph& graph) {
-    std::vector<Picoseconds> lengths(graph.spans.size());
-    std::ranges::transform(graph.spans, lengths.begin(),
-                           [](const replay::Span& span) { return span.range.duration(); });
-    return lengths;
+template <typename LengthOf>
+Picoseconds medianOver(const replay::Graph& graph, const LengthOf& lengthOf) {
+    std::vector<Picoseconds> lengths;
+    for (std::size_t span = 0; span < graph.spans.size(); ++span) {
+        if (graph.spans[span].counts) lengths.push_back(lengthOf(span));
+    }
+    return *medianOf(std::move(lengths));
 }
 
 void addForecastFigures(const replay::Graph& graph, const replay::Forecast& forecast, Table& table) {
-    const Picoseconds step = *medianOf(measuredLengths(graph));
-    const Picoseconds predicted = *medianOf(forecast.lengths);
-    const Picoseconds otherwise = *medianOf(forecast.otherwise);
+    const Picoseconds step =
+        medianOver(graph, [&](std::size_t span) { return graph.spans[span].range.duration(); });
+    const Picoseconds predicted = medianOver(graph, [&](std::size_t span) { return forecast.lengths[span]; });
+    const Picoseconds otherwise =
+        medianOver(graph, [&](std::size_t span) { return forecast.otherwise[span]; });
     const bool isRange = std::abs(otherwise - predicted) > step / 200;
     const Picoseconds least = isRange ? std::min(predicted, otherwise) : predicted;
     const Picoseconds most = isRange ? std::max(predicted, otherwise) : predicted;
@@ -45,6 +49,7 @@ Table boxesTable(const Query& query, const replay::Graph& graph, const replay::C
                             {"lane_id", lit("Lane"), Unit::Exact, {}, Column::Shown::Never}}};
     std::vector<std::size_t> order(graph.spans.size());
     std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t span) { return !graph.spans[span].counts; });
     std::ranges::stable_sort(order, {}, [&](std::size_t span) { return graph.spans[span].range.duration(); });
     const std::size_t middle = order[order.size() / 2];
     for (const replay::Box& box : replay::boxesOf(query, graph, changes, middle)) {
@@ -68,6 +73,7 @@ Table boxesTable(const Query& query, const replay::Graph& graph, const replay::C
 }  // namespace
 
 Table whatIfTable(const Query& query) {
+    if (query.options.withPath) return criticalPathTable(query);
     const Trace& trace = query.trace;
     Table table{.columns = {{"step", lit("Step"), Unit::Exact},
                             hostColumn(trace),
@@ -75,7 +81,9 @@ Table whatIfTable(const Query& query) {
                             {"step_ps", lit("Measured"), Unit::Time, lit("With its wait for the next")},
                             {"predicted_step_ps", lit("Predicted"), Unit::Time},
                             {"change_ps", lit("Change"), Unit::TimeChange},
-                            {"change_pct", lit("Relative"), Unit::PercentChange}}};
+                            {"change_pct", lit("Relative"), Unit::PercentChange},
+                            {"left_out", lit("Left out"), Unit::Text,
+                             lit("Of the medians: no step follows it, so its true end is unknown")}}};
     const Query all = query.unfiltered();
     const WholeSteps steps(all);
     const std::shared_ptr<const replay::Graph> graph = replay::graphOf(all, replay::spansOf(trace, steps));
@@ -98,7 +106,7 @@ Table whatIfTable(const Query& query) {
         const Picoseconds change = forecast.lengths[index] - span.range.duration();
         return {cellsOf(numberCell(span.step), textCell(trace.hosts[device.host].name), textCell(device.name),
                         span.range.duration(), forecast.lengths[index], change,
-                        percentCell(change, span.range.duration())),
+                        percentCell(change, span.range.duration()), !span.counts),
                 span.step ? Subject{Subject::Type::Step, static_cast<std::uint32_t>(span.device),
                                     std::to_string(*span.step)}
                           : Subject()};
@@ -106,7 +114,7 @@ Table whatIfTable(const Query& query) {
     addForecastFigures(*graph, forecast, table);
     table.figures.insert(table.figures.begin(),
                          {"changes", lit("What if"), Unit::Text, proseCell(joined(question.parts))});
-    table.figures.push_back({"basis", lit("Medians of"), Unit::Text, steps.describe()});
+    table.figures.push_back({"basis", lit("Medians of"), Unit::Text, replay::describe(graph->spans, steps)});
     return table;
 }
 

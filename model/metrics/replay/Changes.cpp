@@ -76,12 +76,28 @@ bool scaleMatching(const Trace& trace, const OpFilter& filter, double factor, Ch
     return std::find(matching.begin(), matching.end(), true) != matching.end();
 }
 
+/// "mlp" for every layer's.
+bool scaleInnerScope(const Trace& trace, std::string_view name, double factor, Changes& changes) {
+    bool isFound = false;
+    changes.scaleOps(trace, [&](OpId op) {
+        const std::string_view scope = trace.ops[op].scope;
+        const bool isUnder = std::ranges::any_of(splitScope(scope), [&](std::string_view part) {
+            return isUnderScope(scope.substr(static_cast<std::size_t>(part.data() - scope.data())), name);
+        });
+        isFound |= isUnder;
+        return isUnder ? factor : 1;
+    });
+    return isFound;
+}
+
 /// Whether the capture has any of it.
 bool addScale(const Trace& trace, std::string_view what, const std::string& name, double factor,
               Changes& changes) {
     if (what == "host") return scaleCalls(trace, name, factor, changes);
     if (what == "op") return scaleNamedOps(trace, name, factor, changes);
-    if (what == "scope") return scaleMatching(trace, {.scope = name}, factor, changes);
+    if (what == "scope")
+        return scaleMatching(trace, {.scope = name}, factor, changes) ||
+               scaleInnerScope(trace, name, factor, changes);
     if (what == "category") return scaleMatching(trace, {.category = name}, factor, changes);
     if (what == "source") return scaleMatching(trace, {.source = name}, factor, changes);
     if (what == "module") return scaleMatching(trace, {.module = name}, factor, changes);
@@ -213,6 +229,8 @@ Question::Question(const Query& query) {
         changes.launching = 0;
         parts.emplace_back(lit("no launch overhead"));
     }
+    changes.skipsSyncs = asked.noSyncs;
+    if (asked.noSyncs) parts.emplace_back(lit("no waiting for results"));
     changes.evensOutRanks = asked.noStraggler;
     if (asked.noStraggler) parts.emplace_back(lit("no straggler"));
 }

@@ -32,14 +32,13 @@ void walkPath(const Query& query, const Replay& replay, std::size_t span, const 
 }
 
 Delay delayOf(const Link& link) {
-    constexpr Picoseconds kUnexplained = kMillisecond;
     switch (link.reason) {
         case Reason::Order: return link.lag > kUnexplained / 10 ? Delay::Unknown : Delay::BetweenOps;
         case Reason::Launch: return link.lag > kUnexplained ? Delay::Unknown : Delay::Launch;
         case Reason::Sync:
         case Reason::Handover: return Delay::Waking;
         case Reason::Absent: return Delay::AbsentDevices;
-        default: return Delay::Stream;
+        default: return link.lag > kUnexplained ? Delay::Unknown : Delay::Stream;
     }
 }
 
@@ -121,13 +120,38 @@ std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps) {
     std::vector<Span> spans;
     for (std::size_t index = 0; index < steps.steps.size(); ++index) {
         const Device& device = trace.devices[steps.windows[index].device];
-        for (const Step& step : steps.steps[index]) {
+        const std::size_t first = spans.size();
+        const auto add = [&](const Step& step, bool counts) {
             const Step* next = device.stepAfter(step);
             spans.push_back({steps.windows[index].device, step.range, step.number,
-                             next != nullptr && next->range.start <= step.range.end});
+                             next != nullptr && next->range.start <= step.range.end, counts});
+        };
+        for (const Step& step : steps.steps[index]) add(step, true);
+        const std::span<Span> own = std::span(spans).subspan(first);
+        const auto followed = std::ranges::count_if(own, &Span::isFollowed);
+        // A server's steps differ too much for others to stand for one.
+        if (followed >= 2 && !steps.steps[index].back().batch.stage)
+            own.back().counts = own.back().isFollowed;
+        for (const Step& step : steps.leftOut[index]) {
+            if (!step.isPartial) add(step, false);
         }
     }
     return spans;
+}
+
+std::int64_t unitsOf(std::span<const Span> spans) {
+    std::int64_t units = 0;
+    for (const Span& span : spans)
+        units +=
+            span.counts && (span.step || &span == spans.data() || (&span)[-1].device != span.device) ? 1 : 0;
+    return units;
+}
+
+Message describe(std::span<const Span> spans, const WholeSteps& steps) {
+    if (steps.steps.empty()) return steps.describe();
+    std::map<DeviceId, std::int64_t> counts;
+    for (const Span& span : spans) counts[span.device] += span.counts ? 1 : 0;
+    return steps.describeSteps(std::ranges::max(counts | std::views::values));
 }
 
 std::string_view delayTitle(Delay delay) {
@@ -136,7 +160,8 @@ std::string_view delayTitle(Delay delay) {
                                                        lit("Signals between streams"),
                                                        lit("Threads waking"),
                                                        lit("Waiting for devices that the capture lacks"),
-                                                       lit("Idle for an unknown cause")};
+                                                       lit("Idle for an unknown cause"),
+                                                       lit("Waiting for what was not yet recorded")};
     return kTitles.at(static_cast<std::size_t>(delay));
 }
 
@@ -145,6 +170,7 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
     const Graph& graph = replay.graph();
     HostTimes hostTimes(query, replay, ownCode, host);
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
+        if (!graph.spans[span].counts) continue;
         bool isInferred = false;
         std::optional<OpId> launched;
         walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
@@ -154,7 +180,7 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
             total += time.duration();
             inferred += isInferred ? time.duration() : 0;
             if (id == kNone || link != nullptr) {
-                delays.at(static_cast<std::size_t>(id == kNone ? Delay::Unknown : delayOf(*link))) +=
+                delays.at(static_cast<std::size_t>(id == kNone ? Delay::Unrecorded : delayOf(*link))) +=
                     time.duration();
             } else if (const Node& node = graph.nodes[id]; node.role == Role::Stretch) {
                 if (node.event.index != kNone) launched = opAt(query.trace, graph.nodes[node.event.index]);

@@ -10,9 +10,14 @@ namespace ridgeline::replay {
 std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps);
 std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows);
 
+/// What a mean divides by: the steps that count or, without steps, the devices.
+std::int64_t unitsOf(std::span<const Span> spans);
+/// "5 steps on 2 devices".
+Message describe(std::span<const Span> spans, const WholeSteps& steps);
+
 /// Time on the path between two nodes.
-enum class Delay : std::uint8_t { BetweenOps, Launch, Stream, Waking, AbsentDevices, Unknown };
-inline constexpr std::size_t kDelays = 6;
+enum class Delay : std::uint8_t { BetweenOps, Launch, Stream, Waking, AbsentDevices, Unknown, Unrecorded };
+inline constexpr std::size_t kDelays = 7;
 std::string_view delayTitle(Delay delay);
 
 /// A host function's time on the path.
@@ -23,7 +28,7 @@ struct HostTime {
     Picoseconds longestTime = 0;
 };
 
-/// What the paths through all of a graph's spans consist of, summed over them.
+/// What the paths through a graph's spans that count consist of, summed over them.
 struct PathTimes {
     /// With `ownCode`, a host's time goes to the innermost function of the user's, where there is one.
     PathTimes(const Query& query, Replay& replay, bool ownCode = false);

@@ -5,6 +5,7 @@
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/metrics/Budget.h"
+#include "model/ml/Family.h"
 
 namespace ridgeline::replay {
 namespace {
@@ -25,38 +26,46 @@ bool lacksEvents(const Trace& trace, const Graph& graph) {
 struct Holder {
     Message title;
     Picoseconds time = 0;
-    std::map<std::string_view, Picoseconds> parts;
+    std::map<std::string, Picoseconds> parts;
 
-    void add(std::string_view name, Picoseconds own) {
+    void add(const std::string& name, Picoseconds own) {
         time += own;
-        if (own > 0) parts[name] += own;
+        parts[name] += own;
     }
 };
 
-Message bottleneckOf(const Query& query, Replay& replay) {
+void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
     const PathTimes times(query, replay, true);
     std::vector<Holder> holders{{lit("compute")},
                                 {lit("communication")},
                                 {lit("data movement")},
                                 {lit("other ops")},
-                                {lit("the host")}};
-    for (const OpId id : query.trace.ops.ids())
-        holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(query.trace.ops[id].name,
-                                                                        times.ops[id]);
+                                {lit("the host")},
+                                {lit("pauses between ops")},
+                                {lit("devices that the capture lacks")},
+                                {lit("something that the capture does not show")}};
+    Holder& host = holders[kKinds.size()];
+    for (const OpId id : query.trace.ops.ids()) {
+        if (times.ops[id] > 0)
+            holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(
+                familyOf(query.trace.ops[id].name), times.ops[id]);
+    }
     for (const HostTime& each : times.host)
-        holders.back().add(replay.lengths().functions()[each.function].name, each.time);
+        host.add(replay.lengths().functions()[each.function].name, each.time);
+    for (std::size_t delay = 0; delay < kDelays; ++delay) {
+        constexpr auto kAbsent = static_cast<std::size_t>(Delay::AbsentDevices);
+        holders[kKinds.size() + 2 + std::clamp(delay, kAbsent - 1, kAbsent + 1) - kAbsent].time +=
+            times.delays.at(delay);
+    }
     const Holder& top = *std::ranges::max_element(holders, {}, &Holder::time);
-    const auto* delay = std::ranges::max_element(times.delays);
-    if (*delay > top.time)
-        return msg("{0}, for {1} of the step",
-                   Message::term(delayTitle(static_cast<Delay>(delay - times.delays.begin()))),
-                   formatShare(*delay, times.total));
-    if (top.time == 0) return {};
+    forecast.isHostBound = &top == &host;
+    if (top.time == 0) return;
+    forecast.bottleneck = msg("{0}, with {1} of the step", top.title, formatShare(top.time, times.total));
+    if (top.parts.empty()) return;
     const auto& [name, time] =
         *std::ranges::max_element(top.parts, {}, [](const auto& part) { return part.second; });
-    return msg("{0}, for {1} of the step; {2} has {3}", top.title, formatShare(top.time, times.total),
-               elideMiddle(&top == &holders.back() ? std::string(name) : shortKernelName(name), 48),
-               formatShare(time, times.total));
+    forecast.bottleneck = msg("{0} ({1} in {2})", forecast.bottleneck, formatShare(time, times.total),
+                              elideMiddle(&top == &host ? name : shortKernelName(name), 64));
 }
 
 void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool isPredicted,
@@ -112,7 +121,7 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
 Forecast::Forecast(const Query& query, const Graph& graph, const Changes& changes) {
     Replay replay(query, graph, changes);
     otherwise = lengths = lengthsIn(replay);
-    bottleneck = bottleneckOf(query, replay);
+    findBottleneck(query, replay, *this);
     if (lacksEvents(query.trace, graph)) {
         std::ranges::transform(graph.spans, otherwise.begin(),
                                [](const Span& span) { return span.range.duration(); });

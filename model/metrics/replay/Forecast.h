@@ -13,6 +13,7 @@ struct Forecast {
     std::vector<Picoseconds> otherwise;
     Message doubt;       ///< what the two differ by: "inferred waits"
     Message bottleneck;  ///< what most of the path is afterwards
+    bool isHostBound = false;
 };
 
 /// What the capture lacks for a replay, and why there is nothing to replay if there is not.

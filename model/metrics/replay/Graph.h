@@ -15,6 +15,9 @@ inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max()
 /// No predicted time goes past this, so that sums cannot overflow.
 inline constexpr Picoseconds kLatest = std::numeric_limits<Picoseconds>::max() / 4;
 
+/// No launch or signal takes this long.
+inline constexpr Picoseconds kUnexplained = kMillisecond;
+
 enum class Role : std::uint8_t {
     Op,
     Transfer,  ///< what is left of a communication op once all its devices have begun
@@ -58,6 +61,10 @@ struct Span {
     TimeRange range;
     std::optional<std::int64_t> step;
     bool isFollowed = false;  ///< it lasts until the device's next op begins
+
+    /// A last step is no period: it may lack a wait, or hold work that the next would hide. Beside others it
+    /// is in no mean.
+    bool counts = true;
 
     bool operator==(const Span&) const = default;
 };

@@ -13,7 +13,9 @@ constexpr std::uint32_t kCompiling = 4;
 constexpr std::uint32_t kUnavoidable = 8;  // by a graph
 constexpr std::uint32_t kFirstCall = 16;
 constexpr std::uint32_t kKnown = 1U << 31;
-/// In a Share's name.
+// A Share's names. Single ops vary too much from one device to the next to be evened out each.
+constexpr std::uint32_t kNoWork = 0;
+constexpr std::uint32_t kWork = 1;
 constexpr std::uint32_t kOfHost = 1U << 31;
 
 std::int64_t stepBegunBy(const Device& device, Picoseconds time) {
@@ -73,6 +75,8 @@ double Lengths::factorOfCalls(Marks marks) const {
 std::span<const Lengths::Part> Lengths::partsOf(NodeId stretch) {
     // More than this between two launches is other work than dispatching the next.
     constexpr Picoseconds kDispatch = kMillisecond;
+    // One call that takes this long loads or allocates something.
+    constexpr Picoseconds kStall = 5 * kMillisecond;
     constexpr Marks kNamedWork = kLaunching | kReadingInput | kCompiling | kUnavoidable;
     const Node& node = graph_.nodes[stretch];
     const LaneId lane = node.event.lane;
@@ -90,7 +94,8 @@ std::span<const Lengths::Part> Lengths::partsOf(NodeId stretch) {
         const Marks work = marks & kNamedWork;
         part.factor *= factorOfCalls(marks) * ((marks & kReadingInput) != 0 ? changes_.input : 1) *
                        ((marks & kCompiling) != 0 ? changes_.compilation : 1);
-        if (work == kLaunching || (work == 0 && other <= kDispatch)) part.factor *= changes_.launching;
+        if (work == kLaunching ? part.range.duration() <= kStall : work == 0 && other <= kDispatch)
+            part.factor *= changes_.launching;
         if (work == 0) part.factor *= changes_.otherHostWork;
         if (const auto evened = evened_.empty() ? evened_.end() : evened_.find(shareOf(lane, part));
             evened != evened_.end())
@@ -146,8 +151,10 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
 Lengths::Share Lengths::shareOfOp(const Node& node) {
     const Lane& lane = trace_.lanes[node.event.lane];
     const DeviceId device = *trace_.groups[lane.group].device;
+    const bool works =
+        trace_.ops[*trace_.types[lane.events.type(node.event.index)].op].kind != Kind::Communication;
     return {stepBegunBy(trace_.devices[device], node.range.start), static_cast<std::uint32_t>(device),
-            opNames_[*trace_.types[lane.events.type(node.event.index)].op]};
+            works ? kWork : kNoWork};
 }
 
 Lengths::Share Lengths::shareOf(LaneId thread, const Part& part) {
@@ -159,18 +166,14 @@ Lengths::Share Lengths::shareOf(LaneId thread, const Part& part) {
             static_cast<std::uint32_t>(host), kOfHost | static_cast<std::uint32_t>(function)};
 }
 
-/// In each step, an op or a host's function that takes clearly longer on one rank than on the middle one
-/// takes that one's time.
+/// In each step, a device's work or a host's function that takes clearly longer on one rank than on the
+/// middle one takes that one's time.
 void Lengths::evenOutRanks() {
     constexpr double kClearly = 1.05;
     for (const DeviceId device : trace_.devices.ids()) {
         std::optional<DeviceId>& first = firstDevices_[trace_.devices[device].host];
         if (!first || trace_.devices[*first].steps.empty()) first = device;
     }
-    absl::flat_hash_map<std::string_view, std::uint32_t> names;
-    for (const Op& op : trace_.ops)
-        opNames_.add(
-            op.kind == Kind::Communication ? 0 : names.try_emplace(op.name, names.size() + 1).first->second);
     absl::flat_hash_map<Share, Picoseconds> times;
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
         query_.task.poll(id);
@@ -187,7 +190,7 @@ void Lengths::evenOutRanks() {
         if ((name & kOfHost) != 0) hosts[step].insert(rank);
     }
     for (auto& [key, all] : ofRanks) {
-        // Stages of a pipeline have different ops, but what only one host does is its own delay.
+        // What only one host does is its own delay.
         if ((key.second & kOfHost) != 0) all.resize(hosts[key.first].size());
         std::ranges::sort(all);
     }
@@ -195,7 +198,7 @@ void Lengths::evenOutRanks() {
         const auto [step, rank, name] = share;
         const std::vector<Picoseconds>& all = ofRanks[{step, name}];
         const auto usual = static_cast<double>(all[(all.size() - 1) / 2]);
-        if (name != 0 && static_cast<double>(time) > kClearly * usual)
+        if (name != kNoWork && static_cast<double>(time) > kClearly * usual)
             evened_[share] = usual / static_cast<double>(time);
     }
 }

@@ -31,7 +31,7 @@ public:
 private:
     /// What an event and its callers are: a bit for each kind of work, and for each of Changes::calls.
     using Marks = std::uint32_t;
-    /// A step's number, a device or host, and the name of an op or function.
+    /// A step's number, a device or host, and a name for its work or a function.
     using Share = std::tuple<std::int64_t, std::uint32_t, std::uint32_t>;
 
     Marks marksOf(TypeId type);
@@ -54,7 +54,7 @@ private:
     IdVector<TypeId, std::optional<Marks>> typeMarks_;
     IdVector<LaneId, std::vector<Marks>> eventMarks_;
     IdVector<HostId, std::optional<DeviceId>> firstDevices_;
-    IdVector<OpId, std::uint32_t> opNames_;
+
     absl::flat_hash_map<Share, double> evened_;
 };
 

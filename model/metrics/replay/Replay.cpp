@@ -1,6 +1,19 @@
 #include "model/metrics/replay/Replay.h"
 
 namespace ridgeline::replay {
+namespace {
+
+bool isPause(const Link& link, const Node& node) {
+    return node.role != Role::Stretch &&
+           (link.reason == Reason::Order || link.reason == Reason::Stream || link.reason == Reason::Launch);
+}
+
+/// Work that is launched and does not begin for this long most likely waits for another rank.
+bool isUnexplained(const Link& link, const Node& node) {
+    return link.lag > kUnexplained && isPause(link, node);
+}
+
+}  // namespace
 
 Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts)
     : graph_(graph),
@@ -38,9 +51,10 @@ std::optional<Picoseconds> Replay::allowedBy(const Link& link, const Node& node)
     if ((link.reason == Reason::Sync && changes_.skipsSyncs) ||
         (link.reason == Reason::Pair && changes_.skipsPairs))
         return std::nullopt;
-    Picoseconds lag = link.reason == Reason::Absent && changes_.evensOutRanks ? 0 : link.lag;
-    if (changes_.gaps != 1 && node.role != Role::Stretch && lag > 0 &&
-        (link.reason == Reason::Order || link.reason == Reason::Stream || link.reason == Reason::Launch))
+    Picoseconds lag = link.lag;
+    if (changes_.evensOutRanks && (link.reason == Reason::Absent || (!doubts_ && isUnexplained(link, node))))
+        lag = 0;
+    if (changes_.gaps != 1 && lag > 0 && isPause(link, node))
         lag = static_cast<Picoseconds>(static_cast<double>(lag) * changes_.gaps);
     return ranges_[link.from].end + lag;
 }
@@ -54,6 +68,7 @@ void Replay::place(NodeId id) {
     graph_.forEachLink(id, [&](const Link& link) {
         const std::optional<Picoseconds> allowed = allowedBy(link, node);
         start = std::max(start, allowed);
+        restsOnInference_ |= changes_.evensOutRanks && isUnexplained(link, node);
         if (link.isInferred) return;
         sure = std::max(sure, allowed);
         measured = std::max(measured, graph_.nodes[link.from].range.end + link.lag);

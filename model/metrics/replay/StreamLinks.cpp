@@ -121,25 +121,33 @@ private:
             std::max(node > lane.first ? draft_.rangeOf(node - 1).end + own.usualGap : kLongAgo,
                      launched + own.usualLatency);
         if (start - ready <= kJitter) return std::nullopt;
-        std::optional<NodeId> latest;
-        const auto lookAt = [&](DeviceId other) {
-            for (const OpLane& each : draft_.devices[other].lanes) {
-                const std::optional<NodeId> last =
-                    &each == &lane ? std::nullopt
-                                   : draft_.lastEnded(each, start + (kMicrosecond / 2),
-                                                      launched == kLongAgo ? -kLongAgo : launched + 1);
-                if (last && draft_.rangeOf(*last).start < start &&
-                    draft_.rangeOf(*last).end > (latest ? draft_.rangeOf(*latest).end : ready))
-                    latest = last;
+        // After a long wait, an end that is recorded a little too late is still no coincidence.
+        const Picoseconds until = start + std::clamp((start - ready) / 20, kMicrosecond / 2, 10 * kNear);
+        std::optional<NodeId> nearest;
+        Picoseconds least = std::max(kNear, (start - ready) / 4);
+        const auto offer = [&](const OpLane& other, NodeId place) {
+            const TimeRange range = draft_.rangeOf(other.ending(place));
+            if (range.start >= start || range.end <= ready || range.end > until ||
+                std::abs(start - range.end) > least)
+                return;
+            std::tie(nearest, least) = std::pair(other.ending(place), std::abs(start - range.end));
+        };
+        const auto lookAt = [&](DeviceId id) {
+            for (const OpLane& other : draft_.devices[id].lanes) {
+                if (&other == &lane) continue;
+                const NodeId ended =
+                    draft_.endedBy(other, start, launched == kLongAgo ? -kLongAgo : launched + 1);
+                if (ended > 0) offer(other, ended - 1);
+                if (other.first + ended < other.last &&
+                    (launched == kLongAgo || draft_.launchedAt[other.ending(ended)] <= launched))
+                    offer(other, ended);
             }
         };
         lookAt(device);
         // One process may copy between its GPUs.
-        if (!latest && start - ready > 3 * kNear && launched != kLongAgo)
+        if (!nearest && start - ready > 3 * kNear && launched != kLongAgo)
             std::ranges::for_each(devices_, lookAt);
-        return latest && start - draft_.rangeOf(*latest).end <= std::max(kNear, (start - ready) / 4)
-                   ? latest
-                   : std::nullopt;
+        return nearest;
     }
 
     Draft& draft_;

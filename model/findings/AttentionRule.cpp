@@ -1,0 +1,94 @@
+#include "model/base/Text.h"
+#include "model/findings/Review.h"
+
+namespace ridgeline::findings {
+namespace {
+
+enum class InAttention : std::uint8_t { No, Matmul, Softmax, Between };
+
+/// Scores have a batch or heads besides queries and keys, and a loss takes their logarithm.
+bool normalisesScores(const Op& op) {
+    const auto names = [&](std::string_view word) {
+        return containsIgnoringCase(op.name, word) || containsIgnoringCase(op.nameStack, word);
+    };
+    const std::optional<std::string_view> sizes = between(op.shape, "[", "]");
+    return (op.operation == Operation::Softmax || (op.program && names("softmax"))) &&
+           !names("log_softmax") && !names("logsoftmax") && !names("cross_entropy") &&
+           (op.program || !sizes || std::ranges::count(*sizes, ',') >= 2);
+}
+
+InAttention placeInAttention(const Op& op) {
+    using enum Operation;
+    // A TPU runs its matmuls as convolutions.
+    if (op.operation == Matmul || (op.operation == Convolution && op.program)) return InAttention::Matmul;
+    if (!belongsOnRoofline(op)) return InAttention::No;
+    if (normalisesScores(op)) return InAttention::Softmax;
+    constexpr std::array kBetween{Unknown, Elementwise, Reduction, Copy, Fill};
+    return std::ranges::count(kBetween, op.operation) > 0 ? InAttention::Between : InAttention::No;
+}
+
+/// Adds the time of the ops between two matmuls, where they are few and one is a softmax.
+void scanForAttention(const Query& query, const Events& events, TimeRange range,
+                      const IdVector<OpId, InAttention>& places, IdVector<OpId, double>& times) {
+    constexpr std::size_t kMostBetween = 12;
+    std::vector<std::pair<OpId, Picoseconds>> between;
+    bool isOpen = false;
+    bool hasSoftmax = false;
+    for (auto [index, last] = events.candidates(range); index < last; ++index) {
+        query.task.poll(index);
+        const std::optional<OpId> op = query.trace.types[events.type(index)].op;
+        if (!op || !range.contains(events.start(index))) continue;
+        if (places[*op] == InAttention::Matmul) {
+            for (const auto& [each, time] : between)
+                times[each] += isOpen && hasSoftmax ? static_cast<double>(time) : 0;
+            between.clear();
+            std::tie(isOpen, hasSoftmax) = std::pair(true, false);
+        } else if (isOpen) {
+            isOpen = places[*op] != InAttention::No && between.size() < kMostBetween;
+            hasSoftmax |= places[*op] == InAttention::Softmax;
+            between.emplace_back(*op, events.duration(index));
+        }
+    }
+}
+
+}  // namespace
+
+void findUnfusedAttention(Review& review) {
+    const Trace& trace = review.query.trace;
+    const JobFacts& job = review.job;
+    // XLA has no fused attention for a CPU.
+    if (job.onCpu && !job.isPyTorch) return;
+    IdVector<OpId, InAttention> places;
+    for (const Op& op : trace.ops) places.add(placeInAttention(op));
+    if (std::ranges::count(places, InAttention::Softmax) == 0) return;
+    IdVector<OpId, double> times(trace.ops.size());
+    for (const DeviceWindow& window : review.account.windows) {
+        for (const LaneId lane : trace.devices[window.device].opLanes) {
+            for (const TimeRange range : window.ranges)
+                scanForAttention(review.query, trace.lanes[lane].events, range, places, times);
+        }
+    }
+    const Claims claims = review.claim([&](const Op&, const OpShare& share) {
+        return times[share.total.op] * share.own / std::max(1.0, static_cast<double>(share.total.self));
+    });
+    if (!review.matters(claims)) return;
+    review.report(
+        {lit("Attention is not fused"),
+         Note("unfused_attention",
+              msg("Attention runs as a matmul, a softmax and a matmul, with its scores in memory between "
+                  "them. The ops that a fused kernel would not need take {0}.",
+                  review.timeText(claims))),
+         advise(
+             {{job.isPyTorch && !job.onNpu,
+               lit("Call torch.nn.functional.scaled_dot_product_attention, and check that the mask and type "
+                   "let it choose a fused kernel.")},
+              {job.onNpu, lit("Call torch_npu.npu_fusion_attention.")},
+              {job.isJax && job.onGpu,
+               lit("Call jax.nn.dot_product_attention with a fused implementation, or use a Pallas kernel.")},
+              {job.onTpu, lit("Use a Pallas kernel, such as splash attention.")},
+              {!job.isPyTorch && !job.isJax && job.onGpu, lit("Use a fused (flash) attention kernel.")}}),
+         "ops"},
+        claims);
+}
+
+}  // namespace ridgeline::findings

@@ -1,0 +1,99 @@
+#include <numeric>
+
+#include "model/findings/Review.h"
+#include "model/metrics/replay/Forecast.h"
+
+namespace ridgeline::findings {
+namespace {
+
+double meanLengthOf(std::span<const replay::Span> spans) {
+    double sum = 0;
+    for (const replay::Span& span : spans) sum += static_cast<double>(span.range.duration());
+    return sum / static_cast<double>(spans.size());
+}
+
+/// Of a long capture, a run of steps that are as long as all are on average, if there is one.
+std::vector<replay::Span> sampleOf(const Trace& trace, std::vector<replay::Span> spans) {
+    constexpr std::size_t kMostEvents = 300'000;
+    constexpr std::size_t kFewestSteps = 4;
+    std::optional<TimeRange> all;
+    for (const replay::Span& span : spans) extend(all, span.range);
+    const std::size_t parts =
+        (replay::eventsIn(trace, *all, LaneRole::Ops) + replay::eventsIn(trace, *all, LaneRole::Thread)) /
+        kMostEvents;
+    const auto steps =
+        static_cast<std::size_t>(std::ranges::count(spans, spans.front().device, &replay::Span::device));
+    if (parts < 2 || steps < 2 * kFewestSteps || !spans.front().step) return spans;
+    const std::size_t count = std::max(kFewestSteps, steps / parts);
+    const std::size_t first = (steps - count) / 2;
+    const TimeRange middle{spans[first].range.start, spans[first + count - 1].range.end};
+    std::vector<replay::Span> sample;
+    std::ranges::copy_if(spans, std::back_inserter(sample), [&](const replay::Span& span) {
+        return middle.contains(std::midpoint(span.range.start, span.range.end));
+    });
+    return !sample.empty() &&
+                   std::abs(meanLengthOf(sample) - meanLengthOf(spans)) <= 0.02 * meanLengthOf(spans)
+               ? sample
+               : spans;
+}
+
+/// A mean over all spans. With `slowest`, over those of the device that wins least.
+double winOf(const replay::Graph& graph, std::span<const Picoseconds> lengths, bool slowest) {
+    std::map<DeviceId, std::pair<double, std::vector<replay::Span>>> sums;
+    for (std::size_t span = 0; span < lengths.size(); ++span) {
+        if (!graph.spans[span].counts) continue;
+        auto& [won, spans] = sums[slowest ? graph.spans[span].device : DeviceId()];
+        won += static_cast<double>(graph.spans[span].range.duration() - lengths[span]);
+        spans.push_back(graph.spans[span]);
+    }
+    return std::ranges::min(sums | std::views::values | std::views::transform([](const auto& sum) {
+                                return sum.first / static_cast<double>(replay::unitsOf(sum.second));
+                            }));
+}
+
+/// The host's time is not the job's own, so it may hide what a change on the device wins.
+bool isOfProfiling(const Finding& finding) {
+    return finding.message.code == "warm_up" || finding.message.code == "graphs_disabled";
+}
+
+}  // namespace
+
+void addWins(Review& review) {
+    const Query all = review.query.unfiltered();
+    const std::vector<replay::Span> spans = replay::spansOf(all.trace, review.account);
+    if (spans.empty() ||
+        std::ranges::none_of(review.findings, [](const Finding& each) { return each.remedy && each.gain; }))
+        return;
+    const std::shared_ptr<const replay::Graph> graph = replay::graphOf(all, sampleOf(all.trace, spans));
+    if (graph->spans.size() < spans.size())
+        review.notes.push_back(
+            Note("sampled_steps", msg("The forecasts replay {0} of the steps, from the middle of the "
+                                      "capture. The what-if view replays all.",
+                                      formatShare(graph->spans.size(), spans.size()))));
+    const bool isDistorted = std::ranges::any_of(review.findings, isOfProfiling);
+    parallelFor(review.findings.size(), [&](std::size_t index) {
+        Finding& finding = review.findings[index];
+        if (!finding.remedy || !finding.gain) return;
+        const replay::Forecast forecast(all, *graph, *finding.remedy);
+        const auto limit = static_cast<double>(review.account.mean(*finding.gain));
+        const double expected =
+            std::clamp(winOf(*graph, forecast.lengths, finding.remedy->skipsPairs), 0.0, limit);
+        const double otherwise =
+            std::clamp(winOf(*graph, forecast.otherwise, finding.remedy->skipsPairs), 0.0, limit);
+        Win win{expected, std::min(expected, otherwise), std::max(expected, otherwise), forecast.doubt,
+                forecast.bottleneck};
+        if (review.job.hasPythonStacks && forecast.isHostBound && !finding.remedy->ops.empty())
+            std::tie(win.most, win.doubt) = std::pair(
+                limit, joined({win.most - win.least > meanLengthOf(spans) / 200 ? win.doubt : Message(),
+                               lit("recording Python stacks has slowed the host")},
+                              "; "));
+        if (isDistorted && !isOfProfiling(finding))
+            std::tie(win.most, win.doubt) =
+                std::pair(limit, lit("the host is slower here than in the real job"));
+        if (win.most - win.least <= meanLengthOf(spans) / 200)
+            win = {expected, expected, expected, {}, win.next};
+        finding.win = std::move(win);
+    });
+}
+
+}  // namespace ridgeline::findings
