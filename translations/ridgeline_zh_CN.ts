@@ -768,10 +768,6 @@
         <translation>只含集合通信的文件无法说明是什么拖慢了每一步。</translation>
     </message>
     <message>
-        <source>A larger batch or model will not fit. To make room, free or donate inputs, recompute activations, shard further, or keep the optimizer&apos;s moments in bf16.</source>
-        <translation>更大的批量或模型将放不下。要腾出空间，可释放或捐出（donate）输入、重计算激活值、进一步分片，或用 bf16 保存优化器的动量。</translation>
-    </message>
-    <message>
         <source>A late device with more of it has more work or is slower</source>
         <translation>迟到的设备若此项更多，说明它工作更多或速度更慢</translation>
     </message>
@@ -794,10 +790,6 @@
     <message>
         <source>A run has {0}{1} and {2} of {3} traffic, according to {4}.</source>
         <translation>每次执行有 {0}{1}，以及 {2} 的 {3} 访存，依据：{4}。</translation>
-    </message>
-    <message>
-        <source>A step runs many small programs, with the host in between: put it in one jax.jit. Then see on the timeline what the host does in the longest gaps.</source>
-        <translation>每一步运行许多小程序，其间都要经过主机：请把它们放进一个 jax.jit，再到时间线上查看主机在最长的间隙里做什么。</translation>
     </message>
     <message>
         <source>A utilisation is over 100% ({0}). Check the hardware, the FLOPs that you gave and the number of devices in the job.</source>
@@ -1086,10 +1078,6 @@
     <message>
         <source>Check that the traffic takes the fast links (nvidia-smi topo -m, NCCL_DEBUG=INFO), and test them alone with nccl-tests.</source>
         <translation>确认流量走的是高速链路（nvidia-smi topo -m、NCCL_DEBUG=INFO），并用 nccl-tests 单独测试这些链路。</translation>
-    </message>
-    <message>
-        <source>Check xla_tpu_enable_async_collective_fusion and xla_tpu_overlap_compute_collective_tc in LIBTPU_INIT_ARGS. Or shard so that less is sent, or give each device a larger batch.</source>
-        <translation>检查 LIBTPU_INIT_ARGS 中的 xla_tpu_enable_async_collective_fusion 和 xla_tpu_overlap_compute_collective_tc。也可调整分片以减少发送量，或增大每个设备的批量。</translation>
     </message>
     <message>
         <source>Choose a tile size whose blocks fill whole waves, or use a persistent kernel.</source>
@@ -1572,10 +1560,6 @@
         <translation>间隙</translation>
     </message>
     <message>
-        <source>Give each one more work with a larger batch, or merge those that share an input. The Bottleneck view has each one&apos;s rates.</source>
-        <translation>增大批量让每个算子做更多工作，或合并共用输入的算子。各自的速率见“瓶颈”视图。</translation>
-    </message>
-    <message>
         <source>Give the bytes that the whole kernel moves in device memory, to learn which limit binds.</source>
         <translation>请提供整个内核在设备内存中搬运的字节数，以判断受哪项限制。</translation>
     </message>
@@ -1716,16 +1700,8 @@
         <translation>假如工作量已知的算子都达到性能上限</translation>
     </message>
     <message>
-        <source>If it fetches results every step (.item(), print, np.asarray), launch the next step first and log less often. If a long gap lies within one wait, the awaited work has not reached this device: look there on the timeline at the runtime&apos;s threads and the other devices.</source>
-        <translation>如果每一步都取回结果（.item()、print、np.asarray），请先下发下一步，并降低记录日志的频率。如果长间隙位于一次等待之内，说明所等的任务尚未到达此设备：请在时间线上查看该处的运行时线程和其他设备。</translation>
-    </message>
-    <message>
         <source>If memory allows, checkpoint fewer layers, or only their norms and activations.</source>
         <translation>若内存允许，减少做检查点的层数，或只对其中的归一化和激活函数做检查点。</translation>
-    </message>
-    <message>
-        <source>If memory allows, checkpoint fewer layers, or use selective checkpointing to keep the results of matmuls and attention.</source>
-        <translation>若内存允许，减少做检查点的层数，或用选择性检查点保留矩阵乘和注意力的结果。</translation>
     </message>
     <message>
         <source>If memory allows, keep the costliest results, with a checkpoint policy such as dots_with_no_batch_dims_saveable, or recompute fewer layers.</source>
@@ -1900,14 +1876,6 @@
         <translation>让更多加载同时进行：展开循环、加宽加载，或提高占用率。</translation>
     </message>
     <message>
-        <source>Keep tensors in one layout and one type along the model, or compile it (XLA, torch.compile) so that these fuse into their neighbours.</source>
-        <translation>让张量在整个模型中保持同一布局和类型，或编译模型（XLA、torch.compile）使这些算子融合进相邻算子。</translation>
-    </message>
-    <message>
-        <source>Keep the activations in bf16, and only the weights&apos; master copy and the optimizer&apos;s state in f32, if the model&apos;s accuracy permits.</source>
-        <translation>若模型精度允许，用 bf16 保存激活值，只有权重主副本和优化器状态用 f32。</translation>
-    </message>
-    <message>
         <source>Keep the data on the device, or copy it ahead of its use from pinned memory, while other work runs.</source>
         <translation>把数据留在设备上，或在其他任务运行时提前从锁页内存拷入。</translation>
     </message>
@@ -1992,10 +1960,6 @@
         <translation>让相邻线程写入相邻地址。</translation>
     </message>
     <message>
-        <source>Let the libraries tune them (torch.backends.cudnn.benchmark, torch.compile&apos;s max-autotune), use a larger batch, or merge those that share an input.</source>
-        <translation>让库自动调优（torch.backends.cudnn.benchmark、torch.compile 的 max-autotune），增大批量，或合并共用输入的算子。</translation>
-    </message>
-    <message>
         <source>Let the threads of a warp take the same branches.</source>
         <translation>让同一线程束的线程走相同的分支。</translation>
     </message>
@@ -2052,10 +2016,6 @@
         <translation>查找 double 类型的常量和函数，改用其 float 形式。</translation>
     </message>
     <message>
-        <source>Look in HLO graph for costly work that is fused around them. Give each one more work with a larger batch, or merge those that share an input.</source>
-        <translation>在“HLO 图”中查找与它们融合在一起的昂贵计算。增大批量让每个算子做更多工作，或合并共用输入的算子。</translation>
-    </message>
-    <message>
         <source>Loop</source>
         <translation>循环</translation>
     </message>
@@ -2098,10 +2058,6 @@
     <message>
         <source>Make its accesses wide and contiguous, keep more loads in flight, and avoid reading the same data twice. Fusing it with a neighbour saves a pass over memory.</source>
         <translation>让访存又宽又连续，让更多加载同时进行，并避免重复读取同一数据。与相邻算子融合可少遍历一次内存。</translation>
-    </message>
-    <message>
-        <source>Make widths and channels multiples of the matrix unit&apos;s side: 128, or 256 from v6e on. For few input channels, fold pixels into channels (space to depth).</source>
-        <translation>让宽度和通道数成为矩阵单元边长的整数倍：128，v6e 起为 256。输入通道很少时，可把像素折叠进通道（space to depth）。</translation>
     </message>
     <message>
         <source>Many short gaps call for fewer, larger ops. For a long one, look on the timeline for a wait for another stream, thread or device; the capture may also lack events there.</source>
@@ -2476,10 +2432,6 @@
         <translation>按完整执行计（各设备之和）</translation>
     </message>
     <message>
-        <source>Offload them to the SparseCores (xla_tpu_enable_sparse_core_collective_offload_all_gather, _all_reduce and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective fusion as well. Or shard so that less is sent.</source>
-        <translation>把它们卸载到 SparseCore（LIBTPU_INIT_ARGS 中的 xla_tpu_enable_sparse_core_collective_offload_all_gather、_all_reduce 和 _reduce_scatter），不要同时启用异步集合通信融合。也可调整分片以减少发送量。</translation>
-    </message>
-    <message>
         <source>On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its time is probably wrong. It is counted as recorded: {4}.</source>
         <translation>在 {0} 的 {1} 上，一个内核持续了 {2}，其间有至少 {3} 个后续内核启动，因此它的时间很可能有误。仍按记录值计入：{4}。</translation>
     </message>
@@ -2624,10 +2576,6 @@
         <translation>重叠拖慢了计算</translation>
     </message>
     <message>
-        <source>Overlap the collectives with compute, send less (lower precision, gradient accumulation), or give each device more work.</source>
-        <translation>让集合通信与计算重叠，减少发送量（降低精度、梯度累积），或让每个设备做更多工作。</translation>
-    </message>
-    <message>
         <source>Overview</source>
         <translation>概览</translation>
     </message>
@@ -2736,24 +2684,8 @@
         <translation>精度</translation>
     </message>
     <message>
-        <source>Prefetch the next batches to the device while a step runs, and add loader workers.</source>
-        <translation>在当前步运行时把后续批次预取到设备，并增加数据加载进程。</translation>
-    </message>
-    <message>
         <source>Program</source>
         <translation>程序</translation>
-    </message>
-    <message>
-        <source>Put the whole step in one jax.jit, or several steps in one lax.scan, and keep Python out of the loop&apos;s path.</source>
-        <translation>把整步放进一个 jax.jit，或把多步放进一个 lax.scan，并让 Python 离开循环的关键路径。</translation>
-    </message>
-    <message>
-        <source>Put the whole step in one jax.jit. Let XLA replay its kernels as a graph (xla_gpu_enable_command_buffer), or use a larger batch.</source>
-        <translation>把整步放进一个 jax.jit。让 XLA 以图的形式重放内核（xla_gpu_enable_command_buffer），或增大批量。</translation>
-    </message>
-    <message>
-        <source>Raise the DataLoader&apos;s num_workers and prefetch_factor, set pin_memory=True, and copy with non_blocking=True.</source>
-        <translation>调高 DataLoader 的 num_workers 和 prefetch_factor，设置 pin_memory=True，并用 non_blocking=True 拷贝。</translation>
     </message>
     <message>
         <source>Range</source>
@@ -2794,10 +2726,6 @@
     <message>
         <source>Remat</source>
         <translation>重计算</translation>
-    </message>
-    <message>
-        <source>Remove .contiguous(), .to() and cat where you can, use channels_last for convolutions, or let torch.compile fuse them away.</source>
-        <translation>尽量去掉 .contiguous()、.to() 和 cat，卷积使用 channels_last，或让 torch.compile 把它们融合掉。</translation>
     </message>
     <message>
         <source>Ridge point</source>
@@ -2868,14 +2796,6 @@
         <translation>在“HLO 图”中查看它们位于哪些算子之间。常见原因是转置、改变最后两个轴的形状、改变分片，以及权重的存储类型与使用类型不同。</translation>
     </message>
     <message>
-        <source>See in HLO graph which ops they lie between: library calls often need another layout or type. Give convolutions their channels last, and store weights in the type that they are used in.</source>
-        <translation>在“HLO 图”中查看它们位于哪些算子之间：库调用常常需要另一种布局或类型。让卷积的通道位于最后一维，并按使用时的类型存储权重。</translation>
-    </message>
-    <message>
-        <source>See on the timeline what the host does in the longest gaps, and move that off the step&apos;s path. Profiling with Python stacks slows the host too, so check against a run without them.</source>
-        <translation>在时间线上查看主机在最长的间隙里做什么，并把这些工作移出每一步的关键路径。采集 Python 调用栈也会拖慢主机，请与不采集调用栈的运行对照。</translation>
-    </message>
-    <message>
         <source>Seen</source>
         <translation>现象</translation>
     </message>
@@ -2922,10 +2842,6 @@
     <message>
         <source>Set where the row is an op</source>
         <translation>该行是算子时才有值</translation>
-    </message>
-    <message>
-        <source>Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce and all-gather combine thresholds. Or shard so that less is sent.</source>
-        <translation>设置 xla_gpu_enable_latency_hiding_scheduler，并调高 all-reduce 和 all-gather 的合并阈值。也可调整分片以减少发送量。</translation>
     </message>
     <message>
         <source>Shape</source>
@@ -3014,18 +2930,6 @@
     <message>
         <source>Start</source>
         <translation>开始</translation>
-    </message>
-    <message>
-        <source>Start the capture after warm-up. If it compiles again later, a shape or a static argument is changing: pad to a few fixed shapes, and find the cause with jax_explain_cache_misses or TORCH_LOGS=recompiles.</source>
-        <translation>请在预热之后开始采集。如果之后又重新编译，说明某个形状或静态参数在变化：填充到少数几种固定形状，并用 jax_explain_cache_misses 或 TORCH_LOGS=recompiles 查找原因。</translation>
-    </message>
-    <message>
-        <source>Start the capture after warm-up. If shapes change, pad to a few fixed ones, or call torch.npu.set_compile_mode(jit_compile=False).</source>
-        <translation>请在预热之后开始采集。如果形状会变化，填充到少数几种固定形状，或调用 torch.npu.set_compile_mode(jit_compile=False)。</translation>
-    </message>
-    <message>
-        <source>Start them earlier with async_op=True or FSDP&apos;s prefetching, and wait only where the result is needed. Send them in a narrower type, or shard so that less is sent.</source>
-        <translation>用 async_op=True 或 FSDP 的预取提前启动它们，只在需要结果的地方等待。用更窄的数据类型发送，或调整分片以减少发送量。</translation>
     </message>
     <message>
         <source>Started after</source>
@@ -3210,14 +3114,6 @@
     <message>
         <source>The compiled program</source>
         <translation>已编译的程序</translation>
-    </message>
-    <message>
-        <source>The compiler kept them apart, often at a reduction or a value with several users. Restructure the computation, or write a Pallas kernel for the chain.</source>
-        <translation>编译器没有融合它们，常见于归约或有多个使用者的值。请重构计算，或为这一串算子写一个 Pallas 内核。</translation>
-    </message>
-    <message>
-        <source>The compiler kept them apart, often at a reduction or a value with several users. Restructure the computation, or write a Pallas or Triton kernel for the chain.</source>
-        <translation>编译器没有融合它们，常见于归约或有多个使用者的值。请重构计算，或为这一串算子写一个 Pallas 或 Triton 内核。</translation>
     </message>
     <message>
         <source>The compiler prefetches these operands, but there is too little compute before them to hide it. Use narrower types or a larger batch, so that each byte serves more work.</source>
@@ -3492,10 +3388,6 @@
         <translation>采集器发出了警告：{0}</translation>
     </message>
     <message>
-        <source>The roof leaves out work on the vector units, so some of this is out of reach. Look for a kernel that is tuned for this hardware, as newer attention kernels are, or for a layout that reads memory in order.</source>
-        <translation>性能上限未考虑向量单元上的工作，因此这部分收益不能全部实现。请寻找针对此硬件调优的内核（如较新的注意力内核），或能顺序读取内存的布局。</translation>
-    </message>
-    <message>
         <source>The rules that lack a metric</source>
         <translation>缺少指标的规则</translation>
     </message>
@@ -3610,10 +3502,6 @@
     <message>
         <source>The transfers take memory bandwidth from the compute. Overlap them with compute-bound ops, or send less.</source>
         <translation>传输占用了计算所需的内存带宽。请让它们与算力受限的算子重叠，或减少发送量。</translation>
-    </message>
-    <message>
-        <source>The transfers take memory bandwidth from the compute. Overlap them with matmuls rather than vector ops, or send less.</source>
-        <translation>传输占用了计算所需的内存带宽。请让它们与矩阵乘而非向量算子重叠，或减少发送量。</translation>
     </message>
     <message>
         <source>The two runs have few scopes in common, as when files differ in format or detail, so the same work shows as removed and added. Compare by {0}.</source>
@@ -3780,14 +3668,6 @@
         <translation>建议</translation>
     </message>
     <message>
-        <source>Tune DDP&apos;s bucket_cap_mb or FSDP&apos;s prefetching so that they start earlier, communicate in bf16, and skip them with no_sync() while accumulating gradients.</source>
-        <translation>调整 DDP 的 bucket_cap_mb 或 FSDP 的预取使其更早开始，用 bf16 通信，并在累积梯度时用 no_sync() 跳过通信。</translation>
-    </message>
-    <message>
-        <source>Tune DDP&apos;s bucket_cap_mb so that they start earlier, communicate in half precision, and open all ranks together to see whether one is late.</source>
-        <translation>调整 DDP 的 bucket_cap_mb 使其更早开始，用半精度通信，并一起打开所有 rank 查看是否有迟到者。</translation>
-    </message>
-    <message>
         <source>Under the roof</source>
         <translation>未达上限的耗时</translation>
     </message>
@@ -3808,10 +3688,6 @@
         <translation>未记录</translation>
     </message>
     <message>
-        <source>Use graph mode (torchair), fused ops and optimizers from torch_npu, TASK_QUEUE_ENABLE=2, or a larger batch.</source>
-        <translation>使用图模式（torchair）、torch_npu 的融合算子和优化器、TASK_QUEUE_ENABLE=2，或增大批量。</translation>
-    </message>
-    <message>
         <source>Use smaller tiles or less unrolling, so that it needs fewer registers.</source>
         <translation>使用更小的分块或减少循环展开，以少用寄存器。</translation>
     </message>
@@ -3822,14 +3698,6 @@
     <message>
         <source>Use torch.autocast, or torch.set_float32_matmul_precision(&quot;high&quot;) where the GPU has tf32, if the model&apos;s accuracy permits.</source>
         <translation>若模型精度允许，使用 torch.autocast，或在支持 tf32 的 GPU 上使用 torch.set_float32_matmul_precision(&quot;high&quot;)。</translation>
-    </message>
-    <message>
-        <source>Use torch.compile on these modules, or fused kernels for the norm, rotary embedding and activation.</source>
-        <translation>对这些模块使用 torch.compile，或为归一化、旋转位置编码和激活函数使用融合内核。</translation>
-    </message>
-    <message>
-        <source>Use torch.compile(mode=&quot;reduce-overhead&quot;) or CUDA graphs, a fused optimizer (fused=True), or a larger batch.</source>
-        <translation>使用 torch.compile(mode=&quot;reduce-overhead&quot;) 或 CUDA graph、融合优化器（fused=True），或增大批量。</translation>
     </message>
     <message>
         <source>Use torch_npu&apos;s fused ops (npu_rms_norm, npu_rotary_mul, npu_swiglu) or graph mode.</source>
@@ -3874,10 +3742,6 @@
     <message>
         <source>What its longest kernel&apos;s launch allows</source>
         <translation>其最耗时内核的启动配置所允许的值</translation>
-    </message>
-    <message>
-        <source>What slows the step down and what to try, largest gain first</source>
-        <translation>是什么拖慢了每一步以及可以尝试什么，按收益从大到小排列</translation>
     </message>
     <message>
         <source>What tells the op from others of its name</source>
@@ -5640,10 +5504,6 @@
         <translation>{0} 次不足 10 µs 的算子运行耗时 {1}。</translation>
     </message>
     <message>
-        <source>Compile the whole step as one program, fuse neighbouring ops, or give each op more work with a larger batch.</source>
-        <translation>把整步编译为一个程序，融合相邻算子，或用更大的批让每个算子有更多工作。</translation>
-    </message>
-    <message>
         <source>Decode step ÷ tokens</source>
         <translation>解码步 ÷ token 数</translation>
     </message>
@@ -5666,10 +5526,6 @@
     <message>
         <source>Sends and receives wait for the other side</source>
         <translation>发送和接收在等待对方</translation>
-    </message>
-    <message>
-        <source>Take work off the device that waits least. In a pipeline, also use more micro-batches, or an interleaved or zero-bubble schedule.</source>
-        <translation>减少等待最少的那个设备的工作。对于流水线，还可以使用更多微批次，或交错、零气泡调度。</translation>
     </message>
     <message>
         <source>90th percentile</source>
@@ -5959,6 +5815,690 @@
         <source>write the values into the statement: it takes no parameters</source>
         <translation>请把值写入语句：它不接受参数</translation>
     </message>
+    <message>
+        <source>(other host time)</source>
+        <translation>（其他主机时间）</translation>
+    </message>
+    <message>
+        <source>(untraced host code)</source>
+        <translation>（未跟踪的主机代码）</translation>
+    </message>
+    <message>
+        <source>A capture with Python stacks would name the untraced code.</source>
+        <translation>带 Python 调用栈的采集可以指出未跟踪的代码。</translation>
+    </message>
+    <message>
+        <source>A larger batch gives each op more work.</source>
+        <translation>更大的批次让每个算子有更多工作。</translation>
+    </message>
+    <message>
+        <source>A larger batch or model will not fit. To make room, free or donate inputs, or shard further.</source>
+        <translation>更大的批次或模型将放不下。要腾出空间，可释放或捐赠输入，或进一步分片。</translation>
+    </message>
+    <message>
+        <source>A mean per whole step and device. The rows add up to the step</source>
+        <translation>每个完整步和设备的平均值。各行之和等于一步</translation>
+    </message>
+    <message>
+        <source>A step runs many small programs, with the host in between: put it in one jax.jit.</source>
+        <translation>一步运行许多小程序，中间夹着主机工作：把它放进一个 jax.jit。</translation>
+    </message>
+    <message>
+        <source>Attention is not fused</source>
+        <translation>注意力未融合</translation>
+    </message>
+    <message>
+        <source>Attention runs as a matmul, a softmax and a matmul, with its scores in memory between them. The ops that a fused kernel would not need take {0}.</source>
+        <translation>注意力以矩阵乘、softmax、矩阵乘的形式运行，其间分数存放在内存中。融合内核不需要的那些算子耗时 {0}。</translation>
+    </message>
+    <message>
+        <source>Bottleneck then</source>
+        <translation>之后的瓶颈</translation>
+    </message>
+    <message>
+        <source>Bring into the graphs what is still launched op by op, and use kernels that do several ops at once.</source>
+        <translation>把仍逐个下发的算子纳入图中，并使用一次完成多个算子的内核。</translation>
+    </message>
+    <message>
+        <source>By inference</source>
+        <translation>由推断得出</translation>
+    </message>
+    <message>
+        <source>By itself this wins next to nothing. The bottleneck is {0}.</source>
+        <translation>仅此一项几乎没有收益。瓶颈是{0}。</translation>
+    </message>
+    <message>
+        <source>Call jax.nn.dot_product_attention with a fused implementation, or use a Pallas kernel.</source>
+        <translation>调用 jax.nn.dot_product_attention 的融合实现，或使用 Pallas 内核。</translation>
+    </message>
+    <message>
+        <source>Call torch.nn.functional.scaled_dot_product_attention, and check that the mask and type let it choose a fused kernel.</source>
+        <translation>调用 torch.nn.functional.scaled_dot_product_attention，并确认掩码和类型允许它选择融合内核。</translation>
+    </message>
+    <message>
+        <source>Call torch_npu.npu_fusion_attention.</source>
+        <translation>调用 torch_npu.npu_fusion_attention。</translation>
+    </message>
+    <message>
+        <source>Check xla_tpu_enable_async_collective_fusion and xla_tpu_overlap_compute_collective_tc in LIBTPU_INIT_ARGS.</source>
+        <translation>检查 LIBTPU_INIT_ARGS 中的 xla_tpu_enable_async_collective_fusion 和 xla_tpu_overlap_compute_collective_tc。</translation>
+    </message>
+    <message>
+        <source>Compile the step with tf.function(jit_compile=True), and run several in one call (steps_per_execution).</source>
+        <translation>用 tf.function(jit_compile=True) 编译整步，并在一次调用中运行多步（steps_per_execution）。</translation>
+    </message>
+    <message>
+        <source>Compile the step with tf.function(jit_compile=True), so that XLA fuses them.</source>
+        <translation>用 tf.function(jit_compile=True) 编译整步，让 XLA 融合它们。</translation>
+    </message>
+    <message>
+        <source>Critical path</source>
+        <translation>关键路径</translation>
+    </message>
+    <message>
+        <source>Do not call empty_cache(), and set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.</source>
+        <translation>不要调用 empty_cache()，并设置 PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True。</translation>
+    </message>
+    <message>
+        <source>Every op runs at its roof</source>
+        <translation>每个算子都达到其上限</translation>
+    </message>
+    <message>
+        <source>For few input channels, fold pixels into channels (space to depth).</source>
+        <translation>输入通道很少时，把像素折叠进通道（空间转深度）。</translation>
+    </message>
+    <message>
+        <source>Forecast</source>
+        <translation>预测</translation>
+    </message>
+    <message>
+        <source>From the start of the step</source>
+        <translation>从该步开始算起</translation>
+    </message>
+    <message>
+        <source>Fuse neighbouring ops with torch.compile.</source>
+        <translation>用 torch.compile 融合相邻算子。</translation>
+    </message>
+    <message>
+        <source>Give each one more work with a larger batch, or merge those that share an input.</source>
+        <translation>用更大的批次让每个算子有更多工作，或合并共享输入的算子。</translation>
+    </message>
+    <message>
+        <source>Give the convolutions their channels last.</source>
+        <translation>让卷积使用通道在后的布局。</translation>
+    </message>
+    <message>
+        <source>Idle for an unknown cause</source>
+        <translation>原因不明的空闲</translation>
+    </message>
+    <message>
+        <source>If a long gap lies within one wait, the awaited work has not reached this device: look there on the timeline at the runtime&apos;s threads and the other devices.</source>
+        <translation>如果一段长间隙位于一次等待之内，说明所等的工作尚未到达此设备：请在时间线上查看运行时的线程和其他设备。</translation>
+    </message>
+    <message>
+        <source>If it fetches results every step (.item(), print, np.asarray), launch the next step first and log less often.</source>
+        <translation>如果每步都取回结果（.item()、print、np.asarray），请先下发下一步，并降低日志频率。</translation>
+    </message>
+    <message>
+        <source>In a pipeline, also use more micro-batches, or an interleaved or zero-bubble schedule.</source>
+        <translation>在流水线中，还可使用更多微批次，或交错式、零气泡调度。</translation>
+    </message>
+    <message>
+        <source>It may win from {0} to {1}: {2}.</source>
+        <translation>收益可能在 {0} 到 {1} 之间：{2}。</translation>
+    </message>
+    <message>
+        <source>Keep shapes the same from step to step, and leave memory to spare.</source>
+        <translation>保持各步形状一致，并留出富余内存。</translation>
+    </message>
+    <message>
+        <source>Keep tensors in one layout and one type along the model, or compile it so that these fuse into their neighbours.</source>
+        <translation>让张量在整个模型中保持同一布局和类型，或编译模型使其融合进相邻算子。</translation>
+    </message>
+    <message>
+        <source>Keep the activations in bf16, if the model&apos;s accuracy permits.</source>
+        <translation>如果模型精度允许，让激活保持 bf16。</translation>
+    </message>
+    <message>
+        <source>Largest win</source>
+        <translation>最大收益</translation>
+    </message>
+    <message>
+        <source>Launch latency</source>
+        <translation>下发延迟</translation>
+    </message>
+    <message>
+        <source>Launching takes no time, as with CUDA graphs</source>
+        <translation>下发不耗时，如同使用 CUDA 图</translation>
+    </message>
+    <message>
+        <source>Least win</source>
+        <translation>最小收益</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>未计入</translation>
+    </message>
+    <message>
+        <source>Let FSDP prefetch forward and backward, and wrap units of even size.</source>
+        <translation>让 FSDP 在前向和反向中预取，并使包装单元大小均匀。</translation>
+    </message>
+    <message>
+        <source>Let XLA replay its kernels as a graph (xla_gpu_enable_command_buffer).</source>
+        <translation>让 XLA 以图的形式重放内核（xla_gpu_enable_command_buffer）。</translation>
+    </message>
+    <message>
+        <source>Let the library tune the convolutions (torch.backends.cudnn.benchmark).</source>
+        <translation>让库对卷积自动调优（torch.backends.cudnn.benchmark）。</translation>
+    </message>
+    <message>
+        <source>Let the matmuls be tuned (torch.compile&apos;s max-autotune, or TunableOp).</source>
+        <translation>对矩阵乘自动调优（torch.compile 的 max-autotune，或 TunableOp）。</translation>
+    </message>
+    <message>
+        <source>Let the server replay CUDA graphs for this batch size: do not enforce eager mode.</source>
+        <translation>让服务器对此批次大小重放 CUDA 图：不要强制即时模式。</translation>
+    </message>
+    <message>
+        <source>Let the server schedule the next batch while this one runs.</source>
+        <translation>让服务器在当前批次运行时调度下一批。</translation>
+    </message>
+    <message>
+        <source>Links are twice as fast</source>
+        <translation>链路快一倍</translation>
+    </message>
+    <message>
+        <source>List the median step&apos;s two timelines instead</source>
+        <translation>改为列出中位步的两条时间线</translation>
+    </message>
+    <message>
+        <source>List the predicted critical path instead</source>
+        <translation>改为列出预测的关键路径</translation>
+    </message>
+    <message>
+        <source>Look for graph breaks around them (TORCH_LOGS=graph_breaks), or write one kernel for the chain.</source>
+        <translation>查找它们附近的图中断（TORCH_LOGS=graph_breaks），或为整条链编写一个内核。</translation>
+    </message>
+    <message>
+        <source>Look in HLO graph for costly work that is fused around them.</source>
+        <translation>在 HLO 图中查找融合在它们周围的高开销工作。</translation>
+    </message>
+    <message>
+        <source>Make widths and channels multiples of the matrix unit&apos;s side: 128, or 256 from v6e on.</source>
+        <translation>让宽度和通道数是矩阵单元边长的倍数：128，v6e 起为 256。</translation>
+    </message>
+    <message>
+        <source>Median step</source>
+        <translation>中位步</translation>
+    </message>
+    <message>
+        <source>Medians of</source>
+        <translation>中位数基于</translation>
+    </message>
+    <message>
+        <source>More requests in a batch give each op more work.</source>
+        <translation>一批中更多的请求让每个算子有更多工作。</translation>
+    </message>
+    <message>
+        <source>Multiply the time of op:, scope:, category:, kind: or host:NAME, as in kind:communication=0.5</source>
+        <translation>把 op:、scope:、category:、kind: 或 host:名称 的时间乘以系数，如 kind:communication=0.5</translation>
+    </message>
+    <message>
+        <source>No change was given, so this is the capture replayed as it is. Try --scale kind:communication=0.</source>
+        <translation>未给出任何更改，因此这是按原样重放的采集。可试试 --scale kind:communication=0。</translation>
+    </message>
+    <message>
+        <source>No rank is slower than the middle one</source>
+        <translation>没有哪个 rank 比居中的那个更慢</translation>
+    </message>
+    <message>
+        <source>Of the medians: no step follows it, so its true end is unknown</source>
+        <translation>不计入中位数：其后没有下一步，真正的结束时间未知</translation>
+    </message>
+    <message>
+        <source>Of the step</source>
+        <translation>占一步</translation>
+    </message>
+    <message>
+        <source>Offload them to the SparseCores (xla_tpu_enable_sparse_core_collective_offload_all_gather, _all_reduce and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective fusion as well.</source>
+        <translation>把它们卸载到 SparseCore（LIBTPU_INIT_ARGS 中的 xla_tpu_enable_sparse_core_collective_offload_all_gather、_all_reduce 和 _reduce_scatter），不要同时启用异步集合通信融合。</translation>
+    </message>
+    <message>
+        <source>On the host</source>
+        <translation>在主机上</translation>
+    </message>
+    <message>
+        <source>On the path</source>
+        <translation>在路径上</translation>
+    </message>
+    <message>
+        <source>Only the weights&apos; master copy and the optimizer&apos;s state need f32.</source>
+        <translation>只有权重的主副本和优化器状态需要 f32。</translation>
+    </message>
+    <message>
+        <source>Ops other than communication</source>
+        <translation>通信以外的算子</translation>
+    </message>
+    <message>
+        <source>Or call torch.npu.set_compile_mode(jit_compile=False).</source>
+        <translation>或调用 torch.npu.set_compile_mode(jit_compile=False)。</translation>
+    </message>
+    <message>
+        <source>Or recompute activations, or keep the optimizer&apos;s moments in bf16.</source>
+        <translation>或重算激活，或让优化器的矩保持 bf16。</translation>
+    </message>
+    <message>
+        <source>Pauses between ops</source>
+        <translation>算子之间的停顿</translation>
+    </message>
+    <message>
+        <source>Per device, with its wait for the next</source>
+        <translation>每个设备，含等待下一步的时间</translation>
+    </message>
+    <message>
+        <source>Predicted</source>
+        <translation>预测值</translation>
+    </message>
+    <message>
+        <source>Prepare the next batches and send them to the device while a step runs.</source>
+        <translation>在一步运行时准备后续批次并送到设备。</translation>
+    </message>
+    <message>
+        <source>Put the whole step in one jax.jit, so that XLA can fuse more.</source>
+        <translation>把整步放进一个 jax.jit，让 XLA 融合更多。</translation>
+    </message>
+    <message>
+        <source>Put the whole step in one jax.jit.</source>
+        <translation>把整步放进一个 jax.jit。</translation>
+    </message>
+    <message>
+        <source>Raise the DataLoader&apos;s num_workers and prefetch_factor, or make each sample cheaper to read.</source>
+        <translation>提高 DataLoader 的 num_workers 和 prefetch_factor，或降低读取每个样本的开销。</translation>
+    </message>
+    <message>
+        <source>Recording Python stacks slows the host, so check against a capture without them.</source>
+        <translation>记录 Python 调用栈会拖慢主机，请与不带调用栈的采集对照。</translation>
+    </message>
+    <message>
+        <source>Relative</source>
+        <translation>相对值</translation>
+    </message>
+    <message>
+        <source>Remove .contiguous(), .to() and cat where you can.</source>
+        <translation>尽量去掉 .contiguous()、.to() 和 cat。</translation>
+    </message>
+    <message>
+        <source>Replay the step as CUDA graphs, as torch.compile(mode=&quot;reduce-overhead&quot;) does.</source>
+        <translation>以 CUDA 图重放整步，如 torch.compile(mode=&quot;reduce-overhead&quot;) 所做。</translation>
+    </message>
+    <message>
+        <source>Run a few steps before the profiler starts, or select a later part. The other findings may look different then.</source>
+        <translation>在性能分析器启动前先运行几步，或选择靠后的部分。届时其他发现可能不同。</translation>
+    </message>
+    <message>
+        <source>Run on another chip of the hardware table, such as h100</source>
+        <translation>在硬件表中的另一种芯片上运行，如 h100</translation>
+    </message>
+    <message>
+        <source>Run several steps in one call, with lax.scan.</source>
+        <translation>用 lax.scan 在一次调用中运行多步。</translation>
+    </message>
+    <message>
+        <source>Send less, in a narrower type or by another sharding, or give each device more work.</source>
+        <translation>用更窄的类型或另一种分片减少发送量，或让每个设备做更多工作。</translation>
+    </message>
+    <message>
+        <source>Set pin_memory=True, and copy with non_blocking=True.</source>
+        <translation>设置 pin_memory=True，并用 non_blocking=True 拷贝。</translation>
+    </message>
+    <message>
+        <source>Set xla_gpu_enable_latency_hiding_scheduler, and raise the all-reduce and all-gather combine thresholds.</source>
+        <translation>设置 xla_gpu_enable_latency_hiding_scheduler，并提高 all-reduce 和 all-gather 的合并阈值。</translation>
+    </message>
+    <message>
+        <source>Signals between streams</source>
+        <translation>流之间的信号</translation>
+    </message>
+    <message>
+        <source>Start the capture after warm-up. If it compiles again later, a shape or a constant is changing: pad to a few fixed shapes.</source>
+        <translation>在预热之后开始采集。如果之后再次编译，说明某个形状或常量在变化：请填充到少数几种固定形状。</translation>
+    </message>
+    <message>
+        <source>Start them earlier with async_op=True, and wait only where the result is needed.</source>
+        <translation>用 async_op=True 更早启动它们，只在需要结果处等待。</translation>
+    </message>
+    <message>
+        <source>TORCH_LOGS=recompiles names the cause.</source>
+        <translation>TORCH_LOGS=recompiles 会指出原因。</translation>
+    </message>
+    <message>
+        <source>Take work off the device that waits least.</source>
+        <translation>给等待最少的设备减负。</translation>
+    </message>
+    <message>
+        <source>The Critical path view names the host&apos;s functions that hold the step up: move them off the step&apos;s path.</source>
+        <translation>“关键路径”视图会指出拖住该步的主机函数：把它们移出该步的路径。</translation>
+    </message>
+    <message>
+        <source>The DataLoader runs on the main thread: give it workers (num_workers).</source>
+        <translation>DataLoader 运行在主线程上：给它分配工作进程（num_workers）。</translation>
+    </message>
+    <message>
+        <source>The bottleneck would then be {0}.</source>
+        <translation>之后的瓶颈将是{0}。</translation>
+    </message>
+    <message>
+        <source>The capture does not link the device&apos;s work to the host. The host counts only where the device paused for it, so a faster device may win less than predicted.</source>
+        <translation>采集没有把设备的工作关联到主机。只有设备因主机而停顿之处才计入主机，因此更快的设备收益可能小于预测。</translation>
+    </message>
+    <message>
+        <source>The capture includes warming up</source>
+        <translation>采集包含预热</translation>
+    </message>
+    <message>
+        <source>The compiler kept them apart, often at a reduction or a value with several users. Restructure the computation, or write one kernel for the chain.</source>
+        <translation>编译器没有合并它们，通常是因为归约或某个值有多个使用者。请重构计算，或为整条链编写一个内核。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} while XLA launches kernels one by one, which it does only while it is profiled.</source>
+        <translation>XLA 逐个下发内核时设备空闲 {0}，而它只在被分析时才这样做。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} while the runtime allocates memory and loads libraries and kernels, as it does on first use.</source>
+        <translation>运行时在首次使用时分配内存、加载库和内核，其间设备空闲 {0}。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} while the runtime allocates, frees or loads, in most steps.</source>
+        <translation>在大多数步中，运行时分配、释放或加载时设备空闲 {0}。</translation>
+    </message>
+    <message>
+        <source>The filter on ops does not apply: a step waits for all of them.</source>
+        <translation>算子筛选在此不适用：一步要等待所有算子。</translation>
+    </message>
+    <message>
+        <source>The forecasts replay {0} of the steps, from the middle of the capture. The what-if view replays all.</source>
+        <translation>预测重放了采集中段 {0} 的步。“假设分析”视图会重放全部。</translation>
+    </message>
+    <message>
+        <source>The host never waits for a result</source>
+        <translation>主机从不等待结果</translation>
+    </message>
+    <message>
+        <source>The part in which the host prepares and launches the scope&apos;s ops</source>
+        <translation>主机准备并下发该作用域算子的那部分</translation>
+    </message>
+    <message>
+        <source>The part of the path that only timing leads to</source>
+        <translation>仅凭时序推得的那部分路径</translation>
+    </message>
+    <message>
+        <source>The profiler turned XLA&apos;s graphs off</source>
+        <translation>性能分析器关闭了 XLA 的图</translation>
+    </message>
+    <message>
+        <source>The real job may not lose this time. Capture again with --xla_enable_command_buffers_during_profiling in XLA_FLAGS before changing anything.</source>
+        <translation>真实作业可能不会损失这段时间。改动之前，请在 XLA_FLAGS 中加上 --xla_enable_command_buffers_during_profiling 重新采集。</translation>
+    </message>
+    <message>
+        <source>The roof leaves out work on the vector units, so some of this is out of reach. Look for a kernel that is tuned for this hardware, or for a layout that reads memory in order.</source>
+        <translation>上限不含向量单元的工作，因此其中一部分无法达到。请寻找针对此硬件调优的内核，或按顺序读内存的布局。</translation>
+    </message>
+    <message>
+        <source>The runtime stalls in most steps</source>
+        <translation>运行时在大多数步中卡顿</translation>
+    </message>
+    <message>
+        <source>The speed of one of the two chips&apos; links is not known, so transfers keep their time.</source>
+        <translation>两种芯片之一的链路速度未知，因此传输时间保持不变。</translation>
+    </message>
+    <message>
+        <source>The step may take from {0} to {1}: {2}.</source>
+        <translation>该步可能耗时 {0} 到 {1}：{2}。</translation>
+    </message>
+    <message>
+        <source>The time that each device&apos;s critical path spends in it, summed over devices</source>
+        <translation>各设备的关键路径花在其中的时间，按设备求和</translation>
+    </message>
+    <message>
+        <source>This file does not say when its ops ran, so nothing can be replayed.</source>
+        <translation>此文件没有说明算子何时运行，因此无法重放。</translation>
+    </message>
+    <message>
+        <source>Threads waking</source>
+        <translation>线程唤醒</translation>
+    </message>
+    <message>
+        <source>Transfers take {0} times as long, as the two chips&apos; links differ. A network between hosts may not follow that.</source>
+        <translation>由于两种芯片的链路不同，传输耗时为原来的 {0} 倍。主机之间的网络未必如此。</translation>
+    </message>
+    <message>
+        <source>Try a newer attention kernel, made for this hardware.</source>
+        <translation>试试为此硬件设计的更新的注意力内核。</translation>
+    </message>
+    <message>
+        <source>Tune DDP&apos;s bucket_cap_mb so that they start earlier, and skip them with no_sync() while accumulating gradients.</source>
+        <translation>调整 DDP 的 bucket_cap_mb 让它们更早开始，累积梯度时用 no_sync() 跳过它们。</translation>
+    </message>
+    <message>
+        <source>Turn on the server&apos;s fused kernels for norms, activations and routing.</source>
+        <translation>开启服务器针对归一化、激活和路由的融合内核。</translation>
+    </message>
+    <message>
+        <source>Use a Pallas kernel, such as splash attention.</source>
+        <translation>使用 Pallas 内核，如 splash 注意力。</translation>
+    </message>
+    <message>
+        <source>Use a fused (flash) attention kernel.</source>
+        <translation>使用融合的（flash）注意力内核。</translation>
+    </message>
+    <message>
+        <source>Use a fused optimizer (fused=True).</source>
+        <translation>使用融合优化器（fused=True）。</translation>
+    </message>
+    <message>
+        <source>Use channels_last, which the convolutions convert to and from.</source>
+        <translation>使用 channels_last，卷积正在与该布局来回转换。</translation>
+    </message>
+    <message>
+        <source>Use fewer tensor-parallel ranks if the model fits, or the server&apos;s fused and low-latency collectives.</source>
+        <translation>若模型放得下，请减少张量并行的 rank 数，或使用服务器的融合、低延迟集合通信。</translation>
+    </message>
+    <message>
+        <source>Use graph mode (torchair), torch_npu&apos;s fused ops, or TASK_QUEUE_ENABLE=2.</source>
+        <translation>使用图模式（torchair）、torch_npu 的融合算子，或 TASK_QUEUE_ENABLE=2。</translation>
+    </message>
+    <message>
+        <source>Use torch.compile on these modules, or a library&apos;s fused kernels for them.</source>
+        <translation>对这些模块使用 torch.compile，或使用库中对应的融合内核。</translation>
+    </message>
+    <message>
+        <source>Use torch_npu&apos;s fused ops, or graph mode (torchair).</source>
+        <translation>使用 torch_npu 的融合算子，或图模式（torchair）。</translation>
+    </message>
+    <message>
+        <source>Waiting for devices that the capture lacks</source>
+        <translation>等待采集中缺少的设备</translation>
+    </message>
+    <message>
+        <source>Waiting for the host, once its lead is used up</source>
+        <translation>主机的领先用尽后等待主机</translation>
+    </message>
+    <message>
+        <source>Waiting for what was not yet recorded</source>
+        <translation>等待尚未开始记录的部分</translation>
+    </message>
+    <message>
+        <source>Waits</source>
+        <translation>等待</translation>
+    </message>
+    <message>
+        <source>What a replay of the step wins with this one change, per device</source>
+        <translation>仅做这一项更改时，重放该步得到的收益，按每个设备计</translation>
+    </message>
+    <message>
+        <source>What a step waits for: the ops, host functions and waits that add up to it</source>
+        <translation>一步在等什么：合起来构成该步的算子、主机函数和等待</translation>
+    </message>
+    <message>
+        <source>What each step would take after a change</source>
+        <translation>更改之后每一步会耗时多久</translation>
+    </message>
+    <message>
+        <source>What if</source>
+        <translation>假设分析</translation>
+    </message>
+    <message>
+        <source>What slows the step down and what to try, largest forecast gain first</source>
+        <translation>什么拖慢了该步以及可尝试什么，按预测收益从大到小</translation>
+    </message>
+    <message>
+        <source>With its wait for the next</source>
+        <translation>含等待下一步的时间</translation>
+    </message>
+    <message>
+        <source>Work out the time on the critical path for over 500,000 events too</source>
+        <translation>事件超过 50 万时也计算关键路径上的时间</translation>
+    </message>
+    <message>
+        <source>Would win</source>
+        <translation>预计收益</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; is not WHAT:NAME=FACTOR, as kind:communication=0 and host:load=0.5 are</source>
+        <translation>“{0}”不是“对象:名称=系数”的形式，例如 kind:communication=0 和 host:load=0.5</translation>
+    </message>
+    <message>
+        <source>at most {0} host functions can be scaled at once</source>
+        <translation>一次最多缩放 {0} 个主机函数</translation>
+    </message>
+    <message>
+        <source>cannot scale &quot;{0}&quot;; there are op, scope, category, kind, source, module and host</source>
+        <translation>无法缩放“{0}”；可用的有 op、scope、category、kind、source、module 和 host</translation>
+    </message>
+    <message>
+        <source>devices that the capture lacks</source>
+        <translation>采集中缺少的设备</translation>
+    </message>
+    <message>
+        <source>every op at its roof</source>
+        <translation>每个算子达到上限</translation>
+    </message>
+    <message>
+        <source>host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>jax_explain_cache_misses names the cause.</source>
+        <translation>jax_explain_cache_misses 会指出原因。</translation>
+    </message>
+    <message>
+        <source>links twice as fast</source>
+        <translation>链路快一倍</translation>
+    </message>
+    <message>
+        <source>no chip &quot;{0}&quot;; there are {1}</source>
+        <translation>没有芯片“{0}”；可用的有 {1}</translation>
+    </message>
+    <message>
+        <source>no host function &quot;{0}&quot; in this capture; the host view lists them</source>
+        <translation>此采集中没有主机函数“{0}”；主机视图列出了它们</translation>
+    </message>
+    <message>
+        <source>no kind &quot;{0}&quot;; there are compute, communication, data_movement, other and host</source>
+        <translation>没有种类“{0}”；可用的有 compute、communication、data_movement、other 和 host</translation>
+    </message>
+    <message>
+        <source>no launch overhead</source>
+        <translation>无下发开销</translation>
+    </message>
+    <message>
+        <source>no op has both a known cost and a known roof; the roofline view says what is missing</source>
+        <translation>没有算子同时具有已知开销和已知上限；Roofline 视图会说明缺少什么</translation>
+    </message>
+    <message>
+        <source>no straggler</source>
+        <translation>无落后者</translation>
+    </message>
+    <message>
+        <source>no waiting for results</source>
+        <translation>不等待结果</translation>
+    </message>
+    <message>
+        <source>no {0} &quot;{1}&quot; in this capture; the ops view lists them</source>
+        <translation>此采集中没有{0}“{1}”；算子视图列出了它们</translation>
+    </message>
+    <message>
+        <source>on {0}</source>
+        <translation>在 {0} 上</translation>
+    </message>
+    <message>
+        <source>other ops</source>
+        <translation>其他算子</translation>
+    </message>
+    <message>
+        <source>pauses between ops</source>
+        <translation>算子之间的停顿</translation>
+    </message>
+    <message>
+        <source>recording Python stacks has slowed the host</source>
+        <translation>记录 Python 调用栈拖慢了主机</translation>
+    </message>
+    <message>
+        <source>some events are lost</source>
+        <translation>部分事件丢失</translation>
+    </message>
+    <message>
+        <source>some waits are inferred from timing</source>
+        <translation>部分等待由时序推断</translation>
+    </message>
+    <message>
+        <source>something that the capture does not show</source>
+        <translation>采集未显示的原因</translation>
+    </message>
+    <message>
+        <source>the factor in &quot;{0}&quot; must be a number from 0 to 1000; 0.5 is half the time</source>
+        <translation>“{0}”中的系数必须是 0 到 1000 的数；0.5 表示一半的时间</translation>
+    </message>
+    <message>
+        <source>the host is slower here than in the real job</source>
+        <translation>此处主机比真实作业中更慢</translation>
+    </message>
+    <message>
+        <source>the host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>the host, which cannot launch steps any faster</source>
+        <translation>主机，它无法更快地下发各步</translation>
+    </message>
+    <message>
+        <source>torch.compile fuses many of them away.</source>
+        <translation>torch.compile 能融合掉其中许多。</translation>
+    </message>
+    <message>
+        <source>wait</source>
+        <translation>等待</translation>
+    </message>
+    <message>
+        <source>without their other devices, collectives&apos; waiting cannot be told from their transfer</source>
+        <translation>缺少其他设备时，无法区分集合通信的等待与传输</translation>
+    </message>
+    <message>
+        <source>would win {0}</source>
+        <translation>预计收益 {0}</translation>
+    </message>
+    <message>
+        <source>{0} ({1} in {2})</source>
+        <translation>{0}（{2} 占 {1}）</translation>
+    </message>
+    <message>
+        <source>{0} of the compute and copies have no known cost or roof, and keep their time. The longest: {1}.</source>
+        <translation>{0} 的计算和拷贝没有已知开销或上限，时间保持不变。最长的有：{1}。</translation>
+    </message>
+    <message>
+        <source>{0}, with {1} of the step</source>
+        <translation>{0}，占一步的 {1}</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -6131,6 +6671,89 @@
     <message>
         <source>Show Its Executions</source>
         <translation>显示其各次执行</translation>
+    </message>
+    <message>
+        <source>What If…</source>
+        <translation>假设分析…</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ChangesPanel</name>
+    <message>
+        <source>The Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Chip</source>
+        <translation>芯片</translation>
+    </message>
+    <message>
+        <source>On the same chip</source>
+        <translation>在同一芯片上</translation>
+    </message>
+    <message>
+        <source>On %1</source>
+        <translation>在 %1 上</translation>
+    </message>
+    <message>
+        <source>Scale</source>
+        <translation>缩放</translation>
+    </message>
+    <message>
+        <source>or right-click an op, a layer or a host function in any view</source>
+        <translation>或在任意视图中右键单击算子、层或主机函数</translation>
+    </message>
+    <message>
+        <source>No op in this capture communicates</source>
+        <translation>此采集中没有通信算子</translation>
+    </message>
+    <message>
+        <source>At the roof</source>
+        <translation>达到上限</translation>
+    </message>
+    <message>
+        <source>Every op runs at its roof</source>
+        <translation>每个算子都达到其上限</translation>
+    </message>
+    <message>
+        <source>No launch overhead</source>
+        <translation>无下发开销</translation>
+    </message>
+    <message>
+        <source>Launching takes no time, as with CUDA graphs</source>
+        <translation>下发不耗时，如同使用 CUDA 图</translation>
+    </message>
+    <message>
+        <source>No syncs</source>
+        <translation>无同步</translation>
+    </message>
+    <message>
+        <source>The host never waits for a result</source>
+        <translation>主机从不等待结果</translation>
+    </message>
+    <message>
+        <source>No straggler</source>
+        <translation>无落后者</translation>
+    </message>
+    <message>
+        <source>No rank is slower than the middle one</source>
+        <translation>没有哪个 rank 比居中的那个更慢</translation>
+    </message>
+    <message>
+        <source>Links × 2</source>
+        <translation>链路 × 2</translation>
+    </message>
+    <message>
+        <source>Links are twice as fast</source>
+        <translation>链路快一倍</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>of its time</source>
+        <translation>的原耗时</translation>
     </message>
 </context>
 <context>
@@ -6365,6 +6988,29 @@
     <message>
         <source>Costs files (*.json)</source>
         <translation>工作量文件 (*.json)</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::CriticalPathPage</name>
+    <message>
+        <source>By %1</source>
+        <translation>按%1</translation>
+    </message>
+    <message>
+        <source>Light It Up on the Timeline</source>
+        <translation>在时间线上点亮</translation>
+    </message>
+    <message>
+        <source>What a step waits for. Right-click a row to see what changing it would win</source>
+        <translation>一步在等什么。右键单击某行可查看更改它的收益</translation>
+    </message>
+    <message>
+        <source>%1 of the step</source>
+        <translation>占一步的 %1</translation>
+    </message>
+    <message>
+        <source>On the critical path</source>
+        <translation>在关键路径上</translation>
     </message>
 </context>
 <context>
@@ -6693,6 +7339,10 @@ of its own</source>
         <source>What a mean step of %1 could gain, per device: %2</source>
         <translation>平均每步 %1，每个设备可节省的时间：%2</translation>
     </message>
+    <message>
+        <source>would win %1</source>
+        <translation>预计收益 %1</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::FindingsStrip</name>
@@ -6709,12 +7359,16 @@ of its own</source>
         <translation>未选择任何设备时间。</translation>
     </message>
     <message>
-        <source>%1 of %2; gain at most</source>
-        <translation>%2 项中的 %1 项；收益上限</translation>
-    </message>
-    <message>
         <source>gain at most</source>
         <translation>收益上限</translation>
+    </message>
+    <message>
+        <source>would win</source>
+        <translation>预计收益</translation>
+    </message>
+    <message>
+        <source>%1 of %2; %3</source>
+        <translation>%2 项中的 %1 项；%3</translation>
     </message>
 </context>
 <context>
@@ -6722,6 +7376,45 @@ of its own</source>
     <message>
         <source>Flame graph of the host</source>
         <translation>主机火焰图</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ForecastChart</name>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Waiting for another device</source>
+        <translation>等待另一设备</translation>
+    </message>
+    <message>
+        <source>The host&apos;s own work</source>
+        <translation>主机自身的工作</translation>
+    </message>
+    <message>
+        <source>%1 waits for another device</source>
+        <translation>%1 等待另一设备</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Duration</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>Predicted: %1</source>
+        <translation>预测：%1</translation>
+    </message>
+    <message>
+        <source>Measured: %1</source>
+        <translation>实测：%1</translation>
+    </message>
+    <message>
+        <source>waits</source>
+        <translation>等待</translation>
     </message>
 </context>
 <context>
@@ -8110,6 +8803,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Event in the Lane Below</source>
         <translation>下一条轨道中的事件</translation>
     </message>
+    <message>
+        <source>Critical Path</source>
+        <translation>关键路径</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::TimelinePair</name>
@@ -8174,6 +8871,41 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Pale: within noise</source>
         <translation>浅色：在噪声范围内</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::WhatIfPage</name>
+    <message>
+        <source>What a step would take after a change</source>
+        <translation>更改之后一步会耗时多久</translation>
+    </message>
+    <message>
+        <source>from %1 to %2</source>
+        <translation>%1 到 %2</translation>
+    </message>
+    <message>
+        <source>The bottleneck would then be %1</source>
+        <translation>之后的瓶颈将是%1</translation>
+    </message>
+    <message>
+        <source>The bottleneck is %1</source>
+        <translation>瓶颈是%1</translation>
+    </message>
+    <message>
+        <source>step %1 on %2; the wheel zooms</source>
+        <translation>%2 上的第 %1 步；滚轮可缩放</translation>
+    </message>
+    <message>
+        <source>%1; the wheel zooms</source>
+        <translation>%1；滚轮可缩放</translation>
+    </message>
+    <message>
+        <source>Measured and predicted</source>
+        <translation>实测与预测</translation>
+    </message>
+    <message>
+        <source>Predicted steps</source>
+        <translation>预测的各步</translation>
     </message>
 </context>
 <context>

@@ -4,18 +4,22 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QMenu>
 #include <QPushButton>
+#include <QSlider>
 #include <QToolTip>
 
 #include "app/gui/CostsDialog.h"
 #include "tests/support/TraceJson.h"
 #include "tests/window/WindowFixture.h"
 #include "widgets/charts/BarList.h"
+#include "widgets/charts/ForecastChart.h"
 #include "widgets/charts/HeatMap.h"
 #include "widgets/charts/IcicleChart.h"
 #include "widgets/charts/PieChart.h"
 #include "widgets/charts/RooflineChart.h"
 #include "widgets/charts/StepChart.h"
+#include "widgets/common/Theme.h"
 #include "widgets/timeline/TimelineCanvas.h"
 
 namespace ridgeline::test {
@@ -231,6 +235,44 @@ TEST_F(PagesTest, AnEmptyViewSaysWhyAndOffersAWayOut) {
                 testing::HasSubstr("no device events"));
     click(shown<EmptyState>()->findChild<QPushButton*>());
     EXPECT_EQ(window->document()->currentView(), "timeline");
+}
+
+TEST_F(PagesTest, WhatIfOnAnOpGivesASliderAStepAndAPredictedTimeline) {
+    openTrainingRun("ops");
+    click(shown<TableView>()->viewport(), rowPosition("fusion.1"));
+    QMenu menu;
+    state().addActionsFor(state().focus().subject, menu);
+    for (QAction* action : menu.actions()) {
+        if (action->text() == "What If…") action->trigger();
+    }
+    Job::settle();
+    EXPECT_EQ(table().figure("predicted_step_ps"), Cell(90 * kUs));
+    shown<QSlider>()->setFocus();
+    press(Qt::Key_Home);
+    EXPECT_EQ(table().figure("predicted_step_ps"), Cell(80 * kUs));
+    // The last op ends at 90% of the measured step, and 70% of it in the predicted one.
+    auto* chart = shown<ForecastChart>();
+    const double late = 150 + (0.8 * (chart->width() - 162));
+    EXPECT_TRUE(chart->rowAt({late, 30}));
+    EXPECT_FALSE(chart->rowAt({late, 84}));
+    EXPECT_TRUE(chart->rowAt({160, 84}));
+}
+
+TEST_F(PagesTest, TheCriticalPathLightsUpOnTheTimeline) {
+    open(writeFile(scratchFolder() / "trace.json",
+                   TraceJson().launch(0, "long", 10, 100).launch(1, "hidden", 20, 30, 8).text()),
+         "critical-path");
+    EXPECT_EQ(firstColumn(), QStringList{"long"});
+    click(shown<AnalysisPage>()->findChild<QPushButton*>("showPath"));
+    auto* canvas = shown<TimelineCanvas>();
+    const QImage picture = canvas->viewport()->grab().toImage();
+    const auto lineOver = [&](const char* name) {
+        const EventRef event = eventNamed(state().trace(), name);
+        return picture.pixelColor(qRound(canvas->rectOf(event)->center().x()),
+                                  canvas->bandOf(Track::Key::of(event.lane))->top() + 1);
+    };
+    EXPECT_EQ(lineOver("long"), theme().slower);
+    EXPECT_NE(lineOver("hidden"), theme().slower);
 }
 
 }  // namespace ridgeline::test

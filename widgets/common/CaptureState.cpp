@@ -4,6 +4,7 @@
 
 #include "model/base/Text.h"
 #include "model/metrics/Budget.h"
+#include "model/metrics/replay/Changes.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
@@ -104,6 +105,15 @@ void CaptureState::activate(const Subject& subject) {
     }
 }
 
+void CaptureState::addWhatIfFor(const Subject& subject, QMenu& menu) {
+    const std::string name = replay::scaleNameOf(*trace_, subject);
+    if (name.empty() || !trace_->hasTrueTimes || !trace_->hasTimeline()) return;
+    menu.addAction(tr("What If…"), this, [this, name] {
+        emit viewRequested("what-if");
+        emit scaleRequested(name);
+    });
+}
+
 void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
     if (subject.type == Subject::Type::None) return;
     menu.addAction(tr("Show on Timeline"), this, [this, subject] { showOnTimeline(subject); });
@@ -137,6 +147,7 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
     if (subject.type == Subject::Type::Op)
         menu.addAction(tr("Treat as…"), this,
                        [this, subject] { emit ruleRequested(static_cast<OpId>(subject.id)); });
+    addWhatIfFor(subject, menu);
     menu.addSeparator();
     for (const Subject& filter : filters) {
         if (narrowedTo({}, filter).empty()) continue;

@@ -66,6 +66,9 @@ public:
     /// Where a double click or Enter on the subject leads.
     void activate(const Subject& subject);
 
+    /// Offers to scale the subject's time, if it has any of its own.
+    void addWhatIfFor(const Subject& subject, QMenu& menu);
+
     /// The view on screen, which addActionsFor() need not offer.
     void setCurrentView(const QString& view) { currentView_ = view; }
 
@@ -79,6 +82,9 @@ signals:
     void timelineReady();
     void viewRequested(const QString& view);
     void revealRequested(const ridgeline::Subject& subject);
+    /// Once the what-if view is shown, with a name such as "op:fusion.3".
+    void scaleRequested(const std::string& name);
+    void pathRequested();
     void hardwareFileRequested();
     void costsRequested(std::optional<ridgeline::OpId> op);
     void ruleRequested(ridgeline::OpId op);

@@ -32,6 +32,8 @@ protected:
 
     /// Controls go to the right of the title, from left to right.
     void addControl(QWidget* control) { header_->addWidget(control); }
+    /// Under the title, where it stays whatever becomes of the analysis.
+    void addPanel(QWidget* panel) { static_cast<QBoxLayout*>(layout())->insertWidget(1, panel); }
     void addGroupingControl(const QString& label);
 
     /// With `choicesIn`, the field completes what that lists, and half-typed text waits for Enter instead of

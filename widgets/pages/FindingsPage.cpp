@@ -42,18 +42,26 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     QFrame* card = makeFrame("card");
     auto* grid = makeLayout<QGridLayout>(card, {16, 12, 14, 12}, 4);
     grid->setHorizontalSpacing(18);
-    grid->setColumnMinimumWidth(0, 112);
+    grid->setColumnMinimumWidth(0, 124);
     grid->setColumnStretch(1, 1);
 
     const bool hasGain = isKnown(result.cell(row, "gain_ps"));
+    const bool hasForecast = isKnown(result.cell(row, "forecast_ps"));
+    const auto amount = [&](const char* key, Unit unit = Unit::Time) {
+        return cellText(result.cell(row, key), unit);
+    };
     auto* gain = makeLayout<QVBoxLayout>(nullptr, {}, 0);
-    if (hasGain) gain->addWidget(makeHeading(cellText(result.cell(row, "gain_ps"), Unit::Time), 1.6));
-    gain->addWidget(
-        makeLabel(hasGain ? tr("%1, at most").arg(cellText(result.cell(row, "gain_pct"), Unit::Percent))
-                          : tr("No time to win\nof its own"),
-                  true));
+    if (hasGain) gain->addWidget(makeHeading(amount(hasForecast ? "forecast_ps" : "gain_ps"), 1.6));
+    if (hasForecast) {
+        gain->addWidget(makeLabel(tr("would win %1").arg(amount("forecast_pct", Unit::Percent))));
+        gain->addWidget(makeLabel(tr("%1, at most").arg(amount("gain_ps")), true));
+    } else {
+        gain->addWidget(makeLabel(hasGain ? tr("%1, at most").arg(amount("gain_pct", Unit::Percent))
+                                          : tr("No time to win\nof its own"),
+                                  true));
+    }
     gain->addStretch();
-    grid->addLayout(gain, 0, 0, 4, 1);
+    grid->addLayout(gain, 0, 0, 5, 1);
 
     const QString view = text("view");
     QPushButton* more = makeLink(tr("%1 →").arg(titleText(viewNamed(view.toStdString()).title)));
@@ -68,6 +76,7 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     QLabel* advice = makeParagraph(tr("Try: %1").arg(text("advice")));
     advice->setObjectName("advice");
     grid->addWidget(advice, 3, 1, 1, 2);
+    if (isKnown(result.cell(row, "forecast"))) grid->addWidget(makeParagraph(text("forecast")), 4, 1, 1, 2);
     return card;
 }
 

@@ -19,6 +19,7 @@
 #include "widgets/pages/RooflinePage.h"
 #include "widgets/pages/ScopesPage.h"
 #include "widgets/pages/SqlPage.h"
+#include "widgets/pages/WhatIfPage.h"
 #include "widgets/panels/FigureCards.h"
 #include "widgets/panels/HardwarePicker.h"
 #include "widgets/table/TableView.h"
@@ -121,6 +122,42 @@ private:
 
     FigureCards* causes_ = new FigureCards;
     TableView* rows_ = new TableView(state(), tr("Longest idle gaps"));
+};
+
+/// The step's time by who holds it up, over the rows of its critical path.
+class CriticalPathPage : public AnalysisPage {
+    Q_DECLARE_TR_FUNCTIONS(ridgeline::CriticalPathPage)
+
+public:
+    CriticalPathPage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis) {
+        addGroupingControl(tr("By %1"));
+        QPushButton* show = makeLink(tr("Light It Up on the Timeline"));
+        show->setObjectName("showPath");
+        connect(show, &QPushButton::clicked, &state, [&state] {
+            emit state.viewRequested("timeline");
+            emit state.pathRequested();
+        });
+        addControl(show);
+        setContent(makeColumn(figures_, makeCard(rows_)));
+    }
+
+private:
+    void present() override {
+        const Table& result = *table();
+        figures_->clear();
+        rows_->setTable(table());
+        if (result.rows.empty()) return;
+        setSubtitle(tr("What a step waits for. Right-click a row to see what changing it would win"));
+        figures_->add(result, "step_ps", labelText(localValue(result.figure("basis"))));
+        for (const char* key : {"device_ps", "communication_ps", "host_ps", "wait_ps"}) {
+            const Cell share =
+                percentCell(*numberIn(result.figure(key)), *numberIn(result.figure("step_ps")));
+            figures_->add(result, key, tr("%1 of the step").arg(cellText(share, Unit::Percent)));
+        }
+    }
+
+    FigureCards* figures_ = new FigureCards;
+    TableView* rows_ = new TableView(state(), tr("On the critical path"));
 };
 
 /// The waterfall from the ideal step to the measured one, over the same for each op or scope.
@@ -308,6 +345,8 @@ Page* makePage(CaptureState& state, const View& analysis) {
     if (analysis.name == "roofline") return new RooflinePage(state, analysis);
     if (analysis.name == "steps") return new StepsPage(state, analysis);
     if (analysis.name == "gaps") return new GapsPage(state, analysis);
+    if (analysis.name == "critical-path") return new CriticalPathPage(state, analysis);
+    if (analysis.name == "what-if") return new WhatIfPage(state, analysis);
     if (analysis.name == "loops") return new LoopsPage(state, analysis);
     if (analysis.name == "efficiency") return new EfficiencyPage(state, analysis);
     if (analysis.name == "stragglers") return new StragglersPage(state, analysis);

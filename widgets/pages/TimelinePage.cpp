@@ -136,6 +136,13 @@ void TimelinePage::addCommands(QBoxLayout* toolbar) {
     connect(arrows, &QAction::toggled, this,
             [this](bool shown) { whenReady([this, shown] { canvas_->setAllLaunchesShown(shown); }); });
     toolbar->addWidget(makeToolButton(arrows));
+    QAction* path = addCommand(tr("Critical Path"), {Qt::Key_C}, [] {});
+    path->setIcon(themedIcon("critical-path"));
+    path->setCheckable(true);
+    connect(path, &QAction::toggled, this,
+            [this](bool shown) { whenReady([this, shown] { canvas_->setPathShown(shown); }); });
+    connect(&state(), &CaptureState::pathRequested, path, [path] { path->setChecked(true); });
+    toolbar->addWidget(makeToolButton(path));
     addCommand(tr("Follow the Launch Arrow"), {Qt::Key_BracketRight, Qt::Key_BracketLeft},
                [this] { followLaunch(); });
     addCommand(tr("Fit Selection"), {Qt::Key_F}, [this] {

@@ -40,17 +40,20 @@ void FindingsStrip::present(const Table& findings) {
         return;
     }
     clearLayout(lines_);
+    const bool hasForecasts = !findings.isEmptyColumn(findings.columnIndex("forecast_pct"));
+    const QString meaning = hasForecasts ? tr("would win") : tr("gain at most");
     caption_->setText(findings.rows.size() > kLines
-                          ? tr("%1 of %2; gain at most").arg(kLines).arg(findings.rows.size())
-                          : tr("gain at most"));
+                          ? tr("%1 of %2; %3").arg(kLines).arg(findings.rows.size()).arg(meaning)
+                          : meaning);
     for (std::size_t row = 0; row < std::min(kLines, findings.rows.size()); ++row) {
         const auto line = static_cast<int>(row);
         QPushButton* title = makeLink(toQString(localCell(findings, row, "title")));
         connect(title, &QPushButton::clicked, this, [this] { emit state_.viewRequested("findings"); });
         lines_->addWidget(title, line, 0, Qt::AlignLeft);
         lines_->addWidget(makeAside(labelText(localCell(findings, row, "message"))), line, 1);
-        lines_->addWidget(makeLabel(cellText(findings.cell(row, "gain_pct"), Unit::Percent)), line, 2,
-                          Qt::AlignRight);
+        lines_->addWidget(makeLabel(cellText(findings.cell(row, hasForecasts ? "forecast_pct" : "gain_pct"),
+                                             Unit::Percent)),
+                          line, 2, Qt::AlignRight);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "model/store/Launches.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/timeline/PathOverlay.h"
 #include "widgets/timeline/Ruler.h"
 
 namespace ridgeline {
@@ -92,6 +93,20 @@ void TimelineCanvas::followSelection() {
     selectedSteps_ = span;
     changeTracks([this](TrackLayout& layout) { layout.setSelection(state_.selection()); });
     updateEmphasis();
+    setPathShown(showsPath_);
+}
+
+void TimelineCanvas::setPathShown(bool shown) {
+    showsPath_ = shown;
+    pathJob_.cancel();
+    path_.reset();
+    invalidate();
+    if (!shown) return;
+    const auto trackOf = [](const Query& query) { return std::make_shared<const replay::PathTrack>(query); };
+    state_.analyze(pathJob_, {}, trackOf, [this](std::shared_ptr<const replay::PathTrack> path) {
+        path_ = std::move(path);
+        invalidate();
+    });
 }
 
 void TimelineCanvas::updateEmphasis() {
@@ -272,6 +287,11 @@ void TimelineCanvas::renderFrame(double scale) {
     }
     painter_.paint(frame_, view_, ticks, layout_.scrolling(), scrollingArea(), verticalScrollBar()->value());
     painter_.paint(frame_, view_, ticks, layout_.pinned(), pinnedArea(), 0);
+    if (path_) {
+        QPainter painter(&frame_);
+        paintPath(painter, *this, state_.trace(), *path_,
+                  viewport()->rect().adjusted(kHeaderWidth, rulerArea().height(), 0, 0));
+    }
     frameIsCurrent_ = true;
 }
 

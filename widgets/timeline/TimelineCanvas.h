@@ -11,6 +11,10 @@
 
 namespace ridgeline {
 
+namespace replay {
+struct PathTrack;
+}
+
 /// The ruler and the tracks: what is where, and how it looks. TimelineInput decides what the pointer and keys
 /// do.
 class TimelineCanvas : public QAbstractScrollArea, public Chart {
@@ -62,6 +66,9 @@ public:
     void setAllLaunchesShown(bool shown);
     const std::vector<Edge>& focusLaunches() const { return focusLaunches_; }
 
+    /// The critical path through the selected time, once it is worked out.
+    void setPathShown(bool shown);
+
     void paintPicture(QPainter& painter, QSize size) override;
     Legend legend() const override { return kindsLegend(); }
     bool isVector() const override { return false; }
@@ -106,6 +113,9 @@ private:
 
     std::vector<Edge> focusLaunches_;
     bool showsAllLaunches_ = false;
+    bool showsPath_ = false;
+    std::shared_ptr<const replay::PathTrack> path_;
+    Job pathJob_;
     QImage frame_;  ///< all but the overlays, so that hovering draws no events
     bool frameIsCurrent_ = false;
 };

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/metrics/EventList.h"
 #include "widgets/common/Strings.h"
 #include "widgets/export/ExportActions.h"
 
@@ -281,6 +282,8 @@ void TimelineInput::showContextMenu(const QContextMenuEvent& event) {
         menu->addAction(tr("Select This Time"), this, [this, range] { selectRange(range); })
             ->setEnabled(range.duration() > 0);
         state_.addActionsFor(state_.focus().subject, *menu);
+        if (state_.focus().subject.type == Subject::Type::None && !canvas_.timeline().isScopeLane(hit->lane))
+            state_.addWhatIfFor(subjectOf(*hit), *menu);
         menu->addSeparator();
     }
     const auto addChange = [&](const QString& text, const std::function<void(TrackLayout&)>& change) {

@@ -109,24 +109,46 @@ class Run:
         iterations: bool = False,
         raw: bool = False,
         ops: bool = False,
+        path: bool = False,
         **selection: Unpack[Selection],
     ) -> Result:
         """Time by model layer."""
         return self._ask(
-            "scopes", selection, merge_siblings=merge_siblings, iterations=iterations, raw=raw, ops=ops
+            "scopes", selection, merge_siblings=merge_siblings, iterations=iterations, raw=raw, ops=ops, path=path
         )
 
     def roofline(self, *, by: str | None = None, **selection: Unpack[Selection]) -> Result:
         """How far each op is from the hardware's limit."""
         return self._ask("roofline", selection, by=by)
 
-    def ops(self, *, by: str | None = None, **selection: Unpack[Selection]) -> Result:
+    def ops(self, *, by: str | None = None, path: bool = False, **selection: Unpack[Selection]) -> Result:
         """Every op, longest self time first."""
-        return self._ask("ops", selection, by=by)
+        return self._ask("ops", selection, by=by, path=path)
 
     def findings(self, **selection: Unpack[Selection]) -> Result:
         """What slows the step down, and what to try."""
         return self._ask("findings", selection)
+
+    def critical_path(self, *, by: str | None = None, own: bool = False, **selection: Unpack[Selection]) -> Result:
+        """What a step waits for: the ops, host functions and waits that add up to it."""
+        return self._ask("critical-path", selection, by=by, own=own)
+
+    def what_if(
+        self,
+        *,
+        scale: list[str] | None = None,
+        chip: str | None = None,
+        at_roof: bool = False,
+        no_launch_overhead: bool = False,
+        no_straggler: bool = False,
+        no_syncs: bool = False,
+        fast_links: bool = False,
+        path: bool = False,
+        timeline: bool = False,
+        **selection: Unpack[Selection],
+    ) -> Result:
+        """What each step would take after a change, such as scale=["kind:communication=0.5"]."""
+        return self._ask("what-if", selection, scale=scale, chip=chip, at_roof=at_roof, no_launch_overhead=no_launch_overhead, no_straggler=no_straggler, no_syncs=no_syncs, fast_links=fast_links, path=path, timeline=timeline)
 
     def expected(self, *, by: str | None = None, **selection: Unpack[Selection]) -> Result:
         """The time at the roof beside the measured time."""

@@ -13,6 +13,7 @@ template <typename Visit>
 void walkPath(const Query& query, const Replay& replay, std::size_t span, const Visit& visit) {
     constexpr std::size_t kMostStalls = 1 << 20;  // links that close a cycle take no time
     TimeRange left = replay.spanAt(span);
+    left.end -= replay.paceIn(span);
     std::size_t stalls = 0;
     const auto take = [&](NodeId node, const Link* link, Picoseconds from) {
         const TimeRange time{std::clamp(from, left.start, left.end), left.end};
@@ -161,7 +162,8 @@ std::string_view delayTitle(Delay delay) {
                                                        lit("Threads waking"),
                                                        lit("Waiting for devices that the capture lacks"),
                                                        lit("Idle for an unknown cause"),
-                                                       lit("Waiting for what was not yet recorded")};
+                                                       lit("Waiting for what was not yet recorded"),
+                                                       lit("Waiting for the host, once its lead is used up")};
     return kTitles.at(static_cast<std::size_t>(delay));
 }
 
@@ -171,6 +173,8 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
     HostTimes hostTimes(query, replay, ownCode, host);
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
         if (!graph.spans[span].counts) continue;
+        total += replay.paceIn(span);
+        delays.back() += replay.paceIn(span);
         bool isInferred = false;
         std::optional<OpId> launched;
         walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {

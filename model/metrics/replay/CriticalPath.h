@@ -16,8 +16,17 @@ std::int64_t unitsOf(std::span<const Span> spans);
 Message describe(std::span<const Span> spans, const WholeSteps& steps);
 
 /// Time on the path between two nodes.
-enum class Delay : std::uint8_t { BetweenOps, Launch, Stream, Waking, AbsentDevices, Unknown, Unrecorded };
-inline constexpr std::size_t kDelays = 7;
+enum class Delay : std::uint8_t {
+    BetweenOps,
+    Launch,
+    Stream,
+    Waking,
+    AbsentDevices,
+    Unknown,
+    Unrecorded,
+    Pace
+};
+inline constexpr std::size_t kDelays = 8;
 std::string_view delayTitle(Delay delay);
 
 /// A host function's time on the path.

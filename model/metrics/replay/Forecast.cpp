@@ -52,13 +52,18 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
     }
     for (const HostTime& each : times.host)
         host.add(replay.lengths().functions()[each.function].name, each.time);
-    for (std::size_t delay = 0; delay < kDelays; ++delay) {
+    for (std::size_t delay = 0; delay < static_cast<std::size_t>(Delay::Pace); ++delay) {
         constexpr auto kAbsent = static_cast<std::size_t>(Delay::AbsentDevices);
         holders[kKinds.size() + 2 + std::clamp(delay, kAbsent - 1, kAbsent + 1) - kAbsent].time +=
             times.delays.at(delay);
     }
     const Holder& top = *std::ranges::max_element(holders, {}, &Holder::time);
     forecast.isHostBound = &top == &host;
+    if (!forecast.isHostBound && times.delays.back() > times.total / 100) {
+        std::tie(forecast.bottleneck, forecast.isHostBound) =
+            std::pair(lit("the host, which cannot launch steps any faster"), true);
+        return;
+    }
     if (top.time == 0) return;
     forecast.bottleneck = msg("{0}, with {1} of the step", top.title, formatShare(top.time, times.total));
     if (top.parts.empty()) return;

@@ -83,6 +83,44 @@ void Replay::place(NodeId id) {
 }
 
 TimeRange Replay::spanAt(std::size_t index) const {
+    const TimeRange played = playedSpanAt(index);
+    return {played.start, played.end + paceIn(index)};
+}
+
+std::optional<NodeId> Replay::launcherOf(NodeId node) const {
+    std::optional<NodeId> launcher;
+    if (node == kNone) return launcher;
+    graph_.forEachLink(node, [&](const Link& link) {
+        if (link.reason == Reason::Launch) launcher = link.from;
+    });
+    return launcher;
+}
+
+Picoseconds Replay::paceIn(std::size_t index) const {
+    const std::optional<NodeId> first = launcherOf(graph_.ends[index].start);
+    const std::optional<NodeId> next = launcherOf(graph_.ends[index].end);
+    if (!first || !next || !graph_.spans[index].step) return 0;
+    const auto measured = static_cast<double>(graph_.nodes[*next].range.end - graph_.nodes[*first].range.end);
+    if (measured <= 0) return 0;
+    // A pace that was slower than the step even in the capture was one step's chance.
+    const double scale = std::min(1.0, static_cast<double>(graph_.spans[index].range.duration()) / measured);
+    const auto pace =
+        static_cast<Picoseconds>(scale * static_cast<double>(ranges_[*next].end - ranges_[*first].end));
+    const Picoseconds excess = pace - playedSpanAt(index).duration();
+    const Link* binding = bindingOf(graph_.ends[index].end);
+    if (excess <= kNanosecond || (binding != nullptr && binding->reason == Reason::Launch)) return 0;
+    // A host that waited for the device has no pace of its own.
+    std::size_t steps = 0;
+    for (NodeId node = *next; ranges_[node].start > ranges_[*first].end && steps < graph_.nodes.size();
+         ++steps) {
+        const Link* link = bindingOf(node);
+        if (link == nullptr || link->reason != Reason::Handover) return 0;
+        node = link->from;
+    }
+    return excess;
+}
+
+TimeRange Replay::playedSpanAt(std::size_t index) const {
     const auto shiftOf = [&](NodeId node) { return ranges_[node].start - graph_.nodes[node].range.start; };
     const auto [first, last] = graph_.ends[index];
     const TimeRange measured = graph_.spans[index].range;

@@ -15,6 +15,9 @@ public:
     TimeRange rangeOf(NodeId node) const { return ranges_[node]; }
     /// Of the span in that place.
     TimeRange spanAt(std::size_t index) const;
+    /// The end of a span that the replay alone would not give it. A host that is ahead of its device hides
+    /// for some steps that it launches them more slowly than the device then runs them.
+    Picoseconds paceIn(std::size_t index) const;
     /// The link that decides when the node starts, or null.
     const Link* bindingOf(NodeId node) const;
     Lengths& lengths() { return lengths_; }
@@ -26,6 +29,8 @@ private:
     /// The earliest that the link lets its node start. None if the changes lift it.
     std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
     void place(NodeId id);
+    TimeRange playedSpanAt(std::size_t index) const;
+    std::optional<NodeId> launcherOf(NodeId node) const;
 
     const Graph& graph_;
     const Changes& changes_;

@@ -47,12 +47,7 @@ struct Thread {
 class ThreadLinker {
 public:
     ThreadLinker(Draft& draft, HostId host, std::span<const DeviceId> devices)
-        : draft_(draft),
-          host_(host),
-          links_(draft.threadLinks[host]),
-          waits_(draft, devices),
-          runsPrograms_(trace_.devices[devices.front()].is(DeviceKind::Tpu) ||
-                        trace_.devices[devices.front()].is(DeviceKind::Cpu)) {
+        : draft_(draft), host_(host), links_(draft.threadLinks[host]), waits_(draft, devices) {
         findThreads(devices);
     }
 
@@ -151,7 +146,8 @@ private:
 
     /// The op whose end let a runtime's thread go on, where the main thread did nothing since.
     std::optional<NodeId> opThatWoke(TimeRange idle) const {
-        const std::optional<NodeId> op = runsPrograms_ ? waits_.lastEnded(idle.end, idle.end) : std::nullopt;
+        const std::optional<NodeId> op =
+            waits_.runsPrograms ? waits_.lastEnded(idle.end, idle.end) : std::nullopt;
         return op && draft_.rangeOf(*op).end > std::max(idle.start, main_->lastStartBy(idle.end))
                    ? op
                    : std::nullopt;
@@ -295,7 +291,7 @@ private:
     HostId host_;
     const std::vector<ThreadLink>& links_;
     ThreadWaits waits_;
-    bool runsPrograms_;
+
     std::map<LaneId, Thread> threads_;
     Thread* main_ = nullptr;
 };

@@ -71,7 +71,10 @@ bool placeOnThreads(Draft& draft, DeviceId device) {
 }
 
 ThreadWaits::ThreadWaits(const Draft& draft, std::span<const DeviceId> devices)
-    : draft_(draft), tree_(draft.query.derived<EventTree>()) {
+    : runsPrograms(draft.trace.devices[devices.front()].is(DeviceKind::Tpu) ||
+                   draft.trace.devices[devices.front()].is(DeviceKind::Cpu)),
+      draft_(draft),
+      tree_(draft.query.derived<EventTree>()) {
     const Trace& trace = draft.trace;
     for (const DeviceId id : devices) {
         if (draft.devices[id].isInline) continue;
@@ -146,7 +149,7 @@ std::ptrdiff_t ThreadWaits::queuedAt(Picoseconds time, Picoseconds launchedBy) c
 
 /// A thread that falls silent, and goes on just after the devices have run out of work, has waited for them.
 /// So has a launch that is slow while the queue is long, or very slow while there is any.
-std::optional<Wait> ThreadWaits::unnamedWaitIn(Call call, TimeRange quiet) const {
+std::optional<Wait> ThreadWaits::unnamedWaitIn(Call call, TimeRange quiet, bool isWhole) const {
     constexpr std::ptrdiff_t kLongQueue = 500;
     constexpr Picoseconds kLong = 500 * kMicrosecond;
     if (quiet.duration() < kLong && (call != Call::Launch || std::ssize(launches_) < kLongQueue))
@@ -154,11 +157,17 @@ std::optional<Wait> ThreadWaits::unnamedWaitIn(Call call, TimeRange quiet) const
     const std::optional<NodeId> latest = lastEnded(quiet.end, quiet.end);
     if (!latest) return std::nullopt;
     const Picoseconds lag = quiet.end - draft_.rangeOf(*latest).end;
-    if (lag > quiet.duration() / (call == Call::Launch ? 2 : 5)) return std::nullopt;
+    // A function that calls nothing more likely works, as a loader does, and a GPU's waits have calls of
+    // their own.
+    const bool isUnlikely = isWhole || !runsPrograms;
+    if (lag > (call == Call::Launch
+                   ? quiet.duration() / 2
+                   : (isUnlikely ? std::min(quiet.duration() / 50, kLong) : quiet.duration() / 5)))
+        return std::nullopt;
     const std::ptrdiff_t queued = queuedAt(quiet.end, draft_.rangeOf(*latest).end);
     Wait wait = waitFor({*latest}, quiet);
     if (call == Call::Launch && queued >= kLongQueue) return wait;
-    wait.isInferred = queued > 0 || lag > quiet.duration() / 20;
+    wait.isInferred = queued > 0 || isUnlikely || lag > quiet.duration() / 20;
     const bool waits =
         queued == 0 ? quiet.duration() >= kLong : call == Call::Launch && quiet.duration() >= 10 * kLong;
     return waits ? std::optional(wait) : std::nullopt;
@@ -177,7 +186,7 @@ std::optional<Wait> ThreadWaits::waitIn(LaneId thread, std::optional<EventIndex>
     // block_until_ready waits in a function that it calls.
     const std::optional<EventIndex> caller = event ? tree_.parentOf({thread, *event}) : std::nullopt;
     if (caller && callOf({thread, *caller}) > Call::Fetch) return syncIn(callOf({thread, *caller}), quiet);
-    return unnamedWaitIn(call, quiet);
+    return unnamedWaitIn(call, quiet, isWhole);
 }
 
 }  // namespace ridgeline::replay

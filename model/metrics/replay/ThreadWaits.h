@@ -38,9 +38,11 @@ public:
     /// The op of any device that is the last to end by that time.
     std::optional<NodeId> lastEnded(Picoseconds time, Picoseconds launchedBefore) const;
 
+    const bool runsPrograms;  ///< not single kernels
+
 private:
     std::optional<Wait> syncIn(Call call, TimeRange quiet) const;
-    std::optional<Wait> unnamedWaitIn(Call call, TimeRange quiet) const;
+    std::optional<Wait> unnamedWaitIn(Call call, TimeRange quiet, bool isWhole) const;
     /// The launches made by `launchedBy` whose work has not ended at `time`.
     std::ptrdiff_t queuedAt(Picoseconds time, Picoseconds launchedBy) const;
     Wait waitFor(std::vector<NodeId> ops, TimeRange quiet) const;

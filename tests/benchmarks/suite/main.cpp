@@ -213,6 +213,28 @@ public:
             std::max<double>(state.counters["extra_MB"], (static_cast<double>(memoryInUse()) - before) / 1e6);
     }
 
+    /// From a trace that is just loaded. With `onOneStep`, only a second what-if is timed, on the middle
+    /// step.
+    void replay(benchmark::State& state, bool onOneStep) {
+        for ([[maybe_unused]] const auto iteration : state) {
+            const std::shared_ptr<const Trace> trace = loadRun(findRuns(path_).front());
+            Query query{*trace};
+            const std::vector<Step>& steps = trace->devices.begin()->steps;
+            if (onOneStep && !steps.empty()) {
+                query.selection.steps = {steps[steps.size() / 2].number};
+                query.options.scales = {"kind:compute=0.5"};
+                viewNamed("what-if").run(query);
+                query.options.noLaunchOverhead = true;
+            }
+            const auto before = static_cast<double>(memoryInUse());
+            QElapsedTimer timer;
+            timer.start();
+            const Table answer = viewNamed(onOneStep ? "what-if" : "critical-path").run(query);
+            state.SetIterationTime(milliseconds(timer) / 1000);
+            state.counters["extra_MB"] = (static_cast<double>(memoryInUse()) - before) / 1e6;
+        }
+    }
+
     void close() {
         window_.reset();
         Job::settle();
@@ -312,6 +334,8 @@ void runSuite(const char* path) {
     add("pan", 300, &Suite::pan)->RangeMultiplier(10)->Range(1, 1'000'000);
     add("scroll", 300, &Suite::scroll);
     add("search", 3, &Suite::search);
+    add("replay/path", 3, &Suite::replay, false);
+    add("replay/what-if", 3, &Suite::replay, true);
     for (const auto& [name, statement] :
          {std::pair("sql/range",
                     "SELECT name, start_ps, duration_ps FROM events WHERE lane = '{0}' AND start_ps BETWEEN "

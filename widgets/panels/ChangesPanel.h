@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFrame>
+#include <QSlider>
+#include <QVBoxLayout>
+
+#include "model/metrics/Query.h"
+
+namespace ridgeline {
+
+/// What would be different: a slider for each thing that is scaled, and the usual questions.
+class ChangesPanel : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ChangesPanel(const Trace& trace);
+
+    ViewOptions options() const;
+    /// Gives a name such as "op:fusion.3" a slider, at half its time, unless it has one.
+    void addScale(const std::string& name);
+
+signals:
+    void changed();
+
+private:
+    QWidget* makeQuestions(const Trace& trace);
+
+    ViewOptions questions_;
+    std::vector<std::pair<std::string, QSlider*>> scales_;
+    QVBoxLayout* rows_;
+};
+
+}  // namespace ridgeline
