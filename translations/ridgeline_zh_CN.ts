@@ -6356,10 +6356,6 @@
         <translation>含等待下一步的时间</translation>
     </message>
     <message>
-        <source>Work out the time on the critical path for over 500,000 events too</source>
-        <translation>事件超过 50 万时也计算关键路径上的时间</translation>
-    </message>
-    <message>
         <source>Would win</source>
         <translation>预计收益</translation>
     </message>
@@ -6417,7 +6413,7 @@
     </message>
     <message>
         <source>no straggler</source>
-        <translation>无落后者</translation>
+        <translation>无慢节点</translation>
     </message>
     <message>
         <source>no waiting for results</source>
@@ -6498,6 +6494,10 @@
     <message>
         <source>{0}, with {1} of the step</source>
         <translation>{0}，占一步的 {1}</translation>
+    </message>
+    <message>
+        <source>Give path_ps for over 500,000 events too</source>
+        <translation>事件超过 50 万时也给出 path_ps</translation>
     </message>
 </context>
 <context>
@@ -6733,7 +6733,7 @@
     </message>
     <message>
         <source>No straggler</source>
-        <translation>无落后者</translation>
+        <translation>无慢节点</translation>
     </message>
     <message>
         <source>No rank is slower than the middle one</source>

@@ -70,7 +70,7 @@ Parameters asCommon(Parameters parameters) {
 }
 
 Json schemaOf(const Parameters& parameters, bool explainsCommon) {
-    Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
+    Json schema{{"type", "object"}, {"properties", Json::object()}};
     for (const Parameter& parameter : parameters) {
         const bool isBrief = parameter.isCommon && !explainsCommon;
         Json own = valueSchema(parameter);

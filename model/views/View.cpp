@@ -17,7 +17,7 @@ constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope, Grouping:
 
 constexpr Toggle kPathToggle{"--path",
                              {},
-                             lit("Work out the time on the critical path for over 500,000 events too"),
+                             lit("Give path_ps for over 500,000 events too"),
                              &ViewOptions::withPath};
 constexpr std::array kOpToggles{kPathToggle};
 constexpr std::array kScopeToggles{
