@@ -15,12 +15,8 @@ double meanLengthOf(std::span<const replay::Span> spans) {
 /// Of a long capture, a run of steps that are as long as all are on average, if there is one.
 std::vector<replay::Span> sampleOf(const Trace& trace, std::vector<replay::Span> spans) {
     constexpr std::size_t kMostEvents = 300'000;
-    constexpr std::size_t kFewestSteps = 4;
-    std::optional<TimeRange> all;
-    for (const replay::Span& span : spans) extend(all, span.range);
-    const std::size_t parts =
-        (replay::eventsIn(trace, *all, LaneRole::Ops) + replay::eventsIn(trace, *all, LaneRole::Thread)) /
-        kMostEvents;
+    constexpr std::size_t kFewestSteps = 3;
+    const std::size_t parts = replay::eventsIn(trace, spans) / kMostEvents;
     const auto steps =
         static_cast<std::size_t>(std::ranges::count(spans, spans.front().device, &replay::Span::device));
     if (parts < 2 || steps < 2 * kFewestSteps || !spans.front().step) return spans;

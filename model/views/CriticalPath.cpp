@@ -47,8 +47,7 @@ void addOpsOnPath(const Query& query, const replay::PathTimes& times, std::vecto
     }
 }
 
-std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& times,
-                                const HostFunctions& functions) {
+std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& times) {
     const Grouping by = query.options.groupBy;
     const bool isDetailed = by == Grouping::Op || by == Grouping::Name;
     std::vector<PathRow> rows;
@@ -57,9 +56,9 @@ std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& tim
                  kHostKind};
     PathRow waits{std::string(kWaitKind), kWaitKind};
     for (const PathRow& row : rows) host.time -= row.host.value_or(0);
-    for (const replay::HostTime& each : times.host) {
+    for (const auto& [name, each] : times.host) {
         host.time += each.time;
-        const std::string& name = functions[each.function].name;
+
         if (isDetailed)
             rows.push_back({each.longest ? Cell(name) : proseCell(Message::term(name)), kHostKind, each.time,
                             each.longest ? subjectOf(*each.longest) : Subject()});
@@ -77,6 +76,16 @@ std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& tim
     return rows;
 }
 
+replay::PathTimes pathTimesOf(const Query& query, const std::vector<replay::Span>& spans,
+                              std::vector<Note>& notes) {
+    const replay::Question question(query);
+    if (question.parts.empty()) return replay::measuredPathOf(query, spans, query.options.ownCode);
+    notes.insert(notes.end(), question.notes.begin(), question.notes.end());
+    const std::shared_ptr<const replay::Graph> graph = replay::graphOf(query, spans);
+    replay::Replay changed(query, *graph, question.changes);
+    return {query, changed, query.options.ownCode};
+}
+
 }  // namespace
 
 Table criticalPathTable(const Query& query) {
@@ -92,20 +101,16 @@ Table criticalPathTable(const Query& query) {
         .rankedBy = "time_ps"};
     const Query all = query.unfiltered();
     const WholeSteps steps(all);
-    const std::shared_ptr<const replay::Graph> graph =
-        replay::graphOf(all, replay::spansOf(query.trace, steps));
+    const std::vector<replay::Span> spans = replay::spansOf(query.trace, steps);
     table.notes = steps.notes;
-    replay::noteLimits(query, *graph, table.notes);
-    if (graph->spans.empty()) return table;
-    const replay::Question question(all);
-    table.notes.insert(table.notes.end(), question.notes.begin(), question.notes.end());
-    replay::Replay played(all, *graph, question.changes);
-    const replay::PathTimes times(all, played, query.options.ownCode);
-    const std::int64_t units = replay::unitsOf(graph->spans);
+    replay::noteLimits(query, spans, table.notes);
+    if (spans.empty()) return table;
+    const replay::PathTimes times = pathTimesOf(all, spans, table.notes);
+    const std::int64_t units = replay::unitsOf(spans);
     // Each row is rounded so that their sum is the mean step's.
     Picoseconds sum = 0;
     std::map<std::string_view, Picoseconds> byKind;
-    for (PathRow& row : rowsOfPath(query, times, played.lengths().functions())) {
+    for (PathRow& row : rowsOfPath(query, times)) {
         const Picoseconds before = std::exchange(sum, sum + row.time);
         table.rows.push_back({cellsOf(std::move(row.name), (sum / units) - (before / units),
                                       percentCell(row.time, times.total), textCell(row.kind),
@@ -114,7 +119,7 @@ Table criticalPathTable(const Query& query) {
     }
     for (const OpId op : query.trace.ops.ids())
         byKind[query.trace.ops[op].kind == Kind::Communication ? "communication" : "device"] += times.ops[op];
-    for (const replay::HostTime& each : times.host) byKind[kHostKind] += each.time;
+    for (const auto& [name, each] : times.host) byKind[kHostKind] += each.time;
     const Picoseconds waits = times.total - byKind["device"] - byKind["communication"] - byKind[kHostKind];
     table.figures = {{"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
                       times.total / units, lit("Per device, with its wait for the next")},
@@ -125,7 +130,7 @@ Table criticalPathTable(const Query& query) {
                      {"wait_ps", lit("Waits"), Unit::Time, waits / units},
                      {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time,
                       times.inferred / units, lit("The part of the path that only timing leads to")},
-                     {"basis", lit("Means of"), Unit::Text, replay::describe(graph->spans, steps)}};
+                     {"basis", lit("Means of"), Unit::Text, replay::describe(spans, steps)}};
     return table;
 }
 

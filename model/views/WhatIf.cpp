@@ -88,7 +88,7 @@ Table whatIfTable(const Query& query) {
     const WholeSteps steps(all);
     const std::shared_ptr<const replay::Graph> graph = replay::graphOf(all, replay::spansOf(trace, steps));
     table.notes = steps.notes;
-    replay::noteLimits(query, *graph, table.notes);
+    replay::noteLimits(query, graph->spans, table.notes);
     if (graph->spans.empty()) return table;
     const replay::Question question(all);
     if (query.options.overTime) return boxesTable(all, *graph, question.changes);

@@ -1,6 +1,7 @@
 #include "model/metrics/replay/CriticalPath.h"
 
 #include <cmath>
+#include <mutex>
 
 #include "model/store/OpSweep.h"
 
@@ -87,7 +88,7 @@ private:
             event ? functions.of(events.type(*event)) : functions.named(lit("(untraced host code)"));
         times_.resize(functions.size());
         HostTime& own = times_[static_cast<std::size_t>(function)];
-        own.function = function;
+
         own.time += time;
         if (event && time > own.longestTime)
             std::tie(own.longest, own.longestTime) = std::pair(EventRef{lane, *event}, time);
@@ -170,7 +171,8 @@ std::string_view delayTitle(Delay delay) {
 PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
     : ops(query.trace.ops.size()), launching(query.trace.ops.size()) {
     const Graph& graph = replay.graph();
-    HostTimes hostTimes(query, replay, ownCode, host);
+    std::vector<HostTime> byFunction;
+    HostTimes hostTimes(query, replay, ownCode, byFunction);
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
         if (!graph.spans[span].counts) continue;
         total += replay.paceIn(span);
@@ -196,19 +198,55 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
             }
         });
     }
-    std::erase_if(host, [](const HostTime& each) { return each.time == 0; });
+    for (std::size_t function = 0; function < byFunction.size(); ++function) {
+        if (byFunction[function].time > 0)
+            host[replay.lengths().functions()[static_cast<FunctionId>(function)].name] = byFunction[function];
+    }
+}
+
+void PathTimes::add(const PathTimes& other) {
+    total += other.total;
+    inferred += other.inferred;
+    std::ranges::transform(ops, other.ops, ops.begin(), std::plus());
+    std::ranges::transform(launching, other.launching, launching.begin(), std::plus());
+    std::ranges::transform(delays, other.delays, delays.begin(), std::plus());
+    for (const auto& [name, more] : other.host) {
+        HostTime& own = host[name];
+        own.time += more.time;
+        if (std::tie(more.longestTime, more.longest) > std::tie(own.longestTime, own.longest))
+            own = {own.time, more.longest, more.longestTime};
+    }
+}
+
+PathTimes measuredPathOf(const Query& query, std::vector<Span> spans, bool ownCode) {
+    constexpr std::size_t kEventsAtOnce = 200'000;
+    constexpr std::size_t kFewestSteps = 8;
+    const auto steps =
+        static_cast<std::size_t>(std::ranges::count(spans, spans.front().device, &Span::device));
+    const std::size_t parts = std::max<std::size_t>(
+        1, std::min(eventsIn(query.trace, spans) / kEventsAtOnce, steps / kFewestSteps));
+    if (parts > 1) std::ranges::stable_sort(spans, {}, [](const Span& span) { return span.range.start; });
+    std::optional<PathTimes> all;
+    std::mutex mutex;
+    parallelFor(parts, [&](std::size_t part) {
+        const std::size_t first = spans.size() * part / parts;
+        const std::shared_ptr<const Graph> graph =
+            graphOf(query, std::span(spans).subspan(first, (spans.size() * (part + 1) / parts) - first));
+        const Changes none;
+        Replay replay(query, *graph, none);
+        PathTimes times(query, replay, ownCode);
+        const std::scoped_lock lock(mutex);
+        if (all) times.add(*all);
+        all = std::move(times);
+    });
+    return std::move(*all);
 }
 
 void addTimesOnPath(const Query& query, std::span<OpTotal> totals) {
     constexpr std::size_t kMostUnasked = 500'000;
     const Trace& trace = query.trace;
     const std::vector<Span> spans = spansOf(trace, query.windows());
-    std::optional<TimeRange> all;
-    for (const Span& span : spans) extend(all, span.range);
-    if (!all ||
-        (!query.options.withPath &&
-         eventsIn(trace, *all, LaneRole::Ops) + eventsIn(trace, *all, LaneRole::Thread) > kMostUnasked))
-        return;
+    if (spans.empty() || (!query.options.withPath && eventsIn(trace, spans) > kMostUnasked)) return;
     const std::shared_ptr<const Graph> graph = graphOf(query, spans);
     const Changes none;
     const Replay replay(query, *graph, none);

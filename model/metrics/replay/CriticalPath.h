@@ -31,7 +31,6 @@ std::string_view delayTitle(Delay delay);
 
 /// A host function's time on the path.
 struct HostTime {
-    FunctionId function{};
     Picoseconds time = 0;
     std::optional<EventRef> longest;
     Picoseconds longestTime = 0;
@@ -40,16 +39,21 @@ struct HostTime {
 /// What the paths through a graph's spans that count consist of, summed over them.
 struct PathTimes {
     /// With `ownCode`, a host's time goes to the innermost function of the user's, where there is one.
-    PathTimes(const Query& query, Replay& replay, bool ownCode = false);
+    PathTimes(const Query& query, Replay& replay, bool ownCode);
+    void add(const PathTimes& other);
 
     Picoseconds total = 0;
     IdVector<OpId, Picoseconds> ops;
     IdVector<OpId, Picoseconds> launching;  ///< the host's time, by the op that it leads up to
-    std::vector<HostTime> host;             ///< by function
+    std::map<std::string, HostTime> host;   ///< by function
     std::array<Picoseconds, kDelays> delays{};
     Picoseconds inferred =
         0;  ///< the time that the paths reach by an inferred link, up to the next change of lanes
 };
+
+/// As measured. The path through a span needs only the time around it, so a long capture goes in parts, on
+/// all cores.
+PathTimes measuredPathOf(const Query& query, std::vector<Span> spans, bool ownCode);
 
 /// Sets each op's time on the paths through the selected time of each device. Not for a capture without
 /// times, or for one so large that the query's options must ask.

@@ -9,7 +9,8 @@ NodeId Draft::add(Role role, TimeRange range, EventRef event) {
 
 void Draft::link(NodeId from, NodeId to, Reason reason, Picoseconds lag, bool isInferred) {
     const auto place = static_cast<std::uint32_t>(graph.links.size());
-    graph.links.push_back({lag, from, std::exchange(graph.nodes[to].firstLink, place), reason, isInferred});
+    graph.links.push_back(
+        Link{lag, reason, isInferred, from, std::exchange(graph.nodes[to].firstLink, place)});
 }
 
 const Op* Draft::opOf(NodeId node) const {
@@ -29,11 +30,18 @@ std::optional<NodeId> Draft::nodeOf(EventRef event) const {
 }
 
 NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore) const {
-    const auto places = std::views::iota(NodeId{0}, lane.last - lane.first);
-    const auto after = std::ranges::partition_point(places, [&](NodeId place) {
+    const auto hasEnded = [&](NodeId place) {
         return rangeOf(lane.ending(place)).end <= time && launchedAt[lane.ending(place)] < launchedBefore;
-    });
-    return static_cast<NodeId>(after - places.begin());
+    };
+    constexpr NodeId kNear = 4;
+    const NodeId count = lane.last - lane.first;
+    const NodeId from = lane.lastAnswer - std::min(kNear, lane.lastAnswer);
+    const NodeId to = std::min(count, lane.lastAnswer + kNear);
+    const bool isNear = (from == 0 || hasEnded(from - 1)) && (to == count || !hasEnded(to));
+    const auto places = isNear ? std::views::iota(from, to) : std::views::iota(NodeId{0}, count);
+    return lane.lastAnswer =
+               (isNear ? from : 0) +
+               static_cast<NodeId>(std::ranges::partition_point(places, hasEnded) - places.begin());
 }
 
 std::optional<NodeId> Draft::lastEnded(const OpLane& lane, Picoseconds time,

@@ -11,8 +11,9 @@ struct OpLane {
     LaneId id{};
     EventIndex firstEvent = 0;
     NodeId first = 0;
-    NodeId last = 0;            ///< one past
-    std::vector<NodeId> byEnd;  ///< only where ops run side by side
+    NodeId last = 0;                ///< one past
+    std::vector<NodeId> byEnd;      ///< only where ops run side by side
+    mutable NodeId lastAnswer = 0;  ///< of Draft::endedBy, whose next is mostly near
 
     /// The op that ends after so many others.
     NodeId ending(NodeId place) const { return byEnd.empty() ? first + place : byEnd[place]; }
@@ -29,8 +30,8 @@ struct DeviceLanes {
 struct ThreadLink {
     std::optional<LaneId> thread;  ///< none for the host's main one
     Picoseconds time = 0;
-    NodeId to = kNone;
     Picoseconds lag = 0;
+    NodeId to = kNone;
     Reason reason = Reason::Launch;
     bool isInferred = false;
 };
@@ -58,7 +59,7 @@ struct Draft {
     const Trace& trace;
     Graph& graph;
     IdVector<DeviceId, DeviceLanes> devices{trace.devices.size()};
-    IdVector<HostId, std::vector<ThreadLink>> threadLinks{trace.hosts.size()};
+    IdVector<HostId, BulkVector<ThreadLink>> threadLinks{trace.hosts.size()};
     /// By an op's node. Where it is not known, that of the op before.
     BulkVector<Picoseconds> launchedAt;
     /// Where an op's node stands for its transfer, the one for its start.

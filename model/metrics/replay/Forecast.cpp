@@ -50,8 +50,7 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
             holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(
                 familyOf(query.trace.ops[id].name), times.ops[id]);
     }
-    for (const HostTime& each : times.host)
-        host.add(replay.lengths().functions()[each.function].name, each.time);
+    for (const auto& [name, each] : times.host) host.add(name, each.time);
     for (std::size_t delay = 0; delay < static_cast<std::size_t>(Delay::Pace); ++delay) {
         constexpr auto kAbsent = static_cast<std::size_t>(Delay::AbsentDevices);
         holders[kKinds.size() + 2 + std::clamp(delay, kAbsent - 1, kAbsent + 1) - kAbsent].time +=
@@ -141,11 +140,15 @@ Forecast::Forecast(const Query& query, const Graph& graph, const Changes& change
                 : lit("some waits are inferred from timing");
 }
 
-void noteLimits(const Query& query, const Graph& graph, std::vector<Note>& notes) {
-    if (graph.spans.empty() && !query.windows().empty() && !hasNote(query.trace.notes, "no_timeline"))
+void noteLimits(const Query& query, std::span<const Span> spans, std::vector<Note>& notes) {
+    if (spans.empty() && !query.windows().empty() && !hasNote(query.trace.notes, "no_timeline"))
         notes.push_back(
             Note("no_timeline", msg("This file does not say when its ops ran, so nothing can be replayed.")));
-    if (graph.hasUnlinkedDevice)
+    const auto isUnlinked = [&](const Span& span) {
+        const Device& device = query.trace.devices[span.device];
+        return device.launches.empty() && !device.is(DeviceKind::Cpu);
+    };
+    if (std::ranges::any_of(spans, isUnlinked))
         notes.push_back(
             Note("no_launches",
                  msg("The capture does not link the device's work to the host. The host counts only where "

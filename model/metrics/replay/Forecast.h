@@ -17,7 +17,7 @@ struct Forecast {
 };
 
 /// What the capture lacks for a replay, and why there is nothing to replay if there is not.
-void noteLimits(const Query& query, const Graph& graph, std::vector<Note>& notes);
+void noteLimits(const Query& query, std::span<const Span> spans, std::vector<Note>& notes);
 
 /// A box on the timeline of one span, from the span's start.
 struct Box {

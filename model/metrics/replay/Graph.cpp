@@ -51,7 +51,7 @@ NodeId addEnd(Draft& draft, const Span& span) {
     }
     const Device& device = draft.trace.devices[span.device];
     if (reached < time && device.stepOrigin == StepOrigin::HostMarker)
-        draft.threadLinks[device.host].push_back({std::nullopt, time, end, 0, Reason::Handover});
+        draft.threadLinks[device.host].push_back({.time = time, .to = end, .reason = Reason::Handover});
     return end;
 }
 
@@ -72,8 +72,9 @@ void settle(Graph& graph) {
             Picoseconds least = std::numeric_limits<Picoseconds>::max();
             for (std::uint32_t place = node.firstLink; place != kNone; place = graph.links[place].next) {
                 Link& link = graph.links[place];
-                const Picoseconds measured = node.range.start - graph.nodes[link.from].range.end;
-                link.lag = std::min(link.lag, measured);
+                const Picoseconds measured = std::clamp(node.range.start - graph.nodes[link.from].range.end,
+                                                        -Link::kLongestLag, Link::kLongestLag);
+                link.lag = std::min(Picoseconds{link.lag}, measured);
                 if (measured - link.lag <= least)
                     std::tie(binding, least) = std::pair(&link, measured - link.lag);
             }
@@ -82,16 +83,26 @@ void settle(Graph& graph) {
     });
 }
 
+std::size_t eventsOn(const Trace& trace, TimeRange range, LaneRole role) {
+    std::size_t count = 0;
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role == role)
+            count += lane.events.firstStartingAtOrAfter(range.end) -
+                     lane.events.firstStartingAtOrAfter(range.start);
+    }
+    return count;
+}
+
 std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span> spans) {
     const Trace& trace = query.trace;
     const auto graph = std::make_shared<Graph>();
     graph->spans.assign(spans.begin(), spans.end());
     graph->range = rangeAround(trace, spans);
     // Pages that are never filled cost nothing, and growing would copy.
-    const std::size_t events = eventsIn(trace, graph->range, LaneRole::Ops);
-    graph->nodes.reserve(events + (events / 8) +
-                         std::min(events, eventsIn(trace, graph->range, LaneRole::Thread)));
-    graph->links.reserve(graph->nodes.capacity() * 3 / 2);
+    const std::size_t events = eventsOn(trace, graph->range, LaneRole::Ops);
+    const std::size_t launches = std::min(events, eventsOn(trace, graph->range, LaneRole::Thread));
+    graph->nodes.reserve(events + (events / 8) + launches);
+    graph->links.reserve(graph->nodes.capacity() + (2 * launches));
     Draft draft{query, trace, *graph};
     draft.launchedAt.reserve(events);
     IdVector<HostId, std::vector<DeviceId>> devices(trace.hosts.size());
@@ -124,14 +135,10 @@ struct LatestGraphs {
 
 }  // namespace
 
-std::size_t eventsIn(const Trace& trace, TimeRange range, LaneRole role) {
-    std::size_t count = 0;
-    for (const Lane& lane : trace.lanes) {
-        if (lane.role == role)
-            count += lane.events.firstStartingAtOrAfter(range.end) -
-                     lane.events.firstStartingAtOrAfter(range.start);
-    }
-    return count;
+std::size_t eventsIn(const Trace& trace, std::span<const Span> spans) {
+    std::optional<TimeRange> all;
+    for (const Span& span : spans) extend(all, span.range);
+    return all ? eventsOn(trace, *all, LaneRole::Ops) + eventsOn(trace, *all, LaneRole::Thread) : 0;
 }
 
 std::shared_ptr<const Graph> graphOf(const Query& query, std::span<const Span> spans) {

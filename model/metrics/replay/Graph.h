@@ -48,11 +48,13 @@ enum class Reason : std::uint8_t {
 /// A node starts at the latest of its links' `from` ends plus their lags. For the link that held it up in the
 /// capture, the lag is the measured one; for the others, at most what is usual.
 struct Link {
-    Picoseconds lag = 0;
+    static constexpr Picoseconds kLongestLag = (Picoseconds{1} << 58) - 1;
+
+    Picoseconds lag : 59 = 0;
+    Reason reason : 4 = Reason::Order;
+    bool isInferred : 1 = false;  ///< from timing alone
     NodeId from = kNone;
     std::uint32_t next = kNone;
-    Reason reason = Reason::Order;
-    bool isInferred = false;  ///< from timing alone
 };
 
 /// A step, or other time on a device whose length is asked for.
@@ -90,11 +92,10 @@ struct Graph {
     BulkVector<Link> links;
     /// For an op that a thread runs itself, as PyTorch's on a CPU, its event on that thread.
     absl::flat_hash_map<NodeId, EventRef> onThread;
-    bool hasUnlinkedDevice = false;  ///< none of its work has a known launch
 };
 
-/// How many start in the range, on lanes of that role. A graph's cost follows them.
-std::size_t eventsIn(const Trace& trace, TimeRange range, LaneRole role);
+/// How many ops and host events start from the first span to the last. A graph's cost follows them.
+std::size_t eventsIn(const Trace& trace, std::span<const Span> spans);
 
 /// Of all devices and hosts, selected or not. The trace keeps the latest graphs.
 std::shared_ptr<const Graph> graphOf(const Query& query, std::span<const Span> spans);

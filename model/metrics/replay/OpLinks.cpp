@@ -107,13 +107,15 @@ void inferLaunches(Draft& draft, DeviceId device) {
 
 /// The lower quartile, since the longer ones may have waited for something else.
 Picoseconds usualOf(std::vector<Picoseconds> samples, Picoseconds fallback, Picoseconds most) {
-    std::ranges::sort(samples);
-    return samples.empty() ? fallback : std::min(most, samples[samples.size() / 4]);
+    if (samples.empty()) return fallback;
+    const auto quartile = samples.begin() + (std::ssize(samples) / 4);
+    std::ranges::nth_element(samples, quartile);
+    return std::min(most, *quartile);
 }
 
 void findUsualLags(Draft& draft, DeviceLanes& device) {
     constexpr Picoseconds kLongLatency = 20 * kMicrosecond;
-    constexpr NodeId kSampled = 1 << 14;
+    constexpr NodeId kSampled = 1 << 12;
     std::vector<Picoseconds> gaps;
     std::vector<Picoseconds> latencies;
     for (const OpLane& lane : device.lanes) {
@@ -141,10 +143,13 @@ void addOps(Draft& draft, DeviceId device) {
     if (ops.lanes.empty()) return;
     ops.isInline = own.is(DeviceKind::Cpu) && placeOnThreads(draft, device);
     if (ops.isInline) return;
-    std::vector<ThreadLink>& launches = draft.threadLinks[own.host];
+    BulkVector<ThreadLink>& launches = draft.threadLinks[own.host];
     const std::size_t before = launches.size();
+    if (before == 0)
+        launches.reserve(launchesStartingIn(draft.trace, own, draft.graph.range).size() +
+                         draft.graph.spans.size());
     addLaunches(draft, device);
-    draft.graph.hasUnlinkedDevice |= own.launches.empty();
+
     if (own.launches.empty() && ops.lanes.size() == 1) inferLaunches(draft, device);
     findUsualLags(draft, ops);
     for (ThreadLink& launch : std::span(launches).subspan(before)) launch.lag = ops.usualLatency;

@@ -15,7 +15,7 @@ bool isUnexplained(const Link& link, const Node& node) {
 
 }  // namespace
 
-Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts)
+[[gnu::flatten]] Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts)
     : graph_(graph),
       changes_(changes),
       lengths_(query, graph, changes),

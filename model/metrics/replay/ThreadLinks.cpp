@@ -59,6 +59,7 @@ public:
         findPauses(*main_);
         std::vector<Place> places;
         places.reserve(links_.size());
+        main_->cuts.reserve(main_->cuts.size() + links_.size());
         for (const ThreadLink& link : links_) {
             const Place place = places.emplace_back(placeOf(link));
             if (place.thread != nullptr)
@@ -289,7 +290,7 @@ private:
     const Trace& trace_ = draft_.trace;
     const EventTree& tree_ = draft_.query.derived<EventTree>();
     HostId host_;
-    const std::vector<ThreadLink>& links_;
+    const BulkVector<ThreadLink>& links_;
     ThreadWaits waits_;
 
     std::map<LaneId, Thread> threads_;
@@ -302,7 +303,7 @@ void linkThreads(Draft& draft, HostId host, std::span<const DeviceId> devices) {
     // A host that holds no device up cannot be on a path.
     if (!draft.threadLinks[host].empty() || draft.devices[devices.front()].isInline)
         ThreadLinker(draft, host, devices).run();
-    draft.threadLinks[host] = {};
+    draft.threadLinks[host] = BulkVector<ThreadLink>();
 }
 
 }  // namespace ridgeline::replay

@@ -90,8 +90,9 @@ ThreadWaits::ThreadWaits(const Draft& draft, std::span<const DeviceId> devices)
             if (work && blocksUntilCopied(draft, *work, call)) awaited_[launch.from] = *work;
         }
     }
-    for (const ThreadLink& link : draft.threadLinks[trace.devices[devices.front()].host])
-        launches_.push_back(link.time);
+    const BulkVector<ThreadLink>& links = draft.threadLinks[trace.devices[devices.front()].host];
+    launches_.resize(links.size());
+    std::ranges::transform(links, launches_.begin(), &ThreadLink::time);
     if (!std::ranges::is_sorted(launches_)) std::ranges::sort(launches_);
     launches_.erase(std::unique(launches_.begin(), launches_.end()), launches_.end());
 }

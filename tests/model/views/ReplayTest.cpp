@@ -292,6 +292,17 @@ TEST(CriticalPath, LeavesOutWhatIsHiddenAndAddsUpToTheStep) {
     EXPECT_EQ(numberOf(analyze(*trace, "scopes"), "(unattributed)", "path_ps"), 6 * 1500e6);
 }
 
+TEST(CriticalPath, OfALongCaptureIsTheSameInParts) {
+    Capture capture;
+    PlaneWriter tpu = capture.tpu();
+    tpu.line("Steps");
+    for (std::int64_t step = 0; step < 20; ++step) tpu.event(std::to_string(step), step * 66'000, 66'000);
+    tpu.line("XLA Ops").op("fusion.1", "loop fusion");
+    for (std::int64_t op = 0; op < 440'000; ++op) tpu.event("fusion.1", op * 3, 2);
+    EXPECT_EQ(timesOf(analyze(*capture.load(), "critical-path"), "name", "time_ps"),
+              (Times{{"fusion.1", 44'000}, {"Pauses between ops", 22'000}}));
+}
+
 TEST(Replay, GivesBackEveryStepOfTheProjectsCaptures) {
     for (const auto& trace :
          {PlayedJob{.ranks = 2, .late = 700}.trace(), jobWithAutograd(), trainingRun().load(),
