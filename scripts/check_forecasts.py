@@ -45,7 +45,12 @@ PAIRS: list[tuple[str, Job, dict[str, Any], str]] = [
     ("sync removed", replace(JAX, load_ms=25), {"waits": False}, "--no-syncs"),
     ("slower loader, still hidden", AHEAD, {"load_ms": 20}, "--scale host:load=2"),
     ("slower loader, no longer hidden", AHEAD, {"load_ms": 150}, "--scale host:load=15"),
-    ("wider layer, behind a slow loader", replace(AHEAD, load_ms=150), {"width": 2048}, "--scale scope:block0=2"),
+    (
+        "wider layer, behind a slow loader",
+        replace(AHEAD, load_ms=150),
+        {"width": 2048},
+        "--scale scope:block0=2",
+    ),
 ]
 
 
@@ -65,7 +70,7 @@ def run_torch(rank: int, job: Job, folder: Path) -> None:
 
     torch.set_num_threads(1)
 
-    class Model(torch.nn.Module):
+    class Model(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
             self.blocks = torch.nn.ModuleList(
@@ -83,7 +88,9 @@ def run_torch(rank: int, job: Job, folder: Path) -> None:
     if job.ranks > 1:
         os.environ["GLOO_SOCKET_IFNAME"] = "lo"
         os.dup2(2, 1)  # gloo greets on standard output
-        torch.distributed.init_process_group("gloo", f"file://{folder}/ranks", rank=rank, world_size=job.ranks)
+        torch.distributed.init_process_group(
+            "gloo", f"file://{folder}/ranks", rank=rank, world_size=job.ranks
+        )
         model = torch.nn.parallel.DistributedDataParallel(model)
     optimizer, batch = torch.optim.SGD(model.parameters(), 1e-6), torch.randn(512, 512, requires_grad=True)
     with profile(schedule=schedule(wait=0, warmup=WARM_UP, active=STEPS + 1)) as profiler:
@@ -165,8 +172,11 @@ def main(cli: str, rounds: str = "5", word: str = "") -> None:
         runs = [measure(cli, job, replace(job, **change), flags) for _ in range(int(rounds))]
         before, predicted, after = (statistics.median(column) for column in zip(*runs, strict=True))
         errors.append(100 * (predicted - after) / after)
-        print(f"| {title} | {name} | {before:.1f} | {predicted:.1f} | {after:.1f} | {errors[-1]:+.1f}% |", flush=True)
-    print(f"\nMedian error: {statistics.median(map(abs, errors)):.1f}%")
+        print(
+            f"| {title} | {name} | {before:.1f} | {predicted:.1f} | {after:.1f} | {errors[-1]:+.1f}% |",
+            flush=True,
+        )
+    print(f"\nMedian error: {statistics.median(abs(error) for error in errors):.1f}%")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Holds `what-if --no-straggler` against the results that ByteDance-Seed/StragglerAnalysis gives for its traces.
+"""Holds `what-if --no-straggler` against the results of ByteDance-Seed/StragglerAnalysis.
 
 Usage: scripts/check_stragglers.py RIDGELINE_CLI DATA, in a Python that has pandas and pyarrow. DATA is that
-repository's data folder. Its tables of ops become PyTorch traces, one a rank, that state no wait between streams.
+repository's data folder. Its tables of ops become PyTorch traces, one a rank, with no recorded waits.
 """
 
 import json
@@ -25,7 +25,11 @@ def kernel_of(op: Any) -> tuple[str, int, str | None]:
         return "ncclDevKernel_AllReduce", 21, "norm"
     for ending, name in COLLECTIVES.items():
         if op.optype.endswith(ending):
-            return f"ncclDevKernel_{name}", 21, f"{op.optype} {op.dp_rank if 'embedding' in op.optype else op.stage}"
+            return (
+                f"ncclDevKernel_{name}",
+                21,
+                f"{op.optype} {op.dp_rank if 'embedding' in op.optype else op.stage}",
+            )
     return op.optype, 7, None
 
 
@@ -34,7 +38,12 @@ def events_of(ops: Any, lengths: Any) -> list[dict[str, Any]]:
     events: list[dict[str, Any]] = []
 
     def add(category: str, name: str, start: float, length: float, stream: int = 0, **args: Any) -> None:
-        place = {"pid": 0 if stream else 1, "tid": stream or 1, "ts": round(start, 3), "dur": round(length, 3)}
+        place = {
+            "pid": 0 if stream else 1,
+            "tid": stream or 1,
+            "ts": round(start, 3),
+            "dur": round(length, 3),
+        }
         events.append({"ph": "X", "cat": category, "name": name, **place, "args": args})
 
     origin = 0.0

@@ -2592,10 +2592,6 @@
         <translation>把宽度和通道数填充到 16 的整数倍。</translation>
     </message>
     <message>
-        <source>Pad the widths, channels and vocabulary to multiples of 8, or better of 64.</source>
-        <translation>把宽度、通道数和词表大小填充到 8 的整数倍，最好是 64 的整数倍。</translation>
-    </message>
-    <message>
         <source>Padding</source>
         <translation>填充</translation>
     </message>
@@ -5968,10 +5964,6 @@
         <translation>下发延迟</translation>
     </message>
     <message>
-        <source>Launching takes no time, as with CUDA graphs</source>
-        <translation>下发不耗时，如同使用 CUDA 图</translation>
-    </message>
-    <message>
         <source>Least win</source>
         <translation>最小收益</translation>
     </message>
@@ -6008,14 +6000,6 @@
         <translation>链路快一倍</translation>
     </message>
     <message>
-        <source>List the median step&apos;s two timelines instead</source>
-        <translation>改为列出中位步的两条时间线</translation>
-    </message>
-    <message>
-        <source>List the predicted critical path instead</source>
-        <translation>改为列出预测的关键路径</translation>
-    </message>
-    <message>
         <source>Look for graph breaks around them (TORCH_LOGS=graph_breaks), or write one kernel for the chain.</source>
         <translation>查找它们附近的图中断（TORCH_LOGS=graph_breaks），或为整条链编写一个内核。</translation>
     </message>
@@ -6038,10 +6022,6 @@
     <message>
         <source>More requests in a batch give each op more work.</source>
         <translation>一批中更多的请求让每个算子有更多工作。</translation>
-    </message>
-    <message>
-        <source>Multiply the time of op:, scope:, category:, kind: or host:NAME, as in kind:communication=0.5</source>
-        <translation>把 op:、scope:、category:、kind: 或 host:名称 的时间乘以系数，如 kind:communication=0.5</translation>
     </message>
     <message>
         <source>No change was given, so this is the capture replayed as it is. Try --scale kind:communication=0.</source>
@@ -6134,10 +6114,6 @@
     <message>
         <source>Run a few steps before the profiler starts, or select a later part. The other findings may look different then.</source>
         <translation>在性能分析器启动前先运行几步，或选择靠后的部分。届时其他发现可能不同。</translation>
-    </message>
-    <message>
-        <source>Run on another chip of the hardware table, such as h100</source>
-        <translation>在硬件表中的另一种芯片上运行，如 h100</translation>
     </message>
     <message>
         <source>Run several steps in one call, with lax.scan.</source>
@@ -6336,20 +6312,12 @@
         <translation>仅做这一项更改时，重放该步得到的收益，按每个设备计</translation>
     </message>
     <message>
-        <source>What a step waits for: the ops, host functions and waits that add up to it</source>
-        <translation>一步在等什么：合起来构成该步的算子、主机函数和等待</translation>
-    </message>
-    <message>
         <source>What each step would take after a change</source>
         <translation>更改之后每一步会耗时多久</translation>
     </message>
     <message>
         <source>What if</source>
         <translation>假设分析</translation>
-    </message>
-    <message>
-        <source>What slows the step down and what to try, largest forecast gain first</source>
-        <translation>什么拖慢了该步以及可尝试什么，按预测收益从大到小</translation>
     </message>
     <message>
         <source>With its wait for the next</source>
@@ -6366,10 +6334,6 @@
     <message>
         <source>at most {0} host functions can be scaled at once</source>
         <translation>一次最多缩放 {0} 个主机函数</translation>
-    </message>
-    <message>
-        <source>cannot scale &quot;{0}&quot;; there are op, scope, category, kind, source, module and host</source>
-        <translation>无法缩放“{0}”；可用的有 op、scope、category、kind、source、module 和 host</translation>
     </message>
     <message>
         <source>devices that the capture lacks</source>
@@ -6396,10 +6360,6 @@
         <translation>没有芯片“{0}”；可用的有 {1}</translation>
     </message>
     <message>
-        <source>no host function &quot;{0}&quot; in this capture; the host view lists them</source>
-        <translation>此采集中没有主机函数“{0}”；主机视图列出了它们</translation>
-    </message>
-    <message>
         <source>no kind &quot;{0}&quot;; there are compute, communication, data_movement, other and host</source>
         <translation>没有种类“{0}”；可用的有 compute、communication、data_movement、other 和 host</translation>
     </message>
@@ -6420,10 +6380,6 @@
         <translation>不等待结果</translation>
     </message>
     <message>
-        <source>no {0} &quot;{1}&quot; in this capture; the ops view lists them</source>
-        <translation>此采集中没有{0}“{1}”；算子视图列出了它们</translation>
-    </message>
-    <message>
         <source>on {0}</source>
         <translation>在 {0} 上</translation>
     </message>
@@ -6442,10 +6398,6 @@
     <message>
         <source>some events are lost</source>
         <translation>部分事件丢失</translation>
-    </message>
-    <message>
-        <source>some waits are inferred from timing</source>
-        <translation>部分等待由时序推断</translation>
     </message>
     <message>
         <source>something that the capture does not show</source>
@@ -6496,8 +6448,76 @@
         <translation>{0}，占一步的 {1}</translation>
     </message>
     <message>
-        <source>Give path_ps for over 500,000 events too</source>
-        <translation>事件超过 50 万时也给出 path_ps</translation>
+        <source>Another chip, such as h100</source>
+        <translation>另一种芯片，如 h100</translation>
+    </message>
+    <message>
+        <source>As with CUDA graphs</source>
+        <translation>如同使用 CUDA 图</translation>
+    </message>
+    <message>
+        <source>Even out the work that the devices do between them: sequence lengths, experts&apos; loads.</source>
+        <translation>均衡各设备在两次通信之间的工作：序列长度、专家负载。</translation>
+    </message>
+    <message>
+        <source>Give path_ps in large captures too</source>
+        <translation>大型采集也给出 path_ps</translation>
+    </message>
+    <message>
+        <source>List the predicted path instead</source>
+        <translation>改为列出预测的路径</translation>
+    </message>
+    <message>
+        <source>List the predicted timeline instead</source>
+        <translation>改为列出预测的时间线</translation>
+    </message>
+    <message>
+        <source>Multiply the time of an op, scope, category, kind, source, module or host function: kind:compute=0.5</source>
+        <translation>把算子、作用域、类别、种类、源码、模块或主机函数的时间乘以系数：kind:compute=0.5</translation>
+    </message>
+    <message>
+        <source>Pad the odd sizes (widths, channels, vocabulary or sequence length) to multiples of 8, or better of 64.</source>
+        <translation>把不规整的尺寸（宽度、通道、词表或序列长度）填充到 8 的倍数，最好是 64 的倍数。</translation>
+    </message>
+    <message>
+        <source>The ops, host functions and waits that a step waits for</source>
+        <translation>一步所等待的算子、主机函数和等待</translation>
+    </message>
+    <message>
+        <source>What slows the step down, what to try and what it would win</source>
+        <translation>什么拖慢了该步、可尝试什么以及能有多少收益</translation>
+    </message>
+    <message>
+        <source>cannot scale &quot;{0}&quot;; there are op, family, scope, category, kind, source, module and host</source>
+        <translation>无法缩放“{0}”；可用的有 op、family、scope、category、kind、source、module 和 host</translation>
+    </message>
+    <message>
+        <source>choose --path or --timeline</source>
+        <translation>请在 --path 和 --timeline 中选一个</translation>
+    </message>
+    <message>
+        <source>no {0} &quot;{1}&quot; in this capture, but there is {2}:{1}</source>
+        <translation>此采集中没有 {0}“{1}”，但有 {2}:{1}</translation>
+    </message>
+    <message>
+        <source>no {0} &quot;{1}&quot; in this capture; the {2} view lists them</source>
+        <translation>此采集中没有 {0}“{1}”；{2} 视图列出了它们</translation>
+    </message>
+    <message>
+        <source>some waits have no recorded cause</source>
+        <translation>部分等待没有记录下原因</translation>
+    </message>
+    <message>
+        <source>the steps would be too long to count; use smaller factors</source>
+        <translation>各步会长到无法计数；请使用更小的系数</translation>
+    </message>
+    <message>
+        <source>A scaled host function does no work on the threads that drive the devices in this time, so it changes nothing here. For a loader&apos;s thread, scale the wait for it: host:data loading.</source>
+        <translation>某个被缩放的主机函数在这段时间内没有在驱动设备的线程上工作，因此在此不产生变化。对于加载线程，请缩放对它的等待：host:data loading。</translation>
+    </message>
+    <message>
+        <source>Another chip runs other kernels, so this is rough: between H100 and MI300X it was mostly a tenth off, and once a third.</source>
+        <translation>另一种芯片运行的内核不同，因此这只是粗略估计：在 H100 与 MI300X 之间，误差多为一成，有一次达三分之一。</translation>
     </message>
 </context>
 <context>

@@ -49,7 +49,7 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
     {"xspace_instead"}, {"graph_capture"}, {"graphs_disabled", kWarning}, {"unmatched_graphs"},
 
     // Of a view or a comparison
-    {"assumed_links"}, {"no_launches"}, {"no_change"}, {"sampled_steps"}, {"unsure_forecast"},
+    {"unreplayed_calls", kWarning}, {"other_chip"}, {"assumed_links"}, {"no_launches"}, {"no_change"}, {"sampled_steps"}, {"unsure_forecast"},
     {"clocks_not_aligned"}, {"different_scopes", kWarning}, {"filter_ignored"}, {"findings_withheld"},
     {"job_devices", kWarning}, {"late_profiler"}, {"cost_bounds"}, {"several_stages"},
     {"other_stage"}, {"different_batches", kWarning}, {"missed_frees", kWarning}, {"missing_costs"}, {"missing_hlo", kWarning},

@@ -86,7 +86,9 @@ Message hideCommunication(const Review& review, const Collectives& all) {
                                                                            "all-reduce reduce-scatter"));
     const bool tunesBuckets = job.usesDdp && sumsGradients;
     return advise(
-        {{job.onTpu && hasSparseCores,
+        {{exposedWaiting(all) > static_cast<double>(all.exposed) / 3,
+          lit("Even out the work that the devices do between them: sequence lengths, experts' loads.")},
+         {job.onTpu && hasSparseCores,
           lit("Offload them to the SparseCores (xla_tpu_enable_sparse_core_collective_offload_all_gather, "
               "_all_reduce and _reduce_scatter in LIBTPU_INIT_ARGS), and not to async collective fusion as "
               "well.")},

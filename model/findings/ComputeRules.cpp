@@ -206,8 +206,8 @@ void findSlowMatmuls(Review& review) {
              Note("matmul_padding", msg("Matmuls and convolutions whose sizes do not fill the matrix units' "
                                         "tiles run under 40% of the roof. At the roof they would save {0}.",
                                         review.timeText(claims))),
-             advise({{!job.onTpu && !job.onNpu,
-                      lit("Pad the widths, channels and vocabulary to multiples of 8, or better of 64.")},
+             advise({{!job.onTpu && !job.onNpu, lit("Pad the odd sizes (widths, channels, vocabulary or "
+                                                    "sequence length) to multiples of 8, or better of 64.")},
                      {job.onTpu, lit("Make widths and channels multiples of the matrix unit's side: 128, or "
                                      "256 from v6e on.")},
                      {job.onTpu && job.hasConvolutions,

@@ -54,13 +54,13 @@ void readEvents(const Trace& trace, JobFacts& job) {
 
 }  // namespace
 
-JobFacts::JobFacts(const Trace& trace, const Device& device)
-    : onTpu(device.is(DeviceKind::Tpu)),
-      onGpu(device.is(DeviceKind::Gpu)),
-      onNpu(device.is(DeviceKind::Npu)),
-      onCpu(device.is(DeviceKind::Cpu)),
-      serves(!stagesIn(trace).empty()),
-      replaysGraphs(hasNote(trace.notes, "graphs_disabled")) {
+JobFacts::JobFacts(const Trace& trace, const Device* device)
+    : serves(!stagesIn(trace).empty()), replaysGraphs(hasNote(trace.notes, "graphs_disabled")) {
+    if (device == nullptr) return;
+    onTpu = device->is(DeviceKind::Tpu);
+    onGpu = device->is(DeviceKind::Gpu);
+    onNpu = device->is(DeviceKind::Npu);
+    onCpu = device->is(DeviceKind::Cpu);
     readOps(trace, *this);
     readEvents(trace, *this);
 }

@@ -6,7 +6,7 @@ namespace ridgeline::findings {
 
 /// What a job is, and what it does already. Advice is given only where these make it worth trying.
 struct JobFacts {
-    JobFacts(const Trace& trace, const Device& device);
+    JobFacts(const Trace& trace, const Device* device);
 
     bool onTpu = false;
     bool onGpu = false;

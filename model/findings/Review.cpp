@@ -64,7 +64,7 @@ double sumOf(const Claims& claims) {
 }
 
 Review::Review(const Query& of)
-    : query(of), account(of), job(of.trace, account.windows.empty() ? Device() : device()) {
+    : query(of), account(of), job(of.trace, account.windows.empty() ? nullptr : &device()) {
     left_.reserve(account.ops.size());
     for (const OpShare& share : account.ops) left_.push_back(share.own);
     // Idle time is no op's, so a filter leaves none. Its causes take a while to find.

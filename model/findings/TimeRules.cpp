@@ -230,6 +230,8 @@ std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap)
 
 void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evidence) {
     Finding finding = describeIdle(review, cause, review.timeText(time));
+    // Without launches the replay has most of the host's delays as the device's own pauses.
+    if (review.device().launches.empty()) finding.remedy->gaps = 0;
     finding.view = "gaps";
     finding.gain = time;
     finding.evidence = std::move(evidence);
@@ -245,7 +247,7 @@ void findWarmUp(Review& review) {
     std::set<std::pair<DeviceId, const Step*>> steps;
     TimeByCause times{};
     for (const ExplainedGap& each : review.gaps.longest) {
-        if (each.gap.range.duration() < 10 * kMillisecond) break;
+        if (each.gap.range.duration() < 2 * kMillisecond) break;
         const std::map<TypeId, Picoseconds> own = setUpCallsIn(review, each.gap);
         const auto lengths = own | std::views::values;
         if (2 * std::accumulate(lengths.begin(), lengths.end(), Picoseconds{0}) < each.gap.range.duration())
@@ -281,7 +283,7 @@ void findWarmUp(Review& review) {
                      lit("Do not call empty_cache(), and set "
                          "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.")}}),
             "gaps", time};
-    replay::HostScale stalls{IdVector<TypeId, bool>(trace.types.size()), 0};
+    replay::TypeScale stalls{IdVector<TypeId, bool>(trace.types.size()), 0};
     for (const auto& [type, own] : rankedEntries(calls, std::identity())) {
         stalls.types[type] = true;
         if (finding.evidence.size() < 4)

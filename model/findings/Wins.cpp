@@ -27,7 +27,7 @@ std::vector<replay::Span> sampleOf(const Trace& trace, std::vector<replay::Span>
     std::ranges::copy_if(spans, std::back_inserter(sample), [&](const replay::Span& span) {
         return middle.contains(std::midpoint(span.range.start, span.range.end));
     });
-    return !sample.empty() &&
+    return std::ranges::any_of(sample, &replay::Span::counts) &&
                    std::abs(meanLengthOf(sample) - meanLengthOf(spans)) <= 0.02 * meanLengthOf(spans)
                ? sample
                : spans;

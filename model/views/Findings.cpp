@@ -11,9 +11,10 @@ std::vector<Cell> winCells(const Findings& found, const Finding& finding) {
     const auto text = [](double time) { return formatQuantity(time, Unit::Time); };
     const auto step = static_cast<double>(found.mean(static_cast<double>(found.time)));
     const bool isLittle = win.most < step / 200;
-    const Message range = win.doubt.empty() ? Message()
-                                            : msg("It may win from {0} to {1}: {2}.", text(win.least),
-                                                  text(win.most), win.doubt);
+    const Message range = win.doubt.empty()
+                              ? Message()
+                              : msg("It may win from {0} to {1}: {2}.",
+                                    text(win.least < step / 200 ? 0 : win.least), text(win.most), win.doubt);
     const Message next = isLittle
                              ? msg("By itself this wins next to nothing. The bottleneck is {0}.", win.next)
                              : msg("The bottleneck would then be {0}.", win.next);
@@ -49,7 +50,7 @@ Table findingsTable(const Query& query) {
     Table table{.columns = {{"title", lit("Finding"), Unit::Text},
                             {"gain_ps", lit("At most"), Unit::Time,
                              lit("What a step could gain, per device. No two findings count the same time")},
-                            {"gain_pct", lit("Share"), Unit::Percent},
+                            {"gain_pct", lit("Share"), Unit::Percent, {}, InWindow},
                             {"message", lit("Seen"), Unit::Text, {}, Always, true},
                             {"evidence", lit("Evidence"), Unit::Text, {}, Always, true},
                             {"advice", lit("Try"), Unit::Text, {}, Always, true},
@@ -71,6 +72,9 @@ Table findingsTable(const Query& query) {
         addFinding(query, found, finding, table);
         gain += finding.gain.value_or(0);
     }
+    table.moveColumn("forecast_ps", 1);
+    table.moveColumn("forecast_pct", 2);
+    if (table.isEmptyColumn(1)) table.columnAt("gain_pct").shown = Always;
     table.figures = {
         {"step_ps", found.hasSteps ? lit("Mean step") : lit("Measured"), Unit::Time,
          found.mean(static_cast<double>(found.time)), lit("Per device")},

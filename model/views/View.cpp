@@ -15,10 +15,7 @@ constexpr std::array kOpGroupings{Grouping::Op,     Grouping::Category, Grouping
                                   Grouping::Name,   Grouping::Shape,    Grouping::Family};
 constexpr std::array kRooflineGroupings{Grouping::Op, Grouping::Scope, Grouping::Name};
 
-constexpr Toggle kPathToggle{"--path",
-                             {},
-                             lit("Give path_ps for over 500,000 events too"),
-                             &ViewOptions::withPath};
+constexpr Toggle kPathToggle{"--path", {}, lit("Give path_ps in large captures too"), &ViewOptions::withPath};
 constexpr std::array kOpToggles{kPathToggle};
 constexpr std::array kScopeToggles{
     Toggle{"--merge-siblings", lit("Merge siblings"), lit("Show layer_0, layer_1 and so on as one layer_*"),
@@ -74,23 +71,19 @@ constexpr std::array kHostToggles{
 constexpr std::array kPathGroupings{Grouping::Op, Grouping::Name, Grouping::Scope, Grouping::Kind,
                                     Grouping::Category};
 constexpr std::array kWhatIfSettings{
-    Setting{
-        "--scale",
-        lit("Multiply the time of op:, scope:, category:, kind: or host:NAME, as in kind:communication=0.5"),
-        nullptr, "WHAT=FACTOR", &ViewOptions::scales},
-    Setting{"--chip", lit("Run on another chip of the hardware table, such as h100"), &ViewOptions::chip,
-            "ID"}};
+    Setting{"--scale",
+            lit("Multiply the time of an op, scope, category, kind, source, module or host function: "
+                "kind:compute=0.5"),
+            nullptr, "WHAT:NAME=FACTOR", &ViewOptions::scales},
+    Setting{"--chip", lit("Another chip, such as h100"), &ViewOptions::chip, "ID"}};
 constexpr std::array kWhatIfToggles{
     Toggle{"--at-roof", {}, lit("Every op runs at its roof"), &ViewOptions::atRoof},
-    Toggle{"--no-launch-overhead",
-           {},
-           lit("Launching takes no time, as with CUDA graphs"),
-           &ViewOptions::noLaunchOverhead},
+    Toggle{"--no-launch-overhead", {}, lit("As with CUDA graphs"), &ViewOptions::noLaunchOverhead},
     Toggle{"--no-straggler", {}, lit("No rank is slower than the middle one"), &ViewOptions::noStraggler},
     Toggle{"--no-syncs", {}, lit("The host never waits for a result"), &ViewOptions::noSyncs},
     Toggle{"--fast-links", {}, lit("Links are twice as fast"), &ViewOptions::fastLinks},
-    Toggle{"--path", {}, lit("List the predicted critical path instead"), &ViewOptions::withPath},
-    Toggle{"--timeline", {}, lit("List the median step's two timelines instead"), &ViewOptions::overTime}};
+    Toggle{"--path", {}, lit("List the predicted path instead"), &ViewOptions::withPath},
+    Toggle{"--timeline", {}, lit("List the predicted timeline instead"), &ViewOptions::overTime}};
 
 /// `with` has what the view offers and needs, if anything.
 constexpr View viewOf(std::string_view name, std::string_view title, std::string_view section,
@@ -109,10 +102,9 @@ constexpr std::array kViews{
     viewOf("ops", lit("Ops"), "", lit("Every op, longest self time first"), opsTable,
            {.groupings = kOpGroupings, .toggles = kOpToggles}),
     viewOf("findings", lit("Findings"), "",
-           lit("What slows the step down and what to try, largest forecast gain first"), findingsTable),
+           lit("What slows the step down, what to try and what it would win"), findingsTable),
     viewOf("critical-path", lit("Critical path"), lit("Time"),
-           lit("What a step waits for: the ops, host functions and waits that add up to it"),
-           criticalPathTable,
+           lit("The ops, host functions and waits that a step waits for"), criticalPathTable,
            {.groupings = kPathGroupings,
             .toggles = std::span(kHostToggles).last(1),
             .traits = {.needsAllDevices = true, .needsNoOps = true}}),

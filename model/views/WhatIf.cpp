@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "model/base/Error.h"
 #include "model/base/Statistics.h"
 #include "model/metrics/replay/Forecast.h"
 #include "model/views/Columns.h"
@@ -11,7 +12,11 @@ template <typename LengthOf>
 Picoseconds medianOver(const replay::Graph& graph, const LengthOf& lengthOf) {
     std::vector<Picoseconds> lengths;
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
-        if (graph.spans[span].counts) lengths.push_back(lengthOf(span));
+        if (!graph.spans[span].counts) continue;
+        // Without steps, all of a device's time is one.
+        if (graph.spans[span].step || span == 0 || graph.spans[span - 1].device != graph.spans[span].device)
+            lengths.emplace_back();
+        lengths.back() += lengthOf(span);
     }
     return *medianOf(std::move(lengths));
 }
@@ -31,9 +36,14 @@ void addForecastFigures(const replay::Graph& graph, const replay::Forecast& fore
         {"predicted_step_ps", lit("Predicted"), Unit::Time, predicted},
         {"change_ps", lit("Change"), Unit::TimeChange, predicted - step},
         {"change_pct", lit("Relative"), Unit::PercentChange, percentCell(predicted - step, step)},
-        {"predicted_min_ps", isRange ? lit("At least") : "", Unit::Time, least},
-        {"predicted_max_ps", isRange ? lit("At most") : "", Unit::Time, most},
+        {"predicted_min_ps", isRange ? lit("Shortest") : "", Unit::Time, least},
+        {"predicted_max_ps", isRange ? lit("Longest") : "", Unit::Time, most},
         {"next", lit("Bottleneck then"), Unit::Text, proseCell(forecast.bottleneck)}};
+    if (forecast.missesCalls)
+        table.addNote(
+            "unreplayed_calls",
+            msg("A scaled host function does no work on the threads that drive the devices in this time, so "
+                "it changes nothing here. For a loader's thread, scale the wait for it: host:data loading."));
     if (isRange)
         table.addNote("unsure_forecast", msg("The step may take from {0} to {1}: {2}.", formatTime(least),
                                              formatTime(most), forecast.doubt));
@@ -73,6 +83,8 @@ Table boxesTable(const Query& query, const replay::Graph& graph, const replay::C
 }  // namespace
 
 Table whatIfTable(const Query& query) {
+    if (query.options.withPath && query.options.overTime)
+        throw UsageError(lit("choose --path or --timeline"));
     if (query.options.withPath) return criticalPathTable(query);
     const Trace& trace = query.trace;
     Table table{.columns = {{"step", lit("Step"), Unit::Exact},
@@ -91,8 +103,12 @@ Table whatIfTable(const Query& query) {
     replay::noteLimits(query, graph->spans, table.notes);
     if (graph->spans.empty()) return table;
     const replay::Question question(all);
-    if (query.options.overTime) return boxesTable(all, *graph, question.changes);
     table.notes.insert(table.notes.end(), question.notes.begin(), question.notes.end());
+    if (query.options.overTime) {
+        Table boxes = boxesTable(all, *graph, question.changes);
+        boxes.notes = std::move(table.notes);
+        return boxes;
+    }
     if (question.parts.empty() && !query.options.forWindow)
         table.addNote("no_change", msg("No change was given, so this is the capture replayed as it is. Try "
                                        "--scale kind:communication=0."));

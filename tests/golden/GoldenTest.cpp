@@ -69,6 +69,9 @@ TEST(Golden, Options) {
                                           "host pytorch --top-down --top 8",
                                           "host pytorch --bottom-up --top 8",
                                           "executions tpu --histogram",
+                                          "critical-path tpu --by scope",
+                                          "what-if tpu --scale kind:compute=0.5 --scale op:copy.1=0 --top 2",
+                                          "what-if tpu --at-roof --timeline --top 3",
                                           "events pytorch --longest --format json --top 1"}));
 }
 

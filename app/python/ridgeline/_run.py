@@ -114,7 +114,13 @@ class Run:
     ) -> Result:
         """Time by model layer."""
         return self._ask(
-            "scopes", selection, merge_siblings=merge_siblings, iterations=iterations, raw=raw, ops=ops, path=path
+            "scopes",
+            selection,
+            merge_siblings=merge_siblings,
+            iterations=iterations,
+            raw=raw,
+            ops=ops,
+            path=path,
         )
 
     def roofline(self, *, by: str | None = None, **selection: Unpack[Selection]) -> Result:
@@ -129,7 +135,9 @@ class Run:
         """What slows the step down, and what to try."""
         return self._ask("findings", selection)
 
-    def critical_path(self, *, by: str | None = None, own: bool = False, **selection: Unpack[Selection]) -> Result:
+    def critical_path(
+        self, *, by: str | None = None, own: bool = False, **selection: Unpack[Selection]
+    ) -> Result:
         """What a step waits for: the ops, host functions and waits that add up to it."""
         return self._ask("critical-path", selection, by=by, own=own)
 
@@ -148,7 +156,19 @@ class Run:
         **selection: Unpack[Selection],
     ) -> Result:
         """What each step would take after a change, such as scale=["kind:communication=0.5"]."""
-        return self._ask("what-if", selection, scale=scale, chip=chip, at_roof=at_roof, no_launch_overhead=no_launch_overhead, no_straggler=no_straggler, no_syncs=no_syncs, fast_links=fast_links, path=path, timeline=timeline)
+        return self._ask(
+            "what-if",
+            selection,
+            scale=scale,
+            chip=chip,
+            at_roof=at_roof,
+            no_launch_overhead=no_launch_overhead,
+            no_straggler=no_straggler,
+            no_syncs=no_syncs,
+            fast_links=fast_links,
+            path=path,
+            timeline=timeline,
+        )
 
     def expected(self, *, by: str | None = None, **selection: Unpack[Selection]) -> Result:
         """The time at the roof beside the measured time."""

@@ -1,7 +1,5 @@
 #include "model/metrics/replay/Changes.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include "model/base/Decimal.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -29,7 +27,7 @@ bool scaleCalls(const Trace& trace, std::string_view name, double factor, Change
     if (changes.calls.size() == kMostHostScales)
         throw UsageError(msg("at most {0} host functions can be scaled at once", kMostHostScales));
     IdVector<TypeId, bool> isSeen(trace.types.size());
-    HostScale scale{isSeen, factor};
+    TypeScale scale{isSeen, factor};
     HostFunctions functions(trace);
     bool isFound = false;
     for (const Lane& lane : trace.lanes) {
@@ -45,29 +43,38 @@ bool scaleCalls(const Trace& trace, std::string_view name, double factor, Change
     return isFound;
 }
 
-/// An op, a kernel, or failing those a family of them.
-bool scaleNamedOps(const Trace& trace, std::string_view name, double factor, Changes& changes) {
+template <typename IsNamed>
+bool scaleTypes(const Trace& trace, const IsNamed& isNamed, double factor, Changes& changes) {
+    TypeScale scale{IdVector<TypeId, bool>(trace.types.size()), factor};
+    bool isFound = false;
+    bool hasLoop = false;
+    for (const TypeId id : trace.types.ids()) {
+        const EventType& type = trace.types[id];
+        if (!type.op || !isNamed(type, trace.ops[*type.op])) continue;
+        scale.types[id] = isFound = true;
+        hasLoop |= trace.ops[*type.op].role == OpRole::Container;
+    }
     changes.scaleOps(trace, [](OpId) { return 1; });
-    const auto scaleIf = [&](const auto& isNamed) {
-        absl::flat_hash_set<OpId> found;
-        for (const TypeId id : trace.types.ids()) {
-            const EventType& type = trace.types[id];
-            if (!type.op || !isNamed(type, trace.ops[*type.op])) continue;
-            const bool isNew = found.insert(*type.op).second;
-            if (trace.ops[*type.op].role != OpRole::Container) {
-                changes.ops[id] *= factor;
-            } else if (isNew) {
-                changes.containers.try_emplace(*type.op, 1).first->second *= factor;
-            }
-        }
-        return !found.empty();
+    for (const TypeId id : trace.types.ids()) changes.ops[id] *= scale.types[id] && !hasLoop ? factor : 1;
+    if (hasLoop) changes.loops.push_back(std::move(scale));
+    return isFound;
+}
+
+bool scaleFamily(const Trace& trace, std::string_view name, double factor, Changes& changes) {
+    return scaleTypes(
+        trace,
+        [&](const EventType& type, const Op& op) {
+            return familyOf(op.name) == name || familyOf(type.name) == name;
+        },
+        factor, changes);
+}
+
+/// An op or a kernel, or failing those a family of them.
+bool scaleNamedOps(const Trace& trace, std::string_view name, double factor, Changes& changes) {
+    const auto isNamed = [&](const EventType& type, const Op& op) {
+        return isOpNamed(op, name) || isEventNamed(type, name) || matchesPattern(op.name, name);
     };
-    return scaleIf([&](const EventType& type, const Op& op) {
-               return isOpNamed(op, name) || isEventNamed(type, name) || matchesPattern(op.name, name);
-           }) ||
-           scaleIf([&](const EventType& type, const Op& op) {
-               return familyOf(op.name) == name || familyOf(type.name) == name;
-           });
+    return scaleTypes(trace, isNamed, factor, changes) || scaleFamily(trace, name, factor, changes);
 }
 
 bool scaleMatching(const Trace& trace, const OpFilter& filter, double factor, Changes& changes) {
@@ -95,6 +102,7 @@ bool addScale(const Trace& trace, std::string_view what, const std::string& name
               Changes& changes) {
     if (what == "host") return scaleCalls(trace, name, factor, changes);
     if (what == "op") return scaleNamedOps(trace, name, factor, changes);
+    if (what == "family") return scaleFamily(trace, name, factor, changes);
     if (what == "scope")
         return scaleMatching(trace, {.scope = name}, factor, changes) ||
                scaleInnerScope(trace, name, factor, changes);
@@ -103,7 +111,8 @@ bool addScale(const Trace& trace, std::string_view what, const std::string& name
     if (what == "module") return scaleMatching(trace, {.module = name}, factor, changes);
     if (what != "kind")
         throw UsageError(
-            msg("cannot scale \"{0}\"; there are op, scope, category, kind, source, module and host", what));
+            msg("cannot scale \"{0}\"; there are op, family, scope, category, kind, source, module and host",
+                what));
     if (name == "host") changes.host *= factor;
     if (kindNamed(name)) scaleMatching(trace, {.kind = kindNamed(name)}, factor, changes);
     if (name == "host" || kindNamed(name)) return true;
@@ -123,11 +132,15 @@ Message addScale(const Trace& trace, std::string_view text, Changes& changes) {
             msg("the factor in \"{0}\" must be a number from 0 to 1000; 0.5 is half the time", text));
     const std::string_view what = trimmed(text.substr(0, colon));
     const std::string name(trimmed(text.substr(colon + 1, equals - colon - 1)));
-    if (name.empty() || !addScale(trace, what, name, *factor, changes))
-        throw UsageError(
-            what == "host"
-                ? msg("no host function \"{0}\" in this capture; the host view lists them", name)
-                : msg("no {0} \"{1}\" in this capture; the ops view lists them", Message::term(what), name));
+    if (name.empty() || !addScale(trace, what, name, *factor, changes)) {
+        Changes unused;
+        const std::string_view other = what == "host" ? "op" : "host";
+        if (!name.empty() && addScale(trace, other, name, 1, unused))
+            throw UsageError(msg("no {0} \"{1}\" in this capture, but there is {2}:{1}", what, name, other));
+        const std::string_view view = what == "scope" ? "scopes" : "ops";
+        throw UsageError(msg("no {0} \"{1}\" in this capture; the {2} view lists them", what, name,
+                             what == "host" ? what : view));
+    }
     return compose("{0} × {1}", name, fmt::format("{:g}", *factor));
 }
 
@@ -219,6 +232,9 @@ Question::Question(const Query& query) {
     if (chip) {
         scaleLinks(query, *chip, *this);
         parts.push_back(msg("on {0}", chip->name));
+        notes.push_back(
+            Note("other_chip", msg("Another chip runs other kernels, so this is rough: between H100 and "
+                                   "MI300X it was mostly a tenth off, and once a third.")));
     }
     if (asked.atRoof) parts.emplace_back(lit("every op at its roof"));
     if (asked.fastLinks) {
@@ -250,8 +266,8 @@ std::string scaleNameOf(const Trace& trace, const Subject& subject) {
     }
     switch (subject.type) {
         case Op: return nameOfOp(static_cast<OpId>(subject.id));
-        case Name:
-        case Family: return "op:" + subject.name;
+        case Name: return "op:" + subject.name;
+        case Family: return "family:" + subject.name;
         case Scope: return subject.name == kUnattributed ? "" : "scope:" + subject.name;
         case Category: return "category:" + subject.name;
         case Source: return "source:" + subject.name;

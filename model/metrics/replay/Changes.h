@@ -4,8 +4,8 @@
 
 namespace ridgeline::replay {
 
-/// A factor on the time of the host's calls of some types, with all that they call.
-struct HostScale {
+/// A factor on the time of the events of some types, and once on all that lies within them.
+struct TypeScale {
     IdVector<TypeId, bool> types;
     double factor = 1;
 };
@@ -15,9 +15,9 @@ struct Changes {
     /// Multiplies each op's time by factorOf(op).
     void scaleOps(const Trace& trace, const std::function<double(OpId)>& factorOf);
 
-    IdVector<TypeId, double> ops;       ///< by their events' types; empty for all 1
-    std::map<OpId, double> containers;  ///< all that runs in a loop or call
-    std::vector<HostScale> calls;
+    IdVector<TypeId, double> ops;  ///< by their events' types; empty for all 1
+    std::vector<TypeScale> loops;
+    std::vector<TypeScale> calls;
     double host = 1;  ///< all of its own time
     double input = 1;
     double compilation = 1;

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <mutex>
 
-#include "model/store/OpSweep.h"
-
 namespace ridgeline::replay {
 namespace {
 
@@ -38,6 +36,7 @@ Delay delayOf(const Link& link) {
         case Reason::Order: return link.lag > kUnexplained / 10 ? Delay::Unknown : Delay::BetweenOps;
         case Reason::Launch: return link.lag > kUnexplained ? Delay::Unknown : Delay::Launch;
         case Reason::Sync:
+        case Reason::Loader:
         case Reason::Handover: return Delay::Waking;
         case Reason::Absent: return Delay::AbsentDevices;
         default: return link.lag > kUnexplained ? Delay::Unknown : Delay::Stream;
@@ -106,13 +105,7 @@ private:
 std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows) {
     std::vector<Span> spans;
     for (const DeviceWindow& window : trace.hasTrueTimes ? windows : windows.first(0)) {
-        const Device& device = trace.devices[window.device];
-        for (const TimeRange range : window.ranges) {
-            bool isBusy = false;
-            sweepOps(trace, device, {range.end - 1, range.end}, {},
-                     [&](TimeRange, OpId op) { isBusy |= trace.ops[op].role != OpRole::Container; });
-            spans.push_back({window.device, range, std::nullopt, !isBusy});
-        }
+        for (const TimeRange range : window.ranges) spans.push_back({window.device, range});
     }
     return spans;
 }

@@ -20,11 +20,10 @@ const Op* Draft::opOf(NodeId node) const {
 }
 
 std::optional<NodeId> Draft::nodeOf(EventRef event) const {
-    const std::optional<DeviceId> device = trace.groups[trace.lanes[event.lane].group].device;
-    if (!device) return std::nullopt;
-    const auto lane = std::ranges::find(devices[*device].lanes, event.lane, &OpLane::id);
-    if (lane == devices[*device].lanes.end() || event.index < lane->firstEvent ||
-        event.index - lane->firstEvent >= lane->last - lane->first)
+    if (places[event.lane] == kNone) return std::nullopt;
+    const OpLane* lane =
+        &devices[*trace.groups[trace.lanes[event.lane].group].device].lanes[places[event.lane]];
+    if (event.index < lane->firstEvent || event.index - lane->firstEvent >= lane->last - lane->first)
         return std::nullopt;
     return lane->first + (event.index - lane->firstEvent);
 }
@@ -38,10 +37,10 @@ NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launched
     const NodeId from = lane.lastAnswer - std::min(kNear, lane.lastAnswer);
     const NodeId to = std::min(count, lane.lastAnswer + kNear);
     const bool isNear = (from == 0 || hasEnded(from - 1)) && (to == count || !hasEnded(to));
-    const auto places = isNear ? std::views::iota(from, to) : std::views::iota(NodeId{0}, count);
+    const auto searched = isNear ? std::views::iota(from, to) : std::views::iota(NodeId{0}, count);
     return lane.lastAnswer =
                (isNear ? from : 0) +
-               static_cast<NodeId>(std::ranges::partition_point(places, hasEnded) - places.begin());
+               static_cast<NodeId>(std::ranges::partition_point(searched, hasEnded) - searched.begin());
 }
 
 std::optional<NodeId> Draft::lastEnded(const OpLane& lane, Picoseconds time,

@@ -60,6 +60,9 @@ struct Draft {
     Graph& graph;
     IdVector<DeviceId, DeviceLanes> devices{trace.devices.size()};
     IdVector<HostId, BulkVector<ThreadLink>> threadLinks{trace.hosts.size()};
+    IdVector<HostId, std::vector<LaneId>> threads{trace.hosts.size()};
+    IdVector<HostId, std::vector<const Edge*>> flows{trace.hosts.size()};  ///< in the graph's range
+    IdVector<LaneId, std::uint32_t> places{trace.lanes.size(), kNone};     ///< among its device's OpLanes
     /// By an op's node. Where it is not known, that of the op before.
     BulkVector<Picoseconds> launchedAt;
     /// Where an op's node stands for its transfer, the one for its start.
@@ -70,6 +73,7 @@ struct Draft {
 void addOps(Draft& draft, DeviceId device);
 void linkStreams(Draft& draft, HostId host, std::span<const DeviceId> devices);
 void linkThreads(Draft& draft, HostId host, std::span<const DeviceId> devices);
+void addLoopOverheads(Draft& draft);
 void linkTransfers(Draft& draft);
 
 }  // namespace ridgeline::replay

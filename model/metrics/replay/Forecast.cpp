@@ -81,7 +81,7 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Node& node = graph.nodes[id];
         const LaneGroup& group = trace.groups[trace.lanes[node.event.lane].group];
-        if (node.role == Role::Instant ||
+        if (node.role == Role::Instant || graph.loaders.contains(id) ||
             (node.role == Role::Stretch ? group.host != trace.devices[device].host : group.device != device))
             continue;
         const std::optional<OpId> op =
@@ -125,6 +125,7 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
 Forecast::Forecast(const Query& query, const Graph& graph, const Changes& changes) {
     Replay replay(query, graph, changes);
     otherwise = lengths = lengthsIn(replay);
+    missesCalls = !replay.lengths().hasMetAllCalls();
     findBottleneck(query, replay, *this);
     if (lacksEvents(query.trace, graph)) {
         std::ranges::transform(graph.spans, otherwise.begin(),
@@ -137,7 +138,7 @@ Forecast::Forecast(const Query& query, const Graph& graph, const Changes& change
     otherwise = lengthsIn(Replay(query, graph, changes, true));
     doubt = seesOneSide
                 ? lit("without their other devices, collectives' waiting cannot be told from their transfer")
-                : lit("some waits are inferred from timing");
+                : lit("some waits have no recorded cause");
 }
 
 void noteLimits(const Query& query, std::span<const Span> spans, std::vector<Note>& notes) {

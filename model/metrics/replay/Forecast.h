@@ -14,6 +14,7 @@ struct Forecast {
     Message doubt;       ///< what the two differ by: "inferred waits"
     Message bottleneck;  ///< what most of the path is afterwards
     bool isHostBound = false;
+    bool missesCalls = false;  ///< a scaled host function is on none of the threads that are replayed
 };
 
 /// What the capture lacks for a replay, and why there is nothing to replay if there is not.

@@ -27,6 +27,8 @@ TimeRange rangeAround(const Trace& trace, std::span<const Span> spans) {
         std::optional<Picoseconds> next;
         for (const LaneId lane : device.opLanes) {
             const Events& events = trace.lanes[lane].events;
+            if (const auto [running, last] = events.candidates(span.range); running < last && !span.step)
+                range.start = std::min(range.start, events.start(running));
             if (const EventIndex first = events.firstStartingAtOrAfter(range.end); first < events.size())
                 next = std::min(next.value_or(events.start(first)), events.start(first));
         }
@@ -35,7 +37,7 @@ TimeRange rangeAround(const Trace& trace, std::span<const Span> spans) {
     return all.value_or(TimeRange());
 }
 
-/// A span that nothing follows ends with its device's work, or with its marker on the host if that is later.
+/// A span that no step follows ends with its device's work or, if that is over, where the host has got to.
 NodeId addEnd(Draft& draft, const Span& span) {
     const Picoseconds time = span.range.end;
     const NodeId end = draft.add(Role::Instant, {time, time}, {});
@@ -50,8 +52,15 @@ NodeId addEnd(Draft& draft, const Span& span) {
         }
     }
     const Device& device = draft.trace.devices[span.device];
-    if (reached < time && device.stepOrigin == StepOrigin::HostMarker)
-        draft.threadLinks[device.host].push_back({.time = time, .to = end, .reason = Reason::Handover});
+    if (reached >= time) return end;
+    const std::optional<NodeId> next = span.step ? std::nullopt : draft.firstFrom(span.device, time);
+    const Edge* launch = next ? launchOfWorkAt(draft.trace, device, draft.rangeOf(*next).start) : nullptr;
+    const bool awaitsLaunch = launch != nullptr && draft.trace.rangeOf(launch->from).end >= time &&
+                              draft.trace.lanes[launch->from.lane].role == LaneRole::Thread;
+    if (awaitsLaunch || draft.devices[span.device].isInline ||
+        (!next && device.stepOrigin == StepOrigin::HostMarker))
+        draft.threadLinks[device.host].push_back(
+            {awaitsLaunch ? std::optional(launch->from.lane) : std::nullopt, time, 0, end, Reason::Handover});
     return end;
 }
 
@@ -98,6 +107,9 @@ std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span
     const auto graph = std::make_shared<Graph>();
     graph->spans.assign(spans.begin(), spans.end());
     graph->range = rangeAround(trace, spans);
+    if (!spans.empty() && std::ranges::none_of(spans, &Span::isFollowed))
+        graph->changedFrom =
+            std::ranges::min(spans, {}, [](const Span& span) { return span.range.start; }).range.start;
     // Pages that are never filled cost nothing, and growing would copy.
     const std::size_t events = eventsOn(trace, graph->range, LaneRole::Ops);
     const std::size_t launches = std::min(events, eventsOn(trace, graph->range, LaneRole::Thread));
@@ -105,6 +117,14 @@ std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span
     graph->links.reserve(graph->nodes.capacity() + (2 * launches));
     Draft draft{query, trace, *graph};
     draft.launchedAt.reserve(events);
+    for (const LaneId lane : trace.lanes.ids()) {
+        if (trace.lanes[lane].role == LaneRole::Thread)
+            draft.threads[trace.groups[trace.lanes[lane].group].host].push_back(lane);
+    }
+    const auto startOf = [&](const Edge& flow) { return trace.rangeOf(flow.to).start; };
+    for (auto flow = std::ranges::lower_bound(trace.flows, graph->range.start, {}, startOf);
+         flow != trace.flows.end() && startOf(*flow) < graph->range.end; ++flow)
+        draft.flows[trace.groups[trace.lanes[flow->from.lane].group].host].push_back(&*flow);
     IdVector<HostId, std::vector<DeviceId>> devices(trace.hosts.size());
     for (const DeviceId device : trace.devices.ids()) {
         addOps(draft, device);
@@ -116,6 +136,7 @@ std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span
         linkStreams(draft, host, devices[host]);
         linkThreads(draft, host, devices[host]);
     }
+    addLoopOverheads(draft);
     linkTransfers(draft);
     for (Graph::Ends& ends : graph->ends) {
         for (NodeId* node : {&ends.start, &ends.end}) {

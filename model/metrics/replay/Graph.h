@@ -40,6 +40,7 @@ enum class Reason : std::uint8_t {
     Stream,    ///< a wait for another stream or device
     Sync,      ///< a thread's wait for a device
     Handover,  ///< on a thread, or from one to another
+    Loader,    ///< a thread's wait for a batch that is made beside it
     Meeting,   ///< of a collective's devices
     Pair,      ///< of a send and its receive
     Absent,    ///< a wait for devices that the capture lacks
@@ -62,7 +63,7 @@ struct Span {
     DeviceId device{};
     TimeRange range;
     std::optional<std::int64_t> step;
-    bool isFollowed = false;  ///< it lasts until the device's next op begins
+    bool isFollowed = false;  ///< by a step, so that it is a period of the job
 
     /// A last step is no period: it may lack a wait, or hold work that the next would hide. Beside others it
     /// is in no mean.
@@ -88,10 +89,15 @@ struct Graph {
     std::vector<Span> spans;
     std::vector<Ends> ends;  ///< of each span
     TimeRange range;
+    /// Where no span is followed, changes begin with the first, so that it keeps its start.
+    Picoseconds changedFrom = std::numeric_limits<Picoseconds>::min();
     BulkVector<Node> nodes;
     BulkVector<Link> links;
     /// For an op that a thread runs itself, as PyTorch's on a CPU, its event on that thread.
     absl::flat_hash_map<NodeId, EventRef> onThread;
+    /// For a stretch that stands for a prefetching loader, from one batch to the next: since when the thread
+    /// waited for it.
+    absl::flat_hash_map<NodeId, Picoseconds> loaders;
 };
 
 /// How many ops and host events start from the first span to the last. A graph's cost follows them.

@@ -1,8 +1,10 @@
 #include "model/metrics/replay/Lengths.h"
 
+#include <bit>
 #include <cmath>
 
 #include "model/base/Text.h"
+#include "model/store/Transfers.h"
 
 namespace ridgeline::replay {
 namespace {
@@ -11,17 +13,94 @@ constexpr std::uint32_t kLaunching = 1;
 constexpr std::uint32_t kReadingInput = 2;
 constexpr std::uint32_t kCompiling = 4;
 constexpr std::uint32_t kUnavoidable = 8;  // by a graph
-constexpr std::uint32_t kFirstCall = 16;
+constexpr std::uint32_t kReplaying = 16;
+constexpr std::uint32_t kFirstCall = 32;
 constexpr std::uint32_t kKnown = 1U << 31;
 // A Share's names. Single ops vary too much from one device to the next to be evened out each.
 constexpr std::uint32_t kNoWork = 0;
-constexpr std::uint32_t kWork = 1;
+constexpr std::uint32_t kWork = 1;  // plus the barriers passed in the step
 constexpr std::uint32_t kOfHost = 1U << 31;
 
-std::int64_t stepBegunBy(const Device& device, Picoseconds time) {
+const Step* stepBegunBy(const Device& device, Picoseconds time) {
     const auto after =
         std::ranges::upper_bound(device.steps, time, {}, [](const Step& step) { return step.range.start; });
-    return after == device.steps.begin() ? std::numeric_limits<std::int64_t>::min() : after[-1].number;
+    return after == device.steps.begin() ? nullptr : &after[-1];
+}
+
+std::int64_t numberOf(const Step* step) {
+    return step != nullptr ? step->number : std::numeric_limits<std::int64_t>::min();
+}
+
+/// Whether the graph has all of the step, or the device has no steps. Of many, the last may be cut unnoticed.
+bool isComparable(const Device& device, const Step* step, TimeRange graph) {
+    if (step == nullptr) return device.steps.empty();
+    return !step->isPartial && graph.overlap(step->range) == step->range.duration() &&
+           (step != &device.steps.back() || device.steps.size() <= 2);
+}
+
+/// The starts of a device's collectives, if its work stops for them. The straggler may change from one to the
+/// next.
+std::vector<Picoseconds> barriersOf(const DeviceTransfers& device) {
+    std::vector<Picoseconds> starts;
+    Picoseconds time = 0;
+    Picoseconds hidden = 0;
+    for (const Flight& flight : device.flights) {
+        if (!flight.instance || flight.isPaired) continue;
+        starts.push_back(flight.range.start);
+        time += flight.range.duration();
+        hidden += device.work.within(flight.range);
+    }
+    return hidden > time / 20 ? std::vector<Picoseconds>() : starts;
+}
+
+/// Of an even number, the shorter of the two.
+Picoseconds middleOf(std::vector<Picoseconds> times) {
+    std::ranges::sort(times);
+    return times[(times.size() - 1) / 2];
+}
+
+/// In each step, a device's work or a host's function that takes clearly longer on one rank than on the
+/// middle one takes that one's time. Hosts may do the same under other names, so none gets under the middle
+/// one's total.
+absl::flat_hash_map<Share, double> evenedOut(const absl::flat_hash_map<Share, Picoseconds>& times) {
+    constexpr double kClearly = 1.05;
+    struct HostTotal {
+        Picoseconds all = 0;
+        Picoseconds excess = 0;
+    };
+    std::map<std::pair<std::int64_t, std::uint32_t>, std::vector<Picoseconds>> ofRanks;
+    std::map<std::int64_t, std::map<std::uint32_t, HostTotal>> hosts;
+    for (const auto& [share, time] : times) {
+        const auto [step, rank, name] = share;
+        ofRanks[{step, name}].push_back(time);
+        if ((name & kOfHost) != 0) hosts[step][rank].all += time;
+    }
+    for (auto& [key, all] : ofRanks) {
+        if ((key.second & kOfHost) != 0) all.resize(hosts[key.first].size());
+        all = {middleOf(all)};
+    }
+    absl::flat_hash_map<Share, double> factors;
+    for (const auto& [share, time] : times) {
+        const auto [step, rank, name] = share;
+        const Picoseconds usual = ofRanks[{step, name}].front();
+        if (name == kNoWork || static_cast<double>(time) <= kClearly * static_cast<double>(usual)) continue;
+        factors[share] = static_cast<double>(usual) / static_cast<double>(time);
+        if ((name & kOfHost) != 0) hosts[step][rank].excess += time - usual;
+    }
+    std::map<std::int64_t, Picoseconds> usualTotals;
+    for (const auto& [step, ranks] : hosts) {
+        const auto totals = ranks | std::views::values | std::views::transform(&HostTotal::all);
+        usualTotals[step] = middleOf({totals.begin(), totals.end()});
+    }
+    for (auto& [share, factor] : factors) {
+        const auto [step, rank, name] = share;
+        if ((name & kOfHost) == 0) continue;
+        const HostTotal own = hosts[step][rank];
+        factor = 1 - ((1 - factor) * std::clamp(static_cast<double>(own.all - usualTotals[step]) /
+                                                    static_cast<double>(own.excess),
+                                                0.0, 1.0));
+    }
+    return factors;
 }
 
 }  // namespace
@@ -47,7 +126,7 @@ Lengths::Marks Lengths::marksOf(TypeId type) {
                                                      kUnavoidable, kUnavoidable,  kLaunching};
     const std::optional<HostWork> work = functions_[functions_.of(type)].work;
     Marks marks = kKnown | (work ? kOfWorks.at(static_cast<std::size_t>(*work)) : 0);
-    if (contains(trace_.types[type].name, "GraphLaunch")) marks |= kUnavoidable;
+    if (contains(trace_.types[type].name, "GraphLaunch")) marks |= kUnavoidable | kReplaying;
     for (std::size_t call = 0; call < changes_.calls.size(); ++call)
         marks |= changes_.calls[call].types[type] ? kFirstCall << call : 0;
     return typeMarks_[type].emplace(marks);
@@ -65,7 +144,12 @@ Lengths::Marks Lengths::marksOf(EventRef event) {
     return known[event.index] = marks;
 }
 
-double Lengths::factorOfCalls(Marks marks) const {
+bool Lengths::hasMetAllCalls() const {
+    return std::cmp_equal(std::popcount(met_ & ~kKnown & ~(kFirstCall - 1)), changes_.calls.size());
+}
+
+double Lengths::factorOfCalls(Marks marks) {
+    met_ |= marks;
     double factor = 1;
     for (std::size_t call = 0; call < changes_.calls.size(); ++call)
         factor *= (marks & (kFirstCall << call)) != 0 ? changes_.calls[call].factor : 1;
@@ -73,46 +157,65 @@ double Lengths::factorOfCalls(Marks marks) const {
 }
 
 std::span<const Lengths::Part> Lengths::partsOf(NodeId stretch) {
-    // More than this between two launches is other work than dispatching the next.
-    constexpr Picoseconds kDispatch = kMillisecond;
+    const Node& node = graph_.nodes[stretch];
+    const LaneId lane = node.event.lane;
+    const auto loader = graph_.loaders.empty() ? graph_.loaders.end() : graph_.loaders.find(stretch);
+    const Picoseconds from = std::clamp(
+        std::max(graph_.changedFrom, loader != graph_.loaders.end() ? loader->second : node.range.start),
+        node.range.start, node.range.end);
+    parts_.clear();
+    const auto addParts = [&](TimeRange range, double factor) {
+        tree_.forEachInnermost(lane, trace_.lanes[lane].events, range,
+                               [&](std::optional<EventIndex> event, TimeRange part) {
+                                   parts_.push_back({event, part, factor});
+                               });
+    };
+    if (loader == graph_.loaders.end()) addParts({node.range.start, from}, 1);
+    const std::size_t unchanged = parts_.size();
+    addParts({from, node.range.end}, changes_.host);
+    if (changesHost_) changeParts(lane, std::span(parts_).subspan(unchanged));
+    // The loader works all the time, and a change to the wait for it shortens only that.
+    if (loader != graph_.loaders.end())
+        parts_.insert(parts_.begin(),
+                      {parts_.empty() ? std::nullopt : parts_.back().event, {node.range.start, from}});
+    return parts_;
+}
+
+void Lengths::changeParts(LaneId lane, std::span<Part> parts) {
+    // Other code between two operators dispatches the next, unless it takes longer than this.
+    constexpr auto kDispatch = static_cast<double>(500 * kMicrosecond);
     // One call that takes this long loads or allocates something.
     constexpr Picoseconds kStall = 5 * kMillisecond;
     constexpr Marks kNamedWork = kLaunching | kReadingInput | kCompiling | kUnavoidable;
-    const Node& node = graph_.nodes[stretch];
-    const LaneId lane = node.event.lane;
-    parts_.clear();
-    tree_.forEachInnermost(lane, trace_.lanes[lane].events, node.range,
-                           [&](std::optional<EventIndex> event, TimeRange range) {
-                               parts_.push_back({event, range, changes_.host});
-                           });
-    if (!changesHost_) return parts_;
     const auto marksIn = [&](const Part& part) { return part.event ? marksOf({lane, *part.event}) : 0; };
-    Picoseconds other = 0;
-    for (const Part& part : parts_) other += (marksIn(part) & kNamedWork) == 0 ? part.range.duration() : 0;
-    for (Part& part : parts_) {
+    double other = 0;
+    bool replays = false;
+    for (const Part& part : parts) {
+        other += (marksIn(part) & kNamedWork) == 0 ? static_cast<double>(part.range.duration()) : 0;
+        replays |= (marksIn(part) & kReplaying) != 0;
+    }
+    const double dispatching = replays ? 0 : std::clamp(2 - (other / kDispatch), 0.0, 1.0);
+    for (Part& part : parts) {
         const Marks marks = marksIn(part);
         const Marks work = marks & kNamedWork;
         part.factor *= factorOfCalls(marks) * ((marks & kReadingInput) != 0 ? changes_.input : 1) *
                        ((marks & kCompiling) != 0 ? changes_.compilation : 1);
-        if (work == kLaunching ? part.range.duration() <= kStall : work == 0 && other <= kDispatch)
-            part.factor *= changes_.launching;
-        if (work == 0) part.factor *= changes_.otherHostWork;
+        if (work == kLaunching && part.range.duration() <= kStall) part.factor *= changes_.launching;
+        if (work == 0) part.factor *= changes_.otherHostWork * (1 - (dispatching * (1 - changes_.launching)));
         if (const auto evened = evened_.empty() ? evened_.end() : evened_.find(shareOf(lane, part));
             evened != evened_.end())
             part.factor *= evened->second;
     }
-    return parts_;
 }
 
 double Lengths::factorOfOp(NodeId id) {
     const Node& node = graph_.nodes[id];
     const Events& events = trace_.lanes[node.event.lane].events;
     double factor = changes_.ops.empty() ? 1 : changes_.ops[events.type(node.event.index)];
-    for (std::optional<EventIndex> outer = node.event.index; outer && !changes_.containers.empty();
-         outer = tree_.parentOf({node.event.lane, *outer})) {
-        if (const auto loop = changes_.containers.find(*trace_.types[events.type(*outer)].op);
-            loop != changes_.containers.end())
-            factor *= loop->second;
+    for (const TypeScale& loop : changes_.loops) {
+        std::optional<EventIndex> outer = node.event.index;
+        while (outer && !loop.types[events.type(*outer)]) outer = tree_.parentOf({node.event.lane, *outer});
+        factor *= outer ? loop.factor : 1;
     }
     if (const auto twin = changesHost_ ? graph_.onThread.find(id) : graph_.onThread.end();
         twin != graph_.onThread.end()) {
@@ -125,13 +228,15 @@ double Lengths::factorOfOp(NodeId id) {
 
 Picoseconds Lengths::of(NodeId id, bool doubts) {
     const Node& node = graph_.nodes[id];
-    if (node.role == Role::Instant) return 0;
+    if (node.role == Role::Instant || node.range.end <= graph_.changedFrom) return node.range.duration();
     const auto measured = static_cast<double>(node.range.duration());
     double length = 0;
     if (node.role != Role::Stretch) {
-        length = measured * factorOfOp(id);
-    } else if (!changesHost_) {
-        length = measured * changes_.host;
+        const auto before =
+            static_cast<double>(std::max(graph_.changedFrom, node.range.start) - node.range.start);
+        length = before + ((measured - before) * factorOfOp(id));
+    } else if (!changesHost_ && changes_.host == 1) {
+        length = measured;
     } else {
         for (const Part& part : partsOf(id))
             length += static_cast<double>(part.range.duration()) * part.factor;
@@ -148,28 +253,41 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
     return static_cast<Picoseconds>(std::min(length + 0.5, static_cast<double>(kLatest)));
 }
 
-Lengths::Share Lengths::shareOfOp(const Node& node) {
+Share Lengths::shareOfOp(const Node& node) {
     const Lane& lane = trace_.lanes[node.event.lane];
     const DeviceId device = *trace_.groups[lane.group].device;
     const bool works =
         trace_.ops[*trace_.types[lane.events.type(node.event.index)].op].kind != Kind::Communication;
-    return {stepBegunBy(trace_.devices[device], node.range.start), static_cast<std::uint32_t>(device),
-            works ? kWork : kNoWork};
+    const std::vector<Picoseconds>& barriers = barriers_[device];
+    const Step* step = stepBegunBy(trace_.devices[device], node.range.start);
+    const auto passed =
+        std::ranges::upper_bound(barriers, node.range.start) -
+        (step != nullptr ? std::ranges::lower_bound(barriers, step->range.start) : barriers.begin());
+    return {numberOf(step), static_cast<std::uint32_t>(device),
+            works && isComparable(trace_.devices[device], step, graph_.range)
+                ? kWork + static_cast<std::uint32_t>(passed)
+                : kNoWork};
 }
 
-Lengths::Share Lengths::shareOf(LaneId thread, const Part& part) {
+Share Lengths::shareOf(LaneId thread, const Part& part) {
     const Lane& lane = trace_.lanes[thread];
     const HostId host = trace_.groups[lane.group].host;
     const FunctionId function =
         part.event ? functions_.of(lane.events.type(*part.event)) : functions_.named("");
-    return {stepBegunBy(trace_.devices[*firstDevices_[host]], part.range.start),
-            static_cast<std::uint32_t>(host), kOfHost | static_cast<std::uint32_t>(function)};
+    const Device& device = trace_.devices[*firstDevices_[host]];
+    const Step* step = stepBegunBy(device, part.range.start);
+    return {
+        numberOf(step), static_cast<std::uint32_t>(host),
+        isComparable(device, step, graph_.range) ? kOfHost | static_cast<std::uint32_t>(function) : kNoWork};
 }
 
-/// In each step, a device's work or a host's function that takes clearly longer on one rank than on the
-/// middle one takes that one's time.
 void Lengths::evenOutRanks() {
-    constexpr double kClearly = 1.05;
+    for (const DeviceTransfers& device : query_.derived<Transfers>().devices)
+        barriers_.add(barriersOf(device));
+    // Shares can be compared only if all devices have the same barriers.
+    const auto countOf = [](const std::vector<Picoseconds>& barriers) { return barriers.size(); };
+    if (std::ranges::adjacent_find(barriers_, std::not_equal_to(), countOf) != barriers_.end())
+        std::ranges::fill(barriers_, std::vector<Picoseconds>());
     for (const DeviceId device : trace_.devices.ids()) {
         std::optional<DeviceId>& first = firstDevices_[trace_.devices[device].host];
         if (!first || trace_.devices[*first].steps.empty()) first = device;
@@ -180,27 +298,10 @@ void Lengths::evenOutRanks() {
         const Node& node = graph_.nodes[id];
         if (node.role == Role::Op) times[shareOfOp(node)] += node.range.duration();
         if (node.role != Role::Stretch) continue;
-        for (const Part& part : partsOf(id)) times[shareOf(node.event.lane, part)] += part.range.duration();
+        for (const Part& part : partsOf(id).subspan(graph_.loaders.contains(id) ? 1 : 0))
+            times[shareOf(node.event.lane, part)] += part.range.duration();
     }
-    absl::flat_hash_map<std::pair<std::int64_t, std::uint32_t>, std::vector<Picoseconds>> ofRanks;
-    std::map<std::int64_t, std::set<std::uint32_t>> hosts;
-    for (const auto& [share, time] : times) {
-        const auto [step, rank, name] = share;
-        ofRanks[{step, name}].push_back(time);
-        if ((name & kOfHost) != 0) hosts[step].insert(rank);
-    }
-    for (auto& [key, all] : ofRanks) {
-        // What only one host does is its own delay.
-        if ((key.second & kOfHost) != 0) all.resize(hosts[key.first].size());
-        std::ranges::sort(all);
-    }
-    for (const auto& [share, time] : times) {
-        const auto [step, rank, name] = share;
-        const std::vector<Picoseconds>& all = ofRanks[{step, name}];
-        const auto usual = static_cast<double>(all[(all.size() - 1) / 2]);
-        if (name != kNoWork && static_cast<double>(time) > kClearly * usual)
-            evened_[share] = usual / static_cast<double>(time);
-    }
+    evened_ = evenedOut(times);
 }
 
 }  // namespace ridgeline::replay

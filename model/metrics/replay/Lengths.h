@@ -7,6 +7,9 @@
 
 namespace ridgeline::replay {
 
+/// A step's number, a device or host, and a name for its work or a function.
+using Share = std::tuple<std::int64_t, std::uint32_t, std::uint32_t>;
+
 /// How long a graph's nodes take after some changes.
 class Lengths {
 public:
@@ -26,17 +29,17 @@ public:
 
     /// Whether any such transfer was asked for and has another length.
     bool hasDoubtedTransfers() const { return hasDoubtedTransfers_; }
+    /// Whether each of Changes::calls was part of a node that was asked for.
+    bool hasMetAllCalls() const;
     HostFunctions& functions() { return functions_; }
 
 private:
     /// What an event and its callers are: a bit for each kind of work, and for each of Changes::calls.
     using Marks = std::uint32_t;
-    /// A step's number, a device or host, and a name for its work or a function.
-    using Share = std::tuple<std::int64_t, std::uint32_t, std::uint32_t>;
-
     Marks marksOf(TypeId type);
     Marks marksOf(EventRef event);
-    double factorOfCalls(Marks marks) const;
+    double factorOfCalls(Marks marks);
+    void changeParts(LaneId lane, std::span<Part> parts);
     double factorOfOp(NodeId id);
     Share shareOfOp(const Node& node);
     Share shareOf(LaneId thread, const Part& part);
@@ -49,12 +52,14 @@ private:
     const EventTree& tree_;
     bool changesHost_;
     bool hasDoubtedTransfers_ = false;
+    Marks met_ = 0;
     HostFunctions functions_;
     std::vector<Part> parts_;
     IdVector<TypeId, std::optional<Marks>> typeMarks_;
     IdVector<LaneId, std::vector<Marks>> eventMarks_;
     IdVector<HostId, std::optional<DeviceId>> firstDevices_;
 
+    IdVector<DeviceId, std::vector<Picoseconds>> barriers_;
     absl::flat_hash_map<Share, double> evened_;
 };
 

@@ -7,7 +7,8 @@
 namespace ridgeline::replay {
 namespace {
 
-/// A loop's or call's time is that of the ops in it. One without any stands for itself.
+/// A loop's or call's time is that of the ops in it, and the overheads between them. One without any stands
+/// for itself.
 bool doesWork(const Trace& trace, const Events& events, EventIndex index) {
     const std::optional<OpId> op = trace.types[events.type(index)].op;
     return op && (trace.ops[*op].role != OpRole::Container || index + 1 == events.size() ||
@@ -131,14 +132,47 @@ void findUsualLags(Draft& draft, DeviceLanes& device) {
     device.usualLatency = usualOf(std::move(latencies), 5 * kMicrosecond, kLongLatency);
 }
 
+/// Puts the time between an op and the next that is a loop's or call's own into that one's node.
+void addOverheadBefore(Draft& draft, const EventTree& tree, const OpLane& lane, NodeId node) {
+    const Events& events = draft.trace.lanes[lane.id].events;
+    NodeId before = node - 1;
+    tree.forEachInnermost(lane.id, events, {draft.rangeOf(before).end, draft.rangeOf(node).start},
+                          [&](std::optional<EventIndex> event, TimeRange part) {
+                              if (!event || !draft.trace.types[events.type(*event)].op) return;
+                              const NodeId own = draft.add(Role::Op, part, {lane.id, *event});
+                              draft.link(std::exchange(before, own), own, Reason::Order);
+                          });
+    for (std::uint32_t link = draft.graph.nodes[node].firstLink; link != kNone;
+         link = draft.graph.links[link].next) {
+        if (draft.graph.links[link].from == node - 1) draft.graph.links[link].from = before;
+    }
+}
+
 }  // namespace
+
+void addLoopOverheads(Draft& draft) {
+    if (std::ranges::count(draft.trace.ops, OpRole::Container, &Op::role) == 0) return;
+    const auto& tree = draft.query.derived<EventTree>();
+    for (const DeviceLanes& device : draft.devices) {
+        for (const OpLane& lane : device.lanes) {
+            for (NodeId node = lane.first + 1; node < lane.last && lane.byEnd.empty(); ++node) {
+                const Node before = draft.graph.nodes[node - 1];
+                if (draft.rangeOf(node).start - before.range.end >= kMicrosecond &&
+                    (before.role == Role::Instant || tree.parentOf(before.event)))
+                    addOverheadBefore(draft, tree, lane, node);
+            }
+        }
+    }
+}
 
 void addOps(Draft& draft, DeviceId device) {
     const Device& own = draft.trace.devices[device];
     DeviceLanes& ops = draft.devices[device];
     for (const LaneId id : own.opLanes) {
-        if (OpLane lane = addLaneOps(draft, id, !own.is(DeviceKind::Cpu)); lane.last > lane.first)
-            ops.lanes.push_back(std::move(lane));
+        OpLane lane = addLaneOps(draft, id, !own.is(DeviceKind::Cpu));
+        if (lane.last == lane.first) continue;
+        draft.places[id] = static_cast<std::uint32_t>(ops.lanes.size());
+        ops.lanes.push_back(std::move(lane));
     }
     if (ops.lanes.empty()) return;
     ops.isInline = own.is(DeviceKind::Cpu) && placeOnThreads(draft, device);

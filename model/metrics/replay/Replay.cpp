@@ -1,16 +1,13 @@
 #include "model/metrics/replay/Replay.h"
 
+#include "model/base/Error.h"
+
 namespace ridgeline::replay {
 namespace {
 
 bool isPause(const Link& link, const Node& node) {
     return node.role != Role::Stretch &&
            (link.reason == Reason::Order || link.reason == Reason::Stream || link.reason == Reason::Launch);
-}
-
-/// Work that is launched and does not begin for this long most likely waits for another rank.
-bool isUnexplained(const Link& link, const Node& node) {
-    return link.lag > kUnexplained && isPause(link, node);
 }
 
 }  // namespace
@@ -20,6 +17,8 @@ bool isUnexplained(const Link& link, const Node& node) {
       changes_(changes),
       lengths_(query, graph, changes),
       doubts_(doubts),
+      evensOutRanks_(changes.evensOutRanks &&
+                     std::ranges::count(query.trace.ops, Kind::Communication, &Op::kind) > 0),
       ranges_(unsetVector<TimeRange>(graph.nodes.size())) {
     // Depth first, since clocks that disagree keep the measured times from being an order. A link that would
     // close a cycle sees its node's measured end.
@@ -45,18 +44,32 @@ bool isUnexplained(const Link& link, const Node& node) {
             }
         }
     }
+    for (std::size_t span = 0; span < graph.spans.size(); ++span) paces_.push_back(findPace(span));
+    double all = 0;
+    for (std::size_t span = 0; span < graph.spans.size(); ++span)
+        all += static_cast<double>(spanAt(span).duration());
+    if (all >= static_cast<double>(kLatest) || std::ranges::any_of(graph.ends, [this](Graph::Ends ends) {
+            return ranges_[ends.end].start == kLatest;
+        }))
+        throw UsageError(lit("the steps would be too long to count; use smaller factors"));
+}
+
+/// Work that is launched and does not begin for so long most likely waits for another rank, but nothing shows
+/// it.
+bool Replay::isGuessedAway(const Link& link, const Node& node) const {
+    return link.lag > kUnexplained && (evensOutRanks_ || changes_.gaps != 1) && isPause(link, node);
 }
 
 std::optional<Picoseconds> Replay::allowedBy(const Link& link, const Node& node) const {
+    const Picoseconds end = ranges_[link.from].end;
+    if (node.range.start <= graph_.changedFrom) return end + link.lag;
     if ((link.reason == Reason::Sync && changes_.skipsSyncs) ||
         (link.reason == Reason::Pair && changes_.skipsPairs))
         return std::nullopt;
-    Picoseconds lag = link.lag;
-    if (changes_.evensOutRanks && (link.reason == Reason::Absent || (!doubts_ && isUnexplained(link, node))))
-        lag = 0;
-    if (changes_.gaps != 1 && lag > 0 && isPause(link, node))
-        lag = static_cast<Picoseconds>(static_cast<double>(lag) * changes_.gaps);
-    return ranges_[link.from].end + lag;
+    if (isGuessedAway(link, node) && (doubts_ || evensOutRanks_)) return end + (doubts_ ? link.lag : 0);
+    if (link.reason == Reason::Absent && evensOutRanks_) return end;
+    if (changes_.gaps == 1 || link.lag <= 0 || !isPause(link, node)) return end + link.lag;
+    return end + static_cast<Picoseconds>(static_cast<double>(link.lag) * changes_.gaps);
 }
 
 void Replay::place(NodeId id) {
@@ -68,7 +81,7 @@ void Replay::place(NodeId id) {
     graph_.forEachLink(id, [&](const Link& link) {
         const std::optional<Picoseconds> allowed = allowedBy(link, node);
         start = std::max(start, allowed);
-        restsOnInference_ |= changes_.evensOutRanks && isUnexplained(link, node);
+        restsOnInference_ |= isGuessedAway(link, node);
         if (link.isInferred) return;
         sure = std::max(sure, allowed);
         measured = std::max(measured, graph_.nodes[link.from].range.end + link.lag);
@@ -96,35 +109,44 @@ std::optional<NodeId> Replay::launcherOf(NodeId node) const {
     return launcher;
 }
 
-Picoseconds Replay::paceIn(std::size_t index) const {
+Picoseconds Replay::findPace(std::size_t index) const {
     const std::optional<NodeId> first = launcherOf(graph_.ends[index].start);
-    const std::optional<NodeId> next = launcherOf(graph_.ends[index].end);
-    if (!first || !next || !graph_.spans[index].step) return 0;
-    const auto measured = static_cast<double>(graph_.nodes[*next].range.end - graph_.nodes[*first].range.end);
+    std::optional<NodeId> node = launcherOf(graph_.ends[index].end);
+    if (!first || !graph_.spans[index].step) return 0;
+    // The host's own work from the launch of this step's first op to that of the next one's, without its
+    // waits.
+    Picoseconds measured = 0;
+    Picoseconds changed = 0;
+    for (std::size_t count = 0; node && graph_.nodes[*node].range.end > graph_.nodes[*first].range.end &&
+                                count < graph_.nodes.size();
+         ++count) {
+        measured += graph_.nodes[*node].range.duration();
+        changed += ranges_[*node].duration();
+        graph_.forEachLink(*std::exchange(node, std::nullopt), [&](const Link& link) {
+            if (link.reason == Reason::Handover &&
+                (!node || graph_.nodes[link.from].range.end >= graph_.nodes[*node].range.end))
+                node = link.from;
+        });
+    }
     if (measured <= 0) return 0;
     // A pace that was slower than the step even in the capture was one step's chance.
-    const double scale = std::min(1.0, static_cast<double>(graph_.spans[index].range.duration()) / measured);
-    const auto pace =
-        static_cast<Picoseconds>(scale * static_cast<double>(ranges_[*next].end - ranges_[*first].end));
-    const Picoseconds excess = pace - playedSpanAt(index).duration();
-    const Link* binding = bindingOf(graph_.ends[index].end);
-    if (excess <= kNanosecond || (binding != nullptr && binding->reason == Reason::Launch)) return 0;
-    // A host that waited for the device has no pace of its own.
-    std::size_t steps = 0;
-    for (NodeId node = *next; ranges_[node].start > ranges_[*first].end && steps < graph_.nodes.size();
-         ++steps) {
-        const Link* link = bindingOf(node);
-        if (link == nullptr || link->reason != Reason::Handover) return 0;
-        node = link->from;
-    }
-    return excess;
+    const double scale = std::min(
+        1.0, static_cast<double>(graph_.spans[index].range.duration()) / static_cast<double>(measured));
+    const Picoseconds excess =
+        static_cast<Picoseconds>(scale * static_cast<double>(changed)) - playedSpanAt(index).duration();
+    return excess > kNanosecond ? excess : 0;
 }
 
 TimeRange Replay::playedSpanAt(std::size_t index) const {
     const auto shiftOf = [&](NodeId node) { return ranges_[node].start - graph_.nodes[node].range.start; };
     const auto [first, last] = graph_.ends[index];
     const TimeRange measured = graph_.spans[index].range;
-    const Picoseconds start = measured.start + shiftOf(first == kNone ? last : first);
+    Picoseconds shift = measured.start <= graph_.changedFrom ? 0 : shiftOf(first == kNone ? last : first);
+    // Only a period may grow by beginning earlier.
+    if (!graph_.spans[index].isFollowed)
+        shift = std::clamp(shift, std::min<Picoseconds>(0, shiftOf(last)),
+                           std::max<Picoseconds>(0, shiftOf(last)));
+    const Picoseconds start = measured.start + shift;
     return {start, std::max(start, measured.end + shiftOf(last))};
 }
 

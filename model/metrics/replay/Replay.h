@@ -17,7 +17,7 @@ public:
     TimeRange spanAt(std::size_t index) const;
     /// The end of a span that the replay alone would not give it. A host that is ahead of its device hides
     /// for some steps that it launches them more slowly than the device then runs them.
-    Picoseconds paceIn(std::size_t index) const;
+    Picoseconds paceIn(std::size_t index) const { return paces_[index]; }
     /// The link that decides when the node starts, or null.
     const Link* bindingOf(NodeId node) const;
     Lengths& lengths() { return lengths_; }
@@ -29,6 +29,8 @@ private:
     /// The earliest that the link lets its node start. None if the changes lift it.
     std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
     void place(NodeId id);
+    Picoseconds findPace(std::size_t index) const;
+    bool isGuessedAway(const Link& link, const Node& node) const;
     TimeRange playedSpanAt(std::size_t index) const;
     std::optional<NodeId> launcherOf(NodeId node) const;
 
@@ -36,7 +38,9 @@ private:
     const Changes& changes_;
     Lengths lengths_;
     bool doubts_;
+    bool evensOutRanks_;
     bool restsOnInference_ = false;
+    std::vector<Picoseconds> paces_;
     BulkVector<TimeRange> ranges_;
 };
 

@@ -10,8 +10,8 @@ std::vector<Picoseconds> waitCallsOn(const Draft& draft, HostId host) {
     const Trace& trace = draft.trace;
     absl::flat_hash_map<TypeId, bool> isWait;
     std::vector<Picoseconds> times;
-    for (const Lane& lane : trace.lanes) {
-        if (lane.role != LaneRole::Thread || trace.groups[lane.group].host != host) continue;
+    for (const LaneId id : draft.threads[host]) {
+        const Lane& lane = trace.lanes[id];
         const EventIndex last = lane.events.firstStartingAtOrAfter(draft.graph.range.end);
         for (EventIndex index = lane.events.firstStartingAtOrAfter(draft.graph.range.start); index < last;
              ++index) {
@@ -25,6 +25,9 @@ std::vector<Picoseconds> waitCallsOn(const Draft& draft, HostId host) {
     std::ranges::sort(times);
     return times;
 }
+
+/// Among more, a guess at which were waited for is worth nothing.
+constexpr std::size_t kMostGuessedStreams = 64;
 
 class StreamLinker {
 public:
@@ -45,9 +48,9 @@ public:
                 draft_.query.task.poll(node);
                 const std::optional<NodeId> timed = delayerOf(device, lane, node);
                 const bool isTold = std::ranges::binary_search(told, node);
-                if (timed && !isLinked(*timed, node))
+                if (timed)
                     draft_.link(*timed, node, Reason::Stream, own.usualGap, !isTold || waitCalls.empty());
-                if (isTold) linkToEarlierWork(own, lane, node);
+                if (isTold && own.lanes.size() <= kMostGuessedStreams) linkToEarlierWork(own, lane, node);
             }
         }
     }
@@ -56,12 +59,6 @@ private:
     /// Some files round to microseconds.
     bool hasEndedFor(NodeId from, NodeId to) const {
         return draft_.rangeOf(from).end <= draft_.rangeOf(to).start + kMicrosecond;
-    }
-
-    bool isLinked(NodeId from, NodeId to) const {
-        bool is = false;
-        draft_.graph.forEachLink(to, [&](const Link& link) { is |= link.from == from; });
-        return is;
     }
 
     /// The first op that was launched after each call, in order.
@@ -104,22 +101,23 @@ private:
     void linkToEarlierWork(const DeviceLanes& device, const OpLane& own, NodeId node) {
         for (const OpLane& lane : device.lanes) {
             const NodeId next = draft_.firstLaunchedAfter(lane, draft_.launchedAt[node]);
-            if (&lane != &own && next > lane.first && hasEndedFor(next - 1, node) &&
-                !isLinked(next - 1, node))
+            if (&lane != &own && next > lane.first && hasEndedFor(next - 1, node))
                 draft_.link(next - 1, node, Reason::Stream, device.usualGap, true);
         }
     }
 
-    /// For an op that began later than its lane and its launch allow, the one that ended just before.
+    /// For an op that began later than its lane, its launch and its recorded waits allow, the one that ended
+    /// just before.
     std::optional<NodeId> delayerOf(DeviceId device, const OpLane& lane, NodeId node) const {
         constexpr Picoseconds kJitter = 4 * kMicrosecond;
         constexpr Picoseconds kNear = 20 * kMicrosecond;
         const DeviceLanes& own = draft_.devices[device];
         const Picoseconds start = draft_.rangeOf(node).start;
         const Picoseconds launched = draft_.launchedAt[node];
-        const Picoseconds ready =
-            std::max(node > lane.first ? draft_.rangeOf(node - 1).end + own.usualGap : kLongAgo,
-                     launched + own.usualLatency);
+        Picoseconds ready = launched + own.usualLatency;
+        draft_.graph.forEachLink(node, [&](const Link& link) {
+            ready = std::max(ready, draft_.rangeOf(link.from).end + link.lag);
+        });
         if (start - ready <= kJitter) return std::nullopt;
         // After a long wait, an end that is recorded a little too late is still no coincidence.
         const Picoseconds until = start + std::clamp((start - ready) / 20, kMicrosecond / 2, 10 * kNear);

@@ -22,6 +22,7 @@ struct Pause {
     std::vector<Place> places;
     NodeId op = kNone;
     NodeId resumed = kNone;
+    std::optional<Picoseconds> lastBatch;  ///< for a wait for a loader, when the one before ended
 };
 
 struct Thread {
@@ -69,6 +70,7 @@ public:
             if (&thread == main_ || !thread.isExecutor) addChain(thread);
         }
         for (std::size_t index = 0; index < links_.size(); ++index) linkFrom(places[index], links_[index]);
+        linkLoader();
         for (const auto& [id, thread] : threads_) {
             for (const Pause& pause : thread.pauses) {
                 for (const Place place : pause.places)
@@ -114,16 +116,14 @@ private:
 
     /// An arrow to an outermost event is what woke its thread.
     void findQueues() {
-        const auto startOf = [&](const Edge& flow) { return trace_.rangeOf(flow.to).start; };
-        for (auto flow = std::ranges::lower_bound(trace_.flows, draft_.graph.range.start, {}, startOf);
-             flow != trace_.flows.end() && startOf(*flow) < draft_.graph.range.end; ++flow) {
+        for (const Edge* flow : draft_.flows[host_]) {
             const Lane& source = trace_.lanes[flow->from.lane];
             if (!threads_.contains(flow->to.lane) || flow->from.lane == flow->to.lane ||
-                source.role != LaneRole::Thread || trace_.groups[source.group].host != host_ ||
-                tree_.parentOf(flow->to) || waits_.callOf(flow->to) == Call::Autograd)
+                source.role != LaneRole::Thread || tree_.parentOf(flow->to) ||
+                waits_.callOf(flow->to) == Call::Autograd)
                 continue;
             threadOf(flow->from.lane);
-            threadOf(flow->to.lane).flows[startOf(*flow)] = flow->from;
+            threadOf(flow->to.lane).flows[trace_.rangeOf(flow->to).start] = flow->from;
         }
     }
 
@@ -199,8 +199,37 @@ private:
         return waited ? std::optional(Pause{{*waited}, std::move(places)}) : std::nullopt;
     }
 
+    /// A loader that is waited for again and again never rests, so it gives batches at its own pace.
+    bool addLoaderWait(EventRef event, TimeRange quiet) {
+        constexpr Picoseconds kRarely = 50;
+        if (quiet.duration() < 10 * kSwitch || !waits_.waitsForBatch(event)) return false;
+        const std::optional<Picoseconds> last = std::exchange(lastBatch_, quiet.end);
+        cut(*main_, quiet.end);
+        if (!last || (quiet.end - *last) / kRarely > quiet.duration()) return false;
+        main_->pauses.push_back({.wait = {quiet}, .lastBatch = last});
+        return true;
+    }
+
+    void linkLoader() {
+        NodeId batch = kNone;
+        for (const Pause& pause : main_->pauses) {
+            if (!pause.lastBatch) continue;
+            const NodeId before = std::exchange(
+                batch,
+                draft_.add(Role::Stretch, {*pause.lastBatch, pause.wait.range.end}, {main_->id, kNone}));
+            draft_.graph.loaders[batch] = pause.wait.range.start;
+            if (before != kNone && draft_.rangeOf(before).end == pause.lastBatch) {
+                draft_.link(before, batch, Reason::Loader);
+            } else {
+                linkFrom({main_, *pause.lastBatch}, {.to = batch, .reason = Reason::Loader});
+            }
+            draft_.link(batch, pause.resumed, Reason::Loader, 0, true);
+        }
+    }
+
     void addWaitIn(Thread& thread, std::optional<EventIndex> event, TimeRange quiet) {
         const Call call = event ? waits_.callOf({thread.id, *event}) : Call::Other;
+        if (&thread == main_ && event && addLoaderWait({thread.id, *event}, quiet)) return;
         const bool mayBeForWorkers =
             &thread == main_ && quiet.duration() >= kSwitch && call != Call::Input && call < Call::Op;
         if (std::optional<Pause> pause = mayBeForWorkers ? waitForWorkers(quiet) : std::nullopt) {
@@ -295,6 +324,7 @@ private:
 
     std::map<LaneId, Thread> threads_;
     Thread* main_ = nullptr;
+    std::optional<Picoseconds> lastBatch_;
 };
 
 }  // namespace

@@ -51,12 +51,7 @@ bool blocksUntilCopied(const Draft& draft, NodeId node, TimeRange call) {
 bool placeOnThreads(Draft& draft, DeviceId device) {
     const Trace& trace = draft.trace;
     const OpLane& lane = draft.devices[device].lanes.front();
-    std::vector<LaneId> threads;
-    for (const LaneId id : trace.lanes.ids()) {
-        if (trace.lanes[id].role == LaneRole::Thread &&
-            trace.groups[trace.lanes[id].group].host == trace.devices[device].host)
-            threads.push_back(id);
-    }
+    std::vector<LaneId> threads = draft.threads[trace.devices[device].host];
     for (NodeId node = lane.first; node < lane.last; ++node) {
         for (LaneId& thread : threads) {
             const std::optional<EventRef> twin = twinOn(trace, thread, draft.graph.nodes[node].event);
@@ -101,6 +96,21 @@ Call ThreadWaits::callOf(EventRef event) {
     const auto [entry, isNew] = calls_.try_emplace(draft_.trace.lanes[event.lane].events.type(event.index));
     if (isNew) entry->second = callOfType(draft_.trace.types[entry->first]);
     return entry->second;
+}
+
+bool ThreadWaits::waitsForBatch(EventRef event) {
+    const auto nameOf = [&](EventIndex call) {
+        return draft_.trace.types[draft_.trace.lanes[event.lane].events.type(call)].name;
+    };
+    const bool isBlocked =
+        callOf(event) == Call::Blocked || containsAny(nameOf(event.index), {"poll", "select"});
+    if (!isBlocked && callOf(event) != Call::Input) return false;
+    for (std::optional<EventIndex> call = event.index; call; call = tree_.parentOf({event.lane, *call})) {
+        if (callOf({event.lane, *call}) == Call::Input &&
+            (isBlocked || containsAny(nameOf(*call), {"MultiProcessingDataLoader", "IteratorGetNext"})))
+            return true;
+    }
+    return false;
 }
 
 std::optional<NodeId> ThreadWaits::lastEnded(Picoseconds time, Picoseconds launchedBefore) const {

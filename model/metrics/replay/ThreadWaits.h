@@ -35,6 +35,8 @@ public:
     Call callOf(EventRef event);
     /// In a stretch of time in which the event is the thread's innermost, or it has none.
     std::optional<Wait> waitIn(LaneId thread, std::optional<EventIndex> event, TimeRange quiet);
+    /// Whether the event waits for a loader that works beside the thread.
+    bool waitsForBatch(EventRef event);
     /// The op of any device that is the last to end by that time.
     std::optional<NodeId> lastEnded(Picoseconds time, Picoseconds launchedBefore) const;
 

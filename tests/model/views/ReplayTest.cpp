@@ -179,6 +179,79 @@ TEST(WhatIf, AHostThatIsAheadStillSetsThePace) {
     EXPECT_NEAR(predictedBy(*json.load(), {.scales = {"kind:host=2"}}), 1200, 1);
 }
 
+TEST(WhatIf, APrefetchingLoaderKeepsItsPace) {
+    TraceJson json;
+    for (int step = 0; step < 6; ++step) {
+        const double start = 5000 * step;
+        json.host("user_annotation", fmt::format("ProfilerStep#{}", step), start, 5000)
+            .host("user_annotation", "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__", start,
+                  1990)
+            .launch(start + 1990, "kernel", start + 2000, 3000)
+            .host("cuda_runtime", "cudaDeviceSynchronize", start + 2000, 3000);
+    }
+    EXPECT_NEAR(predictedBy(*json.load(), {.scales = {"op:kernel=0.5"}}), 5000, 1);
+    EXPECT_NEAR(predictedBy(*json.load(), {.scales = {"op:kernel=1.5"}}), 5000, 1);
+    EXPECT_NEAR(predictedBy(*json.load(), {.scales = {"op:kernel=2"}}), 6010, 1);
+    EXPECT_NEAR(predictedBy(*json.load(), {.scales = {"host:data loading=0"}}), 3010, 1);
+}
+
+TEST(WhatIf, SaysWhereAScaledFunctionIsOnNoReplayedThread) {
+    const auto trace = TraceJson()
+                           .host("cpu_op", "aten::mm", 0, 300)
+                           .launch(1, "a", 10, 90)
+                           .launch(200, "b", 210, 90)
+                           .host("user_annotation", "decode", 0, 100, "", 2)
+                           .load();
+    const auto notesFor = [&](const char* scale) {
+        return codesOf(analyze(*trace, "what-if", {}, {.scales = {scale}}).notes);
+    };
+    EXPECT_THAT(notesFor("host:decode=2"), testing::Contains("unreplayed_calls"));
+    EXPECT_THAT(notesFor("host:aten::mm=2"), Not(testing::Contains("unreplayed_calls")));
+}
+
+TEST(WhatIf, ARangeKeepsItsStartAndHasThePartOfAnOpWithinIt) {
+    const auto trace = TraceJson().kernel("first", 0, 100).kernel("second", 100, 100).load();
+    const Table table =
+        analyze(*trace, "what-if", {.range = TimeRange{60 * kUs, 200 * kUs}}, {.scales = {"op:first=0"}});
+    EXPECT_NEAR(microsOf(table, "predicted_step_ps"), 100, 0.1);
+    EXPECT_EQ(timesOf(analyze(*trace, "critical-path", {.range = TimeRange{60 * kUs, 70 * kUs}}), "name",
+                      "time_ps"),
+              (Times{{"first", 10}}));
+}
+
+TEST(WhatIf, EqualRanksHaveNoStragglerWhateverTheyCallTheirWork) {
+    const std::filesystem::path folder = scratchFolder();
+    for (int rank = 0; rank < 2; ++rank) {
+        TraceJson json;
+        for (int step = 0; step < 8; ++step) {
+            const double start = 1000 * step;
+            json.host("user_annotation", fmt::format("ProfilerStep#{}", step), start, 1000)
+                .host("user_annotation", rank == 0 ? "load a" : "load b", start, 500)
+                .launch(start + 500, "kernel", start + 505, 400)
+                .launch(start + 501, "ncclDevKernel_AllReduce", start + 905, 90)
+                .host("cuda_runtime", "cudaDeviceSynchronize", start + 502, 498);
+        }
+        writeFile(folder / fmt::format("rank{}.pt.trace.json", rank),
+                  json.text(fmt::format(R"("distributedInfo":{{"rank":{}}},)", rank)));
+    }
+    EXPECT_NEAR(predictedBy(*loadPath(folder), {.noStraggler = true}), 1000, 1);
+}
+
+TEST(WhatIf, AStragglerMayChangeFromOneCollectiveToTheNext) {
+    const std::filesystem::path folder = scratchFolder();
+    for (int rank = 0; rank < 2; ++rank) {
+        TraceJson json;
+        for (int layer = 0; layer < 4; ++layer) {
+            const double work = layer % 2 == rank ? 300 : 100;
+            json.kernel(fmt::format("experts{}", layer), 350 * layer, work)
+                .kernel("ncclDevKernel_AllReduce", (350 * layer) + work, 350 - work);
+        }
+        writeFile(folder / fmt::format("rank{}.pt.trace.json", rank),
+                  json.text(fmt::format(R"("distributedInfo":{{"rank":{}}},)", rank)));
+    }
+    EXPECT_NEAR(predictedBy(*loadPath(folder), {.noStraggler = true}), 4 * 150, 1);
+}
+
 TEST(WhatIf, ALateRankHoldsTheOthersUp) {
     const PlayedJob job{.ranks = 2, .late = 700};
     expectPrediction(job, {.scales = {"host:load=0"}}, {.ranks = 2, .load = 0});
@@ -251,7 +324,13 @@ TEST(WhatIf, AnAsynchronousTransferDoesNotGetShorterWithTheComputeBesideIt) {
 
 TEST(WhatIf, ScalesLoopsScopesAndRoofs) {
     const auto trace = trainingRun().load();
-    EXPECT_NEAR(predictedBy(*trace, {.scales = {"op:while.1=0.5"}}), 85, 0.1);
+    for (const auto& [scale, micros] :
+         Times{{"op:while.1=0.5", 80}, {"kind:other=0", 90}, {"op:*=2", 190}, {"family:fusion=0", 40}})
+        EXPECT_NEAR(numberIn(analyze(*trace, "what-if", {}, {.scales = {scale}}).cell(0, "predicted_step_ps"))
+                            .value() /
+                        1e6,
+                    static_cast<double>(micros), 0.1)
+            << scale;
     EXPECT_NEAR(predictedBy(*trace, {.scales = {"scope:layer_0=0"}}), 80, 0.1);
     EXPECT_NEAR(predictedBy(*trace, {.scales = {"scope:mlp=0"}}), 40, 0.1);
     // At 100 TFLOP/s and 1 TB/s: 10 of 20 µs, 8 of 10, twice 12 of 15, and 1 of 5.
@@ -265,6 +344,8 @@ TEST(WhatIf, RefusesWhatItCannotScale) {
     for (const char* scale : {"forward=1", "op:forward", "op:forward=-1", "op:forward=nan", "op:forwards=1",
                               "op:=1", "host:lod=1", "kind:idle=0", "layer:a=1", "scope:x=1"})
         EXPECT_THROW(analyze(*trace, "what-if", {}, {.scales = {scale}}), UsageError) << scale;
+    EXPECT_THROW(analyze(*trace, "what-if", {}, {.scales = std::vector<std::string>(4, "kind:compute=1000")}),
+                 UsageError);
     EXPECT_THROW(analyze(*trace, "what-if", {}, {.chip = "h101"}), UsageError);
     EXPECT_THROW(analyze(*trace, "what-if", {}, {.atRoof = true}), UsageError);
 }
