@@ -17,10 +17,10 @@ TimeRange rangeAround(const Trace& trace, std::span<const Span> spans) {
         const Device& device = trace.devices[span.device];
         const auto step = std::ranges::lower_bound(device.steps, span.range.start, {},
                                                    [](const Step& each) { return each.range.start; });
-        TimeRange range{
-            step - device.steps.begin() >= 2 && span.step ? step[-2].range.start : trace.span.start,
-            span.range.end};
-        if (!span.step) range.start = span.range.start - span.range.duration();
+        TimeRange range = span.range;
+        if (span.isFollowed)
+            range.start = step != device.steps.begin() ? step[-1].range.start : trace.span.start;
+        if (!span.isFollowed) range.start -= span.range.duration();
         const std::span<const Edge> launches = launchesStartingIn(trace, device, range);
         if (!launches.empty())
             range.start = std::min(range.start, trace.rangeOf(launches.front().from).start);
