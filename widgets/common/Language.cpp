@@ -142,6 +142,8 @@ std::string localCell(const Table& table, std::size_t row, std::string_view key)
     if (key == "name") return localName(text, subject);
     if (const std::optional<Part> part = key == "kind" || key == "part" ? partNamed(text) : std::nullopt)
         return localTitle(partTitle(*part));
+    if (key == "kind" && (text == "host" || text == "wait"))
+        return localTitle(text == "host" ? lit("Host") : lit("Waiting"));
     return isWordIn(key, kWordColumns) || text.starts_with('(') ? localTitle(text) : std::string(text);
 }
 
