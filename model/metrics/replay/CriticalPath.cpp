@@ -31,15 +31,20 @@ void walkPath(const Query& query, const Replay& replay, std::size_t span, const 
     }
 }
 
-Delay delayOf(const Link& link) {
-    switch (link.reason) {
-        case Reason::Order: return link.lag > kUnexplained / 10 ? Delay::Unknown : Delay::BetweenOps;
-        case Reason::Launch: return link.lag > kUnexplained ? Delay::Unknown : Delay::Launch;
+bool changesLane(const Graph& graph, const Link& link, NodeId to) {
+    return graph.nodes[link.from].event.lane != graph.nodes[to].event.lane;
+}
+
+Delay delayOf(const Link* link) {
+    if (link == nullptr) return Delay::Unrecorded;
+    switch (link->reason) {
+        case Reason::Order: return link->lag > kUnexplained / 10 ? Delay::Unknown : Delay::BetweenOps;
+        case Reason::Launch: return link->lag > kUnexplained ? Delay::Unknown : Delay::Launch;
         case Reason::Sync:
         case Reason::Loader:
         case Reason::Handover: return Delay::Waking;
         case Reason::Absent: return Delay::AbsentDevices;
-        default: return link.lag > kUnexplained ? Delay::Unknown : Delay::Stream;
+        default: return link->lag > kUnexplained ? Delay::Unknown : Delay::Stream;
     }
 }
 
@@ -173,14 +178,12 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
         bool isInferred = false;
         std::optional<OpId> launched;
         walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
-            if (link != nullptr &&
-                (link->isInferred || graph.nodes[link->from].event.lane != graph.nodes[id].event.lane))
+            if (link != nullptr && (link->isInferred || changesLane(graph, *link, id)))
                 isInferred = link->isInferred;
             total += time.duration();
             inferred += isInferred ? time.duration() : 0;
             if (id == kNone || link != nullptr) {
-                delays.at(static_cast<std::size_t>(id == kNone ? Delay::Unrecorded : delayOf(*link))) +=
-                    time.duration();
+                delays.at(static_cast<std::size_t>(delayOf(link))) += time.duration();
             } else if (const Node& node = graph.nodes[id]; node.role == Role::Stretch) {
                 if (node.event.index != kNone) launched = opAt(query.trace, graph.nodes[node.event.index]);
                 if (launched) launching[*launched] += time.duration();

@@ -48,7 +48,7 @@ bool isPause(const Link& link, const Node& node) {
     double all = 0;
     for (std::size_t span = 0; span < graph.spans.size(); ++span)
         all += static_cast<double>(spanAt(span).duration());
-    if (all >= static_cast<double>(kLatest) || std::ranges::any_of(graph.ends, [this](Graph::Ends ends) {
+    if (all >= 4 * static_cast<double>(kLatest) || std::ranges::any_of(graph.ends, [this](Graph::Ends ends) {
             return ranges_[ends.end].start == kLatest;
         }))
         throw UsageError(lit("the steps would be too long to count; use smaller factors"));
