@@ -444,6 +444,35 @@ TEST(Advice, WarmingUpIsNotSlowLaunching) {
     EXPECT_THAT(textsOf(analyze(*trace, "findings"), "code"), testing::ElementsAre("warm_up"));
 }
 
+TEST(Advice, AllocatingInEveryStepIsNoWarmingUp) {
+    TraceJson json;
+    for (int step = 0; step < 5; ++step) {
+        const double start = 10'000 * step;
+        json.host("user_annotation", fmt::format("ProfilerStep#{}", step), start, 10'000)
+            .host("cuda_runtime", "cudaMalloc", start + 1, 7000)
+            .launch(start + 7010, "kernel", start + 7020, 2900);
+    }
+    EXPECT_THAT(textsOf(analyze(*json.load(), "findings"), "code"), testing::ElementsAre("runtime_stalls"));
+}
+
+TEST(Advice, DoesNotBlameLaunchingWhereTheProfilerTurnedGraphsOff) {
+    const auto codesWith = [](const char* event) {
+        Capture capture;
+        PlaneWriter host = capture.plane("/host:CPU");
+        PlaneWriter gpu = capture.plane("/device:GPU:0");
+        host.line("python").event(event, 0, 1);
+        gpu.line("Stream #1(Compute)");
+        for (std::int64_t op = 1; op < 20; ++op) {
+            host.event("cuLaunchKernel", 100 * op, 90, {{"correlation_id", op}});
+            gpu.kernel("kernel", (100 * op) + 90, 20, {{"correlation_id", op}});
+        }
+        return textsOf(analyze(*capture.load(), "findings"), "code");
+    };
+    EXPECT_THAT(codesWith("step"), testing::Contains("launch_bound"));
+    EXPECT_THAT(codesWith("WARNING: CommandBuffer disabled when profiling"),
+                testing::AllOf(testing::Contains("graphs_disabled"), Not(testing::Contains("launch_bound"))));
+}
+
 TEST(Advice, NamesUnfusedAttentionButNotALoss) {
     const auto findingsWith = [](std::string_view softmax) {
         TraceJson json;
