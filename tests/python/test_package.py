@@ -64,7 +64,7 @@ def test_each_view_has_a_method_with_its_options_and_gives_what_the_command_line
     sample = ROOT / "resources/samples/transformer.xplane.pb.zst"
     run = ridgeline.open(sample)
     for view, options in ridgeline._core.views().items():
-        method = getattr(run, view)
+        method = getattr(run, view.replace("-", "_"))
         assert set(inspect.signature(method).parameters) == {*options, "selection"}
         command = [os.environ["RIDGELINE_CLI"], view, sample, "--format", "json", "--top", "50"]
         expected, result = json.loads(subprocess.check_output(command)), method(top=50)
@@ -158,3 +158,9 @@ def test_the_manual_runs(logs, monkeypatch):
     assert found["get_memory_bw_summary"][0]["gb_per_s"] == pytest.approx(0.4)
     assert {row["delay_ps"] for row in found["get_cuda_kernel_launch_stats"]} == {5 * US}
     assert {row["queued"] for row in found["get_queue_length_time_series"]} == {0, 1}
+
+
+def test_what_if_takes_a_list_of_scales():
+    run = ridgeline.open(ROOT / "resources/samples/transformer.xplane.pb.zst")
+    summary = run.what_if(scale=["kind:compute=2", "kind:communication=2"]).summary
+    assert summary["step_ps"] < summary["predicted_step_ps"] <= 2 * summary["step_ps"]

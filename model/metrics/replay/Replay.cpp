@@ -72,8 +72,14 @@ std::optional<Picoseconds> Replay::allowedBy(const Link& link, const Node& node)
     return end + static_cast<Picoseconds>(static_cast<double>(link.lag) * changes_.gaps);
 }
 
-void Replay::place(NodeId id) {
+Picoseconds Replay::startOf(NodeId id) {
     const Node& node = graph_.nodes[id];
+    // Most nodes only follow the one before them.
+    if (node.firstLink != kNone && changes_.gaps == 1) {
+        const Link& only = graph_.links[node.firstLink];
+        if (only.next == kNone && only.reason == Reason::Order && only.lag <= kUnexplained)
+            return ranges_[only.from].end + only.lag;
+    }
     std::optional<Picoseconds> start;
     // Of the links that are not inferred: what they allow, and what they allowed in the capture.
     std::optional<Picoseconds> sure;
@@ -91,7 +97,11 @@ void Replay::place(NodeId id) {
         restsOnInference_ |= otherwise != start;
         if (doubts_) start = otherwise;
     }
-    const Picoseconds from = std::min(kLatest, start.value_or(node.range.start));
+    return start.value_or(node.range.start);
+}
+
+void Replay::place(NodeId id) {
+    const Picoseconds from = std::min(kLatest, startOf(id));
     ranges_[id] = {from, from + lengths_.of(id, doubts_)};
 }
 

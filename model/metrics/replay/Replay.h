@@ -28,6 +28,7 @@ public:
 private:
     /// The earliest that the link lets its node start. None if the changes lift it.
     std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
+    Picoseconds startOf(NodeId id);
     void place(NodeId id);
     Picoseconds findPace(std::size_t index) const;
     bool isGuessedAway(const Link& link, const Node& node) const;
