@@ -8,6 +8,7 @@ NodeId Draft::add(Role role, TimeRange range, EventRef event) {
 }
 
 void Draft::link(NodeId from, NodeId to, Reason reason, Picoseconds lag, bool isInferred) {
+    graph.hasInferredLinks |= isInferred;
     const auto place = static_cast<std::uint32_t>(graph.links.size());
     graph.links.push_back(
         Link{lag, reason, isInferred, from, std::exchange(graph.nodes[to].firstLink, place)});

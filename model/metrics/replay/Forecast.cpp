@@ -123,7 +123,17 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
 }  // namespace
 
 Forecast::Forecast(const Query& query, const Graph& graph, const Changes& changes) {
-    Replay replay(query, graph, changes);
+    // Inferred links mostly call for the second replay, so it runs beside the first.
+    std::optional<Replay> played;
+    std::vector<Picoseconds> doubted;
+    parallelFor(graph.hasInferredLinks ? 2 : 1, [&](std::size_t turn) {
+        if (turn == 0) {
+            played.emplace(query, graph, changes);
+        } else {
+            doubted = lengthsIn(Replay(query, graph, changes, true));
+        }
+    });
+    Replay& replay = played.value();
     otherwise = lengths = lengthsIn(replay);
     missesCalls = !replay.lengths().hasMetAllCalls();
     findBottleneck(query, replay, *this);
@@ -135,7 +145,7 @@ Forecast::Forecast(const Query& query, const Graph& graph, const Changes& change
     }
     const bool seesOneSide = replay.lengths().hasDoubtedTransfers();
     if (!seesOneSide && !replay.restsOnInference()) return;
-    otherwise = lengthsIn(Replay(query, graph, changes, true));
+    otherwise = doubted.empty() ? lengthsIn(Replay(query, graph, changes, true)) : doubted;
     doubt = seesOneSide
                 ? lit("without their other devices, collectives' waiting cannot be told from their transfer")
                 : lit("some waits have no recorded cause");

@@ -93,6 +93,7 @@ struct Graph {
     Picoseconds changedFrom = std::numeric_limits<Picoseconds>::min();
     BulkVector<Node> nodes;
     BulkVector<Link> links;
+    bool hasInferredLinks = false;
     /// For an op that a thread runs itself, as PyTorch's on a CPU, its event on that thread.
     absl::flat_hash_map<NodeId, EventRef> onThread;
     /// For a stretch that stands for a prefetching loader, from one batch to the next: since when the thread
