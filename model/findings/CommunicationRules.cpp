@@ -292,7 +292,7 @@ void findSlowLinks(Review& review) {
     if (!review.matters(Part::Communication)) return;
     const Collectives all = collectivesIn(review.query, review.account.windows);
     // One axis of a torus has as little as a third of a TPU's links.
-    const double usable = review.runsOn(DeviceKind::Tpu) ? 1.0 / 3 : 0.7;
+    const double usable = review.job.onTpu ? 1.0 / 3 : 0.7;
     Finding finding{.title = lit("Collectives run far under the links' rate"), .view = "collectives"};
     double gain = 0;
     for (const CollectiveRow& row : all.rows) {
@@ -349,8 +349,7 @@ void findExposedCollectives(Review& review) {
 void findSlowdownUnderOverlap(Review& review) {
     constexpr std::size_t kFewestExecutions = 3;
     const Trace& trace = review.query.trace;
-    if (review.runsOn(DeviceKind::Cpu) || std::ranges::count(trace.ops, Kind::Communication, &Op::kind) == 0)
-        return;
+    if (review.job.onCpu || std::ranges::count(trace.ops, Kind::Communication, &Op::kind) == 0) return;
     absl::flat_hash_map<OpId, double> lost;
     absl::flat_hash_map<OpId, Message> details;
     for (const LikeExecutions& executions : likeExecutionsOf(review)) {

@@ -271,7 +271,7 @@ void findWideTypes(Review& review) {
                    : 0;
     });
     // An optimizer's state rightly stays in fp32, so only a step that is mostly such ops counts.
-    if (review.runsOn(DeviceKind::Cpu) || !review.matters(claims, 0.25)) return;
+    if (review.job.onCpu || !review.matters(claims, 0.25)) return;
     review.report({lit("Memory-bound on 32-bit data"),
                    Note("wide_types", msg("Most of the step is ops on f32 arrays that memory bandwidth "
                                           "limits. With half the bytes they could save {0}.",

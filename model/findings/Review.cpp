@@ -1,5 +1,7 @@
 #include "model/findings/Review.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <map>
 
@@ -56,6 +58,10 @@ void addEvidence(const Review& review, const Claims& claims, const DetailOf& det
 }
 
 }  // namespace
+
+Message inLowerCase(std::string_view title) {
+    return Message::term(absl::AsciiStrToLower(std::string(title)));
+}
 
 double sumOf(const Claims& claims) {
     double sum = 0;

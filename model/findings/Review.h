@@ -14,6 +14,9 @@ using Claims = std::vector<std::pair<std::size_t, double>>;
 
 double sumOf(const Claims& claims);
 
+/// One of our titles, to stand within a sentence.
+Message inLowerCase(std::string_view title);
+
 /// What the evidence says of an op besides its time.
 using DetailOf = std::function<Message(const Op&, const OpShare&)>;
 
@@ -52,7 +55,7 @@ public:
     /// "1.20 ms", per step and device.
     std::string meanText(double time) const { return formatTime(account.mean(time)); }
 
-    bool runsOn(DeviceKind kind) const { return device().is(kind); }
+    Picoseconds& idleOf(Cause cause) { return idle.at(static_cast<std::size_t>(cause)); }
     const Device& device() const { return query.trace.devices[account.windows.front().device]; }
 
     const Query& query;

@@ -67,6 +67,7 @@ void addWins(Review& review) {
                                       "capture. The what-if view replays all.",
                                       formatShare(graph->spans.size(), spans.size()))));
     const bool isDistorted = std::ranges::any_of(review.findings, isOfProfiling);
+    const double negligible = meanLengthOf(spans) / 200;
     parallelFor(review.findings.size(), [&](std::size_t index) {
         Finding& finding = review.findings[index];
         if (!finding.remedy || !finding.gain) return;
@@ -79,15 +80,14 @@ void addWins(Review& review) {
         Win win{expected, std::min(expected, otherwise), std::max(expected, otherwise), forecast.doubt,
                 forecast.bottleneck};
         if (review.job.hasPythonStacks && forecast.isHostBound && !finding.remedy->ops.empty())
-            std::tie(win.most, win.doubt) = std::pair(
-                limit, joined({win.most - win.least > meanLengthOf(spans) / 200 ? win.doubt : Message(),
-                               lit("recording Python stacks has slowed the host")},
-                              "; "));
+            std::tie(win.most, win.doubt) =
+                std::pair(limit, joined({win.most - win.least > negligible ? win.doubt : Message(),
+                                         lit("recording Python stacks has slowed the host")},
+                                        "; "));
         if (isDistorted && !isOfProfiling(finding))
             std::tie(win.most, win.doubt) =
                 std::pair(limit, lit("the host is slower here than in the real job"));
-        if (win.most - win.least <= meanLengthOf(spans) / 200)
-            win = {expected, expected, expected, {}, win.next};
+        if (win.most - win.least <= negligible) win = {expected, expected, expected, {}, win.next};
         finding.win = std::move(win);
     });
 }

@@ -239,7 +239,7 @@ public:
 
 private:
     bool communicates(EventRef event) const {
-        const std::optional<OpId> op = trace_.types[trace_.lanes[event.lane].events.type(event.index)].op;
+        const std::optional<OpId> op = trace_.typeOf(event).op;
         return op && trace_.ops[*op].kind == Kind::Communication;
     }
 

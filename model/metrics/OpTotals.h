@@ -57,7 +57,8 @@ struct OpGroup {
 std::vector<OpGroup> groupOps(const Trace& trace, std::span<const OpTotal> totals, Grouping grouping);
 
 /// Adds a known amount to a sum that stays unknown until something is known.
-inline void addKnown(std::optional<double>& sum, std::optional<double> amount) {
+template <typename Number>
+void addKnown(std::optional<Number>& sum, std::type_identity_t<std::optional<Number>> amount) {
     if (amount) sum = sum.value_or(0) + *amount;
 }
 

@@ -70,7 +70,7 @@ std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> to
         if (isNew) merged.push_back({total.op});
         OpTotal& sum = merged[entry->second];
         sum.self += total.self;
-        if (total.onPath) sum.onPath = sum.onPath.value_or(0) + *total.onPath;
+        addKnown(sum.onPath, total.onPath);
     }
     return merged;
 }
@@ -122,7 +122,7 @@ struct TreeWriter {
         for (const PlacedOp* placed : node.ops) {
             const std::optional<Phase> phase = trace.ops[placed->total->op].phase;
             if (phase) row.byPhase.at(static_cast<std::size_t>(*phase)) += placed->total->self;
-            if (placed->total->onPath) row.onPath = row.onPath.value_or(0) + *placed->total->onPath;
+            addKnown(row.onPath, placed->total->onPath);
             if (node.isOp || placed->segments.size() <= depth + 1) row.own += placed->total->self;
         }
         row.subject =

@@ -24,13 +24,11 @@
 
 namespace ridgeline {
 
-/// One event leads to another. What holds the edge tells its kind, and the order on a lane needs none:
-///
-///   Device::launches          a host's call, and its kernel, copy or program; the first op, where a
-///                             program has no event
-///   Device::syncs             a stream's work, and the work or host's call that the profiler says waited for
-///   it Trace::flows              any other arrow that the file draws DeviceTransfers::flights  a transfer's
-///   start, and its done or last kernel
+/// One event leads to another. What holds the edge tells its kind, and the order on a lane needs none.
+/// - Device::launches: a host's call, and its kernel, copy or program (the first op, if that has no event).
+/// - Device::syncs: a stream's work, and the work or host's call that the profiler says waited for it.
+/// - Trace::flows: any other arrow that the file draws.
+/// - DeviceTransfers::flights: a transfer's start, and its done or last kernel.
 struct Edge {
     EventRef from;
     EventRef to;
@@ -211,6 +209,9 @@ struct Trace {
 
     TimeRange rangeOf(EventRef event) const { return lanes[event.lane].events.range(event.index); }
 
+    const EventType& typeOf(EventRef event) const {
+        return types[lanes[event.lane].events.type(event.index)];
+    }
     /// The group of the device's op lanes, of which it must have one.
     GroupId groupOf(const Device& device) const { return lanes[device.opLanes.front()].group; }
 

@@ -109,7 +109,6 @@ Table criticalPathTable(const Query& query) {
     const std::int64_t units = replay::unitsOf(spans);
     // Each row is rounded so that their sum is the mean step's.
     Picoseconds sum = 0;
-    std::map<std::string_view, Picoseconds> byKind;
     for (PathRow& row : rowsOfPath(query, times)) {
         const Picoseconds before = std::exchange(sum, sum + row.time);
         table.rows.push_back({cellsOf(std::move(row.name), (sum / units) - (before / units),
@@ -117,20 +116,23 @@ Table criticalPathTable(const Query& query) {
                                       textCell(row.scope), row.host ? Cell(*row.host / units) : Cell()),
                               std::move(row.subject)});
     }
+    Picoseconds device = 0;
+    Picoseconds communication = 0;
+    Picoseconds host = 0;
     for (const OpId op : query.trace.ops.ids())
-        byKind[query.trace.ops[op].kind == Kind::Communication ? "communication" : "device"] += times.ops[op];
-    for (const auto& [name, each] : times.host) byKind[kHostKind] += each.time;
-    const Picoseconds waits = times.total - byKind["device"] - byKind["communication"] - byKind[kHostKind];
-    table.figures = {{"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
-                      times.total / units, lit("Per device, with its wait for the next")},
-                     {"device_ps", lit("Device"), Unit::Time, byKind["device"] / units,
-                      lit("Ops other than communication")},
-                     {"communication_ps", lit("Communication"), Unit::Time, byKind["communication"] / units},
-                     {"host_ps", lit("Host"), Unit::Time, byKind[kHostKind] / units},
-                     {"wait_ps", lit("Waits"), Unit::Time, waits / units},
-                     {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time,
-                      times.inferred / units, lit("The part of the path that only timing leads to")},
-                     {"basis", lit("Means of"), Unit::Text, replay::describe(spans, steps)}};
+        (query.trace.ops[op].kind == Kind::Communication ? communication : device) += times.ops[op];
+    for (const auto& [name, each] : times.host) host += each.time;
+    const Picoseconds waits = times.total - device - communication - host;
+    table.figures = {
+        {"step_ps", steps.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time, times.total / units,
+         lit("Per device, with its wait for the next")},
+        {"device_ps", lit("Device"), Unit::Time, device / units, lit("Ops other than communication")},
+        {"communication_ps", lit("Communication"), Unit::Time, communication / units},
+        {"host_ps", lit("Host"), Unit::Time, host / units},
+        {"wait_ps", lit("Waits"), Unit::Time, waits / units},
+        {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time, times.inferred / units,
+         lit("The part of the path that only timing leads to")},
+        {"basis", lit("Means of"), Unit::Text, replay::describe(spans, steps)}};
     return table;
 }
 

@@ -338,9 +338,7 @@ void describeIteration(Query query, const LoopIteration& iteration, Inspection& 
 Section launchSection(const Trace& trace, EventRef event) {
     const std::vector<Edge> launches = launchesOf(trace, event, 2);
     if (launches.size() != 1) return {};
-    const auto nameOf = [&](EventRef of) {
-        return elideMiddle(shortKernelName(trace.types[trace.lanes[of.lane].events.type(of.index)].name), 48);
-    };
+    const auto nameOf = [&](EventRef of) { return elideMiddle(shortKernelName(trace.typeOf(of).name), 48); };
     const auto& [host, work, end] = launches.front();
     if (!trace.groups[trace.lanes[work.lane].group].device)
         return {lit("Flow"), {{lit("From"), nameOf(host)}, {lit("To"), nameOf(work)}}};

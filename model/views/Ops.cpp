@@ -62,7 +62,7 @@ Row groupRow(const Trace& trace, const OpGroup& group, Picoseconds allSelf) {
     Picoseconds costed = 0;
     for (const OpTotal& member : group.members) {
         sum.count += member.count;
-        if (member.onPath) sum.onPath = sum.onPath.value_or(0) + *member.onPath;
+        addKnown(sum.onPath, member.onPath);
         addKnown(sum.flops, member.flops);
         addKnown(sum.bytes, member.bytes);
         if (member.flops) costed += member.self;

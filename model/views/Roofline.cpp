@@ -95,9 +95,7 @@ Table rooflineTableOf(const Query& query, const Roofline& roofline) {
     table.rows = rowsFor(query, roofline.points,
                          [&](const RoofPoint& point) { return pointRow(query, point, byScope); });
     std::optional<Picoseconds> saving;
-    for (const RoofPoint& point : roofline.points) {
-        if (const auto saved = point.saving()) saving = saving.value_or(0) + *saved;
-    }
+    for (const RoofPoint& point : roofline.points) addKnown(saving, point.saving());
     if (query.options.groupBy != Grouping::Op) {
         table.columnAt("scope").shown = Column::Shown::Never;
         table.columnAt("category").meaning = lit("Of its longest op");

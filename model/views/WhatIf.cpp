@@ -13,9 +13,7 @@ Picoseconds medianOver(const replay::Graph& graph, const LengthOf& lengthOf) {
     std::vector<Picoseconds> lengths;
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
         if (!graph.spans[span].counts) continue;
-        // Without steps, all of a device's time is one.
-        if (graph.spans[span].step || span == 0 || graph.spans[span - 1].device != graph.spans[span].device)
-            lengths.emplace_back();
+        if (replay::beginsUnit(graph.spans, span)) lengths.emplace_back();
         lengths.back() += lengthOf(span);
     }
     return *medianOf(std::move(lengths));
@@ -62,7 +60,8 @@ Table boxesTable(const Query& query, const replay::Graph& graph, const replay::C
     std::erase_if(order, [&](std::size_t span) { return !graph.spans[span].counts; });
     std::ranges::stable_sort(order, {}, [&](std::size_t span) { return graph.spans[span].range.duration(); });
     const std::size_t middle = order[order.size() / 2];
-    for (const replay::Box& box : replay::boxesOf(query, graph, changes, middle)) {
+    const auto [boxes, predicted] = replay::timelinesOf(query, graph, changes, middle);
+    for (const replay::Box& box : boxes) {
         const Op* op = box.op ? &query.trace.ops[*box.op] : nullptr;
         const std::string_view kind = op != nullptr ? kindName(op->kind) : "host";
         table.rows.push_back(
@@ -75,8 +74,7 @@ Table boxesTable(const Query& query, const replay::Graph& graph, const replay::C
     table.figures = {{"step", lit("Step"), Unit::Exact, numberCell(span.step)},
                      {"device", lit("Device"), Unit::Text, query.trace.deviceLabel(span.device)},
                      {"step_ps", lit("Measured"), Unit::Time, span.range.duration()},
-                     {"predicted_step_ps", lit("Predicted"), Unit::Time,
-                      replay::Replay(query, graph, changes).spanAt(middle).duration()}};
+                     {"predicted_step_ps", lit("Predicted"), Unit::Time, predicted}};
     return table;
 }
 

@@ -48,10 +48,6 @@ Delay delayOf(const Link* link) {
     }
 }
 
-std::optional<OpId> opAt(const Trace& trace, const Node& node) {
-    return trace.types[trace.lanes[node.event.lane].events.type(node.event.index)].op;
-}
-
 class HostTimes {
 public:
     HostTimes(const Query& query, Replay& replay, bool ownCode, std::vector<HostTime>& times)
@@ -139,12 +135,14 @@ std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps) {
     return spans;
 }
 
+bool beginsUnit(std::span<const Span> spans, std::size_t index) {
+    const Span& span = spans[index];
+    return span.counts && (span.step || index == 0 || spans[index - 1].device != span.device);
+}
+
 std::int64_t unitsOf(std::span<const Span> spans) {
-    std::int64_t units = 0;
-    for (const Span& span : spans)
-        units +=
-            span.counts && (span.step || &span == spans.data() || (&span)[-1].device != span.device) ? 1 : 0;
-    return units;
+    return std::ranges::count_if(std::views::iota(std::size_t{0}, spans.size()),
+                                 [&](std::size_t index) { return beginsUnit(spans, index); });
 }
 
 Message describe(std::span<const Span> spans, const WholeSteps& steps) {
@@ -185,11 +183,12 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
             if (id == kNone || link != nullptr) {
                 delays.at(static_cast<std::size_t>(delayOf(link))) += time.duration();
             } else if (const Node& node = graph.nodes[id]; node.role == Role::Stretch) {
-                if (node.event.index != kNone) launched = opAt(query.trace, graph.nodes[node.event.index]);
+                if (node.event.index != kNone)
+                    launched = query.trace.typeOf(graph.nodes[node.event.index].event).op;
                 if (launched) launching[*launched] += time.duration();
                 hostTimes.add(id, time);
             } else if (node.role != Role::Instant) {
-                launched = opAt(query.trace, node);
+                launched = query.trace.typeOf(node.event).op;
                 ops[*launched] += time.duration();
             }
         });
@@ -250,7 +249,7 @@ void addTimesOnPath(const Query& query, std::span<OpTotal> totals) {
     for (std::size_t span = 0; span < spans.size(); ++span) {
         walkPath(query, replay, span, [&](NodeId id, const Link* link, TimeRange time) {
             if (id != kNone && link == nullptr && graph->nodes[id].role <= Role::Transfer)
-                times[*opAt(trace, graph->nodes[id])] += time.duration();
+                times[*trace.typeOf(graph->nodes[id].event).op] += time.duration();
         });
     }
     for (OpTotal& total : totals) total.onPath = times[total.op];

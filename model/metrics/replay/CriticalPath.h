@@ -10,7 +10,8 @@ namespace ridgeline::replay {
 std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps);
 std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows);
 
-/// What a mean divides by: the steps that count or, without steps, the devices.
+/// A mean divides by units: the steps that count or, without steps, the devices.
+bool beginsUnit(std::span<const Span> spans, std::size_t index);
 std::int64_t unitsOf(std::span<const Span> spans);
 /// "5 steps on 2 devices".
 Message describe(std::span<const Span> spans, const WholeSteps& steps);
@@ -47,8 +48,8 @@ struct PathTimes {
     IdVector<OpId, Picoseconds> launching;  ///< the host's time, by the op that it leads up to
     std::map<std::string, HostTime> host;   ///< by function
     std::array<Picoseconds, kDelays> delays{};
-    Picoseconds inferred =
-        0;  ///< the time that the paths reach by an inferred link, up to the next change of lanes
+    /// The time that the paths reach by an inferred link, up to the next change of lanes.
+    Picoseconds inferred = 0;
 };
 
 /// As measured. The path through a span needs only the time around it, so a long capture goes in parts, on

@@ -16,7 +16,7 @@ void Draft::link(NodeId from, NodeId to, Reason reason, Picoseconds lag, bool is
 
 const Op* Draft::opOf(NodeId node) const {
     const EventRef event = graph.nodes[node].event;
-    const std::optional<OpId> op = trace.types[trace.lanes[event.lane].events.type(event.index)].op;
+    const std::optional<OpId> op = trace.typeOf(event).op;
     return op ? &trace.ops[*op] : nullptr;
 }
 

@@ -1,10 +1,7 @@
 #include "model/metrics/replay/Forecast.h"
 
-#include <numeric>
-
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
-#include "model/metrics/Budget.h"
 #include "model/ml/Family.h"
 
 namespace ridgeline::replay {
@@ -40,27 +37,25 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
                                 {lit("communication")},
                                 {lit("data movement")},
                                 {lit("other ops")},
-                                {lit("the host")},
-                                {lit("pauses between ops")},
-                                {lit("devices that the capture lacks")},
-                                {lit("something that the capture does not show")}};
-    Holder& host = holders[kKinds.size()];
+                                {lit("the host")}};
     for (const OpId id : query.trace.ops.ids()) {
         if (times.ops[id] > 0)
             holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(
                 familyOf(query.trace.ops[id].name), times.ops[id]);
     }
-    for (const auto& [name, each] : times.host) host.add(name, each.time);
-    for (std::size_t delay = 0; delay < static_cast<std::size_t>(Delay::Pace); ++delay) {
-        constexpr auto kAbsent = static_cast<std::size_t>(Delay::AbsentDevices);
-        holders[kKinds.size() + 2 + std::clamp(delay, kAbsent - 1, kAbsent + 1) - kAbsent].time +=
-            times.delays.at(delay);
-    }
+    for (const auto& [name, each] : times.host) holders.back().add(name, each.time);
+    const auto timeOf = [&](Delay delay) { return times.delays.at(static_cast<std::size_t>(delay)); };
+    holders.push_back({lit("pauses between ops"), timeOf(Delay::BetweenOps) + timeOf(Delay::Launch) +
+                                                      timeOf(Delay::Stream) + timeOf(Delay::Waking)});
+    holders.push_back({lit("devices that the capture lacks"), timeOf(Delay::AbsentDevices)});
+    holders.push_back({lit("something that the capture does not show"),
+                       timeOf(Delay::Unknown) + timeOf(Delay::Unrecorded)});
+    const Holder& host = holders[kKinds.size()];
     const Holder& top = *std::ranges::max_element(holders, {}, &Holder::time);
     forecast.isHostBound = &top == &host;
-    if (!forecast.isHostBound && times.delays.back() > times.total / 100) {
-        std::tie(forecast.bottleneck, forecast.isHostBound) =
-            std::pair(lit("the host, which cannot launch steps any faster"), true);
+    if (!forecast.isHostBound && timeOf(Delay::Pace) > times.total / 100) {
+        forecast.bottleneck = lit("the host, which cannot launch steps any faster");
+        forecast.isHostBound = true;
         return;
     }
     if (top.time == 0) return;
@@ -85,9 +80,7 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
             (node.role == Role::Stretch ? group.host != trace.devices[device].host : group.device != device))
             continue;
         const std::optional<OpId> op =
-            node.role == Role::Stretch
-                ? std::nullopt
-                : trace.types[trace.lanes[node.event.lane].events.type(node.event.index)].op;
+            node.role == Role::Stretch ? std::nullopt : trace.typeOf(node.event).op;
         const auto add = [&](TimeRange range, bool isWaiting) {
             range = range.intersection(within);
             if (range.duration() > 0)
@@ -169,7 +162,7 @@ void noteLimits(const Query& query, std::span<const Span> spans, std::vector<Not
             Note("filter_ignored", msg("The filter on ops does not apply: a step waits for all of them.")));
 }
 
-std::vector<Box> boxesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span) {
+Timelines timelinesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span) {
     constexpr Picoseconds kMostAcross = 2000;
     const Changes none;
     const Replay measured(query, graph, none);
@@ -179,7 +172,7 @@ std::vector<Box> boxesOf(const Query& query, const Graph& graph, const Changes& 
     std::vector<Box> boxes;
     addBoxes(query.trace, measured, span, false, resolution, boxes);
     addBoxes(query.trace, predicted, span, true, resolution, boxes);
-    return boxes;
+    return {std::move(boxes), predicted.spanAt(span).duration()};
 }
 
 }  // namespace ridgeline::replay

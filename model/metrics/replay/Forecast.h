@@ -11,7 +11,7 @@ struct Forecast {
     std::vector<Picoseconds> lengths;
     /// The same if what was guessed is wrong. Equal where nothing was.
     std::vector<Picoseconds> otherwise;
-    Message doubt;       ///< what the two differ by: "inferred waits"
+    Message doubt;       ///< why the two differ
     Message bottleneck;  ///< what most of the path is afterwards
     bool isHostBound = false;
     bool missesCalls = false;  ///< a scaled host function is on none of the threads that are replayed
@@ -24,13 +24,17 @@ void noteLimits(const Query& query, std::span<const Span> spans, std::vector<Not
 struct Box {
     LaneId lane{};
     TimeRange range;
-    std::optional<OpId>
-        op;  ///< none for a thread's own work; of several that are too small to tell apart, the longest
+    /// None for a thread's own work. Of several that are too small to tell apart, the longest.
+    std::optional<OpId> op;
     bool isPredicted = false;
     bool isWaiting = false;  ///< in a collective, for another device
 };
 
-/// The span's device and its host, as measured and then as predicted.
-std::vector<Box> boxesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span);
+struct Timelines {
+    std::vector<Box> boxes;  ///< of the span's device and its host, as measured and then as predicted
+    Picoseconds predicted = 0;
+};
+
+Timelines timelinesOf(const Query& query, const Graph& graph, const Changes& changes, std::size_t span);
 
 }  // namespace ridgeline::replay

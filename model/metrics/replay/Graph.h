@@ -27,7 +27,7 @@ enum class Role : std::uint8_t {
 
 struct Node {
     TimeRange range;
-    /// An op's event. Of a stretch, its thread and the op's node that it ends by launching, or kNone.
+    /// An op's event. For a stretch, its thread, and as the index the node that it launches or kNone.
     EventRef event;
     std::uint32_t firstLink = kNone;
     Role role = Role::Instant;

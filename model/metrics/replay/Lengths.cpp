@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "model/base/Text.h"
-#include "model/store/Transfers.h"
 
 namespace ridgeline::replay {
 namespace {
@@ -16,93 +15,6 @@ constexpr std::uint32_t kUnavoidable = 8;  // by a graph
 constexpr std::uint32_t kReplaying = 16;
 constexpr std::uint32_t kFirstCall = 32;
 constexpr std::uint32_t kKnown = 1U << 31;
-// A Share's names. Single ops vary too much from one device to the next to be evened out each.
-constexpr std::uint32_t kNoWork = 0;
-constexpr std::uint32_t kWork = 1;  // plus the barriers passed in the step
-constexpr std::uint32_t kOfHost = 1U << 31;
-
-const Step* stepBegunBy(const Device& device, Picoseconds time) {
-    const auto after =
-        std::ranges::upper_bound(device.steps, time, {}, [](const Step& step) { return step.range.start; });
-    return after == device.steps.begin() ? nullptr : &after[-1];
-}
-
-std::int64_t numberOf(const Step* step) {
-    return step != nullptr ? step->number : std::numeric_limits<std::int64_t>::min();
-}
-
-/// Whether the graph has all of the step, or the device has no steps. Of many, the last may be cut unnoticed.
-bool isComparable(const Device& device, const Step* step, TimeRange graph) {
-    if (step == nullptr) return device.steps.empty();
-    return !step->isPartial && graph.overlap(step->range) == step->range.duration() &&
-           (step != &device.steps.back() || device.steps.size() <= 2);
-}
-
-/// The starts of a device's collectives, if its work stops for them. The straggler may change from one to the
-/// next.
-std::vector<Picoseconds> barriersOf(const DeviceTransfers& device) {
-    std::vector<Picoseconds> starts;
-    Picoseconds time = 0;
-    Picoseconds hidden = 0;
-    for (const Flight& flight : device.flights) {
-        if (!flight.instance || flight.isPaired) continue;
-        starts.push_back(flight.range.start);
-        time += flight.range.duration();
-        hidden += device.work.within(flight.range);
-    }
-    return hidden > time / 20 ? std::vector<Picoseconds>() : starts;
-}
-
-/// Of an even number, the shorter of the two.
-Picoseconds middleOf(std::vector<Picoseconds> times) {
-    std::ranges::sort(times);
-    return times[(times.size() - 1) / 2];
-}
-
-/// In each step, a device's work or a host's function that takes clearly longer on one rank than on the
-/// middle one takes that one's time. Hosts may do the same under other names, so none gets under the middle
-/// one's total.
-absl::flat_hash_map<Share, double> evenedOut(const absl::flat_hash_map<Share, Picoseconds>& times) {
-    constexpr double kClearly = 1.05;
-    struct HostTotal {
-        Picoseconds all = 0;
-        Picoseconds excess = 0;
-    };
-    std::map<std::pair<std::int64_t, std::uint32_t>, std::vector<Picoseconds>> ofRanks;
-    std::map<std::int64_t, std::map<std::uint32_t, HostTotal>> hosts;
-    for (const auto& [share, time] : times) {
-        const auto [step, rank, name] = share;
-        ofRanks[{step, name}].push_back(time);
-        if ((name & kOfHost) != 0) hosts[step][rank].all += time;
-    }
-    for (auto& [key, all] : ofRanks) {
-        if ((key.second & kOfHost) != 0) all.resize(hosts[key.first].size());
-        all = {middleOf(all)};
-    }
-    absl::flat_hash_map<Share, double> factors;
-    for (const auto& [share, time] : times) {
-        const auto [step, rank, name] = share;
-        const Picoseconds usual = ofRanks[{step, name}].front();
-        if (name == kNoWork || static_cast<double>(time) <= kClearly * static_cast<double>(usual)) continue;
-        factors[share] = static_cast<double>(usual) / static_cast<double>(time);
-        if ((name & kOfHost) != 0) hosts[step][rank].excess += time - usual;
-    }
-    std::map<std::int64_t, Picoseconds> usualTotals;
-    for (const auto& [step, ranks] : hosts) {
-        const auto totals = ranks | std::views::values | std::views::transform(&HostTotal::all);
-        usualTotals[step] = middleOf({totals.begin(), totals.end()});
-    }
-    for (auto& [share, factor] : factors) {
-        const auto [step, rank, name] = share;
-        if ((name & kOfHost) == 0) continue;
-        const HostTotal own = hosts[step][rank];
-        factor = 1 - ((1 - factor) * std::clamp(static_cast<double>(own.all - usualTotals[step]) /
-                                                    static_cast<double>(own.excess),
-                                                0.0, 1.0));
-    }
-    return factors;
-}
-
 }  // namespace
 
 Lengths::Lengths(const Query& query, const Graph& graph, const Changes& changes)
@@ -115,8 +27,7 @@ Lengths::Lengths(const Query& query, const Graph& graph, const Changes& changes)
                    changes.compilation != 1 || changes.launching != 1 || changes.otherHostWork != 1),
       functions_(query.trace),
       typeMarks_(changesHost_ ? trace_.types.size() : 0),
-      eventMarks_(trace_.lanes.size()),
-      firstDevices_(trace_.hosts.size()) {
+      eventMarks_(trace_.lanes.size()) {
     if (changes.evensOutRanks) evenOutRanks();
 }
 
@@ -222,7 +133,8 @@ double Lengths::factorOfOp(NodeId id) {
         const Marks marks = marksOf(twin->second);
         factor *= factorOfCalls(marks) * ((marks & kReadingInput) != 0 ? changes_.input : 1);
     }
-    const auto evened = evened_.empty() ? evened_.end() : evened_.find(shareOfOp(node));
+    const auto evened =
+        evened_.empty() ? evened_.end() : evened_.find(shares_->ofOp(node.event, node.range.start));
     return evened == evened_.end() ? factor : factor * evened->second;
 }
 
@@ -243,8 +155,7 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
     }
     if (length == measured) return node.range.duration();
     if (node.role == Role::Op) {
-        const Op& op =
-            trace_.ops[*trace_.types[trace_.lanes[node.event.lane].events.type(node.event.index)].op];
+        const Op& op = trace_.ops[*trace_.typeOf(node.event).op];
         const bool mayWait = op.kind == Kind::Communication && (op.role == OpRole::Work || op.isAsyncDone) &&
                              !(op.payload && op.payload->isPart);
         hasDoubtedTransfers_ |= mayWait;
@@ -253,50 +164,21 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
     return static_cast<Picoseconds>(std::min(length + 0.5, static_cast<double>(kLatest)));
 }
 
-Share Lengths::shareOfOp(const Node& node) {
-    const Lane& lane = trace_.lanes[node.event.lane];
-    const DeviceId device = *trace_.groups[lane.group].device;
-    const bool works =
-        trace_.ops[*trace_.types[lane.events.type(node.event.index)].op].kind != Kind::Communication;
-    const std::vector<Picoseconds>& barriers = barriers_[device];
-    const Step* step = stepBegunBy(trace_.devices[device], node.range.start);
-    const auto passed =
-        std::ranges::upper_bound(barriers, node.range.start) -
-        (step != nullptr ? std::ranges::lower_bound(barriers, step->range.start) : barriers.begin());
-    return {numberOf(step), static_cast<std::uint32_t>(device),
-            works && isComparable(trace_.devices[device], step, graph_.range)
-                ? kWork + static_cast<std::uint32_t>(passed)
-                : kNoWork};
-}
-
 Share Lengths::shareOf(LaneId thread, const Part& part) {
-    const Lane& lane = trace_.lanes[thread];
-    const HostId host = trace_.groups[lane.group].host;
-    const FunctionId function =
-        part.event ? functions_.of(lane.events.type(*part.event)) : functions_.named("");
-    const Device& device = trace_.devices[*firstDevices_[host]];
-    const Step* step = stepBegunBy(device, part.range.start);
-    return {
-        numberOf(step), static_cast<std::uint32_t>(host),
-        isComparable(device, step, graph_.range) ? kOfHost | static_cast<std::uint32_t>(function) : kNoWork};
+    const Events& events = trace_.lanes[thread].events;
+    return shares_->ofHost(thread,
+                           part.event ? functions_.of(events.type(*part.event)) : functions_.named(""),
+                           part.range.start);
 }
 
 void Lengths::evenOutRanks() {
-    for (const DeviceTransfers& device : query_.derived<Transfers>().devices)
-        barriers_.add(barriersOf(device));
-    // Shares can be compared only if all devices have the same barriers.
-    const auto countOf = [](const std::vector<Picoseconds>& barriers) { return barriers.size(); };
-    if (std::ranges::adjacent_find(barriers_, std::not_equal_to(), countOf) != barriers_.end())
-        std::ranges::fill(barriers_, std::vector<Picoseconds>());
-    for (const DeviceId device : trace_.devices.ids()) {
-        std::optional<DeviceId>& first = firstDevices_[trace_.devices[device].host];
-        if (!first || trace_.devices[*first].steps.empty()) first = device;
-    }
+    shares_.emplace(query_, graph_.range);
     absl::flat_hash_map<Share, Picoseconds> times;
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
         query_.task.poll(id);
         const Node& node = graph_.nodes[id];
-        if (node.role == Role::Op) times[shareOfOp(node)] += node.range.duration();
+        if (node.role == Role::Op)
+            times[shares_->ofOp(node.event, node.range.start)] += node.range.duration();
         if (node.role != Role::Stretch) continue;
         for (const Part& part : partsOf(id).subspan(graph_.loaders.contains(id) ? 1 : 0))
             times[shareOf(node.event.lane, part)] += part.range.duration();

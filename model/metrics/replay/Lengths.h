@@ -1,14 +1,11 @@
 #pragma once
 
-#include "model/metrics/HostFunctions.h"
 #include "model/metrics/replay/Changes.h"
 #include "model/metrics/replay/Graph.h"
+#include "model/metrics/replay/Shares.h"
 #include "model/store/EventTree.h"
 
 namespace ridgeline::replay {
-
-/// A step's number, a device or host, and a name for its work or a function.
-using Share = std::tuple<std::int64_t, std::uint32_t, std::uint32_t>;
 
 /// How long a graph's nodes take after some changes.
 class Lengths {
@@ -27,7 +24,7 @@ public:
     /// Good until the next call.
     std::span<const Part> partsOf(NodeId stretch);
 
-    /// Whether any such transfer was asked for and has another length.
+    /// Whether a transfer that may be such a wait has got another length.
     bool hasDoubtedTransfers() const { return hasDoubtedTransfers_; }
     /// Whether each of Changes::calls was part of a node that was asked for.
     bool hasMetAllCalls() const;
@@ -41,7 +38,6 @@ private:
     double factorOfCalls(Marks marks);
     void changeParts(LaneId lane, std::span<Part> parts);
     double factorOfOp(NodeId id);
-    Share shareOfOp(const Node& node);
     Share shareOf(LaneId thread, const Part& part);
     void evenOutRanks();
 
@@ -57,9 +53,7 @@ private:
     std::vector<Part> parts_;
     IdVector<TypeId, std::optional<Marks>> typeMarks_;
     IdVector<LaneId, std::vector<Marks>> eventMarks_;
-    IdVector<HostId, std::optional<DeviceId>> firstDevices_;
-
-    IdVector<DeviceId, std::vector<Picoseconds>> barriers_;
+    std::optional<Shares> shares_;
     absl::flat_hash_map<Share, double> evened_;
 };
 

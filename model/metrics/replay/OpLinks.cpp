@@ -1,4 +1,3 @@
-#include "model/base/Statistics.h"
 #include "model/metrics/replay/Draft.h"
 #include "model/metrics/replay/ThreadWaits.h"
 #include "model/store/Launches.h"

@@ -1,29 +1,18 @@
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <numeric>
 #include <set>
 
-#include "model/base/Statistics.h"
 #include "model/base/Text.h"
 #include "model/findings/Review.h"
 #include "model/metrics/Blame.h"
 #include "model/metrics/EventList.h"
 #include "model/metrics/Ranking.h"
 
-// Time in which the device waits for its host, and steps that stray.
+// Time in which the device waits for its host.
 namespace ridgeline::findings {
 namespace {
 
 constexpr double kNotableIdle = 0.05;
-
-Message inLowerCase(std::string_view title) {
-    return Message::term(absl::AsciiStrToLower(std::string(title)));
-}
-
-Picoseconds& idleOf(Review& review, Cause cause) {
-    return review.idle.at(static_cast<std::size_t>(cause));
-}
 
 double idleLeft(const Review& review) {
     return static_cast<double>(std::accumulate(review.idle.begin(), review.idle.end(), Picoseconds{0}));
@@ -68,22 +57,6 @@ Message fewerLaunches(const JobFacts& job) {
          {job.isPyTorch && !job.onNpu && job.hasUnfusedOptimizer, lit("Use a fused optimizer (fused=True).")},
          {job.onNpu && !job.replaysGraphs,
           lit("Use graph mode (torchair), torch_npu's fused ops, or TASK_QUEUE_ENABLE=2.")},
-         {!job.serves, lit("A larger batch gives each op more work.")},
-         {job.serves, lit("More requests in a batch give each op more work.")}});
-}
-
-/// Graphs launch them sooner, but only fusion makes them fewer.
-Message fewerKernels(const JobFacts& job) {
-    return advise(
-        {{job.isJax && job.runsSeveralPrograms,
-          lit("Put the whole step in one jax.jit, so that XLA can fuse more.")},
-         {job.isTensorFlow && !job.isXla,
-          lit("Compile the step with tf.function(jit_compile=True), so that XLA fuses them.")},
-         {job.isPyTorch && !job.onNpu && !job.usesTorchCompile && !job.serves,
-          lit("Fuse neighbouring ops with torch.compile.")},
-         {job.isPyTorch && !job.onNpu && job.hasUnfusedOptimizer, lit("Use a fused optimizer (fused=True).")},
-         {job.onNpu, lit("Use torch_npu's fused ops, or graph mode (torchair).")},
-         {job.serves, lit("Turn on the server's fused kernels for norms, activations and routing.")},
          {!job.serves, lit("A larger batch gives each op more work.")},
          {job.serves, lit("More requests in a batch give each op more work.")}});
 }
@@ -256,7 +229,7 @@ void findWarmUp(Review& review) {
         steps.emplace(each.gap.device, stepOn(trace.devices[each.gap.device], each.gap.range.start));
         for (const Cause cause : {Cause::Launch, Cause::OtherHostWork}) {
             const auto place = static_cast<std::size_t>(cause);
-            times.at(place) = std::min(idleOf(review, cause), times.at(place) + each.times.at(place));
+            times.at(place) = std::min(review.idleOf(cause), times.at(place) + each.times.at(place));
         }
     }
     const auto time = static_cast<double>(std::accumulate(times.begin(), times.end(), Picoseconds{0}));
@@ -296,10 +269,10 @@ void findWarmUp(Review& review) {
 void findIdleTime(Review& review) {
     if (!review.matters(idleLeft(review), kNotableIdle)) return;
     for (const Cause cause : {Cause::Compilation, Cause::Input}) {
-        const auto time = static_cast<double>(idleOf(review, cause));
+        const auto time = static_cast<double>(review.idleOf(cause));
         // One that is nearly all of it takes the remainder along, below.
         if (!review.matters(time) || !review.matters(idleLeft(review) - time)) continue;
-        idleOf(review, cause) = 0;
+        review.idleOf(cause) = 0;
         reportIdle(review, cause, time, longestGaps(review, cause));
     }
     const double time = idleLeft(review);
@@ -307,7 +280,7 @@ void findIdleTime(Review& review) {
     std::vector<Clue> evidence = longestGaps(review, largest);
     std::vector<Message> causes;
     for (const Cause cause : kCauses) {
-        const auto own = static_cast<double>(idleOf(review, cause));
+        const auto own = static_cast<double>(review.idleOf(cause));
         if (own > time / 20 && own < time)
             causes.push_back(compose("{0} {1}", inLowerCase(causeTitle(cause)), review.meanText(own)));
     }
@@ -317,7 +290,7 @@ void findIdleTime(Review& review) {
     const auto count = static_cast<double>(review.gaps.count);
     const bool isDispatch = largest == Cause::OtherHostWork &&
                             count >= 50 * static_cast<double>(review.account.units) &&
-                            idleOf(review, Cause::Launch) > idleOf(review, largest) / 4;
+                            review.idleOf(Cause::Launch) > review.idleOf(largest) / 4;
     // Operators that keep the host busy for long, with nothing to launch, are work of its own.
     Picoseconds inLongGaps = 0;
     for (const ExplainedGap& each : review.gaps.longest)
@@ -329,127 +302,6 @@ void findIdleTime(Review& review) {
     review.idle = {};
     reportIdle(review, isDispatch ? Cause::Launch : (computes ? Cause::OtherHostWork : largest), time,
                std::move(evidence));
-}
-
-void findTinyKernels(Review& review) {
-    constexpr Picoseconds kTiny = 10 * kMicrosecond;
-    constexpr std::int64_t kMany = 100;
-    if (!review.runsOn(DeviceKind::Gpu) && !review.runsOn(DeviceKind::Npu)) return;
-    std::int64_t executions = 0;
-    double time = 0;
-    const Claims claims =
-        review.claimDownTo([&](const Op& op, const OpShare& share) -> std::optional<double> {
-            if (!belongsOnRoofline(op) || meanExecutionLasts(share.total, kTiny)) return std::nullopt;
-            executions += share.total.count;
-            time += share.own;
-            return share.ideal.value_or(0);
-        });
-    const auto pauses =
-        static_cast<Picoseconds>(std::min(static_cast<double>(idleOf(review, Cause::AlreadyLaunched)),
-                                          static_cast<double>(executions) * kTiny / 4));
-    if (executions < kMany * review.account.units ||
-        !review.matters(sumOf(claims) + static_cast<double>(pauses), kNotableIdle))
-        return;
-    idleOf(review, Cause::AlreadyLaunched) -= pauses;
-    review.taken[static_cast<std::size_t>(Part::Idle)] += static_cast<double>(pauses);
-    replay::Changes remedy = review.remedyOf(claims);
-    remedy.gaps =
-        1 - (static_cast<double>(pauses) /
-             static_cast<double>(std::max<Picoseconds>(1, pauses + idleOf(review, Cause::AlreadyLaunched))));
-    const std::string runs = formatCount(executions / review.account.units);
-    review.report(
-        {lit("Many tiny kernels"),
-         Note("tiny_kernels",
-              pauses > 0 ? msg("{0} runs of ops under 10 µs take {1}, and the device's pauses between them "
-                               "up to {2} more.",
-                               runs, review.timeText(time), review.meanText(static_cast<double>(pauses)))
-                         : msg("{0} runs of ops under 10 µs take {1}.", runs, review.timeText(time))),
-         fewerKernels(review.job),
-         "kernels",
-         static_cast<double>(pauses),
-         {},
-         std::move(remedy)},
-        claims, [&](const Op&, const OpShare& share) {
-            return msg("{0} runs", formatCount(share.total.count / review.account.units));
-        });
-}
-
-void findUnsteadySteps(Review& review) {
-    constexpr std::size_t kFewestSteps = 4;
-    const StepAccount& account = review.account;
-    std::vector<DeviceWindow> slow;
-    struct SlowStep {
-        double times = 0;  ///< its device's median
-        Picoseconds duration = 0;
-        Subject subject;
-    };
-    std::vector<SlowStep> longest;
-    for (std::size_t index = 0; index < account.steps.size() && review.query.selection.ops.empty(); ++index) {
-        const DeviceId device = account.windows[index].device;
-        std::vector<Picoseconds> times;
-        for (const Step& step : account.steps[index]) times.push_back(step.range.duration());
-        // A server's steps differ by their batches.
-        if (times.size() < kFewestSteps || std::ranges::any_of(account.steps[index], [](const Step& step) {
-                return step.batch.stage.has_value();
-            }))
-            continue;
-        const Picoseconds median = std::max<Picoseconds>(1, *medianOf(times));
-        for (const Step& step : account.steps[index]) {
-            if (step.range.duration() <= median + (median / 5)) continue;
-            slow.push_back({device, {step.range}});
-            longest.push_back(
-                {static_cast<double>(step.range.duration()) / static_cast<double>(median),
-                 step.range.duration(),
-                 {Subject::Type::Step, static_cast<std::uint32_t>(device), std::to_string(step.number)}});
-        }
-    }
-    if (slow.empty()) return;
-    const Budget ofSlow = totalBudget(review.query, slow);
-    const double perUsual =
-        static_cast<double>(slow.size()) / static_cast<double>(account.units - std::ssize(slow));
-    std::array<double, kParts.size()> growth{};
-    for (const Part part : kParts)
-        growth.at(static_cast<std::size_t>(part)) =
-            static_cast<double>(ofSlow[part]) -
-            (perUsual * static_cast<double>(account.budget[part] - ofSlow[part]));
-    const double excess = std::accumulate(growth.begin(), growth.end(), 0.0);
-    if (!review.matters(excess)) return;
-    double unclaimed = 0;
-    // The other findings have taken as much of the growth as of the whole part.
-    for (std::size_t part = 0; part < growth.size(); ++part)
-        unclaimed += std::max(0.0, growth.at(part)) *
-                     std::max(0.0, 1 - (review.taken.at(part) /
-                                        std::max(1.0, static_cast<double>(account.budget[kParts.at(part)]))));
-    unclaimed = std::min(unclaimed, excess);
-
-    Finding finding{
-        lit("Some steps are much slower"),
-        Note("unsteady_steps",
-             msg("In {1} of {0} steps, counting each device's, the time is over a fifth above that device's "
-                 "median, mostly through more {3} time. That adds {2}.",
-                 account.units, slow.size(), review.timeText(excess),
-                 inLowerCase(partTitle(kParts.at(std::ranges::max_element(growth) - growth.begin()))))),
-        lit("Select a slow step and compare it with the others. Look for warm-up, evaluation, checkpoints, "
-            "logging, garbage collection, uneven inputs, or another job on the machine."),
-        "steps", review.matters(unclaimed, 0.01) ? std::optional(unclaimed) : std::nullopt};
-    rankBy(longest, &SlowStep::duration);
-    for (const auto& [times, time, step] : longest) {
-        const Message name = msg("Step {0}", step.name);
-        if (finding.evidence.size() < 3 && std::ranges::count(finding.evidence, name, &Clue::name) == 0)
-            finding.evidence.push_back(
-                {name,
-                 msg("{0}, {1} times the median of {2}", formatTime(time), fmt::format("{:.1f}", times),
-                     review.query.trace.deviceLabel(static_cast<DeviceId>(step.id))),
-                 step});
-    }
-    // What makes one step longer than the others is on its path.
-    if (finding.gain) {
-        const auto win = static_cast<double>(account.mean(unclaimed));
-        finding.win = Win{win, win, win};
-    }
-    if (!finding.gain)
-        finding.evidence.push_back({lit("No gain of its own"), lit("the other findings count this time")});
-    review.report(std::move(finding));
 }
 
 }  // namespace ridgeline::findings
