@@ -12,12 +12,14 @@ struct ViewArguments {
     AssumptionFlags given;
     OutputFlags output;
     bool listsTables = false;
+    bool isPerStep = false;
 
     ExitStatus run() const {
         const Assumptions assumptions = given.resolve();
         const std::shared_ptr<const Trace> trace =
             source.load(view->traits.needsAllDevices ? nullptr : &selection);
-        const Query query{*trace, selection, options, {}, assumptions};
+        Query query{*trace, selection, options, {}, assumptions};
+        if (isPerStep) query.options.perStep = true;
         output.write(listsTables ? sqlSchema(query) : view->open(query));
         return ExitStatus::Done;
     }
@@ -48,6 +50,9 @@ Command defineView(const Flags& flags, const View& view) {
     for (const Toggle& toggle : view.toggles)
         flags.addSwitch(std::string(toggle.flag), arguments->options.*toggle.option,
                         std::string(toggle.help));
+    if (view.traits.hasBasis())
+        flags.addSwitch("--per-step", arguments->isPerStep,
+                        "Give means per whole step and device, as the window does");
     addPlaceFlags(flags, arguments->source, arguments->selection);
     addFilterFlags(flags, arguments->selection.ops);
     addAssumptionFlags(flags, arguments->given);

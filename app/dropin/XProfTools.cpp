@@ -69,7 +69,7 @@ Answer viewLinks(const Call& call) {
                                     {"pod_viewer", "steps"},
                                     {"framework_op_stats", "scopes"},
                                     {"trace_viewer", "timeline"}})
-        answer.fields[std::string(tag)] = run.linkTo(view);
+        answer.fields[std::string(tag)] = linkText(run.linkTo(view));
     return answer;
 }
 

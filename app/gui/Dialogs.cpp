@@ -136,6 +136,7 @@ void showKeys(QWidget* parent) {
         {QObject::tr("1  2  3  4"), QObject::tr("Drag to select, pan, zoom, measure")},
         {QObject::tr("L"), QObject::tr("Show all launch arrows")},
         {QObject::tr("[  ]"), QObject::tr("Follow the event's launch arrow")},
+        {QObject::tr("C,  K,  B"), QObject::tr("Critical path; compact; add a bookmark")},
         {QObject::tr("Ctrl+P"), QObject::tr("Find a lane")},
         {QObject::tr("Click a lane's name"), QObject::tr("Fold it; its pin keeps it on top")}};
     layout->addLayout(keyTable(QObject::tr("Timeline"), timeline));
@@ -146,7 +147,9 @@ void showKeys(QWidget* parent) {
         {QObject::tr("Shift+Esc"), QObject::tr("Clear all filters")},
         {QObject::tr("Ctrl+Z"), QObject::tr("Undo a change of selection")},
         {QObject::tr("Q"), QObject::tr("Show or hide the inspector")},
-        {QObject::tr("Ctrl+1, Ctrl+2, …"), QObject::tr("Switch views")},
+        {QObject::tr("E"), QObject::tr("Show or hide the drawer of events and SQL")},
+        {QObject::tr("Ctrl+1 to Ctrl+8;  Ctrl+Tab"), QObject::tr("Go to a place; to its next tab")},
+        {QObject::tr("Alt+←  Alt+→"), QObject::tr("Back and forward")},
         {QObject::tr("Double click a row"), QObject::tr("Go to its events or ops")},
         {QObject::tr("Tab,  ↑  ↓,  Enter"), QObject::tr("Next control; pick within it; open")},
         {QObject::tr("Right click,  Menu key"), QObject::tr("Show in another view, filter or sort")},
@@ -154,7 +157,8 @@ void showKeys(QWidget* parent) {
         {QObject::tr("Ctrl+O"), QObject::tr("Open a file; with Shift, a folder")},
         {QObject::tr("Ctrl+D"), QObject::tr("Compare with a file; with Shift, swap")},
         {QObject::tr("F5,  Ctrl+W"), QObject::tr("Reload; close")},
-        {QObject::tr("Ctrl+E"), QObject::tr("Export a report")},
+        {QObject::tr("Ctrl+E,  Ctrl+L,  Ctrl+S"),
+         QObject::tr("Export a report; copy a link; save a session")},
         {QObject::tr("Ctrl+Shift+P"), QObject::tr("Find a command")},
         {QObject::tr("?"), QObject::tr("This list")}};
     layout->addLayout(keyTable(QObject::tr("Everywhere"), everywhere));

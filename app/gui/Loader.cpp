@@ -5,6 +5,7 @@
 
 #include "app/gui/Dialogs.h"
 #include "app/gui/PartsDialog.h"
+#include "app/gui/Session.h"
 #include "app/gui/Settings.h"
 #include "widgets/common/Strings.h"
 
@@ -40,14 +41,30 @@ void Loader::load(const std::vector<std::filesystem::path>& paths, const Done& d
     find(tr("Looking for captures in %1").arg(labelText(paths.front().string())), search, done);
 }
 
-void Loader::loadLink(const Link& link, const Done& done) {
-    const auto search = [link](const Task& task) -> Choices {
-        const std::vector<Run> runs = findRuns(link.path, task);
-        const auto meant = std::ranges::find_if(
-            runs, [&](const Run& run) { return std::ranges::count(run.files, link.path / link.file) > 0; });
-        return {meant == runs.end() ? runs : std::vector{*meant}};
+void Loader::loadLinks(const std::vector<Link>& links, const std::vector<OpRules>& rules, const Done& done) {
+    const auto search = [links](const Task& task) {
+        Choices choices;
+        for (const Link& link : links) {
+            const std::vector<Run> runs = findRuns(link.path, task);
+            std::vector<std::string> files{link.file};
+            for (const auto& [key, value] : link.fields) {
+                if (key == "and-file") files.push_back(value);
+            }
+            std::vector<Run> meant;
+            for (const std::string& file : files)
+                std::ranges::copy_if(runs, std::back_inserter(meant), [&](const Run& run) {
+                    return std::ranges::count(run.files, link.path / file) > 0;
+                });
+            choices.push_back(meant.empty() ? runs : std::vector{joinRuns(meant)});
+        }
+        return choices;
     };
-    find(tr("Looking for captures in %1").arg(labelText(link.path.string())), search, done);
+    emit progressed(tr("Looking for captures in %1").arg(labelText(links.front().path.string())), 0);
+    job_.start(search, [this, rules, done](Choices choices) {
+        for (std::size_t index = 0; index < choices.size(); ++index)
+            lentRules_[settings::pathOf(choices[index].front().location)] = rules[index];
+        loadRuns(std::move(choices), done);
+    });
 }
 
 void Loader::reload(const std::vector<Loaded>& captures, const Done& done) {
@@ -116,13 +133,16 @@ void Loader::read(const Run& run, std::vector<LoadUnit> leftOut) {
     name_ = labelText(run.name);
     emit progressed(tr("Opening %1").arg(name_), 0);
     std::vector<Run> owners = sharingRules_.empty() ? std::vector{run} : sharingRules_;
+    OpRules lent;
+    for (const Run& owner : owners) lent = lent.followedBy(lentRules_[settings::pathOf(owner.location)]);
     if (asker_ == nullptr) owners.clear();
     job_.start(
-        [run, options, owners](const Task& task) -> Result {
-            Loaded loaded{.run = run, .stamps = stampsOf(run)};
+        [run, options, owners, lent](const Task& task) -> Result {
+            Loaded loaded{.run = run, .stamps = stampsOf(run), .fingerprint = fingerprintOf(run)};
             for (const Run& owner : owners)
                 loaded.rules =
                     loaded.rules.followedBy(settings::opRulesFor(settings::pathOf(owner.location)));
+            loaded.rules = loaded.rules.followedBy(lent);
             LoadOptions ruled = options;
             ruled.rules = loaded.rules.followedBy(options.rules);
             try {

@@ -20,7 +20,8 @@ public:
         Run run;
         std::shared_ptr<const Trace> trace;
         std::vector<FileStamp> stamps;  ///< from before it was read
-        OpRules rules;                  ///< the remembered ones that it was read with
+        OpRules rules;                  ///< the remembered and lent ones that it was read with
+        QString fingerprint;
     };
     using Choices = std::deque<std::vector<Run>>;  ///< each entry is the runs to choose among
     using Done = std::function<void(const std::vector<Loaded>&)>;
@@ -31,8 +32,9 @@ public:
 
     /// Calls `done` once all have loaded; on a failure, none is handed over.
     void load(const std::vector<std::filesystem::path>& paths, const Done& done);
-    /// The link's run, without asking which.
-    void loadLink(const Link& link, const Done& done);
+    /// Each link's run, without asking which. A session's rules are lent to its runs for as long as this
+    /// lives.
+    void loadLinks(const std::vector<Link>& links, const std::vector<OpRules>& rules, const Done& done);
     /// Reads the same runs as they are now, each with the rules that are remembered for any of them.
     void reload(const std::vector<Loaded>& captures, const Done& done);
     void loadRuns(Choices choices, Done done, std::vector<Run> sharingRules = {});
@@ -60,6 +62,7 @@ private:
     Done done_;
     std::vector<Run> sharingRules_;
     std::vector<Run> lastChoice_;
+    std::map<QString, OpRules> lentRules_;
     QString name_;
     LoadOptions options_{.forTimeline = true};
     Job job_;

@@ -100,6 +100,7 @@ MainWindow::MainWindow(Mode mode)
     workspace_->setRuns({});
 
     if (mode_ == Mode::Unattended) return;
+    connect(workspace_, &Workspace::closing, this, &MainWindow::keepPosition);
     auto* files = new FileWatch(this);
     connect(workspace_, &Workspace::changed, files, [this, files] { files->watch(openCaptures()); });
     connect(files, &FileWatch::changed, status_, &StatusStrip::offerReload);
@@ -118,14 +119,13 @@ void MainWindow::reload() {
 }
 
 // Steps may be others under other rules, so only what is selected by name stays.
-Loader::Done MainWindow::showWithFiltersOf(const std::vector<Document*>& runs, const QString& view) {
+std::function<void()> MainWindow::keepingFiltersOf(const std::vector<Document*>& runs) {
     std::vector<Selection> selections;
     for (Document* each : runs) {
         const Selection& selection = each->state().selection();
         selections.push_back({.hosts = selection.hosts, .devices = selection.devices, .ops = selection.ops});
     }
-    return [this, selections, view](const std::vector<Loader::Loaded>& captures) {
-        showWhenLoaded(view)(captures);
+    return [this, selections] {
         for (std::size_t index = 0; index < selections.size(); ++index)
             workspace_->runs()[index]->state().setSelection(selections[index]);
     };
@@ -138,7 +138,7 @@ void MainWindow::editRules(Document& run, OpId op) {
             const QString path = settings::pathOf(each->run().location);
             settings::setOpRulesFor(path, dialog->appliedTo(settings::opRulesFor(path)));
         }
-        const Loader::Done show = showWithFiltersOf(workspace_->runs(), {});
+        const Loader::Done show = showWhenLoaded({}, false, keepingFiltersOf(workspace_->runs()));
         const std::size_t side = edited == workspace_->runs().front() ? 0 : 1;
         loader_.reload(openCaptures(), [this, show, side, op,
                                         view = edited->currentView()](const auto& captures) {
@@ -160,12 +160,9 @@ void MainWindow::reopenInNewWindow() {
     next->alignClocks_->setChecked(alignClocks_->isChecked());
     next->restoreGeometry(saveGeometry());
     next->show();
-    if (!captures.empty()) next->showWhenLoaded(workspace_->currentView())(captures);
-    for (std::size_t run = 0; run < captures.size(); ++run) {
-        CaptureState& state = next->workspace_->runs()[run]->state();
-        state.setSelection(workspace_->runs()[run]->state().selection());
-        state.setFocus({workspace_->runs()[run]->state().focus().subject});
-    }
+    if (!captures.empty())
+        next->showWhenLoaded(workspace_->currentView(), false,
+                             [&] { next->workspace_->goTo(workspace_->here()); })(captures);
     workspace_->setRuns({});
     close();
 }
@@ -179,9 +176,9 @@ void MainWindow::openSamples(int count) {
 QString MainWindow::browse(bool forFolder) {
     const QString start = QFileInfo(settings::recentPaths().value(0)).path();
     return forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a Run or a Log Folder"), start)
-                     : QFileDialog::getOpenFileName(
-                           this, tr("Open a Capture"), start,
-                           tr("Captures (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;All files (*)"));
+                     : QFileDialog::getOpenFileName(this, tr("Open a Capture"), start,
+                                                    tr("Captures and sessions (*.pb *.json *.csv *.gz *.zst "
+                                                       "*.zip *.tar *.tgz *.ridgeline);;All files (*)"));
 }
 
 void MainWindow::browseForHardware() {
@@ -196,41 +193,50 @@ void MainWindow::browseForHardware() {
 }
 
 void MainWindow::open(const std::vector<std::filesystem::path>& paths, const QString& view) {
-    loader_.load(paths, showWhenLoaded(view));
+    if (paths.size() == 1 && paths.front().extension() == kSessionSuffix)
+        return openSessionFile(paths.front());
+    loader_.load(paths, showWhenLoaded(view, false, [this, view] {
+                     if (view.isEmpty()) resumeWhereLeft();
+                 }));
 }
 
-void MainWindow::openLink(const Link& link) {
-    const QString view = toQString(link.view);
-    loader_.loadLink(link, showWhenLoaded(Document::viewNames().contains(view) ? view : QString()));
+void MainWindow::browseForComparison(bool forFolder) {
+    if (const QString path = browse(forFolder); !path.isEmpty()) compareWith(toPath(path));
 }
 
 void MainWindow::compareWith(const std::filesystem::path& path) {
     loader_.load({path}, showWhenLoaded({}, true));
 }
 
-Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst) {
-    return [this, view, keepsFirst](const std::vector<Loader::Loaded>& captures) {
+Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst,
+                                        const std::function<void()>& then) {
+    return [this, view, keepsFirst, then](const std::vector<Loader::Loaded>& captures) {
         std::vector<Document*> runs;
         if (keepsFirst && !workspace_->runs().empty()) runs.push_back(workspace_->runs().front());
         // An op must be the same thing in both runs of a comparison.
         const Loader::Loaded& first = runs.empty() ? captures.front() : runs.front()->loaded();
         if (first.rules.all() != captures.back().rules.all()) {
-            loader_.reload({first, captures.back()}, showWithFiltersOf(runs, view));
+            loader_.reload({first, captures.back()},
+                           showWhenLoaded(view, false, then ? then : keepingFiltersOf(runs)));
             return;
         }
         for (const Loader::Loaded& loaded : captures) runs.push_back(makeDocument(loaded));
         given_ = {};
         workspace_->setRuns(std::move(runs));
         workspace_->showView(view);
+        if (then) then();
     };
 }
 
 Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
-    auto* run = new Document(loaded, captureMenu_, exportMenu_, workspace_->parentForRuns());
+    auto* run = new Document(loaded, {captureMenu_, exportMenu_, workspace_->historyCommands()},
+                             workspace_->parentForRuns());
     if (mode_ == Mode::Interactive) rememberCapture(*run);
     run->state().setAssumptions(run->state().assumptions().overlaidWith(given_));
     if (isSample(loaded.run)) giveSampleItsHardware(run->state());
-    run->showView("overview");
+    connect(&run->comparePrompt(), &ComparePrompt::browseRequested, this, &MainWindow::browseForComparison);
+    connect(&run->comparePrompt(), &ComparePrompt::pathChosen, this,
+            [this](const QString& path) { compareWith(toPath(path)); });
     connect(&run->state(), &CaptureState::ruleRequested, this, [this, run](OpId op) { editRules(*run, op); });
     connect(&run->state(), &CaptureState::hardwareFileRequested, this, &MainWindow::browseForHardware,
             Qt::QueuedConnection);
@@ -252,8 +258,14 @@ void MainWindow::rememberCapture(Document& document) {
     state.setSourceFolder(settings::sourceFolderFor(path));
     connect(&state, &CaptureState::sourceFolderChanged, this,
             [&state, path] { settings::setSourceFolderFor(path, state.sourceFolder()); });
-    connect(&state, &CaptureState::assumptionsChanged, this,
-            [&state, path] { settings::setAssumptionsFor(path, state.assumptions()); });
+    connect(&state, &CaptureState::assumptionsChanged, this, [this, &state, path] {
+        if (!isLending_) settings::setAssumptionsFor(path, state.assumptions());
+    });
+    const QString fingerprint = document.loaded().fingerprint;
+    if (fingerprint.isEmpty()) return;
+    state.setBookmarks(bookmarksIn(settings::bookmarksFor(fingerprint)));
+    connect(&state, &CaptureState::bookmarksChanged, this,
+            [&state, fingerprint] { settings::setBookmarksFor(fingerprint, jsonOf(state.bookmarks())); });
 }
 
 void MainWindow::fail(const QString& message) {
@@ -295,7 +307,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
-    if (mode_ == Mode::Interactive) settings::setWindowGeometry(saveGeometry());
+    if (mode_ == Mode::Unattended) return;
+    settings::setWindowGeometry(saveGeometry());
+    for (Document* run : workspace_->runs()) keepPosition(run);
 }
 
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "app/gui/DropZones.h"
 #include "app/gui/Exporter.h"
 #include "app/gui/Loader.h"
+#include "app/gui/Session.h"
 #include "app/gui/StartPage.h"
 #include "app/gui/StatusStrip.h"
 #include "app/gui/Workspace.h"
@@ -27,10 +28,14 @@ public:
 
     explicit MainWindow(Mode mode = Mode::Interactive);
 
-    /// One path opens, two are compared, and more are the hosts of one run. Returns at once. What is open
-    /// stays open until, and unless, all have loaded.
+    /// One path opens, be it a saved session; two are compared, and more are the hosts of one run. Returns at
+    /// once. What is open stays open until, and unless, all have loaded.
     void open(const std::vector<std::filesystem::path>& paths, const QString& view = {});
     void openLink(const Link& link);
+    /// What is open, with where the user is in it. Some run must be.
+    SavedSession session() const;
+    /// Refuses a place beside or within an open capture.
+    void saveSession(const QString& path);
     /// As run B, beside the open run A.
     void compareWith(const std::filesystem::path& path);
     /// For the next captures that open, on top of what was remembered about them.
@@ -72,10 +77,23 @@ private:
     void addViewCommands(const QList<QAction*>& commands);
     void updateMenus();
 
+    // In MainWindowSessions.cpp.
+    void openSessionFile(const std::filesystem::path& path);
+    void openSession(const SavedSession& session);
+    void resume(const SavedSession& session);
+    void resumeWhereLeft();
+    void keepPosition(Document* run);
+    void askToSaveSession();
+    void copyLink();
+    bool isBesideCapture(const std::filesystem::path& folder) const;
+
+    void browseForComparison(bool forFolder);
     QString browse(bool forFolder);
     void browseForHardware();
-    Loader::Done showWhenLoaded(const QString& view, bool keepsFirst = false);
-    Loader::Done showWithFiltersOf(const std::vector<Document*>& runs, const QString& view);
+    /// `then` runs once they show.
+    Loader::Done showWhenLoaded(const QString& view, bool keepsFirst = false,
+                                const std::function<void()>& then = {});
+    std::function<void()> keepingFiltersOf(const std::vector<Document*>& runs);
     Document* makeDocument(const Loader::Loaded& loaded);
     void rememberCapture(Document& document);
     void openSamples(int count);
@@ -96,6 +114,8 @@ private:
     DropZones* dropZones_;
     Exporter exporter_;
     Assumptions given_;
+    bool isLending_ =
+        false;  ///< a session's assumptions are being set, which do not replace the remembered ones
 
     QMenu* captureMenu_ = nullptr;
     QMenu* selectionMenu_ = nullptr;

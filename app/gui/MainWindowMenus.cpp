@@ -38,6 +38,11 @@ void addChoices(QMenu* menu, const Choices& choices, const Value& current, const
 
 void MainWindow::addMenus() {
     addFileMenu();
+    QMenu* go = menuBar()->addMenu(tr("&Go"));
+    go->addActions(workspace_->historyCommands());
+    go->addSeparator();
+    go->addActions(workspace_->placeCommands());
+    needAnyRun_ << go->menuAction();
     selectionMenu_ = menuBar()->addMenu(tr("&Selection"));
     viewMenu_ = menuBar()->addMenu(tr("&View"));
     viewMenu_->addSeparator();
@@ -79,12 +84,9 @@ void MainWindow::addFileMenu() {
     file->addAction(tr("Open Sample"), start_, &StartPage::openSampleRequested);
     needAnyRun_ << file->addAction(tr("Reload"), Qt::Key_F5, this, &MainWindow::reload);
     file->addSeparator();
-    const auto compare = [this](bool forFolder) {
-        if (const QString path = browse(forFolder); !path.isEmpty()) compareWith(toPath(path));
-    };
     needAnyRun_ << file->addAction(tr("Compare with File…"), Qt::CTRL | Qt::Key_D, this,
-                                   [compare] { compare(false); });
-    needAnyRun_ << file->addAction(tr("Compare with Folder…"), this, [compare] { compare(true); });
+                                   [this] { browseForComparison(false); });
+    needAnyRun_ << file->addAction(tr("Compare with Folder…"), this, [this] { browseForComparison(true); });
     swap_ = file->addAction(tr("Swap A and B"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, workspace_,
                             &Workspace::swapRuns);
     file->addSeparator();
@@ -110,6 +112,8 @@ void MainWindow::addExportMenu() {
         addFixed(tr("Export Report…"), Qt::CTRL | Qt::Key_E, [this] { exporter_.askForReport(); }));
     excerpt_ = addFixed(tr("Save Excerpt…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
                         [this] { exporter_.askForExcerpt(); });
+    needAnyRun_.prepend(addFixed(tr("Copy Link to This View"), Qt::CTRL | Qt::Key_L, [this] { copyLink(); }));
+    needAnyRun_.prepend(addFixed(tr("Save Session…"), QKeySequence::Save, [this] { askToSaveSession(); }));
     needAnyRun_.prepend(addFixed(tr("Copy Window as Picture"), {},
                                  [this] { QApplication::clipboard()->setPixmap(workspace_->grab()); }));
     // The rest is for the charts and tables on screen.
@@ -150,7 +154,7 @@ void MainWindow::fillRecentMenu(QMenu* menu) {
     menu->addAction(tr("Clear Recent"), this, &settings::clearRecentPaths)->setEnabled(!paths.isEmpty());
 }
 
-// A submenu for each of the sidebar's sections, since one list would be taller than a small screen.
+// A submenu for each place, since one list would be taller than a small screen.
 void MainWindow::addViewCommands(const QList<QAction*>& commands) {
     QAction* const end = viewMenu_->actions().front();
     for (QAction* command : commands) {

@@ -1,43 +1,73 @@
 #include "app/gui/Report.h"
 
+#include <QDateTime>
+
 #include <algorithm>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/metrics/Overview.h"
 #include "model/platform/Output.h"
 #include "model/table/Writers.h"
 #include "model/views/Views.h"
 #include "widgets/charts/BarList.h"
+#include "widgets/charts/BudgetBars.h"
 #include "widgets/charts/HeatMap.h"
 #include "widgets/charts/IcicleChart.h"
+#include "widgets/charts/PieChart.h"
 #include "widgets/charts/StepChart.h"
 #include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
 #include "widgets/compare/TimelinePair.h"
 #include "widgets/export/Picture.h"
+#include "widgets/pages/AnalysisPage.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline {
 namespace {
 
 constexpr int kReportWidth = 1200;
 
-std::vector<ReportSection> sectionsOfRun(const Query& query) {
+std::vector<ReportSection> sectionsOfRun(const Query& query, const QStringList& views) {
+    Query ofCommand = query;
+    ofCommand.options.perStep.reset();
     std::vector<ReportSection> sections;
-    for (const View& view : allViews()) {
-        if (isWordIn(view.name, "info graph events executions")) continue;
-        Table table;
+    for (const QString& name : views) {
+        if (name == "timeline" && query.trace.hasTimeline())
+            sections.push_back({"timeline", "Timeline", "The devices' work over time"});
+        if (isWordIn(name.toStdString(), "timeline what-if info graph events executions sql")) continue;
+        const View& view = viewNamed(name.toStdString());
+        ReportSection section{std::string(view.name), std::string(view.title), std::string(view.summary)};
         try {
-            table = view.run(query);
+            section.table = view.run(query);
+            // Scripts read these files, so each has what the view's command gives.
+            if (view.traits.hasBasis()) section.totals = view.run(ofCommand);
         } catch (const UsageError&) {
             if (sections.empty()) throw;  // or else only this view has nothing for the selection
         }
-        if (table.rows.empty() && !sections.empty()) continue;
-        sections.push_back(
-            {std::string(view.name), std::string(view.title), std::string(view.summary), std::move(table)});
+        if (!section.table.rows.empty() || isKnown(section.table.figure("verdict")) ||
+            (section.totals && !section.totals->rows.empty()) || sections.empty())
+            sections.push_back(std::move(section));
     }
-    if (query.trace.hasTimeline())
-        sections.insert(sections.begin() + 1, {"timeline", "Timeline", "The devices' work over time"});
     return sections;
+}
+
+std::string dateText(const QDateTime& time) {
+    return time.toString("yyyy-MM-dd HH:mm t").toStdString();
+}
+
+void addFacts(Document& run, const std::string& side, ReportHead& head) {
+    const CaptureState& state = run.state();
+    const auto saved = std::chrono::duration_cast<std::chrono::seconds>(run.run().modified).count();
+    head.facts.emplace_back(
+        "Hardware" + side,
+        describeDevices(state.trace(), selectedWindows(state.trace(), state.selection())).text());
+    head.facts.emplace_back("Capture saved" + side,
+                            saved > 0 ? dateText(QDateTime::fromSecsSinceEpoch(saved)) : "");
+    head.facts.emplace_back("Selection" + side, state.selection().describe().text());
+    for (const auto& [range, note] : state.bookmarks())
+        head.facts.emplace_back(fmt::format("Note at {}{}", formatCell(range.start, Unit::Instant), side),
+                                note.toStdString());
 }
 
 std::vector<ReportSection> sectionsOfComparison(const ComparisonTables& tables) {
@@ -45,8 +75,10 @@ std::vector<ReportSection> sectionsOfComparison(const ComparisonTables& tables) 
         table.figures.clear();
         return table;
     };
-    return {{"compare", "Summary", "Means per whole step and device. The changes add up to the step's",
+    return {{"compare", "Summary",
+             "Each scope's own ops, as means per whole step and device. The changes add up to the step's",
              tables.scopes},
+            {"lines", "Source lines", "The change in the ops of each line", tables.lines},
             {"layers", "Layers", "Each scope with all that lies under it", rowsOnly(tables.tree)},
             {"ops", "Ops", "Matched across the two runs", rowsOnly(tables.ops)},
             {"kinds", "Kinds", "Compute, communication and data movement", rowsOnly(tables.kinds)},
@@ -66,8 +98,11 @@ Report::Report(const Workspace& workspace, std::filesystem::path folder, QString
     };
     if (Document* run = workspace.shownRun()) {
         setParent(run);
+        addFacts(*run, "", head_);
         reportOnRun(run->state());
     } else {
+        addFacts(*workspace.runs()[0], " (A)", head_);
+        addFacts(*workspace.runs()[1], " (B)", head_);
         setParent(workspace.comparison());
         reportOnComparison(workspace.runs()[0]->state(), workspace.runs()[1]->state(),
                            *workspace.comparison());
@@ -87,20 +122,28 @@ void Report::whenIndexed(const std::vector<CaptureState*>& states, const std::fu
 }
 
 void Report::reportOnRun(CaptureState& state) {
-    title_ = state.trace().name;
-    state.analyze(job_, {}, sectionsOfRun, [this, &state](std::vector<ReportSection> sections) {
-        sections_ = std::make_shared<std::vector<ReportSection>>(std::move(sections));
-        whenIndexed({&state}, [this, &state] { drawRun(state); });
-    });
+    head_.title = state.trace().name;
+    state.analyze(
+        job_, {}, [views = allViewNames()](const Query& query) { return sectionsOfRun(query, views); },
+        [this, &state](std::vector<ReportSection> sections) {
+            sections_ = std::make_shared<std::vector<ReportSection>>(std::move(sections));
+            if (const auto findings = std::ranges::find(*sections_, "findings", &ReportSection::name);
+                findings != sections_->end())
+                head_.verdict = textIn(findings->table.figure("verdict"));
+            whenIndexed({&state}, [this, &state] { drawRun(*state.cleanCopy()); });
+        });
 }
 
 void Report::reportOnComparison(CaptureState& a, CaptureState& b, const ComparePage& page) {
     job_.start(page.work(), [this, &a, &b](const std::shared_ptr<const ComparisonTables>& tables) {
-        title_ = textIn(tables->scopes.figure("headline"));
+        head_.title = fmt::format("{} → {}", a.trace().name, b.trace().name);
+        head_.verdict =
+            fmt::format("{}. {}", textIn(tables->scopes.figure("headline")), tables->verdict.text());
         sections_ = std::make_shared<std::vector<ReportSection>>(sectionsOfComparison(*tables));
         if (a.trace().hasTimeline() && b.trace().hasTimeline())
             sections_->push_back({"timelines", "Timelines", "A typical step of each run"});
-        whenIndexed({&a, &b}, [this, &a, &b, tables] { drawComparison(a, b, *tables); });
+        whenIndexed({&a, &b},
+                    [this, &a, &b, tables] { drawComparison(*a.cleanCopy(), *b.cleanCopy(), *tables); });
     });
 }
 
@@ -114,8 +157,10 @@ std::shared_ptr<const Table> Report::tableOf(std::string_view section) const {
 void Report::draw(std::string_view section, const std::string& name, QWidget& chart, QSize size) {
     const auto found = std::ranges::find(*sections_, section, &ReportSection::name);
     if (found == sections_->end()) return;
-    pictures_.push_back({static_cast<std::size_t>(found - sections_->begin()), name,
-                         found->title + ": " + name, Picture{&chart, caption_, size}.image()});
+    const QString basis = basisOf(found->table);
+    pictures_.push_back(
+        {static_cast<std::size_t>(found - sections_->begin()), name, found->title + ": " + name,
+         Picture{&chart, basis.isEmpty() ? caption_ : caption_ + "  ·  " + basis, size}.image()});
 }
 
 void Report::drawRoofline(CaptureState& state) {
@@ -185,12 +230,9 @@ void Report::drawComparison(CaptureState& a, CaptureState& b, const ComparisonTa
         waterfall.setTable(std::make_shared<const Table>(tables.waterfall), {});
         draw("compare", "waterfall", waterfall,
              {kReportWidth, 80 + (36 * static_cast<int>(tables.waterfall.rows.size()))});
-        for (const char* run : {"A", "B"}) {
-            PieChart pie(a);
-            pie.setAccessibleName(tr("A step of %1").arg(run));
-            pie.setTable(std::make_shared<const Table>(tables.budgets), run);
-            draw("compare", std::string("budget-") + run, pie, {kReportWidth / 2, 480});
-        }
+        BudgetBars budgets(a);
+        budgets.setTable(std::make_shared<const Table>(tables.budgets), {});
+        draw("compare", "budgets", budgets, {kReportWidth * 2 / 3, 310});
     }
     drawRoofline(b);
     TimelinePair timelines(a, b);
@@ -198,9 +240,9 @@ void Report::drawComparison(CaptureState& a, CaptureState& b, const ComparisonTa
 }
 
 void Report::write() {
+    head_.facts.emplace_back("Report made", dateText(QDateTime::currentDateTime()));
     const auto encodeAndWrite = [sections = *sections_, pictures = std::move(pictures_), folder = folder_,
-                                 title = title_, caption = caption_.toStdString(),
-                                 isDark = theme().isDark](const Task& task) {
+                                 head = head_, isDark = theme().isDark](const Task& task) {
         std::vector<ReportSection> all = sections;
         std::vector<OutputFile> files;
         for (const Drawn& picture : pictures) {
@@ -212,9 +254,10 @@ void Report::write() {
         }
         for (const ReportSection& section : all) {
             if (!section.table.columns.empty())
-                files.push_back({section.name + ".csv", toCsv(section.table)});
+                files.push_back(
+                    {section.name + ".csv", toCsv(section.totals ? *section.totals : section.table)});
         }
-        files.push_back({"index.html", reportHtml(title, caption == title ? "" : caption, all, isDark)});
+        files.push_back({"index.html", reportHtml(head, all, isDark)});
         writeOwnFolder(folder, std::move(files));
         return true;
     };

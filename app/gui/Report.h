@@ -41,7 +41,7 @@ private:
 
     std::filesystem::path folder_;
     QString caption_;
-    std::string title_;
+    ReportHead head_;
     std::shared_ptr<std::vector<ReportSection>> sections_;
     std::vector<Drawn> pictures_;
     Job job_;

@@ -2,6 +2,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QJsonDocument>
 #include <QSettings>
 #include <QSplitter>
 #include <QTimer>
@@ -71,17 +72,33 @@ void setLanguage(const QString& code) {
     store("language", code);
 }
 
-Assumptions assumptionsFor(const QString& path) {
-    QSettings file = openSettings();
-    file.beginGroup(groupOf(path));
-    const auto text = [&](const char* key) { return file.value(key).toString().toStdString(); };
+Assumptions assumptionsIn(const QVariantMap& fields, const std::string& name) {
+    const auto text = [&](const char* key) { return fields.value(key).toString().toStdString(); };
     Assumptions assumptions{hardwareWithId(text("hardware"))};
     for (const auto& [key, amount] : kWorkloadKeys) assumptions.workload.*amount = parseAmount(text(key));
-    const std::string name = file.fileName().toStdString();
     if (!assumptions.hardware && !text("hardware").empty())
         assumptions.hardware = parseHardwareFile(text("hardware"), name);
     if (!text("costs").empty()) assumptions.costs = parseCostsFile(text("costs"), name);
     return assumptions;
+}
+
+QVariantMap fieldsOf(const Assumptions& assumptions) {
+    QVariantMap fields;
+    if (const std::optional<Peaks>& peaks = assumptions.hardware)
+        fields["hardware"] = toQString(peaks->id.empty() ? hardwareFileOf(*peaks) : peaks->id);
+    if (!assumptions.costs.empty()) fields["costs"] = toQString(costsFileOf(assumptions.costs));
+    for (const auto& [key, amount] : kWorkloadKeys) {
+        if (assumptions.workload.*amount) fields[key] = amountText(assumptions.workload.*amount);
+    }
+    return fields;
+}
+
+Assumptions assumptionsFor(const QString& path) {
+    QSettings file = openSettings();
+    file.beginGroup(groupOf(path));
+    QVariantMap fields;
+    for (const QString& key : file.childKeys()) fields[key] = file.value(key);
+    return assumptionsIn(fields, file.fileName().toStdString());
 }
 
 void setAssumptionsFor(const QString& path, const Assumptions& assumptions) {
@@ -89,12 +106,34 @@ void setAssumptionsFor(const QString& path, const Assumptions& assumptions) {
     openSettings().remove(group);
     if (assumptions == Assumptions()) return;
     store(group + "/path", path);
-    if (const std::optional<Peaks>& peaks = assumptions.hardware)
-        store(group + "/hardware", toQString(peaks->id.empty() ? hardwareFileOf(*peaks) : peaks->id));
-    if (!assumptions.costs.empty()) store(group + "/costs", toQString(costsFileOf(assumptions.costs)));
-    for (const auto& [key, amount] : kWorkloadKeys) {
-        if (assumptions.workload.*amount) store(group + '/' + key, amountText(assumptions.workload.*amount));
-    }
+    const QVariantMap fields = fieldsOf(assumptions);
+    for (auto field = fields.begin(); field != fields.end(); ++field)
+        store(group + '/' + field.key(), field.value());
+}
+
+QString positionFor(const QString& path, const QString& fingerprint) {
+    return openSettings().value("positions/" + groupOf(path + fingerprint)).toString();
+}
+
+void setPositionFor(const QString& path, const QString& fingerprint, const QString& link) {
+    constexpr qsizetype kMostPositions = 200;
+    const QString key = groupOf(path + fingerprint);
+    QStringList latest = openSettings().value("positions/latest").toStringList();
+    latest.removeAll(key);
+    latest.prepend(key);
+    while (latest.size() > kMostPositions) openSettings().remove("positions/" + latest.takeLast());
+    store("positions/latest", latest);
+    store("positions/" + key, link);
+}
+
+QJsonArray bookmarksFor(const QString& fingerprint) {
+    return QJsonDocument::fromJson(openSettings().value("bookmarks/" + fingerprint).toString().toUtf8())
+        .array();
+}
+
+void setBookmarksFor(const QString& fingerprint, const QJsonArray& bookmarks) {
+    store("bookmarks/" + fingerprint,
+          QString::fromUtf8(QJsonDocument(bookmarks).toJson(QJsonDocument::Compact)));
 }
 
 QString sourceFolderFor(const QString& path) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QByteArray>
+#include <QJsonArray>
 #include <QStringList>
+#include <QVariantMap>
 #include <QWidget>
 
 #include <filesystem>
@@ -28,6 +30,18 @@ void setLanguage(const QString& code);
 /// What the user has said about the capture at `path`.
 Assumptions assumptionsFor(const QString& path);
 void setAssumptionsFor(const QString& path, const Assumptions& assumptions);
+
+/// As they are stored, here and in a saved session. The first throws FileError, which gives `name`.
+Assumptions assumptionsIn(const QVariantMap& fields, const std::string& name);
+QVariantMap fieldsOf(const Assumptions& assumptions);
+
+/// A link to where the capture was left. Empty if it was never open, or has been recorded anew since.
+QString positionFor(const QString& path, const QString& fingerprint);
+void setPositionFor(const QString& path, const QString& fingerprint, const QString& link);
+
+/// They go with a capture's content, wherever it is moved.
+QJsonArray bookmarksFor(const QString& fingerprint);
+void setBookmarksFor(const QString& fingerprint, const QJsonArray& bookmarks);
 
 /// The one chosen for that capture, or else the last one chosen for any.
 QString sourceFolderFor(const QString& path);

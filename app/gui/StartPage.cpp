@@ -1,7 +1,6 @@
 #include "app/gui/StartPage.h"
 
 #include <QPushButton>
-#include <QTabBar>
 
 #include <array>
 
@@ -9,6 +8,7 @@
 #include "widgets/common/Controls.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/common/Tabs.h"
 
 namespace ridgeline {
 namespace {
@@ -45,11 +45,7 @@ constexpr std::array kRecipes{
     Recipe{"Ascend", "msprof --output=logs \\\n    --application=\"python train.py\""}};
 
 QLayout* captureRecipe() {
-    auto* frameworks = new QTabBar;
-    frameworks->setAccessibleName(StartPage::tr("How to capture"));
-    frameworks->setDrawBase(false);
-    frameworks->setExpanding(false);
-    frameworks->setFocusPolicy(Qt::TabFocus);
+    auto* frameworks = new Tabs(StartPage::tr("How to capture"));
     QLabel* code = makeLabel();
     code->setFont(codeFont());
     code->setAlignment(Qt::AlignTop);

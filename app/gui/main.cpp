@@ -20,6 +20,7 @@
 #include "model/session/UserFiles.h"
 #include "widgets/common/Strings.h"
 #include "widgets/export/Picture.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline {
 namespace {
@@ -47,12 +48,12 @@ QSize parseSize(const std::string& text) {
 
 void addOptions(CLI::App& app, Options& options) {
     std::vector<std::string> views;
-    for (const QString& name : Document::viewNames() + ComparePage::viewNames())
-        views.push_back(name.toStdString());
+    for (const QString& name : allViewNames() + ComparePage::viewNames()) views.push_back(name.toStdString());
     app.set_version_flag("--version", "ridgeline " RIDGELINE_VERSION);
     app.add_option("PATH", options.paths,
                    "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's "
-                   "folder, a log root, a ridgeline: link, or - for standard input. Two are compared; more "
+                   "folder, a log root, a saved session, a ridgeline: link, or - for standard input. Two are "
+                   "compared; more "
                    "are the hosts of one run")
         ->type_name("");
     app.add_option("--view", options.view, fmt::format("The view to show first: {}", fmt::join(views, ", ")))
@@ -116,6 +117,7 @@ void exportAndExit(const Options& options) {
     QObject::connect(&window, &MainWindow::failed, [&failure](const QString& message) { failure = message; });
     window.assume(options.assumptions, readOpRules(options.rulesFile));
     window.menuBar()->hide();
+    QCursor::setPos(-100, -100);  // or else it hovers over the sidebar
     window.setFixedSize(options.size.value_or(QSize(1400, 900)));
     window.show();
     const auto finish = [&failure] {

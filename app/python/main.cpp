@@ -105,7 +105,8 @@ void defineRun(py::module_& module) {
             return interruptibly([&](const Task& task) { return OpenRun(path, keywords, task); });
         }))
         .def("name", [](const OpenRun& open) { return toValidUtf8(open.run.name); })
-        .def("link", [](const OpenRun& open, const std::string& view) { return open.run.linkTo(view); })
+        .def("link",
+             [](const OpenRun& open, const std::string& view) { return linkText(open.run.linkTo(view)); })
         .def("notes", [](const OpenRun& open) { return notesOf(open.trace->notes); })
         .def("ask",
              [](const OpenRun& open, const std::string& view, const std::string& keywords) {

@@ -49,7 +49,48 @@ std::size_t findOutsideTemplates(std::string_view text, std::string_view stops, 
     return text.size();
 }
 
+/// Empty where both ends of the name tell as much.
+std::string_view tellingPartOf(std::string_view name) {
+    if (const std::size_t open = name.find("<…"); open != std::string_view::npos && name.ends_with("…>")) {
+        const std::size_t from = open + std::string_view("<…").size();
+        const std::size_t until = name.size() - std::string_view("…>").size();
+        return from < until ? name.substr(from, until - from) : name.substr(0, open);
+    }
+    if (const std::size_t tile = name.find("_MT");
+        name.starts_with("Cijk_") && tile != std::string_view::npos)
+        return name.substr(tile + 1, name.find('_', tile + 1) - tile - 1);
+    if (const std::size_t fused = name.find("_fused_");
+        name.starts_with("triton_") && fused != std::string_view::npos)
+        return name.substr(fused + std::string_view("_fused_").size());
+    if (const std::size_t colon = name.rfind(": "); colon != std::string_view::npos)
+        return name.substr(colon + 2);
+    return {};
+}
+
+/// At most that many bytes, and no half of a character.
+std::string headOf(std::string_view text, std::size_t size) {
+    while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
+    return std::string(text.substr(0, size));
+}
+
 }  // namespace
+
+std::string elideName(std::string_view name, std::size_t width) {
+    if (displayWidth(name) <= width) return std::string(name);
+    const std::string_view telling = tellingPartOf(name);
+    if (telling.empty() && contains(name, "/")) {
+        std::string_view end = name;
+        while (contains(end, "/") && displayWidth(end) + 2 > width) end.remove_prefix(end.find('/') + 1);
+        return displayWidth(end) + 2 > width ? elideMiddle(end, width) : "…/" + std::string(end);
+    }
+    if (telling.empty()) return elideMiddle(name, width);
+    const auto start = static_cast<std::size_t>(telling.data() - name.data());
+    const bool isLast = start + telling.size() == name.size();
+    const std::size_t needed = displayWidth(telling) + (isLast ? 1 : 2);
+    if (needed > width) return elideMiddle(telling, width);
+    if (start + telling.size() < width) return headOf(name, width - 1) + "…";
+    return headOf(name, std::min(start, width - needed)) + "…" + std::string(telling) + (isLast ? "" : "…");
+}
 
 KernelName::KernelName(std::string_view text) {
     constexpr std::size_t kLongestSearch = 600;

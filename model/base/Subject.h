@@ -21,7 +21,9 @@ struct Subject {
         Gap,
         Iteration,
         Family,
-        Event
+        Event,
+        Function,  ///< of the host, by its longest call
+        Delay      ///< the time in which other devices waited for this one
     };
 
     Type type = Type::None;

@@ -45,7 +45,9 @@ std::string percent(double value) {
 
 std::string formatQuantity(double value, Unit unit) {
     switch (unit) {
-        case Unit::Count: return formatCount(std::llround(value));
+        case Unit::Count:  // a mean may have a fraction
+            return value == std::floor(value) || value > 100 ? formatCount(std::llround(value))
+                                                             : threeDigits(value);
         case Unit::Time: return scaled(value, 1000, {"ps", "ns", "µs", "ms", "s"});
         case Unit::Instant: return instant(value);
         case Unit::Percent: return percent(value);

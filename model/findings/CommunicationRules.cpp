@@ -53,12 +53,13 @@ double exposedWaiting(const Collectives& collectives) {
 
 Clue collectiveEvidence(const Review& review, const CollectiveRow& row, const Message& more = {}) {
     const Op& op = review.query.trace.ops[row.op];
-    std::vector<Message> facts{
-        msg("{0} exposed", review.meanText(exposedOf(row))),
+    const Message what =
         row.payloadBytes ? msg("{0} of {1}", row.collective, formatQuantity(*row.payloadBytes, Unit::Bytes))
-                         : row.collective,
-        more, elideMiddle(op.scope, 60)};
-    return {elideMiddle(shortKernelName(op.name), 60), joined(facts), subjectOf(row.op)};
+                         : row.collective;
+    std::vector<Message> facts{msg("{0} exposed", review.meanText(exposedOf(row))),
+                               collectiveLabel(review.query.trace, op).empty() ? what : "", more,
+                               elideMiddle(op.scope, 60)};
+    return {opTitle(review.query.trace, op), joined(facts), subjectOf(row.op)};
 }
 
 Message exposureOf(const Review& review, const Collectives& collectives, double time) {
@@ -191,7 +192,8 @@ void findStraggler(Review& review) {
         {fmt::format("{}/{}", review.query.trace.hosts[device.host].name, device.name),
          msg("began last in {0} of {1} runs; compute {2} and idle {3} against the others",
              formatCount(last.lastCount), formatCount(last.executions), signedMean(extra(Part::Compute)),
-             signedMean(extra(Part::Idle)))});
+             signedMean(extra(Part::Idle))),
+         subjectOf(review.query.trace, last)});
     for (const CollectiveRow& row : collectives.rows) {
         if (waitingOf(row) > waiting / 20 && finding.evidence.size() < 4)
             finding.evidence.push_back(
@@ -219,7 +221,8 @@ void findPipelineBubble(Review& review) {
     for (const DeviceLateness& each : late.devices | std::views::take(8))
         finding.evidence.push_back(
             {review.query.trace.deviceLabel(each.device),
-             msg("waits for {0} of its time", formatShare(each.bubble.value_or(0), each.budget.total()))});
+             msg("waits for {0} of its time", formatShare(each.bubble.value_or(0), each.budget.total())),
+             subjectOf(review.query.trace, each)});
     finding.remedy = replay::Changes{.skipsPairs = true};
     reportCommunication(review, std::move(finding), bubble);
 }

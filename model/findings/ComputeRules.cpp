@@ -5,6 +5,7 @@
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/findings/Review.h"
+#include "model/metrics/Collectives.h"
 #include "model/metrics/Kernels.h"
 #include "model/metrics/Matmuls.h"
 #include "model/ml/ScopePath.h"
@@ -306,7 +307,7 @@ void findKernelSymptoms(Review& review) {
         time += share.own;
         if (finding.evidence.size() < 5)
             finding.evidence.push_back(
-                {elideMiddle(shortKernelName(trace.ops[share.total.op].name), 60),
+                {opTitle(trace, trace.ops[share.total.op]),
                  compose("{0}, {1}", review.meanText(share.own), symptoms[share.total.op]),
                  subjectOf(share.total.op)});
     }

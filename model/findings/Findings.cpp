@@ -41,7 +41,7 @@ constexpr std::array kRulesOnPauses{findPipelineBubble,     findStraggler,    fi
 }  // namespace
 }  // namespace findings
 
-Findings findingsOf(const Query& query) {
+Findings findingsOf(const Query& query, bool withVerdict) {
     findings::Review review(query);
     Findings found{.time = review.account.budget.total(),
                    .units = review.account.units,
@@ -73,6 +73,7 @@ Findings findingsOf(const Query& query) {
             each.gain ? std::optional<double>(found.mean(*each.gain)) : std::nullopt;
         return std::pair(each.win ? std::optional(each.win->expected) : limit, limit);
     });
+    if (withVerdict) found.verdict = findings::verdictOf(review);
     found.all = std::move(review.findings);
     found.basis = review.account.describe();
     found.notes.insert(found.notes.end(), review.notes.begin(), review.notes.end());

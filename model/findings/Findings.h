@@ -32,7 +32,14 @@ struct Finding {
     std::optional<Win> win;
 };
 
+/// Where the step's time goes and what the best change would win, in two sentences.
+struct Verdict {
+    Message text;
+    Clue culprit;  ///< what it names, if anything
+};
+
 struct Findings {
+    Verdict verdict;
     std::vector<Finding> all;  ///< the largest win first, or gain where there is none
     Picoseconds time = 0;      ///< over all windows
     std::int64_t units = 0;    ///< steps on all devices
@@ -46,6 +53,7 @@ struct Findings {
     }
 };
 
-Findings findingsOf(const Query& query);
+/// A verdict may need the host's profile, which takes a while.
+Findings findingsOf(const Query& query, bool withVerdict = false);
 
 }  // namespace ridgeline

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <set>
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/findings/Review.h"
 #include "model/metrics/Blame.h"
@@ -31,7 +32,7 @@ std::vector<Clue> longestGaps(const Review& review, Cause cause) {
         if (const std::string own = formatTime(each.times.at(place)); own != length)
             detail = msg("{0}, {1} of it for this cause", detail, own);
         if (each.cause() == place && !each.hostEvent.empty())
-            detail = msg("{0}, with the host in {1}", detail, elideMiddle(each.hostEvent, 60));
+            detail = msg("{0}, with the host in {1}", detail, elideName(each.hostEvent, 60));
         evidence.push_back({msg("Gap of {0}", length), detail, subjectOf(each.gap)});
     }
     return evidence;
@@ -92,7 +93,7 @@ Finding describeOtherHostWork(const Review& review, const Message& time) {
             .advice = advise(
                 {{job.isJax && programs.size() > kManyPrograms,
                   lit("A step runs many small programs, with the host in between: put it in one jax.jit.")},
-                 {true, lit("The Critical path view names the host's functions that hold the step up: move "
+                 {true, lit("The critical path names the host's functions that hold the step up: move "
                             "them off the step's path.")},
                  {isUntraced && !job.hasPythonStacks && (job.isPyTorch || job.isJax),
                   lit("A capture with Python stacks would name the untraced code.")},
@@ -183,7 +184,8 @@ Finding describeIdle(const Review& review, Cause cause, const Message& time) {
 }
 
 /// The host's time in a gap that goes to slow calls of the device's runtime, by their type.
-std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap) {
+std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap,
+                                           std::map<TypeId, EventRef>& firstCalls) {
     const Trace& trace = review.query.trace;
     std::map<TypeId, Picoseconds> calls;
     Blame(review.query, trace.devices[gap.device])
@@ -195,8 +197,10 @@ std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap)
                 const std::string_view name = trace.types[type].name;
                 if ((name.starts_with("cu") || name.starts_with("hip") || name.starts_with("AscendCL@")) &&
                     containsAny(name, {"Malloc", "Alloc", "Free", "Create", "Load", "LaunchKernel",
-                                       "FuncGetAttr", "FuncSetAttr", "Instantiate"}))
+                                       "FuncGetAttr", "FuncSetAttr", "Instantiate"})) {
                     calls[type] += part.duration();
+                    firstCalls.emplace(type, *event);
+                }
             });
     return calls;
 }
@@ -217,11 +221,12 @@ void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evid
 void findWarmUp(Review& review) {
     const Trace& trace = review.query.trace;
     std::map<TypeId, Picoseconds> calls;
+    std::map<TypeId, EventRef> firstCalls;
     std::set<std::pair<DeviceId, const Step*>> steps;
     TimeByCause times{};
     for (const ExplainedGap& each : review.gaps.longest) {
         if (each.gap.range.duration() < 2 * kMillisecond) break;
-        const std::map<TypeId, Picoseconds> own = setUpCallsIn(review, each.gap);
+        const std::map<TypeId, Picoseconds> own = setUpCallsIn(review, each.gap, firstCalls);
         const auto lengths = own | std::views::values;
         if (2 * std::accumulate(lengths.begin(), lengths.end(), Picoseconds{0}) < each.gap.range.duration())
             continue;
@@ -260,7 +265,8 @@ void findWarmUp(Review& review) {
     for (const auto& [type, own] : rankedEntries(calls, std::identity())) {
         stalls.types[type] = true;
         if (finding.evidence.size() < 4)
-            finding.evidence.push_back({trace.types[type].name, review.meanText(static_cast<double>(own))});
+            finding.evidence.push_back({trace.types[type].name, review.meanText(static_cast<double>(own)),
+                                        subjectOfFunction(firstCalls.at(type))});
     }
     finding.remedy = replay::Changes{.calls = {std::move(stalls)}};
     review.report(std::move(finding));

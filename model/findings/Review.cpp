@@ -7,6 +7,7 @@
 
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
+#include "model/metrics/Collectives.h"
 #include "model/metrics/Ranking.h"
 
 namespace ridgeline::findings {
@@ -40,7 +41,7 @@ void addEvidence(const Review& review, const Claims& claims, const DetailOf& det
         if (group.gain < whole / 200) break;
         const Op& op = review.opAt(group.first);
         const OpShare& share = review.account.ops[group.first];
-        const std::string name = elideMiddle(shortKernelName(op.name), 60);
+        const std::string name = opTitle(review.query.trace, op);
         const bool isOne = group.count == 1;
         const std::string time = review.meanText(group.time);
         const std::vector<Message> facts{

@@ -105,4 +105,7 @@ void findTightMemory(Review& review);
 /// Replays each finding's remedy.
 void addWins(Review& review);
 
+/// The findings must be in order.
+Verdict verdictOf(const Review& review);
+
 }  // namespace ridgeline::findings

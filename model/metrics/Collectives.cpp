@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "model/base/KernelName.h"
+#include "model/base/Text.h"
 #include "model/hlo/Opcodes.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/Ranking.h"
 #include "model/store/OpSignature.h"
 
@@ -144,7 +147,7 @@ Picoseconds hiddenIn(const DeviceTransfers& device, TimeRange range) {
 
 void noteNoCommunication(const Trace& trace, std::vector<Note>& notes) {
     if (std::ranges::none_of(trace.ops, [](const Op& op) { return op.kind == Kind::Communication; })) {
-        notes.push_back(Note("no_such_ops", msg("No op in this capture communicates between devices.")));
+        notes.push_back(Note("no_such_ops", lackOf(trace, Need::Communication)));
     }
 }
 
@@ -205,6 +208,20 @@ Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> wind
 std::optional<double> payloadOf(const Trace& trace, const Op& op) {
     const std::optional<hlo::Signature> signature = collectiveSignatureOf(trace, op);
     return signature ? busLoadOf(*signature).bytes : std::nullopt;
+}
+
+std::string collectiveLabel(const Trace& trace, const Op& op) {
+    if (op.collective.value_or(Collective::Other) == Collective::Other || op.program ||
+        (op.payload && op.payload->isPart) ||
+        !containsAny(op.name, {"nccl", "rccl", "msccl", "hcom", "gloo"}))
+        return {};
+    const std::optional<double> bytes = payloadOf(trace, op);
+    return std::string(op.operationName()) + (bytes > 0 ? ' ' + formatQuantity(*bytes, Unit::Bytes) : "");
+}
+
+std::string opTitle(const Trace& trace, const Op& op) {
+    const std::string label = collectiveLabel(trace, op);
+    return label.empty() ? elideName(shortKernelName(op.name), 60) : label;
 }
 
 }  // namespace ridgeline

@@ -46,6 +46,12 @@ struct Collectives {
 
 Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> windows);
 
+/// "all-to-all 24 KiB", for a library's kernel, which has one name for many collectives. Else empty.
+std::string collectiveLabel(const Trace& trace, const Op& op);
+
+/// That label, or else the op's short name, to stand in a sentence.
+std::string opTitle(const Trace& trace, const Op& op);
+
 /// The bytes that one execution of a collective sends, as its row has them.
 std::optional<double> payloadOf(const Trace& trace, const Op& op);
 

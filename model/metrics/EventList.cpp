@@ -7,6 +7,7 @@
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/metrics/Collectives.h"
+#include "model/metrics/HostFunctions.h"
 
 namespace ridgeline {
 namespace {
@@ -19,9 +20,13 @@ IdVector<TypeId, bool> typesPassing(const Query& query) {
     const bool isOnlyText = filter == OpFilter{.text = filter.text};
     IdVector<TypeId, bool> passing;
     bool hasName = name.empty();
-    for (const EventType& type : trace.types) {
+    std::optional<HostFunctions> functions;
+    if (!name.empty()) functions.emplace(trace);
+    for (const TypeId id : trace.types.ids()) {
+        const EventType& type = trace.types[id];
         const bool isNamed =
-            name.empty() || isEventNamed(type, name) || (type.op && isOpNamed(trace.ops[*type.op], name));
+            !functions || isEventNamed(type, name) ||
+            (type.op ? isOpNamed(trace.ops[*type.op], name) : (*functions)[functions->of(id)].name == name);
         hasName |= isNamed;
         passing.add(isNamed && ((type.op && ops[*type.op]) ||
                                 (isOnlyText && containsIgnoringCase(type.name, filter.text))));
@@ -53,8 +58,14 @@ Subject subjectOf(EventRef event) {
     return {Subject::Type::Event, static_cast<std::uint32_t>(event.lane), std::to_string(event.index)};
 }
 
+Subject subjectOfFunction(std::optional<EventRef> longestCall) {
+    Subject subject = longestCall ? subjectOf(*longestCall) : Subject();
+    if (longestCall) subject.type = Subject::Type::Function;
+    return subject;
+}
+
 std::optional<EventRef> eventOf(const Subject& subject) {
-    if (subject.type != Subject::Type::Event) return std::nullopt;
+    if (subject.type != Subject::Type::Event && subject.type != Subject::Type::Function) return std::nullopt;
     return EventRef{static_cast<LaneId>(subject.id), static_cast<EventIndex>(std::stoll(subject.name))};
 }
 
@@ -67,7 +78,8 @@ const Step* stepOn(const Device& device, Picoseconds time) {
 
 Coverage selectedTimeOn(const Query& query, std::span<const DeviceWindow> windows, HostId host) {
     const TimeRange all{query.trace.span.start, query.trace.span.end + 1};
-    if (!query.selection.picksSteps() && !query.selection.iteration)
+    if (!query.selection.picksSteps() && !query.selection.iteration &&
+        !(query.basis && query.basis->isOfSteps))
         return Coverage::of({query.selection.range.value_or(all)});
     std::vector<TimeRange> ranges;
     for (const DeviceWindow& window : windows) {

@@ -14,6 +14,7 @@ namespace ridgeline {
 bool isEventNamed(const EventType& type, std::string_view name);
 
 Subject subjectOf(EventRef event);
+Subject subjectOfFunction(std::optional<EventRef> longestCall);
 /// None for any other subject.
 std::optional<EventRef> eventOf(const Subject& subject);
 

@@ -107,7 +107,7 @@ Subject subjectOf(const Gap& gap) {
 }
 
 std::optional<Gap> gapOf(const Subject& subject) {
-    if (subject.type != Subject::Type::Gap) return std::nullopt;
+    if (subject.type != Subject::Type::Gap && subject.type != Subject::Type::Delay) return std::nullopt;
     return Gap{static_cast<DeviceId>(subject.id),
                {std::stoll(subject.name), parseInteger(afterLast(subject.name, ':')).value_or(0)}};
 }

@@ -13,7 +13,7 @@ struct Gap {
 };
 
 Subject subjectOf(const Gap& gap);
-/// None for any other subject.
+/// Of a gap's or a delay's subject; none for any other.
 std::optional<Gap> gapOf(const Subject& subject);
 
 /// Why a device is idle at an instant. The first four are the activities, in their order.

@@ -4,8 +4,6 @@
 #include "model/metrics/WholeSteps.h"
 
 namespace ridgeline {
-namespace {
-
 Message describeDevices(const Trace& trace, const std::vector<DeviceWindow>& windows) {
     std::map<std::string_view, int> counts;
     for (const DeviceWindow& window : windows) {
@@ -17,8 +15,6 @@ Message describeDevices(const Trace& trace, const std::vector<DeviceWindow>& win
     for (const auto& [model, count] : counts) parts.push_back(fmt::format("{} × {}", count, model));
     return listBriefly(parts);
 }
-
-}  // namespace
 
 Overview::Overview(const Query& query)
     : windows(headlineWindows(query, notes)),

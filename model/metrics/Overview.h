@@ -5,6 +5,9 @@
 
 namespace ridgeline {
 
+/// "4 × TPU v6 Lite".
+Message describeDevices(const Trace& trace, const std::vector<DeviceWindow>& windows);
+
 /// The headline figures: of the selected time or, if none is, of the whole steps.
 struct Overview {
     explicit Overview(const Query& query);

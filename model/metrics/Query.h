@@ -37,12 +37,15 @@ struct ViewOptions {
     bool forWindow = false;
 
     bool overTime = false;  ///< memory in use at each moment, instead of what is alive at the peak
-    bool withoutFindings = false;
+
     bool histogram = false;
     bool longestFirst = false;
     bool bottomUp = false;  ///< each function with its callers under it
     bool ownCode = false;   ///< only the user's own functions
 
+    /// Whether sums become means per whole step and device, or are of all the selected time. Unset, each view
+    /// sums what its command does.
+    std::optional<bool> perStep;
     bool withPath = false;  ///< the time on the critical path, however large the capture
 
     // What would be different.
@@ -68,6 +71,17 @@ struct ViewOptions {
     bool operator==(const ViewOptions&) const = default;
 };
 
+/// The time that is summed, and what the sums are then divided by.
+struct Basis {
+    std::vector<DeviceWindow> windows;
+    std::int64_t units = 1;            ///< steps on all devices
+    std::int64_t hostUnits = 1;        ///< the same on all hosts
+    std::vector<std::int64_t> counts;  ///< the same in each window
+    bool isOfSteps = false;
+    Message text;  ///< "5 steps on 2 devices"
+    std::vector<Note> notes;
+};
+
 /// The input of a metric or a view.
 struct Query {
     const Trace& trace;
@@ -76,7 +90,18 @@ struct Query {
     Task task;
     Assumptions assumptions;
 
-    std::vector<DeviceWindow> windows() const { return selectedWindows(trace, selection); }
+    std::shared_ptr<const Basis> basis;  ///< set by withBasis()
+
+    std::vector<DeviceWindow> windows() const {
+        return basis ? basis->windows : selectedWindows(trace, selection);
+    }
+    /// A sum over the windows, on the basis.
+    double mean(double sum) const { return basis ? sum / static_cast<double>(basis->units) : sum; }
+    /// "1.20 ms a step", or without steps "1.20 ms".
+    Message timeText(Picoseconds sum) const {
+        const std::string time = formatQuantity(mean(static_cast<double>(sum)), Unit::Time);
+        return basis && basis->isOfSteps ? msg("{0} a step", time) : time;
+    }
     /// The same devices and time, with all ops.
     Query unfiltered() const {
         Query all = *this;

@@ -59,4 +59,51 @@ void noteCostBounds(std::optional<double> percent, std::vector<Note>& notes) {
                  formatQuantity(*percent, Unit::Percent))));
 }
 
+namespace {
+
+/// Unknown ones where the selected devices differ.
+Peaks commonPeaksOf(const Query& query) {
+    const std::vector<std::vector<DeviceWindow>> alike = byHardware(query, query.windows());
+    return alike.size() == 1 ? query.peaksOf(alike.front().front().device) : Peaks();
+}
+
+}  // namespace
+
+Limit limitOf(const RoofFit& fit, const OpTotal& total) {
+    if (!(fit.idealSeconds > 0)) return Limit::Unknown;
+    if (3 * *fit.idealSeconds < toSeconds(total.unclipped)) return Limit::Neither;
+    return fit.isComputeBound ? Limit::Arithmetic : Limit::Memory;
+}
+
+Limit mainLimitOf(const Query& query, std::span<const OpTotal> totals) {
+    const Peaks peaks = commonPeaksOf(query);
+    std::map<Limit, Picoseconds> times;
+    Picoseconds all = 0;
+    for (const OpTotal& total : totals) {
+        const Op& op = query.trace.ops[total.op];
+        if (op.kind != Kind::Compute) continue;
+        times[limitOf(fitToRoof(query.costOf(op), total, peaks), total)] += total.self;
+        all += total.self;
+    }
+    const auto main =
+        std::ranges::find_if(times, [all](const auto& entry) { return entry.second > all / 2; });
+    return main == times.end() ? Limit::Unknown : main->first;
+}
+
+std::vector<RoofWork> roofWorkOf(const Query& query, std::span<const OpTotal> totals) {
+    const Peaks peaks = commonPeaksOf(query);
+    std::vector<RoofWork> works;
+    works.reserve(totals.size());
+    for (const OpTotal& total : totals) {
+        const Op& op = query.trace.ops[total.op];
+        RoofWork& work = works.emplace_back();
+        if (!belongsOnRoofline(op) || total.unclipped <= 0) continue;
+        const double part = static_cast<double>(total.self) / static_cast<double>(total.unclipped);
+        const std::optional<double> ideal = fitToRoof(query.costOf(op), total, peaks).idealSeconds;
+        work = {total.self, total.flops ? total.self : 0, ideal ? total.self : 0,
+                part * total.flops.value_or(0), part * ideal.value_or(0)};
+    }
+    return works;
+}
+
 }  // namespace ridgeline

@@ -2,10 +2,12 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "model/metrics/Needs.h"
+
 namespace ridgeline {
 namespace {
 
-void addRooflineNotes(Roofline& roofline) {
+void addRooflineNotes(const Trace& trace, Roofline& roofline) {
     if (roofline.points.empty()) return;
     if (const Peaks& first = roofline.peaks.front(); first.flopsPerSecond && !first.known()) {
         roofline.notes.push_back(
@@ -25,9 +27,8 @@ void addRooflineNotes(Roofline& roofline) {
         roofline.notes.push_back(
             Note("missing_costs",
                  msg("Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is "
-                     "not on the roofline. Give them in the inspector or a costs file; or capture with "
-                     "record_shapes=True (PyTorch), or with a cost_estimate for each custom kernel (JAX).",
-                     formatShare(roofline.uncosted, roofline.time))));
+                     "not on the roofline. {1} Or give the costs yourself, in the inspector or a costs file.",
+                     formatShare(roofline.uncosted, roofline.time), remedyFor(trace, Need::Costs))));
     }
     const auto over = std::ranges::count_if(
         roofline.points, [](const RoofPoint& point) { return point.roofPercent() > kOverRoofPercent; });
@@ -90,7 +91,7 @@ Roofline rooflineIn(const Query& query, std::span<const DeviceWindow> all) {
             if (countsInPoint(total, fit, peaks, isGrouped)) point.add(total, fit);
         }
     }
-    addRooflineNotes(result);
+    addRooflineNotes(query.trace, result);
     noteCostBounds(percentOf(bounded, result.time), result.notes);
     noteTwoClocks(query.trace, twoClocks, result.notes);
     result.points = rankedPoints(result.points);

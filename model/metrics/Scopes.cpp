@@ -7,6 +7,7 @@
 #include <set>
 
 #include "model/base/Text.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/Ranking.h"
 #include "model/ml/ScopePath.h"
 
@@ -16,6 +17,7 @@ namespace {
 struct PlacedOp {
     const OpTotal* total = nullptr;
     std::vector<std::string_view> segments;
+    const RoofWork* work = nullptr;
 };
 
 /// A scope's child: a scope with all the ops under it, or one of its own ops.
@@ -59,8 +61,10 @@ Subject subjectOfScope(const std::string& path, bool hasIterations) {
 }
 
 /// Where ops are not listed, one can stand for all of its scope and phase.
-std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> totals, bool rawStack) {
+std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> totals, bool rawStack,
+                                 std::vector<RoofWork>& works) {
     std::vector<OpTotal> merged;
+    const std::vector<RoofWork> own = std::exchange(works, {});
     // Texts are interned.
     absl::flat_hash_map<std::pair<const char*, std::optional<Phase>>, std::size_t> places;
     for (const OpTotal& total : totals) {
@@ -71,6 +75,9 @@ std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> to
         OpTotal& sum = merged[entry->second];
         sum.self += total.self;
         addKnown(sum.onPath, total.onPath);
+        if (own.empty()) continue;
+        works.resize(merged.size());
+        works[entry->second].add(own[&total - totals.data()]);
     }
     return merged;
 }
@@ -123,6 +130,7 @@ struct TreeWriter {
             const std::optional<Phase> phase = trace.ops[placed->total->op].phase;
             if (phase) row.byPhase.at(static_cast<std::size_t>(*phase)) += placed->total->self;
             addKnown(row.onPath, placed->total->onPath);
+            if (placed->work != nullptr) row.work.add(*placed->work);
             if (node.isOp || placed->segments.size() <= depth + 1) row.own += placed->total->self;
         }
         row.subject =
@@ -136,9 +144,10 @@ struct TreeWriter {
 }  // namespace
 
 ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const ViewOptions& options,
-                      std::span<const std::string> scopes) {
+                      std::span<const std::string> scopes, std::vector<RoofWork> works) {
     std::vector<OpTotal> merged;
-    if (!options.withOps && scopes.empty()) totals = merged = onePerScope(trace, totals, options.rawStack);
+    if (!options.withOps && scopes.empty())
+        totals = merged = onePerScope(trace, totals, options.rawStack, works);
     std::vector<PlacedOp> placed;
     placed.reserve(totals.size());
     std::vector<const PlacedOp*> all;
@@ -151,19 +160,16 @@ ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const
         anyNamed |= !segments.empty();
         namedTime += segments.empty() ? 0 : total.self;
         if (segments.empty()) segments = {kUnattributed};
-        all.push_back(&placed.emplace_back(PlacedOp{&total, std::move(segments)}));
+        all.push_back(&placed.emplace_back(
+            PlacedOp{&total, std::move(segments), works.empty() ? nullptr : &works[placed.size()]}));
     }
     ScopeTree tree{.total = selfTimeOf(totals)};
     TreeWriter{trace, options, tree}.writeChildren(all, {}, 0);
     if (!totals.empty() && (!anyNamed || namedTime < tree.total / 20)) {
         const bool hasCalls = trace.hasTimeline() && !hasNote(trace.notes, "only_collectives");
         tree.notes.push_back(
-            hasCalls
-                ? Note("no_scopes",
-                       msg("These ops have few or no scope names. Wrap the model's layers in "
-                           "jax.named_scope, tf.name_scope or torch_xla's xp.Trace; Flax, Haiku and Keras "
-                           "modules name themselves, and PyTorch's do if profiled with_stack=True."))
-                : Note("no_scopes", msg("This file does not say which layer an op belongs to.")));
+            hasCalls ? Note("no_scopes", lackOf(trace, Need::Scopes))
+                     : Note("no_scopes", msg("This file does not say which layer an op belongs to.")));
     }
     return tree;
 }

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "model/metrics/OpTotals.h"
+#include "model/metrics/RoofFit.h"
 
 namespace ridgeline {
 
@@ -17,6 +18,7 @@ struct ScopeRow {
     Picoseconds own = 0;
     std::array<Picoseconds, kPhases.size()> byPhase{};
     std::optional<Picoseconds> onPath;
+    RoofWork work;
 };
 
 struct ScopeTree {
@@ -25,9 +27,9 @@ struct ScopeTree {
     std::vector<Note> notes;  ///< if few ops have a scope
 };
 
-/// `scopes`, if given, has each total's place in the tree.
+/// `scopes` and `works`, if given, have each total's place in the tree and its work.
 ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const ViewOptions& options,
-                      std::span<const std::string> scopes = {});
+                      std::span<const std::string> scopes = {}, std::vector<RoofWork> works = {});
 
 /// Moves the time that ops spent in each iteration of the layer loops into totals of their own, and gives
 /// every total's scope.

@@ -6,6 +6,7 @@
 #include "model/base/Coverage.h"
 #include "model/base/Statistics.h"
 #include "model/metrics/Collectives.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/Ranking.h"
 #include "model/metrics/Stragglers.h"
 
@@ -174,12 +175,7 @@ StepTimes stepTimesOf(const Query& query, bool onlySlowest) {
             Note("whole_steps", msg("Steps are shown whole, although one loop iteration is selected.")));
     if (trace.hasTimeline() &&
         std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
-        result.notes.push_back(
-            Note(
-                "no_steps",
-                msg("The capture has no step markers, and no program runs twice. Capture several steps, each "
-                    "in a jax.profiler.StepTraceAnnotation, or followed by the PyTorch profiler's step()."))
-                .as(Level::Info));
+        result.notes.push_back(Note("no_steps", lackOf(trace, Need::Steps)).as(Level::Info));
     }
     return result;
 }

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "model/metrics/Collectives.h"
+#include "model/metrics/Gaps.h"
 #include "model/metrics/Ranking.h"
+#include "model/metrics/Steps.h"
 
 namespace ridgeline {
 namespace {
@@ -69,6 +71,12 @@ void Lateness::add(const Transfers& transfers, DeviceId device, TimeRange range,
         waits.push_back(flight->waiting());
         blocked.push_back(flight->blocking);
         excused += flight->excused;
+        if (flight->othersWaited > 0 && flight->instance) {
+            const Flight* first = std::ranges::min(transfers.instances[*flight->instance], {},
+                                                   [](const Flight* each) { return each->blocking.start; });
+            const TimeRange behind{first->blocking.start + first->excused, flight->range.start};
+            if (behind.duration() > delay.duration()) delay = behind;
+        }
         if (flight->isPaired) bubbles.push_back(flight->waiting());
     }
     // A CPU or GPU can sit in several collectives at once, and waits only once.
@@ -121,6 +129,49 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
                                       "collective, for ranks whose profilers started later.",
                                       formatTime(all.excused))));
     return result;
+}
+
+Subject subjectOf(const Trace& trace, const DeviceLateness& late) {
+    if (late.delay.duration() <= 0) {
+        const std::vector<LaneId>& lanes = trace.devices[late.device].opLanes;
+        return lanes.empty() ? Subject()
+                             : Subject{Subject::Type::Lane, static_cast<std::uint32_t>(lanes.front())};
+    }
+    Subject subject = subjectOf(Gap{late.device, late.delay});
+    subject.type = Subject::Type::Delay;
+    return subject;
+}
+
+Message verdictOn(const Query& query, const Stragglers& late) {
+    constexpr std::size_t kFewestSteps = 3;
+    if (late.devices.empty()) return {};
+    const Trace& trace = query.trace;
+    const Message waiting = query.timeText(late.all.waiting - late.all.excused);
+    const Message excused = late.all.excused > late.all.waiting / 20
+                                ? msg("A further {0} is not real: some profilers only started later.",
+                                      query.timeText(late.all.excused))
+                                : Message();
+    if (late.straggler.empty())
+        return joined(
+            {msg("No device stands out as late. Devices wait for each other for {0}.", waiting), excused},
+            " ");
+    const DeviceLateness& last = late.devices.front();
+    const bool isUnsure =
+        hasNote(late.notes, "clocks_not_aligned") || std::ranges::any_of(trace.hosts, &Host::hasUnsureClock);
+    const std::vector<DeviceWindow> windows = query.windows();
+    return joined(
+        {msg("Devices wait {0} in collectives, mostly for {1}.", waiting, late.straggler),
+         isUnsure
+             ? lit("That may not be real: the hosts' clocks could not be aligned, and one that is ahead "
+                   "looks the same.")
+             : msg("That is real, and not a difference between clocks: {0} began last in {1} of {2} "
+                   "collectives.",
+                   trace.deviceLabel(last.device), formatCount(last.lastCount), formatCount(last.executions)),
+         excused,
+         stepsIn(trace, windows.front()).size() < kFewestSteps
+             ? lit("Capture more steps to learn whether it is late every time.")
+             : ""},
+        " ");
 }
 
 }  // namespace ridgeline

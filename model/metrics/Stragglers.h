@@ -16,6 +16,9 @@ struct Lateness {
     Picoseconds excused = 0;            ///< of the waiting, as in Flight
     std::optional<Picoseconds> bubble;  ///< of the waiting, that in sends and receives
 
+    /// The longest that it was behind: from when the first device began a collective to when it did.
+    TimeRange delay;
+
     /// Adds the executions that start in `range`.
     void add(const Transfers& transfers, DeviceId device, TimeRange range, const IdVector<OpId, bool>& ops);
 };
@@ -32,6 +35,12 @@ struct Stragglers {
     std::string straggler;  ///< a device or host, if one stands out
     std::vector<Note> notes;
 };
+
+/// Its longest delay or, if it was never behind, its lane.
+Subject subjectOf(const Trace& trace, const DeviceLateness& late);
+
+/// Who is late, and how far that can be trusted.
+Message verdictOn(const Query& query, const Stragglers& late);
 
 Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows);
 

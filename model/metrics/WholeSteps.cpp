@@ -1,6 +1,7 @@
 #include "model/metrics/WholeSteps.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/base/Coverage.h"
 #include "model/metrics/Steps.h"
@@ -55,7 +56,57 @@ Note steplessNote(const std::vector<std::string>& devices) {
                 msg("These devices have no whole step, and are left out: {0}.", listBriefly(devices)));
 }
 
+void cutTo(std::vector<DeviceWindow>& windows, std::span<const DeviceWindow> limits) {
+    for (DeviceWindow& window : windows) {
+        const auto limit = std::ranges::find(limits, window.device, &DeviceWindow::device);
+        const Coverage own = Coverage::of(std::exchange(window.ranges, {}));
+        for (const TimeRange range : limit == limits.end() ? std::span<const TimeRange>() : limit->ranges) {
+            for (const TimeRange span : own.touching(range))
+                window.ranges.push_back(span.intersection(range));
+        }
+    }
+}
+
+Message devicesText(std::size_t count) {
+    return count == 1 ? lit("1 device") : msg("{0} devices", count);
+}
+
+Basis basisOf(const Query& query) {
+    const Selection& selection = query.selection;
+    Basis basis{query.windows()};
+    basis.text = selection.limitsTime() ? msg("the selected time on {0}", devicesText(basis.windows.size()))
+                                        : msg("the whole capture on {0}", devicesText(basis.windows.size()));
+    if (query.options.perStep == false || basis.windows.empty()) return basis;
+    std::vector<std::int64_t> counts(basis.windows.size(), 1);
+    Query ofSteps = query;
+    ofSteps.selection.iteration.reset();
+    // Whoever drags a range means all of it, with what lies between the steps.
+    if (WholeSteps whole(ofSteps); !selection.range && !whole.steps.empty()) {
+        if (selection.iteration) cutTo(whole.windows, basis.windows);
+        counts.clear();
+        for (const std::vector<Step>& steps : whole.steps) counts.push_back(std::ssize(steps));
+        basis = {
+            .windows = whole.windows, .isOfSteps = true, .text = whole.describeSteps(), .notes = whole.notes};
+    }
+    std::map<HostId, std::int64_t> ofHosts;
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        std::int64_t& most = ofHosts[query.trace.devices[basis.windows[index].device].host];
+        most = std::max(most, counts[index]);
+    }
+    basis.units = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+    basis.counts = std::move(counts);
+    basis.hostUnits = 0;
+    for (const auto& [host, steps] : ofHosts) basis.hostUnits += steps;
+    return basis;
+}
+
 }  // namespace
+
+Query withBasis(Query query) {
+    if (query.options.perStep.has_value() && !query.basis)
+        query.basis = std::make_shared<Basis>(basisOf(query));
+    return query;
+}
 
 Waits waitsOf(const Query& query) {
     Picoseconds waits = 0;
@@ -105,7 +156,7 @@ WholeSteps::WholeSteps(const Query& query, Waits waits) {
 
 std::vector<DeviceWindow> headlineWindows(const Query& query, std::vector<Note>& notes) {
     std::vector<DeviceWindow> selected = query.windows();
-    if (query.selection.limitsTime()) return selected;
+    if (query.basis || query.selection.limitsTime()) return selected;
     std::vector<DeviceWindow> windows;
     std::vector<std::string> stepless;
     Picoseconds all = 0;
@@ -132,7 +183,7 @@ std::vector<DeviceWindow> headlineWindows(const Query& query, std::vector<Note>&
 }
 
 Message WholeSteps::describeDevices() const {
-    return windows.size() == 1 ? lit("1 device") : msg("{0} devices", windows.size());
+    return devicesText(windows.size());
 }
 
 Message WholeSteps::describeSteps() const {
@@ -145,7 +196,7 @@ Message WholeSteps::describeSteps(std::int64_t most) const {
 }
 
 Message WholeSteps::describe() const {
-    return steps.empty() ? msg("no whole step, so all the selected time of {0}", describeDevices())
+    return steps.empty() ? msg("all the selected time of {0}, which has no whole step", describeDevices())
                          : describeSteps();
 }
 

@@ -33,7 +33,10 @@ struct WholeSteps {
     std::vector<Note> notes;
 };
 
-/// The selected time or, if none is, the whole steps with the gaps between them.
+/// The query with the basis that its options ask for, if they do. Its selection must stay as it is.
+Query withBasis(Query query);
+
+/// The basis's time or the selected time or, if there is neither, the whole steps with the gaps between them.
 std::vector<DeviceWindow> headlineWindows(const Query& query, std::vector<Note>& notes);
 
 }  // namespace ridgeline

@@ -12,6 +12,9 @@ namespace ridgeline {
 namespace {
 
 constexpr std::string_view kLinkStart = "ridgeline:open?";
+constexpr std::string_view kFurtherKeys =
+    "host device step stage range loop iteration scope source category module name match family kind phase "
+    "basis op layer only zoom and-file with";
 
 std::string percentEncoded(std::string_view text) {
     std::string encoded;
@@ -40,6 +43,7 @@ std::string linkText(const Link& link) {
     std::string text = fmt::format("{}path={}", kLinkStart, percentEncoded(link.path.native()));
     if (!link.file.empty()) text += "&file=" + percentEncoded(link.file);
     if (!link.view.empty()) text += "&view=" + percentEncoded(link.view);
+    for (const auto& [key, value] : link.fields) text += fmt::format("&{}={}", key, percentEncoded(value));
     return text;
 }
 
@@ -57,7 +61,10 @@ Link parseLink(std::string_view text) {
     for (const std::string_view field : split(text.substr(kLinkStart.size()), '&')) {
         const std::string_view key = field.substr(0, field.find('='));
         const std::string value = percentDecoded(field.substr(std::min(field.size(), key.size() + 1)));
-        if (!isWordIn(key, "path file view") || value.find('\0') != std::string::npos) throw refusal();
+        const bool isField = isWordIn(key, kFurtherKeys);
+        if (isField) link.fields.emplace_back(key, value);
+        if ((!isField && !isWordIn(key, "path file view")) || value.find('\0') != std::string::npos)
+            throw refusal();
         if (key == "path") link.path = value;
         if (key == "file") link.file = value;
         if (key == "view") link.view = value;

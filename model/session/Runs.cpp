@@ -298,10 +298,13 @@ Run runOfFile(const Path& path, const Path& boundary) {
 
 }  // namespace
 
-std::string Run::linkTo(std::string_view view) const {
-    const std::string file =
-        location == files.front() ? "" : files.front().lexically_relative(location).string();
-    return linkText({location, file, std::string(view)});
+Link Run::linkTo(std::string_view view) const {
+    const auto nameOf = [this](const Path& file) {
+        return file == location ? "" : file.lexically_relative(location).string();
+    };
+    Link link{location, nameOf(files.front()), std::string(view)};
+    for (const Path& file : joined) link.fields.emplace_back("and-file", nameOf(file));
+    return link;
 }
 
 std::vector<FileStamp> stampsOf(const Run& run) {
@@ -373,6 +376,7 @@ Run joinRuns(const std::vector<Run>& runs) {
             common /= *a;
         joined.location = common;
         joined.name += " + " + other.name;
+        joined.joined.push_back(other.files.front());
         std::ranges::copy_if(other.files, std::back_inserter(joined.files), isNew);
         joined.jsonCopies.insert(joined.jsonCopies.end(), other.jsonCopies.begin(), other.jsonCopies.end());
     }

@@ -11,6 +11,7 @@
 #include "model/ingest/CaptureFiles.h"
 #include "model/platform/Archive.h"
 #include "model/platform/File.h"
+#include "model/platform/Link.h"
 
 namespace ridgeline {
 
@@ -23,8 +24,10 @@ struct Run {
     std::vector<std::filesystem::path> jsonCopies;  ///< as in Session
     std::vector<std::string> otherNames;            ///< of its hosts' further folders
 
+    std::vector<std::filesystem::path> joined;  ///< a file of each other run that was joined to it
+
     /// What opens it in the window.
-    std::string linkTo(std::string_view view) const;
+    Link linkTo(std::string_view view) const;
     bool isNamed(const std::string& wanted) const {
         return wanted == name || std::ranges::count(otherNames, wanted) > 0;
     }

@@ -220,7 +220,6 @@ Table answerTable(const Query& query) {
 const View& sqlView() {
     static constexpr View kView{"sql",
                                 lit("SQL"),
-                                lit("Program"),
                                 lit("Ask in SQL, of single events, their launches and every view"),
                                 sql::answerTable,
                                 {},

@@ -25,12 +25,28 @@ Picoseconds topRowTime(const ZoomIndex& index, TimeRange span) {
     return busy;
 }
 
+std::set<LaneId> launchingThreadsIn(const Trace& trace) {
+    constexpr std::size_t kSamples = 997;
+    std::set<LaneId> threads;
+    for (const Device& device : trace.devices) {
+        const std::size_t count = std::min(kSamples, device.launches.size());
+        std::map<LaneId, std::size_t> launches;
+        for (std::size_t sample = 0; sample < count; ++sample)
+            ++launches[device.launches[sample * device.launches.size() / count].from.lane];
+        for (const auto& [lane, own] : launches) {
+            if (10 * own >= count && trace.lanes[lane].role == LaneRole::Thread) threads.insert(lane);
+        }
+    }
+    return threads;
+}
+
 }  // namespace
 
 Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
     : trace_(std::move(trace)),
       stacks_(*trace_),
       indexes_(trace_->lanes.size()),
+      launchers_(launchingThreadsIn(*trace_)),
       lanesByGroup_(trace_->groups.size()) {
     std::vector<std::pair<std::unique_ptr<Lane>, ZoomIndex>> flames(trace_->devices.size());
     IdVector<LaneId, double> busy(flames.size() + indexes_.size());
@@ -57,17 +73,29 @@ Timeline::Timeline(std::shared_ptr<const Trace> trace, const Task& task)
     }
 
     std::ranges::copy(trace_->groups.ids(), std::back_inserter(groups_));
-    std::ranges::sort(groups_, {}, [this](GroupId id) {
-        const LaneGroup& group = trace_->groups[id];
+    const auto rankOf = [this](const LaneGroup& group) {
         const bool hasWork = std::ranges::any_of(
             group.lanes, [this](LaneId each) { return lane(each).role != LaneRole::Markers; });
-        return std::tuple(group.host, !group.device, !group.device && !hasWork, id);
+        return std::pair(!group.device, !group.device && !hasWork);
+    };
+    std::ranges::stable_sort(groups_, [&](GroupId first, GroupId second) {
+        const LaneGroup& a = trace_->groups[first];
+        const LaneGroup& b = trace_->groups[second];
+        if (a.host != b.host) {
+            const std::string_view one = trace_->hosts[a.host].name;
+            const std::string_view other = trace_->hosts[b.host].name;
+            return one != other ? naturalLess(one, other) : a.host < b.host;
+        }
+        if (rankOf(a) != rankOf(b)) return rankOf(a) < rankOf(b);
+        return a.device && b.device &&
+               naturalLess(trace_->devices[*a.device].name, trace_->devices[*b.device].name);
     });
     if (!trace_->hasTrueTimes) return;
     for (const LaneId id : laneIds()) lanesByGroup_[lane(id).group].push_back(id);
-    // Of a host's hundreds of threads, the busiest come first.
+    // Of a host's hundreds of threads, those that launch come first, and then the busiest.
     const auto showsEarlier = [&](LaneId a, LaneId b) {
         if (lane(a).role != lane(b).role) return displayRank(lane(a).role) < displayRank(lane(b).role);
+        if (launches(a) != launches(b)) return launches(a);
         return busy[a] != busy[b] ? busy[a] > busy[b] : naturalLess(lane(a).name, lane(b).name);
     };
     for (std::vector<LaneId>& lanes : lanesByGroup_) std::ranges::stable_sort(lanes, showsEarlier);

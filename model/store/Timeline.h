@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -23,11 +24,14 @@ public:
     const Lane& lane(LaneId id) const;
     const ZoomIndex& index(LaneId id) const { return indexes_[id]; }
 
-    /// By host, each host's devices first.
+    /// By host, each host's devices first. Numbers in names count as numbers.
     const std::vector<GroupId>& groups() const { return groups_; }
 
     /// A group's lanes, from the coarsest view of its work to the finest.
     const std::vector<LaneId>& lanesOf(GroupId group) const { return lanesByGroup_[group]; }
+
+    /// Whether the thread launches a tenth or more of some device's work.
+    bool launches(LaneId id) const { return launchers_.contains(id); }
 
     bool isScopeLane(LaneId id) const { return static_cast<std::size_t>(id) >= trace_->lanes.size(); }
     /// The types of the scope lanes' events.
@@ -45,6 +49,7 @@ private:
     ScopeStacks stacks_;
     std::vector<std::unique_ptr<Lane>> scopeLanes_;  ///< apart, since an index points to its events
     IdVector<LaneId, ZoomIndex> indexes_;
+    std::set<LaneId> launchers_;
     std::vector<GroupId> groups_;
     IdVector<GroupId, std::vector<LaneId>> lanesByGroup_;
 };

@@ -128,4 +128,9 @@ void Table::keepTop(std::size_t count) {
     rows = std::move(top);
 }
 
+Subject Table::subjectOfFigure(std::string_view key) const {
+    const auto found = std::ranges::find(figures, key, &Figure::key);
+    return found == figures.end() ? Subject() : found->subject;
+}
+
 }  // namespace ridgeline

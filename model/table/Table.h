@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -78,6 +79,7 @@ struct Row {
     std::vector<Cell> cells;
     Subject subject;
     std::uint32_t depth = 0;  ///< in a tree, rows come depth first
+    std::string label;        ///< what people read, where that is not the name that scripts get
 
     template <typename... Values>
     void add(Values&&... values) {
@@ -92,6 +94,7 @@ struct Figure {
     Unit unit = Unit::Text;
     Cell value;
     std::string_view meaning;
+    Subject subject;  ///< of a figure that names something
 
     bool isShown() const { return isKnown(value) && !title.empty(); }
 };
@@ -135,6 +138,9 @@ struct Table {
     /// Unknown if there is no such figure.
     const Cell& figure(std::string_view key) const;
 
+    /// None if there is no such figure, or it names nothing.
+    Subject subjectOfFigure(std::string_view key) const;
+    bool hasColumn(std::string_view key) const { return std::ranges::count(columns, key, &Column::key) > 0; }
     /// Whether people would see nothing in it.
     bool isEmptyColumn(std::size_t column) const;
     /// Those that are not empty, and are shown at least as widely as `least`.

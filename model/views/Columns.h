@@ -44,13 +44,17 @@ inline Cell hardwareCell(const Peaks& peaks) {
 }
 
 inline Figure opTimeFigure(Picoseconds time) {
-    return {"self_ps", lit("Op time"), Unit::Time, time,
-            lit("Self time, summed over devices. Ops that overlap both count")};
+    return {"self_ps", lit("Op time"), Unit::Time, time, lit("Self time. Ops that overlap both count")};
+}
+
+/// The table's answer to its question, in a sentence or two.
+inline Figure verdictFigure(const Message& text, Subject subject = {}) {
+    return {"verdict", lit("Verdict"), Unit::Text, proseCell(text), {}, std::move(subject)};
 }
 
 inline Column pathColumn() {
     return {"path_ps", lit("On the path"), Unit::Time,
-            lit("The time that each device's critical path spends in it, summed over devices")};
+            lit("The time that each device's critical path spends in it")};
 }
 
 inline Table emptyWaterfall(std::string_view changeTitle) {

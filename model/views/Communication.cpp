@@ -10,8 +10,7 @@ std::vector<Column> collectiveColumns(const Trace& trace) {
     using enum Column::Shown;
     return {
         {"name", lit("Name"), Unit::Text},
-        {"exposed_ps", lit("Exposed"), Unit::Time,
-         lit("Its time with no compute beside it, summed over devices")},
+        {"exposed_ps", lit("Exposed"), Unit::Time, lit("Its time with no compute beside it")},
         {"hidden_ps", lit("Hidden"), Unit::Time, lit("Its time in flight during which the cores worked")},
         {"count", lit("Runs"), Unit::Count},
         {"collective", lit("Collective"), Unit::Text},
@@ -89,7 +88,7 @@ Table stragglersTable(const Query& query) {
          lit("In collectives that it began last, summed over the devices that waited")},
         {"late_pct", lit("Share"), Unit::Percent, lit("Of the waiting that the listed devices caused")},
         {"last_count", lit("Began last"), Unit::Count},
-        {"count", lit("Of runs"), Unit::Count,
+        {"count", lit("Collectives"), Unit::Count,
          lit("Its runs of collectives that were matched with other devices'")},
         {"waiting_ps", lit("Waiting"), Unit::Time,
          lit("Blocked in a collective before the last device had begun")},
@@ -111,17 +110,20 @@ Table stragglersTable(const Query& query) {
               percentCell(own.othersWaited, all.othersWaited), own.lastCount, own.executions, own.waiting,
               own.transfer, textCell(device.pipelineStages), numberCell(own.bubble),
               own.bubble ? percentCell(*own.bubble, own.budget.total()) : Cell(), own.budget[Part::Compute],
-              own.budget[Part::Idle], numberCell(trace.hosts[device.host].clockOffset)}});
+              own.budget[Part::Idle], numberCell(trace.hosts[device.host].clockOffset)},
+             subjectOf(trace, own)});
     }
     const auto ifMatched = [&](Picoseconds time) { return all.executions > 0 ? Cell(time) : Cell(); };
     table.figures = {
         {"straggler", lit("Straggler"), Unit::Text, textCell(late.straggler),
          lit("Among those listed, the device or host that causes twice an even share of the waiting, or "
-             "three quarters, if that is over 0.5% of the window")},
-        {"waiting_ps", lit("Waiting"), Unit::Time, ifMatched(all.waiting), lit("Summed over devices")},
-        {"transfer_ps", lit("Transfer"), Unit::Time, ifMatched(all.transfer), lit("Summed over devices")},
-        {"bubble_ps", lit("Pipeline bubble"), Unit::Time, numberCell(all.bubble),
-         lit("Summed over devices")}};
+             "three quarters, if that is over 0.5% of the window"),
+         late.straggler.empty() || late.devices.empty() ? Subject() : table.rows.front().subject},
+        {"waiting_ps", lit("Waiting"), Unit::Time, ifMatched(all.waiting)},
+        {"transfer_ps", lit("Transfer"), Unit::Time, ifMatched(all.transfer)},
+        {"bubble_ps", lit("Pipeline bubble"), Unit::Time, numberCell(all.bubble)}};
+    if (query.basis)
+        table.figures.push_back(verdictFigure(verdictOn(query, late), table.subjectOfFigure("straggler")));
     return table;
 }
 

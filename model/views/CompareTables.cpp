@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "model/base/Text.h"
+#include "model/compare/Differences.h"
 #include "model/compare/Headline.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/Ranking.h"
@@ -26,6 +28,11 @@ Cell isWithin(Picoseconds delta, std::optional<double> noise) {
 Subject subjectOfChange(const Comparison& comparison, const OpPair* pair, std::string_view name) {
     const std::ptrdiff_t number = pair != nullptr ? pair - comparison.pairs.data() + 1 : 0;
     return {.id = static_cast<std::uint32_t>(number), .name = std::string(name)};
+}
+
+std::string labelOf(const Comparison& comparison, const OpPair& pair) {
+    return collectiveLabel((pair.b != nullptr ? comparison.b : comparison.a).query.trace,
+                           comparison.opOf(pair));
 }
 
 /// B's work over A's: of FLOPs and bytes the one that changed more or, without them, the runs.
@@ -173,6 +180,7 @@ void addCollectives(const Comparison& comparison, Table& table) {
         const Op& op = comparison.opOf(pair);
         Row row{changeCells(op.name, op.name, a.exposed, b.exposed, statusOf(inA, inB)),
                 subjectOfChange(comparison, &pair, op.name)};
+        row.label = labelOf(comparison, pair);
         row.add(textCell((inB ? b : a).collective), a.hidden, b.hidden, numberCell(a.payloadBytes),
                 numberCell(b.payloadBytes), numberCell(a.busRate), numberCell(b.busRate), textCell(op.scope));
         table.rows.push_back(std::move(row));
@@ -201,6 +209,73 @@ std::vector<Figure> peakMemoryFigures(const RunMeans& a, const RunMeans& b) {
              ifKnown(proseCell(isAllocated ? lit("the fullest allocator") : lit("the largest program")))}};
 }
 
+/// For people, what changed comes right after the name.
+Table withDifferences(const Comparison& comparison, const Differences& differences, CompareBy by) {
+    Table table = compareTable(comparison, by);
+    const bool isOfScopes = by == CompareBy::Scope || by == CompareBy::Tree;
+    table.columns.push_back({"difference", lit("What changed"), Unit::Text,
+                             isOfScopes ? lit("What differs in the ops that have most of its change")
+                                        : lit("What differs between the two ops, besides their time")});
+    if (isOfScopes)
+        table.columns.push_back(
+            {"source", lit("Source"), Unit::Text, lit("The line whose ops have most of its change")});
+    for (std::size_t index = 0; index < table.rows.size(); ++index) {
+        Row& row = table.rows[index];
+        if (!isOfScopes) {
+            const OpPair* pair = row.subject.id != 0 ? &comparison.pairs[row.subject.id - 1] : nullptr;
+            row.add(pair != nullptr ? proseCell(differences.of(*pair)) : Cell());
+            if (pair != nullptr) row.label = labelOf(comparison, *pair);
+            continue;
+        }
+        const Differences::Lead lead = differences.in(row.subject.name, by == CompareBy::Tree);
+        row.add(proseCell(lead.what), textCell(lead.source));
+    }
+    if (table.hasColumn("source")) {
+        table.columnAt("source").shown = Column::Shown::Always;
+        table.moveColumn("source", 1);
+    }
+    table.moveColumn("difference", 1);
+    table.columnAt("status").shown = Column::Shown::Never;
+    if (table.hasColumn("match")) table.columnAt("match").shown = Column::Shown::Never;
+    return table;
+}
+
+/// The tree's times are of all that lies under a scope.
+void addOwnChanges(const Table& scopes, Table& tree) {
+    std::map<std::string_view, Cell> own;
+    for (std::size_t row = 0; row < scopes.rows.size(); ++row)
+        own[scopes.rows[row].subject.name] = scopes.cell(row, "delta_ps");
+    tree.columnAt("a_ps").title = lit("Total in A");
+    tree.columnAt("b_ps").title = lit("Total in B");
+    tree.columnAt("a_ps").meaning = lit("With the scopes under it, per whole step and device");
+    tree.columns.push_back({"own_delta_ps", lit("In own ops"), Unit::TimeChange,
+                            lit("The part of the change that is not in the scopes under it")});
+    for (Row& row : tree.rows) row.add(own.try_emplace(row.subject.name, std::int64_t{0}).first->second);
+    tree.moveColumn("own_delta_ps", static_cast<std::ptrdiff_t>(tree.columnIndex("delta_pct")) + 1);
+}
+
+Table linesTable(const Differences& differences) {
+    Table table{.view = "lines",
+                .columns = {{"source", lit("Line"), Unit::Text},
+                            {"difference", lit("What changed"), Unit::Text},
+                            {"delta_ps", lit("Change"), Unit::TimeChange,
+                             lit("In the ops of this line, per whole step and device")}},
+                .isLongestFirst = true};
+    for (const auto& [lead, delta] : differences.byLine())
+        table.rows.push_back({cellsOf(textCell(lead.source), proseCell(lead.what), delta),
+                              {.name = std::string(lead.source)}});
+    return table;
+}
+
+Message sentenceOn(const Differences::Lead& lead) {
+    const std::string_view line = afterLast(lead.source, '/');
+    if (lead.what.empty())
+        return line.empty() ? Message() : msg("The line with most of the change is {0}.", line);
+    return line.empty()
+               ? msg("What changed most: {0}.", lead.what)
+               : msg("What changed most: {0}. The line with most of the change is {1}.", lead.what, line);
+}
+
 Table waterfallTable(const Comparison& comparison) {
     constexpr std::size_t kBars = 9;
     Table table = emptyWaterfall(lit("Change"));
@@ -210,6 +285,8 @@ Table waterfallTable(const Comparison& comparison) {
     const auto firstOps = std::ranges::find(changes, true, &Change::isOps);
     const bool byOp = firstOps != changes.end() && firstOps->key == kUnattributed;
     if (byOp) changes = changesOf(comparison, CompareBy::Op);
+    std::vector<std::string> keys;
+    if (!byOp) std::ranges::transform(changes, std::back_inserter(keys), &Change::key);
     std::erase_if(changes, [](const Change& change) { return change.delta() == 0; });
     Message others;
     if (changes.size() > kBars + 1) {
@@ -230,6 +307,10 @@ Table waterfallTable(const Comparison& comparison) {
               change.delta(), isWithin(change.delta(), noiseOf(comparison, change.a.self, change.b.self))},
              subjectOfChange(comparison, change.pair,
                              change.isOps && by == CompareBy::Scope ? change.key : "")});
+        const auto isUnder = [&](const std::string& key) { return key.starts_with(change.key + '/'); };
+        if (by == CompareBy::Scope && !byOp && !change.key.empty() && std::ranges::any_of(keys, isUnder))
+            table.rows.back().cells.front() = msg("{0} (own ops)", change.key);
+        if (change.pair != nullptr) table.rows.back().label = labelOf(comparison, *change.pair);
         reached += change.delta();
     }
     table.rows.push_back({{"B: " + comparison.b.query.trace.name, Cell(), reached, Cell(), Cell()}});
@@ -328,16 +409,24 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
 }
 
 ComparisonTables::ComparisonTables(const Comparison& comparison)
-    : scopes(compareTable(comparison, CompareBy::Scope)),
-      tree(compareTable(comparison, CompareBy::Tree)),
-      ops(compareTable(comparison, CompareBy::Op)),
-      kinds(compareTable(comparison, CompareBy::Kind)),
+    : kinds(compareTable(comparison, CompareBy::Kind)),
       categories(compareTable(comparison, CompareBy::Category)),
       collectives(compareTable(comparison, CompareBy::Collective)),
       waterfall(waterfallTable(comparison)),
       budgets(budgetsTable(comparison)),
       roofline(rooflineMovesTable(comparison)),
       stage(comparison.a.query.selection.stage) {
+    const Differences differences(comparison);
+    scopes = withDifferences(comparison, differences, CompareBy::Scope);
+    tree = withDifferences(comparison, differences, CompareBy::Tree);
+    ops = withDifferences(comparison, differences, CompareBy::Op);
+    lines = linesTable(differences);
+    addOwnChanges(scopes, tree);
+    // Where the step is the same within its noise, its largest part would be noise too.
+    const Picoseconds delta = comparison.b.step.time - comparison.a.step.time;
+    if (delta != 0 &&
+        isWithin(delta, noiseOf(comparison, comparison.a.step, comparison.b.step)) != Cell(true))
+        verdict = sentenceOn(differences.in({}, true));
     const auto idOf = [](const OpMean* op) {
         return op != nullptr ? std::optional(op->total.op) : std::nullopt;
     };

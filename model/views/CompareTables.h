@@ -17,9 +17,11 @@ struct ComparisonTables {
 
     explicit ComparisonTables(const Comparison& comparison);
 
+    Message verdict;  ///< what changed most, and on which line
     Table scopes;
     Table tree;
     Table ops;
+    Table lines;  ///< of the source
     Table kinds;
     Table categories;
     Table collectives;

@@ -1,6 +1,7 @@
 #include "model/metrics/EventList.h"
 #include "model/metrics/Ranking.h"
 #include "model/metrics/replay/Forecast.h"
+#include "model/views/Basis.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -61,7 +62,7 @@ std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& tim
 
         if (isDetailed)
             rows.push_back({each.longest ? Cell(name) : proseCell(Message::term(name)), kHostKind, each.time,
-                            each.longest ? subjectOf(*each.longest) : Subject()});
+                            subjectOfFunction(each.longest)});
     }
     for (std::size_t delay = 0; delay < replay::kDelays; ++delay) {
         waits.time += times.delays.at(delay);
@@ -132,7 +133,7 @@ Table criticalPathTable(const Query& query) {
         {"wait_ps", lit("Waits"), Unit::Time, waits / units},
         {"inferred_ps", times.inferred > 0 ? lit("By inference") : "", Unit::Time, times.inferred / units,
          lit("The part of the path that only timing leads to")},
-        {"basis", lit("Means of"), Unit::Text, replay::describe(spans, steps)}};
+        basisFigure(!steps.steps.empty(), replay::describe(spans, steps))};
     return table;
 }
 

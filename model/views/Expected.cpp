@@ -5,6 +5,7 @@
 #include "model/metrics/Ranking.h"
 #include "model/metrics/StepAccount.h"
 #include "model/ml/ScopePath.h"
+#include "model/views/Basis.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -131,7 +132,7 @@ std::vector<Figure> stageFigures(const StepAccount& account, const Stages& all) 
     std::vector<Figure> figures{
         {"step_ps", account.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
          account.mean(static_cast<double>(account.budget.total())), lit("Per device")},
-        {"basis", lit("Means of"), Unit::Text, account.describe()}};
+        basisFigure(!account.steps.empty(), account.describe())};
     const auto compute = static_cast<double>(account.budget[Part::Compute]);
     const std::array computeStages{all.times[0], all.times[1], compute - all.times[0] - all.times[1]};
     double reached = 0;

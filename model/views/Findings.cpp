@@ -1,6 +1,7 @@
 #include "model/findings/Findings.h"
 
-#include "model/views/Views.h"
+#include "model/views/Basis.h"
+#include "model/views/Columns.h"
 
 namespace ridgeline {
 namespace {
@@ -64,7 +65,7 @@ Table findingsTable(const Query& query) {
                             {"next", lit("Bottleneck then"), Unit::Text, {}, Never, true},
                             {"forecast", lit("Forecast"), Unit::Text, {}, Always, true}},
                 .isProse = true};
-    const Findings found = findingsOf(query);
+    const Findings found = findingsOf(query, true);
     table.notes = found.notes;
     if (found.basis.empty()) return table;
     double gain = 0;
@@ -76,10 +77,12 @@ Table findingsTable(const Query& query) {
     table.moveColumn("forecast_pct", 2);
     if (table.isEmptyColumn(1)) table.columnAt("gain_pct").shown = Always;
     table.figures = {
+        verdictFigure(found.verdict.text),
+        {"culprit", "", Unit::Text, proseCell(found.verdict.culprit.name), {}, found.verdict.culprit.subject},
         {"step_ps", found.hasSteps ? lit("Mean step") : lit("Measured"), Unit::Time,
          found.mean(static_cast<double>(found.time)), lit("Per device")},
         {"gain_ps", lit("All gains, at most"), Unit::Time, gain > 0 ? Cell(found.mean(gain)) : Cell()},
-        {"basis", lit("Means of"), Unit::Text, found.basis}};
+        basisFigure(found.hasSteps, found.basis)};
     return table;
 }
 

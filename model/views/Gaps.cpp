@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/metrics/EventList.h"
+#include "model/metrics/Needs.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -38,6 +39,34 @@ Row gapRow(const Trace& trace, const ExplainedGap& explained) {
     return row;
 }
 
+/// Each host event with its gaps under it. Its row is of the longest, since the short ones are not listed.
+void groupByHostEvent(Table& table) {
+    table.moveColumn("host_event", 0);
+    table.moveColumn("duration_ps", 1);
+    table.columns.insert(table.columns.begin() + 2,
+                         {"gaps", lit("Gaps"), Unit::Count, lit("Among the longest 200")});
+    table.columnAt("duration_ps").title = lit("Longest");
+    std::vector<std::vector<Row>> groups;
+    std::map<std::string, std::size_t, std::less<>> places;
+    for (Row& row : std::exchange(table.rows, {})) {
+        row.cells.insert(row.cells.begin() + 2, Cell());
+        const std::size_t place =
+            places.try_emplace(std::string(textIn(row.cells.front())), groups.size()).first->second;
+        groups.resize(places.size());
+        groups[place].push_back(std::move(row));
+    }
+    for (std::vector<Row>& gaps : groups) {
+        Row& group = table.rows.emplace_back(gaps.front());
+        if (!isKnown(group.cells.front())) group.cells.front() = lit("(untraced host code)");
+        group.cells[2] = std::ssize(gaps);
+        for (Row& gap : gaps | std::views::take(gaps.size() > 1 ? gaps.size() : 0)) {
+            gap.cells.front() =
+                msg("Gap at {0}", formatCell(gap.cells[table.columnIndex("start_ps")], Unit::Instant));
+            table.rows.emplace_back(std::move(gap)).depth = 1;
+        }
+    }
+}
+
 }  // namespace
 
 Table gapsTable(const Query& query) {
@@ -56,7 +85,7 @@ Table gapsTable(const Query& query) {
                     {"next_op", lit("Next op"), Unit::Text}},
         .figures = {{"idle_ps", lit("Idle"), Unit::Time,
                      std::accumulate(all.times.begin(), all.times.end(), Picoseconds{0}),
-                     lit("The budget's idle time, summed over devices")},
+                     lit("The budget's idle time")},
                     {"gaps", lit("Gaps"), Unit::Count, all.count,
                      lit("All of them; the longest 200 are listed")}},
         .rankedBy = "duration_ps"};
@@ -67,6 +96,13 @@ Table gapsTable(const Query& query) {
         table.figures.push_back({key, title, Unit::Time, all.times.at(cause), meaning});
     }
     for (const ExplainedGap& gap : all.longest) table.rows.push_back(gapRow(query.trace, gap));
+    for (std::size_t cause = 0; cause < kCauses.size() && !all.longest.empty(); ++cause) {
+        const ExplainedGap& most = *std::ranges::max_element(
+            all.longest, {}, [cause](const ExplainedGap& gap) { return gap.times.at(cause); });
+        if (most.times.at(cause) > 0)
+            table.figures[table.figures.size() - kCauses.size() + cause].subject = subjectOf(most.gap);
+    }
+    if (query.options.withOps) groupByHostEvent(table);
     if (!query.trace.hasTrueTimes || std::ranges::any_of(windows, &DeviceWindow::hasOnlyTotals)) {
         for (Figure& figure : table.figures) figure.value = {};
     } else if (table.rows.empty() && !windows.empty())
@@ -74,9 +110,7 @@ Table gapsTable(const Query& query) {
     if (!table.rows.empty() && std::ranges::none_of(query.trace.lanes, [](const Lane& lane) {
             return lane.role == LaneRole::Thread && !lane.events.empty();
         })) {
-        table.addNote("no_host_events",
-                      msg("The capture has no host events, so the causes are unknown. Capture with a "
-                          "host_tracer_level of 2, or with PyTorch's CPU activity."));
+        table.addNote("no_host_events", lackOf(query.trace, Need::HostEvents));
     }
     return table;
 }

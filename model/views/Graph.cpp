@@ -6,6 +6,7 @@
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/hlo/Printer.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/OpTotals.h"
 #include "model/metrics/Ranking.h"
 #include "model/ml/NameStack.h"
@@ -178,8 +179,8 @@ Table graphTable(const Query& query) {
     const std::optional<Centre> centre = findCentre(query, totals);
     if (!centre) {
         table.addNote("no_programs",
-                      msg("No op in the selection has its compiled program in the capture. XLA jobs embed "
-                          "theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off."));
+                      msg("No op in the selection has its compiled program in the capture. {0}",
+                          remedyFor(query.trace, Need::Programs)));
         return table;
     }
     if (query.options.opId && query.trace.ops[*query.options.opId].name != centre->instruction->name)

@@ -3,7 +3,9 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/metrics/EventList.h"
 #include "model/metrics/MemoryPeaks.h"
+#include "model/metrics/Needs.h"
 #include "model/store/Allocators.h"
 #include "model/views/Columns.h"
 
@@ -94,11 +96,13 @@ void addBlockRows(const Query& query, const HeapPeak& peak, Table& table) {
         const AllocatorEvent event = eventOf(trace, *block.given);
         const std::string& owner = event.owner.empty() ? block.during : event.owner;
         seen += event.size;
-        table.rows.push_back({cellsOf(
-            owner.empty() ? lit("(unknown)") : owner, event.size, percentCell(event.size, peak.state.inUse()),
-            Cell(), event.requested ? Cell(event.size - *event.requested) : Cell(),
-            textCell(lifetimeOf(block, steps)), block.given->time,
-            block.freed ? Cell(*block.freed - block.given->time) : Cell(), textCell(event.shape))});
+        table.rows.push_back(
+            {cellsOf(owner.empty() ? lit("(unknown)") : owner, event.size,
+                     percentCell(event.size, peak.state.inUse()), Cell(),
+                     event.requested ? Cell(event.size - *event.requested) : Cell(),
+                     textCell(lifetimeOf(block, steps)), block.given->time,
+                     block.freed ? Cell(*block.freed - block.given->time) : Cell(), textCell(event.shape)),
+             subjectOf(block.given->event)});
     }
     const auto addRest = [&](const char* name, double bytes, const char* lifetime) {
         if (bytes > 0)
@@ -146,12 +150,12 @@ Table heapTable(const Query& query) {
     const std::vector<HeapPeak> peaks = heapPeaksOf(query);
     if (peaks.empty()) {
         if (query.derived<Allocators>().all.empty())
-            table.addNote(
-                "no_allocations",
-                msg("The capture has no allocator events. JAX and TensorFlow record them on TPU and GPU, in "
-                    "the .xplane.pb; PyTorch does with profile_memory=True. {0}",
-                    query.trace.programs.empty() ? lit("Any memory counters are on the timeline.")
-                                                 : lit("For what a compiled program needs, see Memory.")));
+            table.addNote("no_allocations",
+                          joined({lackOf(query.trace, Need::Allocations),
+                                  query.trace.programs.empty()
+                                      ? ""
+                                      : lit("For what a compiled program needs, see its buffers (memory).")},
+                                 " "));
         return table;
     }
     std::vector<std::string> names(peaks.size());

@@ -1,6 +1,8 @@
 #include "model/base/Error.h"
 #include "model/metrics/EventList.h"
 #include "model/metrics/HostProfile.h"
+#include "model/metrics/Needs.h"
+#include "model/metrics/WholeSteps.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -12,8 +14,8 @@ std::vector<Figure> idleFigures(const HostProfile& profile) {
          {"data_idle_ps", lit("In data loading")},
          {"compilation_idle_ps", lit("In compilation")},
          {"item_idle_ps", lit("In .item()")}}};
-    std::vector<Figure> figures{{"idle_ps", lit("Device idle"), Unit::Time, profile.idle,
-                                 lit("The budget's idle time, summed over devices")}};
+    std::vector<Figure> figures{
+        {"idle_ps", lit("Device idle"), Unit::Time, profile.idle, lit("The budget's idle time")}};
     for (std::size_t work = 0; work < kNamed.size(); ++work) {
         const Picoseconds time = profile.idleByWork.at(work);
         figures.push_back({kNamed.at(work).first, time > 0 ? kNamed.at(work).second : "", Unit::Time, time});
@@ -39,7 +41,7 @@ Table hostTable(const Query& query) {
                     {"total_waited_ps", lit("With callees"), Unit::Time,
                      lit("The same, with all that it calls")},
                     {"device_idle_ps", lit("Device idle"), Unit::Time,
-                     lit("While it was innermost, summed over the devices that its thread feeds")},
+                     lit("Of the devices that its thread feeds, while it was innermost")},
                     {"self_ps", lit("Self"), Unit::Time, lit("The host's time in it, less what it calls")},
                     {"total_ps", lit("Total"), Unit::Time,
                      lit("The host's time in it, with all that it calls")},
@@ -58,18 +60,37 @@ Table hostTable(const Query& query) {
                      calls.total.time, calls.longest ? Cell(calls.count) : Cell(),
                      calls.work ? textCell(hostWorkName(*calls.work)) : Cell(), idleCell(calls.total.idle),
                      std::int64_t{calls.depth}),
-             calls.longest ? subjectOf(*calls.longest) : Subject(), calls.depth});
+             subjectOfFunction(calls.longest), calls.depth});
     }
     if (table.rows.empty() && options.ownCode) {
-        table.addNote("no_own_code",
-                      msg("No Python function in the selection is known to be your own. PyTorch records them "
-                          "with with_stack=True, and JAX with a python_tracer_level of 1."));
+        table.addNote("no_own_code", lackOf(query.trace, Need::OwnCode));
     } else if (table.rows.empty() && !query.selection.limitsTime()) {
-        table.addNote("no_host_events", msg("The capture has no host events. Capture with a "
-                                            "host_tracer_level of 2, or with PyTorch's CPU activity."));
+        table.addNote("no_host_events", lackOf(query.trace, Need::HostEvents));
     }
     if (!query.selection.ops.empty())
         table.addNote("filter_ignored", msg("The filter on ops does not apply to the host's functions."));
+    return table;
+}
+
+Table waitedForTable(const Query& asked) {
+    constexpr std::size_t kListed = 20;
+    const Query query = withBasis(asked);
+    const HostProfile profile(query);
+    Table table{.columns = {{"name", lit("Function"), Unit::Text},
+                            {"category", lit("Activity"), Unit::Text},
+                            {"detail", lit("Which"), Unit::Text},
+                            {"kind", lit("Kind"), Unit::Text},
+                            {"time_ps", lit("Device waited"), Unit::Time},
+                            {"share_pct", lit("Share"), Unit::Percent}}};
+    for (const HostCalls& calls : profile.byFunction(false)) {
+        if (calls.self.waited == 0 || table.rows.size() == kListed) break;
+        table.rows.push_back(
+            {cellsOf(textCell(profile.functions[calls.function].name), Cell(),
+                     calls.work ? proseCell(Message::term(hostWorkName(*calls.work))) : Cell(), Cell(),
+                     query.mean(static_cast<double>(calls.self.waited)),
+                     percentCell(calls.self.waited, profile.idle)),
+             subjectOfFunction(calls.longest)});
+    }
     return table;
 }
 

@@ -31,6 +31,7 @@ img{max-width:100%;vertical-align:top}.rows{overflow-x:auto}
 table{border-collapse:collapse;width:100%;font-size:13px;font-variant-numeric:tabular-nums}
 th,td{padding:4px 10px;border-bottom:1px solid var(--line);text-align:left;white-space:pre}th{color:var(--muted);font-weight:500}
 .n{text-align:right}.info,.warning{margin:6px 0;padding:6px 10px;border-radius:6px;background:var(--note)}.warning{background:var(--warn)}
+.verdict{margin:10px 0;color:var(--text);font-size:18px}.facts dd{font-size:14px;font-weight:400}
 small{display:block;margin-top:8px;color:var(--muted)})";
 
 std::string escaped(std::string_view text) {
@@ -41,14 +42,15 @@ std::string escaped(std::string_view text) {
 std::string figuresHtml(const Table& table) {
     std::string html;
     for (const Figure& figure : table.figures) {
-        if (!figure.isShown()) continue;
+        if (!figure.isShown() || figure.key == "verdict") continue;
         html += fmt::format(R"(<div title="{}"><dt>{}</dt><dd>{}</dd></div>)", escaped(figure.meaning),
                             escaped(figure.title), escaped(formatCell(figure.value, figure.unit)));
     }
     return html.empty() ? "" : "<dl>" + html + "</dl>\n";
 }
 
-std::string rowsHtml(Table table, const std::string& name) {
+std::string rowsHtml(const ReportSection& section) {
+    Table table = section.table;
     if (table.rows.empty() || !table.sectionBy.empty()) return {};  // those are in the pictures
     if (table.isProse) {
         std::string prose;
@@ -59,6 +61,10 @@ std::string rowsHtml(Table table, const std::string& name) {
         return prose;
     }
     table.keepTop(kReportRows);
+    for (Column& column : table.columns) {
+        if (isWordIn(column.key, "shape a_shape b_shape source") && column.shown == Column::Shown::InWindow)
+            column.shown = Column::Shown::Always;
+    }
     const std::vector<std::size_t> shown = table.shownColumns();
     std::string html = R"(<div class="rows"><table><tr>)";
     const auto alignment = [&](std::size_t column) {
@@ -71,30 +77,38 @@ std::string rowsHtml(Table table, const std::string& name) {
     for (const Row& row : table.rows) {
         html += "</tr>\n<tr>";
         for (const std::size_t column : shown) {
-            const std::string text =
-                shortKernelName(formatCell(row.cells[column], table.columns[column].unit));
+            const std::string_view key = table.columns[column].key;
+            const std::string whole = formatCell(row.cells[column], table.columns[column].unit);
+            std::string text = key == "source" ? std::string(afterLast(whole, '/')) : shortKernelName(whole);
+            if (key == "name" && !row.label.empty()) text = row.label;
             html += fmt::format("<td{}>{}{}</td>", alignment(column),
                                 std::string(column == shown.front() ? 4 * std::size_t{row.depth} : 0, ' '),
-                                escaped(elideMiddle(text, 56)));
+                                escaped(elideName(text, 56)));
         }
     }
     html += "</tr></table></div>\n";
     if (table.omittedRows > 0)
-        html += fmt::format("<small>{} more rows are in {}.csv</small>\n",
-                            formatCount(static_cast<std::int64_t>(table.omittedRows)), escaped(name));
+        html += fmt::format("<small>{} more rows are in {}.csv{}</small>\n",
+                            formatCount(static_cast<std::int64_t>(table.omittedRows)), escaped(section.name),
+                            section.totals ? ", which has totals over the capture" : "");
     return html;
 }
 
 }  // namespace
 
-std::string reportHtml(const std::string& title, const std::string& subtitle,
-                       const std::vector<ReportSection>& sections, bool isDark) {
-    std::string html = fmt::format(R"(<!DOCTYPE html>
+std::string reportHtml(const ReportHead& head, const std::vector<ReportSection>& sections, bool isDark) {
+    std::string html =
+        fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>{0}</title><style>:root{{{2}}}{3}</style></head><body>
-<h1>{0}</h1><p>{1}</p><nav>)",
-                                   escaped(title), escaped(subtitle), isDark ? kDark : kLight, kStyle);
+<h1>{0}</h1><p class="verdict">{1}</p><dl class="facts">)",
+                    escaped(head.title), escaped(head.verdict), isDark ? kDark : kLight, kStyle);
+    for (const auto& [name, value] : head.facts) {
+        if (!value.empty())
+            html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", escaped(name), escaped(value));
+    }
+    html += "</dl><nav>";
     for (const ReportSection& section : sections)
         html += fmt::format("<a href=\"#{}\">{}</a> ", escaped(section.name), escaped(section.title));
     html += "</nav>\n";
@@ -107,13 +121,16 @@ std::string reportHtml(const std::string& title, const std::string& subtitle,
                 html += fmt::format("<div class=\"{}\">{}</div>\n", note.levelName(),
                                     escaped(said.emplace_back(note).message()));
         }
+        if (const std::string_view verdict = textIn(section.table.figure("verdict"));
+            !verdict.empty() && verdict != head.verdict)
+            html += fmt::format("<p class=\"verdict\">{}</p>\n", escaped(verdict));
         html += figuresHtml(section.table);
         for (const ReportSection::Picture& picture : section.pictures) {
             html +=
                 fmt::format(R"(<img alt="{}" style="width:{}%" src="data:image/png;base64,{}">)",
                             escaped(picture.title), picture.widthPercent, absl::Base64Escape(picture.png));
         }
-        html += rowsHtml(section.table, section.name) + "</section>\n";
+        html += rowsHtml(section) + "</section>\n";
     }
     return html + "<small>Made with Ridgeline " RIDGELINE_VERSION "</small></body></html>\n";
 }

@@ -8,6 +8,7 @@
 #include "model/base/Text.h"
 #include "model/hlo/Printer.h"
 #include "model/metrics/Budget.h"
+#include "model/metrics/Collectives.h"
 #include "model/metrics/EventList.h"
 #include "model/metrics/Executions.h"
 #include "model/metrics/Gaps.h"
@@ -16,6 +17,7 @@
 #include "model/metrics/OpTotals.h"
 #include "model/metrics/Ranking.h"
 #include "model/metrics/RoofFit.h"
+#include "model/metrics/WholeSteps.h"
 #include "model/store/Launches.h"
 #include "model/store/OpSignature.h"
 
@@ -34,8 +36,16 @@ void addIfKnown(Section& section, Message name, std::optional<double> value, Uni
     if (value) section.properties.push_back({std::move(name), formatQuantity(*value, unit)});
 }
 
-std::string timeAndShare(Picoseconds time, Picoseconds whole) {
-    return fmt::format("{} ({})", formatTime(time), formatShare(time, whole));
+/// Of sums, on the query's basis.
+std::string timeAndShare(const Query& query, Picoseconds time, Picoseconds whole) {
+    return fmt::format("{} ({})", formatQuantity(query.mean(static_cast<double>(time)), Unit::Time),
+                       formatShare(time, whole));
+}
+
+/// The title of a section of sums.
+Message basisTitle(const Query& query) {
+    if (!query.basis || query.options.perStep == false) return lit("In total");
+    return query.basis->isOfSteps ? lit("Per step and device") : lit("Per device");
 }
 
 Section spanSection(Message title, TimeRange range) {
@@ -46,13 +56,13 @@ Section spanSection(Message title, TimeRange range) {
 }
 
 Section runsSection(const Query& query, const OpTotal& total, Picoseconds allSelf) {
-    Section section{lit("All runs in the selection"),
-                    {{lit("Self time"), timeAndShare(total.self, allSelf)}}};
-    if (total.total != total.self) addIfKnown(section, lit("With its body"), formatTime(total.total));
+    Section section{basisTitle(query), {{lit("Self time"), timeAndShare(query, total.self, allSelf)}}};
+    if (total.total != total.self)
+        addIfKnown(section, lit("With its body"), query.mean(static_cast<double>(total.total)), Unit::Time);
     if (const std::optional<Picoseconds> time = total.byDeviceClock())
-        addIfKnown(section, lit("By device clock"), formatTime(*time));
-    addIfKnown(section, lit("Runs"), formatCount(total.count));
-    addIfKnown(section, lit("Mean"), formatTime(total.unclipped / total.count));
+        addIfKnown(section, lit("By device clock"), query.mean(static_cast<double>(*time)), Unit::Time);
+    addIfKnown(section, lit("Runs"), query.mean(static_cast<double>(total.count)), Unit::Count);
+    addIfKnown(section, lit("Mean run"), formatTime(total.unclipped / total.count));
     if (total.count > 1 && total.shortest && total.longest) {
         addIfKnown(section, lit("Range"),
                    msg("{0} to {1}", formatTime(*total.shortest), formatTime(*total.longest)));
@@ -99,7 +109,7 @@ void addKernels(const Query& query, OpId id, std::vector<Section>& sections) {
     for (const Kernel* each : topOf(kernels, kListedItems)) {
         const Kernel& kernel = *each;
         if (!kernel.block.empty())
-            addIfKnown(launches, elideMiddle(shortKernelName(kernel.name), 60),
+            addIfKnown(launches, elideName(shortKernelName(kernel.name), 60),
                        fmt::format("({}) × ({})", kernel.grid, kernel.block));
         std::vector<Message> open;
         for (const Diagnosis& diagnosis : kernel.diagnoses) {
@@ -120,8 +130,9 @@ void addKernels(const Query& query, OpId id, std::vector<Section>& sections) {
 
 void describeOp(const Query& query, OpId id, Inspection& result) {
     const Op& op = query.trace.ops[id];
-    result.title = op.name;
-    result.subtitle = op.category;
+    const std::string label = collectiveLabel(query.trace, op);
+    result.title = label.empty() ? op.name : label;
+    result.subtitle = label.empty() ? op.category : op.name;
     result.kind = op.kind;
 
     const std::vector<OpTotal> totals = sumOps(query);
@@ -130,7 +141,9 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
         result.sections.push_back(workSection(query, op, *total));
     } else {
         result.sections.push_back(
-            {lit("All runs in the selection"), {{lit("Runs"), lit("None that count")}}});
+            {basisTitle(query),
+             {{lit("Runs"), query.basis && query.basis->isOfSteps ? lit("None in the selected whole steps")
+                                                                  : lit("None in the selection")}}});
     }
     addKernels(query, id, result.sections);
     constexpr std::array kEvidence{
@@ -163,7 +176,8 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
             {lit("Fused instructions"), {}, hlo::printBody(*instruction->callees.front())});
 }
 
-Section topOpsSection(const Trace& trace, std::span<const OpTotal> totals) {
+Section topOpsSection(const Query& query, std::span<const OpTotal> totals) {
+    const Trace& trace = query.trace;
     Section section{.title = lit("Top ops"), .listsNames = true};
     const Picoseconds allSelf = selfTimeOf(totals);
     const std::span<const OpTotal> top = topOf(totals, kListedItems);
@@ -172,15 +186,16 @@ Section topOpsSection(const Trace& trace, std::span<const OpTotal> totals) {
         std::ranges::any_of(top, [&](const OpTotal& total) { return !trace.ops[total.op].module.empty(); });
     if (isCompiled) {
         for (const OpTotal& total : top)
-            addIfKnown(section, std::string(trace.ops[total.op].name), timeAndShare(total.self, allSelf));
+            addIfKnown(section, opTitle(trace, trace.ops[total.op]),
+                       timeAndShare(query, total.self, allSelf));
         return section;
     }
     const std::vector<OpGroup> names = groupOps(trace, totals, Grouping::Name);
     for (const OpGroup& name : topOf(names, kListedItems)) {
         addIfKnown(section, std::string(trace.ops[name.members.front().op].name),
                    name.members.size() > 1
-                       ? msg("{0} in {1} ops", timeAndShare(name.self, allSelf), name.members.size())
-                       : timeAndShare(name.self, allSelf));
+                       ? msg("{0} in {1} ops", timeAndShare(query, name.self, allSelf), name.members.size())
+                       : timeAndShare(query, name.self, allSelf));
     }
     return section;
 }
@@ -213,15 +228,15 @@ void describeSetOfOps(const Query& query, const Subject& subject, Inspection& re
     Section phases{lit("By phase")};
     Section kinds{lit("By kind")};
     for (const auto& [phase, time] : byPhase)
-        addIfKnown(phases, Message::term(phaseName(phase)), timeAndShare(time, self));
+        addIfKnown(phases, Message::term(phaseName(phase)), timeAndShare(query, time, self));
     for (const auto& [kind, time] : byKind)
-        addIfKnown(kinds, Message::term(partTitle(partOf(kind))), timeAndShare(time, self));
-    result.sections.push_back(
-        {lit("In the selection"),
-         {{lit("Self time"), timeAndShare(self, allSelf)}, {lit("Ops"), formatCount(std::ssize(totals))}}});
+        addIfKnown(kinds, Message::term(partTitle(partOf(kind))), timeAndShare(query, time, self));
+    result.sections.push_back({basisTitle(query),
+                               {{lit("Self time"), timeAndShare(query, self, allSelf)},
+                                {lit("Ops"), formatCount(std::ssize(totals))}}});
     result.sections.push_back(std::move(phases));
     result.sections.push_back(std::move(kinds));
-    if (subject.type != Subject::Type::Name) result.sections.push_back(topOpsSection(query.trace, totals));
+    if (subject.type != Subject::Type::Name) result.sections.push_back(topOpsSection(query, totals));
 }
 
 struct Tally {
@@ -275,18 +290,20 @@ Section lanesSection(const Query& query, const std::vector<LaneId>& lanes, TimeR
     return timeByName(lit("Other events in this time, nested time included"), sums);
 }
 
-void describeSelectedTime(const Query& query, const Focus& focus, Inspection& result) {
+void describeSelectedTime(const Query& asked, const Focus& focus, Inspection& result) {
+    const Query query = withBasis(asked);
     const std::optional<TimeRange>& range = query.selection.range;
     result.title = range ? lit("Selected range") : lit("The whole selection");
     if (range) result.sections.push_back(spanSection(lit("Range"), *range));
     const Budget budget = totalBudget(query, query.windows());
-    Section parts{lit("Device time")};
+    Section parts{basisTitle(query)};
     for (const Part part : kParts) {
         if (budget[part] > 0)
-            addIfKnown(parts, Message::term(partTitle(part)), timeAndShare(budget[part], budget.total()));
+            addIfKnown(parts, Message::term(partTitle(part)),
+                       timeAndShare(query, budget[part], budget.total()));
     }
     result.sections.push_back(std::move(parts));
-    result.sections.push_back(topOpsSection(query.trace, sumOps(query)));
+    result.sections.push_back(topOpsSection(query, sumOps(query)));
     if (range) result.sections.push_back(lanesSection(query, focus.lanes, *range));
 }
 
@@ -298,7 +315,7 @@ Section blameSection(const Query& query, const Gap& gap) {
     const auto own = std::ranges::find(blamed.frames, true, &HostFunction::isOwn);
     if (own != blamed.frames.end()) addIfKnown(section, lit("Your code"), own->name);
     if (blamed.work) addIfKnown(section, lit("Activity"), Message::term(hostWorkName(*blamed.work)));
-    addIfKnown(section, lit("Of the gap"), timeAndShare(blamed.time, gap.range.duration()));
+    addIfKnown(section, lit("For"), timeAndShare(query, blamed.time, gap.range.duration()));
     addIfKnown(section, lit("Thread"), blamed.thread);
     const auto last = own != blamed.frames.end() ? std::next(own) : own;
     for (auto frame = blamed.frames.begin(); frame != last; ++frame)
@@ -321,7 +338,7 @@ void describeGap(const Query& query, const Gap& gap, Inspection& result) {
     for (std::size_t cause = 0; cause < times.size(); ++cause) {
         if (times.at(cause) > 0)
             addIfKnown(causes, Message::term(causeTitle(kCauses.at(cause))),
-                       timeAndShare(times.at(cause), gap.range.duration()));
+                       timeAndShare(query, times.at(cause), gap.range.duration()));
     }
     result.sections = {blameSection(query, gap), spanSection(lit("Gap"), gap.range), causes,
                        lanesSection(query, threads, gap.range)};
@@ -355,22 +372,45 @@ void describeStep(Query query, const Subject& step, Inspection& result) {
                        .devices = {std::string(device.name)},
                        .steps = {std::stoll(step.name)},
                        .ops = query.selection.ops};
+    query.options.perStep = false;  // the step as its bar shows it
     describeSelectedTime(query, {}, result);
     result.title = msg("Step {0}", step.name);
     result.subtitle = query.trace.deviceLabel(static_cast<DeviceId>(step.id));
 }
 
+Section callsSection(const Query& query, EventRef call) {
+    HostProfile profile(query);
+    const FunctionId function = profile.functions.of(query.trace.lanes[call.lane].events.type(call.index));
+    const std::vector<HostCalls> all = profile.byFunction(false);
+    const auto calls = std::ranges::find(all, function, &HostCalls::function);
+    Section section{basisTitle(query)};
+    if (calls == all.end()) return section;
+    const auto hosts = static_cast<double>(query.basis ? query.basis->hostUnits : 1);
+    addIfKnown(section, lit("Device waited"), query.mean(static_cast<double>(calls->self.waited)),
+               Unit::Time);
+    addIfKnown(section, lit("With callees"), query.mean(static_cast<double>(calls->total.waited)),
+               Unit::Time);
+    addIfKnown(section, lit("Self time"), static_cast<double>(calls->self.time) / hosts, Unit::Time);
+    addIfKnown(section, lit("Calls"), static_cast<double>(calls->count) / hosts, Unit::Count);
+    return section;
+}
+
 void describeSubject(const Query& query, const Focus& focus, Inspection& result) {
     if (const std::optional<Gap> gap = gapOf(focus.subject)) {
         describeGap(query, *gap, result);
+        if (focus.subject.type == Subject::Type::Delay) {
+            result.title = lit("Late for a collective");
+            result.sections.erase(result.sections.begin() + 2);  // the device need not be idle
+            result.sections[1].title = lit("The others waited");
+        }
     } else if (focus.subject.type == Subject::Type::Iteration) {
         describeIteration(query, iterationOf(focus.subject), result);
     } else if (focus.subject.type == Subject::Type::Step) {
         describeStep(query, focus.subject, result);
     } else if (const std::optional<OpId> op = focus.op()) {
-        describeOp(query, *op, result);
+        describeOp(withBasis(query), *op, result);
     } else if (!narrowedTo({}, focus.subject).empty()) {
-        describeSetOfOps(query, focus.subject, result);
+        describeSetOfOps(withBasis(query), focus.subject, result);
     } else if (focus.events.empty() &&
                (query.selection.limitsTime() || focus.subject.type == Subject::Type::Part)) {
         describeSelectedTime(query, focus, result);
@@ -380,9 +420,14 @@ void describeSubject(const Query& query, const Focus& focus, Inspection& result)
 }  // namespace
 
 Inspection inspect(const Query& query, const Focus& focus, const Timeline* timeline) {
-    if (const std::optional<EventRef> event = eventOf(focus.subject))
-        return timeline != nullptr ? inspect(query, Focus::onEvent(*timeline, *event), timeline)
-                                   : Inspection();
+    if (const std::optional<EventRef> event = eventOf(focus.subject)) {
+        if (timeline == nullptr) return {};
+        Inspection call = inspect(query, Focus::onEvent(*timeline, *event), timeline);
+        if (focus.subject.type != Subject::Type::Function) return call;
+        call.sections.front().title = lit("Its longest call");
+        call.sections.insert(call.sections.begin(), callsSection(withBasis(query), *event));
+        return call;
+    }
     Inspection result;
     if (focus.events.size() > 1) {
         describeEvents(*timeline, focus.events, result);
@@ -409,7 +454,7 @@ Inspection inspect(const Query& query, const Focus& focus, const Timeline* timel
             result.sections.insert(
                 result.sections.begin() + std::min<std::ptrdiff_t>(3, std::ssize(result.sections)),
                 launchSection(query.trace, *event));
-            Section stats{lit("Stats in the file")};
+            Section stats{lit("Arguments in the file")};
             for (const Argument& each :
                  query.trace.details->arguments(timeline->lane(event->lane), event->index))
                 stats.properties.push_back({each.name, each.text()});

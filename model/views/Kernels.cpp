@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/base/Text.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/Ranking.h"
 #include "model/metrics/RoofFit.h"
 #include "model/views/Columns.h"
@@ -16,7 +17,7 @@ std::vector<Column> kernelColumns() {
     using enum Column::Shown;
     return {
         {"name", lit("Name"), Unit::Text},
-        {"total_ps", lit("Time"), Unit::Time, lit("Summed over devices")},
+        {"total_ps", lit("Time"), Unit::Time},
         {"share_pct", lit("Share"), Unit::Percent, lit("Of the time of all listed kernels")},
         {"count", lit("Launches"), Unit::Count},
         {"mean_ps", lit("Mean"), Unit::Time},
@@ -186,17 +187,14 @@ Table kernelsTable(const Query& query) {
             if (!isWordIn(column.key, "verdict confidence evidence")) column.shown = Column::Shown::Never;
         }
     }
-    table.figures = {{"kernels", lit("Distinct kernels"), Unit::Count, std::ssize(ranked)},
-                     {"total_ps", lit("Kernel time"), Unit::Time, allTime,
-                      lit("Summed over devices. Kernels that overlap both count")},
-                     {"tensor_cores_pct", lit("Known to use tensor cores"), Unit::Percent,
-                      unknown < allTime ? percentCell(onTensorCores, allTime) : Cell(),
-                      lit("The share of the time in kernels whose counters or names show that they use the "
-                          "matrix units")}};
-    if (trace.kernels.empty())
-        table.addNote(
-            "no_such_ops",
-            msg("This capture has no kernels: only those of GPUs and NPUs do. Its work is in the Ops view."));
+    table.figures = {
+        {"kernels", lit("Distinct kernels"), Unit::Count, std::ssize(ranked)},
+        {"total_ps", lit("Kernel time"), Unit::Time, allTime, lit("Kernels that overlap both count")},
+        {"tensor_cores_pct", lit("Known to use tensor cores"), Unit::Percent,
+         unknown < allTime ? percentCell(onTensorCores, allTime) : Cell(),
+         lit("The share of the time in kernels whose counters or names show that they use the "
+             "matrix units")}};
+    if (trace.kernels.empty()) table.addNote("no_such_ops", lackOf(trace, Need::Kernels));
     return table;
 }
 

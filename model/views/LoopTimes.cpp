@@ -3,6 +3,7 @@
 
 #include "model/base/Coverage.h"
 #include "model/metrics/Budget.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/Ranking.h"
 #include "model/store/Loops.h"
 #include "model/views/Columns.h"
@@ -87,8 +88,7 @@ Table loopsTable(const Query& query) {
     rankBy(loops, [](const auto& loop) { return loop.first; });
     for (auto& [time, rows] : loops) std::ranges::move(rows, std::back_inserter(table.rows));
     if (std::ranges::none_of(query.derived<Loops>().all, [](const Loop& loop) { return loop.trips > 0; })) {
-        table.addNote("no_loops", msg("No loop ran whole in this capture. A model that scans over its layers "
-                                      "has them here; unrolled layers are in the layer tree."));
+        table.addNote("no_loops", lackOf(query.trace, Need::Loops));
     }
     return table;
 }

@@ -5,6 +5,7 @@
 #include "model/base/Text.h"
 #include "model/hlo/Buffers.h"
 #include "model/metrics/MemoryPeaks.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/OpTotals.h"
 #include "model/ml/NameStack.h"
 #include "model/store/OpSignature.h"
@@ -135,11 +136,11 @@ Table memoryTable(const Query& query) {
     const std::vector<PlannedProgram> programs = plannedPrograms(query);
     if (programs.empty()) {
         table.addNote("no_buffers",
-                      msg("The capture embeds no compiled program with its buffer assignment. XLA jobs embed "
-                          "theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. {0}",
-                          std::ranges::any_of(query.trace.types, &EventType::isOfAllocator)
-                              ? lit("For what the job allocated as it ran, see Allocators (heap).")
-                              : lit("For a PyTorch job's allocations, capture with profile_memory=True.")));
+                      joined({lackOf(query.trace, Need::Buffers),
+                              std::ranges::any_of(query.trace.types, &EventType::isOfAllocator)
+                                  ? lit("For what the job allocated as it ran, see its allocations (heap).")
+                                  : remedyFor(query.trace, Need::Allocations)},
+                             " "));
         return table;
     }
     const PlannedProgram& program = chooseProgram(query, programs);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/hlo/CostModel.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/OpTotals.h"
 #include "model/views/Views.h"
 
@@ -30,8 +31,7 @@ Table modulesTable(const Query& query) {
     Table table{.rankedBy = "self_ps"};
     table.columns = {
         {"name", lit("Name"), Unit::Text},
-        {"self_ps", lit("Op time"), Unit::Time,
-         lit("The self time of its ops in the selection, summed over devices")},
+        {"self_ps", lit("Op time"), Unit::Time, lit("The self time of its ops in the selection")},
         {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all ops in the selection")},
         {"flops", lit("FLOPs"), Unit::Flops,
          lit("Of one run on one device, by the cost model. A loop's body counts once")},
@@ -59,9 +59,7 @@ Table modulesTable(const Query& query) {
         return std::pair(numberIn(b.cells[1]), textIn(a.cells[0])) <
                std::pair(numberIn(a.cells[1]), textIn(b.cells[0]));
     });
-    if (trace.programs.empty())
-        table.addNote("no_programs", msg("The capture embeds no compiled program. XLA jobs embed theirs "
-                                         "unless the profiler option enable_hlo_proto is off."));
+    if (trace.programs.empty()) table.addNote("no_programs", lackOf(trace, Need::Programs));
     return table;
 }
 

@@ -54,8 +54,7 @@ Table nonComputeTable(const Query& query) {
     table.columns = {
         {"name", lit("Longest op"), Unit::Text},
         {"ops", lit("Of ops"), Unit::Count, lit("How many ops the row sums")},
-        {"self_ps", lit("Self time"), Unit::Time,
-         lit("Of all ops of this category, scope and source line, summed over devices")},
+        {"self_ps", lit("Self time"), Unit::Time, lit("Of all ops of this category, scope and source line")},
         {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all ops, compute included")},
         {"count", lit("Runs"), Unit::Count},
         {"category", lit("Category"), Unit::Text},

@@ -28,7 +28,7 @@ Table opTypesTable(const Query& query) {
     Table table{
         .columns = {{"name", lit("OP Type"), Unit::Text, lit("The ops' category")},
                     {"core", lit("Core Type"), Unit::Text},
-                    {"self_ps", lit("Self time"), Unit::Time, lit("Summed over devices")},
+                    {"self_ps", lit("Self time"), Unit::Time},
                     {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all listed ops")},
                     {"count", lit("Count"), Unit::Count},
                     {"min_ps", lit("Min"), Unit::Time, lit("The shortest run")},

@@ -12,7 +12,7 @@ std::vector<Column> opColumns(const Trace& trace) {
     return {
         {"name", lit("Name"), Unit::Text},
         {"self_ps", lit("Self time"), Unit::Time,
-         lit("Its own time: for a loop or call, less the ops inside it. Summed over devices")},
+         lit("Its own time: for a loop or call, less the ops inside it")},
         {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all listed ops")},
         {"count", lit("Runs"), Unit::Count},
         {"mean_ps", lit("Mean"), Unit::Time, lit("The mean duration of a run")},
@@ -26,8 +26,8 @@ std::vector<Column> opColumns(const Trace& trace) {
         {"total_ps", lit("Total time"), Unit::Time, lit("Self time and the ops inside it"), InWindow},
         {"min_ps", lit("Min"), Unit::Time, lit("The shortest run"), InWindow},
         {"max_ps", lit("Max"), Unit::Time, lit("The longest run"), InWindow},
-        {"flops", lit("FLOPs"), Unit::Flops, lit("Over all runs, as the compiler counts them")},
-        {"bytes", lit("Bytes"), Unit::Bytes, lit("Read and written in all memories, over all runs")},
+        {"flops", lit("FLOPs"), Unit::Flops, lit("Of the listed runs, as the compiler counts them")},
+        {"bytes", lit("Bytes"), Unit::Bytes, lit("Read and written in all memories, by the listed runs")},
         {"cost_origin", lit("Costs from"), Unit::Text,
          lit("The capture, the cost model, recorded shapes, counters, what a kernel's author declared, or "
              "you"),
@@ -85,9 +85,7 @@ Row groupRow(const Trace& trace, const OpGroup& group, Picoseconds allSelf) {
             isNamed ? group.subject : Subject()};
 }
 
-}  // namespace
-
-Table opsTable(const Query& query) {
+Table opsTableOf(const Query& query) {
     std::vector<OpTotal> totals = sumOps(query);
     replay::addTimesOnPath(query, totals);
     const Picoseconds allSelf = selfTimeOf(totals);
@@ -116,6 +114,14 @@ Table opsTable(const Query& query) {
     if (!query.options.withOps && query.options.groupBy != Grouping::Name &&
         query.options.groupBy != Grouping::Family)
         table.columnAt(groupingName(query.options.groupBy)).shown = Column::Shown::Never;
+    return table;
+}
+
+}  // namespace
+
+Table opsTable(const Query& query) {
+    Table table = opsTableOf(query);
+    if (query.basis) table.moveColumn("path_ps", 3);
     return table;
 }
 

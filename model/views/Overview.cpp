@@ -38,7 +38,7 @@ std::vector<Figure> efficiencyFigures(const Efficiency& of) {
         {"clock_pct", lit("Clock speed"), Unit::Percent, numberCell(of.clock),
          lit("Of the nominal one, while ops worked. Under 100% is throttling")},
         {"throttled_ps", lit("Lost to throttling"), Unit::Time, numberCell(of.throttled),
-         lit("How much shorter the working ops would be at the nominal clock, summed over devices")},
+         lit("How much shorter the working ops would be at the nominal clock")},
         {"step_period_ps", lit("Step period"), Unit::Time, numberCell(of.stepPeriod),
          lit("The mean time from one step's start to the next one's")},
         {"mfu_pct", lit("MFU"), Unit::Percent, numberCell(of.mfu),
@@ -58,7 +58,7 @@ std::vector<Figure> headlineFigures(const Trace& trace, const Overview& overview
          lit("In the whole capture")},
         {"step_ps", lit("Step time"), Unit::Time, numberCell(overview.step),
          lit("The median over all devices' whole steps, unless they are of several stages")},
-        {"window_ps", lit("Window"), Unit::Time, numberCell(overview.window),
+        {"window_ps", lit("Time covered"), Unit::Time, numberCell(overview.window),
          lit("Per device: the selected time, or else its whole steps, or else the span of its ops")},
         {"busy_pct", lit("Devices busy"), Unit::Percent, numberCell(overview.busyPercent),
          lit("The share of the recorded window in which any op runs, waits for data included")},
@@ -221,7 +221,7 @@ Table overviewTable(const Query& query) {
                      {"category", lit("Category"), Unit::Text, {}, InWindow},
                      {"detail", lit("Which"), Unit::Text, lit("What tells the op from others of its name")},
                      {"kind", lit("Kind"), Unit::Text, {}, Never},
-                     {"time_ps", lit("Time"), Unit::Time, lit("Summed over devices")},
+                     {"time_ps", lit("Time"), Unit::Time},
                      {"share_pct", lit("Share"), Unit::Percent,
                       lit("Of the devices' window for a part; of all op time for a scope or an op")}};
     table.addFigures(servingFigures(overview.stages));
@@ -232,11 +232,22 @@ Table overviewTable(const Query& query) {
         {{"ops", lit("Ops"), Unit::Count, std::ssize(totals), lit("Distinct ops that ran in the selection")},
          {"runs", lit("Op runs"), Unit::Count, executions}});
     if (!windows.empty() && std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals))
-        table.figures.push_back(
-            {"self_ps", lit("Op time"), Unit::Time, selfTimeOf(totals), lit("Summed over devices")});
+        table.figures.push_back({"self_ps", lit("Op time"), Unit::Time, selfTimeOf(totals)});
     addBudgetRows(overview.budget, !std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals), table);
 
-    if (!query.options.withoutFindings) addFindingRows(query, table);
+    if (!query.basis) {
+        addFindingRows(query, table);
+    } else if (!table.rows.empty() && table.rows.front().subject.name == partName(Part::Compute)) {
+        constexpr std::array kLimits{"", lit("memory-bound ops"), lit("compute-bound ops"),
+                                     lit("ops far from their roof")};
+        table.rows.front().cells[table.columnIndex("detail")] =
+            proseCell(kLimits.at(static_cast<std::size_t>(mainLimitOf(query, totals))));
+        table.figures.push_back({"mean_step_ps", lit("Mean step"), Unit::Time,
+                                 query.basis->isOfSteps && !query.selection.iteration
+                                     ? Cell(overview.budget.total() / query.basis->units)
+                                     : Cell(),
+                                 lit("From a step's start to the next one's")});
+    }
     addScopeRows(query, totals, table);
     noteInferredSteps(query.trace, windows, table.notes);
     std::ranges::copy(overview.notes, std::back_inserter(table.notes));
@@ -268,7 +279,7 @@ Table efficiencyTable(const Query& query) {
     const Efficiency all = efficiencyOf(query, windows, budgets, sumOps(query, windows));
     Table table{.columns = {hostColumn(query.trace),
                             {"device", lit("Device"), Unit::Text},
-                            {"window_ps", lit("Window"), Unit::Time}},
+                            {"window_ps", lit("Time"), Unit::Time}},
                 .figures = efficiencyFigures(all),
                 .notes = notes};
     for (const Figure& figure : table.figures)
@@ -285,6 +296,8 @@ Table efficiencyTable(const Query& query) {
         Row& row = table.rows.emplace_back(
             Row{{textCell(query.trace.hosts[device.host].name), textCell(device.name),
                  windows[index].hasOnlyTotals() ? Cell() : Cell(budgets[index].total())}});
+        if (!device.opLanes.empty())
+            row.subject = {Subject::Type::Lane, static_cast<std::uint32_t>(device.opLanes.front())};
         for (Figure& figure : byDevice[index]) row.cells.push_back(std::move(figure.value));
         const Peaks& peaks = query.peaksOf(windows[index].device);
         row.cells.push_back(hardwareCell(peaks));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/metrics/Collectives.h"
 #include "model/metrics/RoofFit.h"
 #include "model/ml/ScopePath.h"
 #include "model/views/Columns.h"
@@ -15,7 +16,7 @@ std::vector<Column> rooflineColumns() {
         {"name", lit("Name"), Unit::Text},
         {"saving_ps", lit("Could save"), Unit::Time,
          lit("Its time less the time that it would take at the roof")},
-        {"self_ps", lit("Time"), Unit::Time, lit("Of whole runs, summed over devices")},
+        {"self_ps", lit("Time"), Unit::Time, lit("Of whole runs")},
         {"roof_pct", lit("Of roof"), Unit::Percent, lit("The time at the roof over the measured time")},
         {"bound", lit("Bound"), Unit::Text,
          lit("Whether its FLOPs or its bytes need longer at the peak rates")},
@@ -76,6 +77,24 @@ std::vector<Figure> peakFigures(const Peaks& peaks, const std::vector<RoofPoint>
     return figures;
 }
 
+Figure verdictOnRoofline(const Query& query, const RoofPoint& top, const Row& row) {
+    const Message name = row.subject.type == Subject::Type::Scope
+                             ? row.subject.name
+                             : opTitle(query.trace, query.trace.ops[top.heaviest]);
+    const Message limit = 2 * top.computeBoundSeconds >= top.idealSeconds
+                              ? lit("arithmetic")
+                              : msg("the bandwidth of {0}", Message::term(memoryPathName(top.memory())));
+    const std::string share = formatQuantity(top.roofPercent().value_or(0), Unit::Percent);
+    return verdictFigure(
+        joined({msg("{0} has the most to gain: {1}.", name, query.timeText(top.saving().value_or(0))),
+                top.roofPercent() < 100.0 / 3
+                    ? msg("It reaches only {0} of its roof, which {1} sets, so something else holds it back.",
+                          share, limit)
+                    : msg("It reaches {0} of its roof, and {1} limits it.", share, limit)},
+               " "),
+        row.subject);
+}
+
 }  // namespace
 
 std::string_view peakFigureKey(MemoryPath path) {
@@ -107,6 +126,8 @@ Table rooflineTableOf(const Query& query, const Roofline& roofline) {
                       {"without_costs_pct", lit("Time without costs"), Unit::Percent,
                        percentCell(roofline.uncosted, roofline.time),
                        lit("The share of these ops' time whose FLOPs or bytes are unknown")}});
+    if (query.basis && saving > 0)
+        table.figures.push_back(verdictOnRoofline(query, roofline.points.front(), table.rows.front()));
     return table;
 }
 

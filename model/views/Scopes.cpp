@@ -26,27 +26,32 @@ Table scopesTable(const Query& query) {
                                                 ? splitByIteration(query, totals)
                                                 : std::vector<std::string>();
     if (scopes.empty()) replay::addTimesOnPath(query, totals);
-    const ScopeTree tree = scopeTreeOf(query.trace, totals, query.options, scopes);
+    const ScopeTree tree = scopeTreeOf(query.trace, totals, query.options, scopes, roofWorkOf(query, totals));
     using enum Column::Shown;
     Table table{.notes = tree.notes, .rankedBy = "total_ps"};
-    table.columns = {{"name", lit("Scope"), Unit::Text},
-                     {"scope", lit("Path"), Unit::Text, {}, Never},
-                     {"op", lit("Op"), Unit::Text, lit("Set where the row is an op"), Never},
-                     {"total_ps", lit("Total"), Unit::Time,
-                      lit("The self time of its ops and of the scopes under it, summed over devices")},
-                     {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all listed ops")},
-                     {"forward_ps", lit("Forward"), Unit::Time},
-                     {"backward_ps", lit("Backward"), Unit::Time},
-                     {"remat_ps", lit("Remat"), Unit::Time,
-                      lit("Forward work that is done again during the backward pass")},
-                     {"no_phase_ps", lit("No phase"), Unit::Time,
-                      lit("Ops that the capture puts in none of those, such as the optimizer's")},
-                     {"own_ps", lit("Own"), Unit::Time, lit("The ops directly in this scope"), Never},
-                     {"kind", lit("Kind"), Unit::Text, {}, Never},
-                     {"module", lit("Module"), Unit::Text, lit("The compiled program"), Never}};
+    table.columns = {
+        {"name", lit("Scope"), Unit::Text},
+        {"scope", lit("Path"), Unit::Text, {}, Never},
+        {"op", lit("Op"), Unit::Text, lit("Set where the row is an op"), Never},
+        {"total_ps", lit("Total"), Unit::Time, lit("The self time of its ops and of the scopes under it")},
+        {"share_pct", lit("Share"), Unit::Percent, lit("Of the self time of all listed ops")},
+        {"forward_ps", lit("Forward"), Unit::Time},
+        {"backward_ps", lit("Backward"), Unit::Time},
+        {"remat_ps", lit("Remat"), Unit::Time,
+         lit("Forward work that is done again during the backward pass")},
+        {"no_phase_ps", lit("No phase"), Unit::Time,
+         lit("Ops that the capture puts in none of those, such as the optimizer's")},
+        {"own_ps", lit("Own"), Unit::Time, lit("The ops directly in this scope"), Never},
+        {"kind", lit("Kind"), Unit::Text, {}, Never},
+        {"module", lit("Module"), Unit::Text, lit("The compiled program"), Never}};
     if (query.options.withOps && scopes.empty() && repeatsNamesAcrossModules(query.trace, totals))
         table.columns.back().shown = InWindow;
-    table.columns.push_back(pathColumn());
+    table.addColumns({pathColumn(),
+                      {"flops_per_s", lit("FLOP/s"), Unit::FlopsPerSecond,
+                       lit("While its ops compute. Empty if over a quarter of that time has no FLOPs")},
+                      {"roof_pct", lit("Of roof"), Unit::Percent,
+                       lit("Its ops' time at the roof over their measured time. Empty if over a quarter of "
+                           "that has no roof")}});
 
     const bool knowsPhases =
         std::ranges::any_of(query.trace.ops, [](const Op& op) { return op.phase.has_value(); });
@@ -58,7 +63,8 @@ Table scopesTable(const Query& query) {
                         percentCell(row.total, tree.total), ifPhases(forward), ifPhases(backward),
                         ifPhases(remat), ifPhases(row.total - forward - backward - remat), row.own,
                         row.op ? textCell(kindName(op->kind)) : Cell(),
-                        row.op ? textCell(op->module) : Cell(), numberCell(row.onPath)),
+                        row.op ? textCell(op->module) : Cell(), numberCell(row.onPath),
+                        numberCell(row.work.flopsPerSecond()), numberCell(row.work.roofPercent())),
                 row.subject, row.depth};
     });
     for (const char* key : {"remat_ps", "no_phase_ps"}) {
@@ -66,6 +72,10 @@ Table scopesTable(const Query& query) {
         if (std::ranges::none_of(table.rows,
                                  [column](const Row& row) { return numberIn(row.cells[column]) > 0; }))
             table.columns[column].shown = Never;
+    }
+    for (const char* key : {"roof_pct", "flops_per_s", "path_ps"}) {
+        if (query.basis)
+            table.moveColumn(key, static_cast<std::ptrdiff_t>(table.columnIndex("share_pct")) + 1);
     }
     table.figures = {opTimeFigure(tree.total)};
     return table;

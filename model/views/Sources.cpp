@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/base/Text.h"
+#include "model/metrics/Needs.h"
 #include "model/metrics/OpTotals.h"
 #include "model/metrics/Ranking.h"
 #include "model/views/Columns.h"
@@ -98,8 +99,7 @@ Table sourcesTable(const Query& query) {
     Table table{
         .columns = {{"name", lit("Line"), Unit::Text},
                     {"function", lit("Function"), Unit::Text},
-                    {"self_ps", lit("Self"), Unit::Time,
-                     lit("Of the ops that this line made itself, summed over devices")},
+                    {"self_ps", lit("Self"), Unit::Time, lit("Of the ops that this line made itself")},
                     {"total_ps", lit("Total"), Unit::Time, lit("With the ops of all that it calls")},
                     {"share_pct", isTree ? lit("Share") : lit("Share of self"), Unit::Percent,
                      isTree ? lit("Its total, of all op time") : lit("Its self time, of all op time")},
@@ -112,11 +112,8 @@ Table sourcesTable(const Query& query) {
         .figures = {opTimeFigure(lines.front().total)},
         .rankedBy = isTree ? "total_ps" : "self_ps"};
     addCalls(query.trace, lines, lines.front(), 0, isTree, table);
-    if (lines.size() == 2 && lines.back().frame.line.empty()) {
-        table.addNote("no_sources",
-                      msg("These ops have no source lines. JAX records them in the program; other frameworks "
-                          "may need a debug option, such as XLA_HLO_DEBUG=1 for PyTorch/XLA."));
-    }
+    if (lines.size() == 2 && lines.back().frame.line.empty())
+        table.addNote("no_sources", lackOf(query.trace, Need::Sources));
     return table;
 }
 

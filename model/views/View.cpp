@@ -4,7 +4,10 @@
 #include <array>
 
 #include "model/base/Error.h"
+#include "model/metrics/Collectives.h"
 #include "model/metrics/Steps.h"
+#include "model/metrics/WholeSteps.h"
+#include "model/views/Basis.h"
 #include "model/views/Views.h"
 
 namespace ridgeline {
@@ -86,89 +89,126 @@ constexpr std::array kWhatIfToggles{
     Toggle{"--timeline", {}, lit("List the predicted timeline instead"), &ViewOptions::overTime}};
 
 /// `with` has what the view offers and needs, if anything.
-constexpr View viewOf(std::string_view name, std::string_view title, std::string_view section,
-                      std::string_view summary, Table (*compute)(const Query&), const View& with = {}) {
-    return {name, title, section, summary, compute, with.groupings, with.toggles, with.settings, with.traits};
+constexpr View viewOf(std::string_view name, std::string_view title, std::string_view summary,
+                      Table (*compute)(const Query&), const View& with = {}) {
+    return {name, title, summary, compute, with.groupings, with.toggles, with.settings, with.traits};
 }
 
 constexpr std::array kViews{
-    viewOf("overview", lit("Overview"), "",
-           lit("Headline figures, where the time goes, top scopes and top ops"), overviewTable,
-           {.traits = {.takesWorkload = true}}),
-    viewOf("scopes", lit("Layers"), "", lit("Time by model layer, split into forward, backward and remat"),
-           scopesTable, {.toggles = kScopeToggles}),
-    viewOf("roofline", lit("Roofline"), "", lit("How far each op is from the hardware's limit"),
-           rooflineTable, {.groupings = kRooflineGroupings}),
-    viewOf("ops", lit("Ops"), "", lit("Every op, longest self time first"), opsTable,
-           {.groupings = kOpGroupings, .toggles = kOpToggles}),
-    viewOf("findings", lit("Findings"), "",
-           lit("What slows the step down, what to try and what it would win"), findingsTable),
-    viewOf("critical-path", lit("Critical path"), lit("Time"),
+    viewOf("overview", lit("Overview"), lit("Headline figures, where the time goes, top scopes and top ops"),
+           overviewTable, {.traits = {.takesWorkload = true, .sums = "time_ps self_ps runs throttled_ps"}}),
+    viewOf(
+        "scopes", lit("Layer tree"), lit("Time by model layer, split into forward, backward and remat"),
+        scopesTable,
+        {.toggles = kScopeToggles,
+         .traits = {.need = Need::Scopes,
+                    .sums = "total_ps forward_ps backward_ps remat_ps no_phase_ps own_ps path_ps self_ps"}}),
+    viewOf("roofline", lit("Roofline"), lit("How far each op is from the hardware's limit"), rooflineTable,
+           {.groupings = kRooflineGroupings, .traits = {.need = Need::Costs, .sums = "saving_ps self_ps"}}),
+    viewOf("ops", lit("All ops"), lit("Every op, longest self time first"), opsTable,
+           {.groupings = kOpGroupings,
+            .toggles = kOpToggles,
+            .traits = {.sums = "self_ps count total_ps flops bytes device_clock_ps path_ps"}}),
+    viewOf("findings", lit("Findings"), lit("What slows the step down, what to try and what it would win"),
+           findingsTable),
+    viewOf("critical-path", lit("Critical path"),
            lit("The ops, host functions and waits that a step waits for"), criticalPathTable,
            {.groupings = kPathGroupings,
             .toggles = std::span(kHostToggles).last(1),
-            .traits = {.needsAllDevices = true, .needsNoOps = true}}),
-    viewOf("what-if", lit("What if"), lit("Time"), lit("What each step would take after a change"),
-           whatIfTable,
+            .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Times}}),
+    viewOf("what-if", lit("What if"), lit("What each step would take after a change"), whatIfTable,
            {.toggles = kWhatIfToggles,
             .settings = kWhatIfSettings,
-            .traits = {.needsAllDevices = true, .needsNoOps = true}}),
-    viewOf("expected", lit("Expected"), lit("Time"),
+            .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Times}}),
+    viewOf("expected", lit("Ideal step"),
            lit("The time at the roof beside the measured time, for each op or scope and the step"),
            expectedTable, {.groupings = kExpectedGroupings}),
-    viewOf("steps", lit("Steps"), lit("Time"), lit("Each step's length and budget on each device"),
-           stepsTable),
-    viewOf("budget", lit("Budget"), lit("Time"),
-           lit("Each device's time as compute, communication, data movement and idle"), budgetTable),
-    viewOf("gaps", lit("Idle gaps"), lit("Time"), lit("The longest idle gaps, and what the host did in them"),
-           gapsTable),
-    viewOf("host", lit("Host profile"), lit("Time"),
+    viewOf("steps", lit("Steps"), lit("Each step's length and budget on each device"), stepsTable,
+           {.traits = {.need = Need::Steps}}),
+    viewOf("budget", lit("Devices"),
+           lit("Each device's time as compute, communication, data movement and idle"), budgetTable,
+           {.traits = {.deviceSums = "time_ps"}}),
+    viewOf("gaps", lit("Idle gaps"), lit("The longest idle gaps, and what the host did in them"), gapsTable,
+           {.traits = {.need = Need::Times,
+                       .figureSums = "idle_ps gaps compilation_ps input_ps launch_ps synchronisation_ps "
+                                     "other_host_ps launched_ps"}}),
+    viewOf("host", lit("Host profile"),
            lit("Time by Python function, operator and annotation, with the devices' idle time meanwhile"),
-           hostTable, {.toggles = kHostToggles, .traits = {.needsNoOps = true}}),
-    viewOf("noncompute", lit("Overhead"), lit("Time"),
-           lit("Copies, casts, layout changes and waits, by source line"), nonComputeTable,
-           {.toggles = std::span(kScopeToggles).first(1)}),
-    viewOf("efficiency", lit("Efficiency"), lit("Devices"),
+           hostTable,
+           {.toggles = kHostToggles,
+            .traits = {.needsNoOps = true,
+                       .need = Need::HostEvents,
+                       .sums = "waited_ps total_waited_ps device_idle_ps total_idle_ps idle_ps gc_idle_ps "
+                               "data_idle_ps compilation_idle_ps item_idle_ps uncharged_ps",
+                       .hostSums = "self_ps total_ps count"}}),
+    viewOf("noncompute", lit("Overhead"), lit("Copies, casts, layout changes and waits, by source line"),
+           nonComputeTable,
+           {.toggles = std::span(kScopeToggles).first(1), .traits = {.sums = "self_ps count bytes"}}),
+    viewOf("efficiency", lit("Efficiency"),
            lit("FLOP and bandwidth utilisation, clock speed, MFU and tokens per second"), efficiencyTable,
-           {.traits = {.takesWorkload = true}}),
-    viewOf("collectives", lit("Collectives"), lit("Devices"),
-           lit("Exposed and hidden time, payload and bus rate of each collective"), collectivesTable),
-    viewOf("stragglers", lit("Stragglers"), lit("Devices"),
-           lit("Which device the others wait for in collectives"), stragglersTable,
-           {.traits = {.needsAllDevices = true}}),
-    viewOf("memory", lit("Memory"), lit("Devices"), lit("The buffers alive at a compiled program's peak"),
+           {.traits = {.takesWorkload = true,
+                       .deviceSums = "window_ps throttled_ps",
+                       .figureSums = "throttled_ps"}}),
+    viewOf("collectives", lit("Collectives"),
+           lit("Exposed and hidden time, payload and bus rate of each collective"), collectivesTable,
+           {.traits = {.need = Need::Communication,
+                       .sums = "exposed_ps hidden_ps count waiting_ps transfer_ps exposed_dcn_ps"}}),
+    viewOf("stragglers", lit("Who is late"), lit("Which device the others wait for in collectives"),
+           stragglersTable,
+           {.traits = {.needsAllDevices = true,
+                       .need = Need::Ranks,
+                       .deviceSums =
+                           "late_ps last_count count waiting_ps transfer_ps bubble_ps compute_ps idle_ps",
+                       .figureSums = "waiting_ps transfer_ps bubble_ps"}}),
+    viewOf("memory", lit("Program buffers"), lit("The buffers alive at a compiled program's peak"),
            memoryTable,
            {.groupings = kBufferGroupings,
             .toggles = kMemoryToggles,
             .settings = kMemorySettings,
-            .traits = {.needsNoOps = true}}),
-    viewOf("heap", lit("Allocators"), lit("Devices"), lit("The blocks alive at the peak of an allocator"),
-           heapTable, {.groupings = kBlockGroupings, .toggles = kMemoryToggles, .settings = kHeapSettings}),
-    viewOf("bottleneck", lit("Bottleneck"), lit("Program"),
+            .traits = {.needsNoOps = true, .need = Need::Buffers}}),
+    viewOf("heap", lit("Allocations"), lit("The blocks alive at the peak of an allocator"), heapTable,
+           {.groupings = kBlockGroupings,
+            .toggles = kMemoryToggles,
+            .settings = kHeapSettings,
+            .traits = {.need = Need::Allocations}}),
+    viewOf("bottleneck", lit("Bottleneck"),
            lit("One op's rates against the hardware's limits, with evidence and a direction"),
            bottleneckTable, {.settings = kOpSettings}),
-    viewOf("executions", lit("Executions"), lit("Program"),
+    viewOf("executions", lit("Executions"),
            lit("An op's or kernel's executions: percentiles, histogram and outliers"), executionsTable,
-           {.toggles = kExecutionToggles, .settings = kExecutionSettings}),
-    viewOf("graph", lit("HLO graph"), lit("Program"), lit("The HLO instructions around one op"), graphTable,
-           {.settings = kOpSettings}),
-    viewOf("kernels", lit("Kernels"), lit("Program"),
+           {.toggles = kExecutionToggles, .settings = kExecutionSettings, .traits = {.need = Need::Times}}),
+    viewOf("graph", lit("HLO"), lit("The HLO instructions around one op"), graphTable,
+           {.settings = kOpSettings, .traits = {.need = Need::Programs}}),
+    viewOf("kernels", lit("Kernels"),
            lit("Each GPU or NPU kernel's launch shape, use of the hardware and symptoms"), kernelsTable,
-           {.toggles = kKernelToggles}),
-    viewOf("types", lit("Op types"), lit("Program"),
-           lit("Runs, shortest, mean and longest time by type of op and of core"), opTypesTable),
-    viewOf("sources", lit("Source lines"), lit("Program"), lit("Time by source line and call stack"),
-           sourcesTable, {.toggles = kSourceToggles}),
-    viewOf("loops", lit("Loops"), lit("Program"),
-           lit("Time per loop iteration and device: the layers of a scanned model"), loopsTable),
-    viewOf("modules", lit("Modules"), lit("Program"),
-           lit("Each compiled program's time, FLOPs, bytes and memory"), modulesTable),
-    viewOf("info", lit("Contents"), lit("Program"), lit("The hosts, devices and lanes in the capture"),
-           infoTable),
-    viewOf("events", lit("Events"), lit("Program"), lit("Single events of devices and host threads"),
-           eventsTable,
-           {.toggles = kEventToggles, .settings = kEventSettings, .traits = {.needsNoOps = true}}),
+           {.toggles = kKernelToggles,
+            .traits = {.namesKernels = true, .need = Need::Kernels, .sums = "total_ps count"}}),
+    viewOf("types", lit("Op types"), lit("Runs, shortest, mean and longest time by type of op and of core"),
+           opTypesTable, {.traits = {.sums = "self_ps count"}}),
+    viewOf("sources", lit("Source lines"), lit("Time by source line and call stack"), sourcesTable,
+           {.toggles = kSourceToggles,
+            .traits = {.need = Need::Sources, .sums = "self_ps total_ps forward_ps backward_ps remat_ps"}}),
+    viewOf("loops", lit("Loops"), lit("Time per loop iteration and device: the layers of a scanned model"),
+           loopsTable, {.traits = {.need = Need::Loops}}),
+    viewOf("modules", lit("Programs"), lit("Each compiled program's time, FLOPs, bytes and memory"),
+           modulesTable, {.traits = {.need = Need::Programs, .sums = "self_ps"}}),
+    viewOf("info", lit("All lanes"), lit("The hosts, devices and lanes in the capture"), infoTable,
+           {.traits = {.need = Need::Nothing}}),
+    viewOf("events", lit("Events"), lit("Single events of devices and host threads"), eventsTable,
+           {.toggles = kEventToggles,
+            .settings = kEventSettings,
+            .traits = {.needsNoOps = true, .need = Need::Times}}),
 };
+
+void labelCollectives(const Trace& trace, Table& table) {
+    if (!table.hasColumn("name")) return;
+    const std::size_t name = table.columnIndex("name");
+    for (Row& row : table.rows) {
+        if (row.subject.type != Subject::Type::Op) continue;
+        const Op& op = trace.ops[static_cast<OpId>(row.subject.id)];
+        if (op.collective && textIn(row.cells[name]) == op.name) row.label = collectiveLabel(trace, op);
+    }
+}
 
 }  // namespace
 
@@ -187,9 +227,12 @@ Table View::run(const Query& query) const {
     return table;
 }
 
-Table View::open(const Query& query) const {
+Table View::open(const Query& asked) const {
+    const Query query = traits.hasBasis() ? withBasis(asked) : asked;
     Table table = compute(query);
     table.view = name;
+    if (query.basis) putOnBasis(query, traits, table);
+    if (query.options.perStep.has_value() && !traits.namesKernels) labelCollectives(query.trace, table);
     const IdVector<OpId, bool> matching = matchingOps(query.trace, query.selection.ops);
 
     if (!traits.needsNoOps && !matching.empty() &&

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "model/metrics/Needs.h"
 #include "model/metrics/Query.h"
 #include "model/table/Table.h"
 
@@ -37,12 +38,21 @@ struct Traits {
     bool takesWorkload = false;    ///< it uses the job's FLOPs, tokens and devices
     bool needsAllDevices = false;  ///< those that are not selected must be loaded too
     bool needsNoOps = false;       ///< it has something to show though no op passes the filter
+    bool namesKernels = false;     ///< its rows are kernels, though each leads to an op
+    Need need = Need::Ops;
+    // The keys of what is summed over time, with spaces between them.
+    std::string_view sums;        ///< columns and figures, summed over devices too
+    std::string_view hostSums;    ///< summed over hosts too
+    std::string_view deviceSums;  ///< columns of rows that are one device each
+    std::string_view figureSums;  ///< figures, summed over devices too
+
+    bool hasBasis() const { return !sums.empty() || !deviceSums.empty() || !figureSums.empty(); }
 };
 
 struct View {
     std::string_view name;  ///< the command, and the view in the window
     std::string_view title;
-    std::string_view section;  ///< its heading in the sidebar
+
     std::string_view summary;
     Table (*compute)(const Query&);
     std::span<const Grouping> groupings;
@@ -53,7 +63,7 @@ struct View {
 
     /// The table with the capture's notes before its own. Its rows may yet have to be fetched. Throws
     /// UsageError and Cancelled.
-    Table open(const Query& query) const;
+    Table open(const Query& asked) const;
     /// The same with its rows, of which one that makes them as they are read gives kMostHeldRows.
     Table run(const Query& query) const;
 };

@@ -115,6 +115,9 @@ Table executionsTable(const Query& query);
 /// A row per host function, or per place in the tree of calls or of callers.
 Table hostTable(const Query& query);
 
+/// For a chart: the host functions that the devices wait for longest, in the columns of the overview.
+Table waitedForTable(const Query& asked);
+
 /// What a step waits for, longest first, after any changes that the options have.
 Table criticalPathTable(const Query& query);
 

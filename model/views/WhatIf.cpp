@@ -3,6 +3,7 @@
 #include "model/base/Error.h"
 #include "model/base/Statistics.h"
 #include "model/metrics/replay/Forecast.h"
+#include "model/views/Basis.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -128,7 +129,8 @@ Table whatIfTable(const Query& query) {
     addForecastFigures(*graph, forecast, table);
     table.figures.insert(table.figures.begin(),
                          {"changes", lit("What if"), Unit::Text, proseCell(joined(question.parts))});
-    table.figures.push_back({"basis", lit("Medians of"), Unit::Text, replay::describe(graph->spans, steps)});
+    table.figures.push_back(
+        basisFigure(!steps.steps.empty(), replay::describe(graph->spans, steps), lit("Medians of")));
     return table;
 }
 

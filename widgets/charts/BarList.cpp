@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 #include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
@@ -20,16 +21,16 @@ Chart::Legend BarList::legend() const {
 }
 
 double BarList::tightestLine() const {
-    return fontMetrics().height() + 19;
+    return fontMetrics().height() + 17;
 }
 
 std::size_t BarList::linesShown() const {
     return std::min(rows().size(), static_cast<std::size_t>(height() / tightestLine()));
 }
 
-// The spacing ignores the number of rows, so that lists side by side line up.
 QRectF BarList::line(std::size_t position) const {
-    const double lineHeight = std::clamp(height() / 12.0, tightestLine(), 1.6 * tightestLine());
+    const double lineHeight =
+        std::min(height() / std::max(1.0, std::floor(height() / tightestLine())), 1.3 * tightestLine());
     return {0, lineHeight * static_cast<double>(position), static_cast<double>(width()), lineHeight};
 }
 
@@ -74,23 +75,20 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     painter.setPen(theme().text);
     painter.drawText(text, Qt::AlignRight, formatted(row, "time_ps", Unit::Time));
     text.setRight(text.right() - metrics.horizontalAdvance("88.8 ms") - 10);
-    // The end of a scope's path is what tells it from the others.
-    const bool isScope = table().rows[row].subject.type == Subject::Type::Scope;
     const Cell& which = table().cell(row, "detail");
-    // And what tells an op from its others of its name matters more than the middle of its name.
+    // What tells an op from its others of its name matters more than the middle of its name.
     const double reserved =
         isKnown(which)
             ? std::min(0.42 * text.width(), metrics.horizontalAdvance(labelText(localValue(which))) + 10.0)
             : 0;
     const QString name =
-        metrics.elidedText(labelText(localCell(table(), row, "name")),
-                           isScope ? Qt::ElideLeft : Qt::ElideMiddle, qRound(text.width() - reserved));
+        elidedName(labelText(localCell(table(), row, "name")), metrics, qRound(text.width() - reserved));
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine, name);
 
     text.setLeft(text.left() + metrics.horizontalAdvance(name) + 8);
     if (!isKnown(which) && text.width() < 48) return;
     const QString detail = labelText(isKnown(which) ? localValue(which) : textAt(row, "category"));
-    if (detail == name) return;
+    if (detail == name || !table().rows[row].label.empty()) return;
     painter.setPen(theme().faint);
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine,
                      metrics.elidedText(detail, detail.contains('/') ? Qt::ElideLeft : Qt::ElideRight,

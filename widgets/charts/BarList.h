@@ -12,7 +12,7 @@ public:
     using RowChart::RowChart;
 
     std::optional<std::size_t> rowAt(QPointF position) const override;
-    QSize minimumSizeHint() const override { return {220, 120}; }
+    QSize minimumSizeHint() const override { return {220, 108}; }
     Legend legend() const override;
     QRectF line(std::size_t position) const;
 

@@ -83,12 +83,8 @@ void FlameGraph::paintEvent(QPaintEvent* event) {
         painter.fillRect(rect, color);
         if (rect.width() < 28) continue;
         painter.setPen(textColorOn(color));
-        // A Python frame ends in what tells most, and an operator begins with it.
-        painter.drawText(
-            rect.adjusted(4, 0, -2, 0), Qt::AlignVCenter,
-            painter.fontMetrics().elidedText(
-                labelText(name), name.find(".py") != std::string_view::npos ? Qt::ElideLeft : Qt::ElideRight,
-                qRound(rect.width()) - 6));
+        painter.drawText(rect.adjusted(4, 0, -2, 0), Qt::AlignVCenter,
+                         elidedName(labelText(name), painter.fontMetrics(), qRound(rect.width()) - 6));
     }
 }
 

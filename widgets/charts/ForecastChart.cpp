@@ -115,9 +115,8 @@ void ForecastChart::paintHalf(QPainter& painter, bool isPredicted) const {
         painter.setPen(textColorOn(color));
         const QString name =
             textAt(row, "kind") == "wait" ? tr("waits") : labelText(shortKernelName(textAt(row, "name")));
-        painter.drawText(
-            rect.adjusted(4, 0, -4, 0), Qt::AlignVCenter,
-            painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(rect.width()) - 8));
+        painter.drawText(rect.adjusted(4, 0, -4, 0), Qt::AlignVCenter,
+                         elidedName(name, painter.fontMetrics(), static_cast<int>(rect.width()) - 8));
     }
 }
 

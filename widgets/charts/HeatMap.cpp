@@ -174,6 +174,10 @@ void HeatMap::paintCell(QPainter& painter, std::size_t row, const QRectF& cell) 
         cell.topLeft().toPoint(),
         cell.bottomRight().toPoint() - QPoint(cell.width() > 8 ? 2 : 1, cell.height() > 8 ? 2 : 1));
     painter.fillRect(pixels, row == hovered() ? mix(shade, theme().text, 0.15) : shade);
+    if (isFocused(row) && across_ == "step") {
+        painter.setPen(QPen(theme().text, 2));
+        painter.drawRect(pixels.adjusted(1, 1, -1, -1));
+    }
     if (cell.width() < 56 || cell.height() < fontMetrics().height()) return;
     painter.setPen(textColorOn(shade));
     painter.drawText(cell, Qt::AlignCenter,

@@ -127,8 +127,8 @@ void IcicleChart::paintBox(QPainter& painter, const Box& box) const {
 
     const QFontMetrics metrics = painter.fontMetrics();
     if (rect.height() < metrics.height() - 2) return;
-    QString label = metrics.elidedText(labelText(name.starts_with('(') ? localTitle(name) : name),
-                                       Qt::ElideMiddle, qRound(rect.width()) - 10);
+    QString label =
+        elidedName(labelText(localCell(table(), box.row, "name")), metrics, qRound(rect.width()) - 10);
     if (rect.height() > (2 * metrics.height()) + 4)
         label += '\n' + formatted(box.row, "share_pct", Unit::Percent);
     painter.setPen(textColorOn(color));

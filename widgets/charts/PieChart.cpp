@@ -24,7 +24,8 @@ QRectF scaledAboutCentre(const QRectF& rect, double scale) {
 }  // namespace
 
 double PieChart::lineHeight() const {
-    return fontMetrics().height() + 14;
+    const double roomy = fontMetrics().height() + 14;
+    return isWide() ? std::min(roomy, height() / std::max(1.0, static_cast<double>(rows().size()))) : roomy;
 }
 
 double PieChart::legendHeight() const {
@@ -32,12 +33,21 @@ double PieChart::legendHeight() const {
 }
 
 QRectF PieChart::ring() const {
+    if (isWide()) {
+        const double side = std::min(height() - 8.0, width() - 270.0);
+        return {8, (height() - side) / 2, side, side};
+    }
     const double size =
         std::clamp(std::min(width() - 48.0, height() - legendHeight() - kLegendGap - 16), 40.0, 340.0);
     return {(width() - size) / 2, (height() - size - kLegendGap - legendHeight()) / 2, size, size};
 }
 
 QRectF PieChart::legendLine(std::size_t position) const {
+    if (isWide()) {
+        const double left = ring().right() + 12;
+        return {left, ((height() - legendHeight()) / 2) + (lineHeight() * static_cast<double>(position)),
+                width() - left, lineHeight()};
+    }
     const double lineWidth = std::min(width(), 400);
     return {(width() - lineWidth) / 2,
             ring().bottom() + kLegendGap + (lineHeight() * static_cast<double>(position)), lineWidth,
@@ -102,17 +112,23 @@ void PieChart::paintCentre(QPainter& painter) const {
         *std::ranges::max_element(rows(), {}, [this](std::size_t at) { return number(at, "time_ps"); }));
     painter.setPen(theme().text);
     painter.setFont(scaledFont(std::min(1.9, hole.width() / 54), QFont::DemiBold));
-    const double drop = std::min(8.0, hole.width() / 16);
+    const double drop =
+        isKnown(table().cell(row, "detail")) ? -hole.width() / 16 : std::min(8.0, hole.width() / 16);
     painter.drawText(hole.adjusted(0, 0, 0, drop - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
                      formatted(row, "share_pct", Unit::Percent));
     painter.setPen(theme().muted);
-    const QString name = toQString(localCell(table(), row, "name"));
-    painter.setFont(scaledFont(std::min(1.0, 0.78 * hole.width() / fontMetrics().horizontalAdvance(name))));
-    painter.drawText(hole.adjusted(0, drop + (hole.height() / 2), 0, 0), Qt::AlignHCenter | Qt::AlignTop,
-                     name);
+    // "93% Compute" would hide that the cores mostly wait for memory.
+    const QString name =
+        toQString(localCell(table(), row, isKnown(table().cell(row, "detail")) ? "detail" : "name"));
+    const int longestWord =
+        fontMetrics().horizontalAdvance(std::ranges::max(name.split(' '), {}, &QString::size));
+    painter.setFont(scaledFont(std::min(0.9, 0.86 * hole.width() / longestWord)));
+    painter.drawText(hole.adjusted(0, drop + (hole.height() / 2), 0, 0),
+                     Qt::AlignHCenter | Qt::AlignTop | Qt::TextWordWrap, name);
 }
 
 void PieChart::paintLegend(QPainter& painter) const {
+    painter.setFont(font());
     const double shareWidth = fontMetrics().horizontalAdvance("<0.01%") + 14;
     for (std::size_t at = 0; at < rows().size(); ++at) {
         const std::size_t row = rows()[at];

@@ -91,7 +91,8 @@ protected:
         painter.setFont(scaledFont(0.92));
         drawLegend(painter);
         painter.setClipRect(plotArea());
-        for (const Roof& roof : data.roofs) drawRoof(painter, roof);
+        std::vector<QRectF> taken;
+        for (const Roof& roof : data.roofs) drawRoof(painter, roof, taken);
         QRectF label;
         for (const auto& [peak, precision] : data.otherPeaks)
             label = drawPrecisionRoof(painter, peak, precision, label);
@@ -99,6 +100,7 @@ protected:
         for (const Point& point : data.points) {
             if (point.before) drawMove(painter, point);
         }
+        drawNames(painter, taken);
     }
 
 private:
@@ -123,7 +125,8 @@ private:
             std::ranges::max({0.5, 0.6, 0.4, 0.7, 0.3, 0.2, 0.8, 0.1, 0.05, 0.02}, {}, clearance));
     }
 
-    void drawRoof(QPainter& painter, const Roof& roof) const {
+    /// Adds where its labels went.
+    void drawRoof(QPainter& painter, const Roof& roof, std::vector<QRectF>& taken) const {
         const QRectF area = plotArea();
         const double ridgeIntensity = data.peakFlops / roof.bytesPerSecond;
         const double lowest =
@@ -145,7 +148,12 @@ private:
 
         painter.save();
         painter.setPen(theme().muted);
-        painter.translate(clearestPlace({start, ridge}));
+        const QPointF place = clearestPlace({start, ridge});
+        const QLineF along = QLineF::fromPolar(painter.fontMetrics().horizontalAdvance(roofLabel(roof)),
+                                               QLineF(start, ridge).angle());
+        taken.push_back(QRectF(place, place + along.p2()).normalized().adjusted(-8, -18, 0, -4));
+        taken.emplace_back(area.right() - 110, ridge.y() - 24, 110, 24);
+        painter.translate(place);
         painter.rotate(-QLineF(start, ridge).angle());
         painter.drawText(QPointF(0, -7), roofLabel(roof));
         painter.restore();
@@ -240,6 +248,46 @@ private:
             drawMarker(painter, toPixel(point->position), point->radius + 1.5, point->isOnChip);
     }
 
+    /// Of the largest points, each at the nearest place that covers no other name and no large point.
+    void drawNames(QPainter& painter, std::vector<QRectF>& taken) const {
+        constexpr int kNamed = 7;
+        const auto boundsOf = [this](const Point& point) {
+            return QRectF(toPixel(point.position), QSizeF())
+                .adjusted(-point.radius, -point.radius, point.radius, point.radius);
+        };
+        for (const Point& point : data.points | std::views::take(60)) taken.push_back(boundsOf(point));
+        int named = 0;
+        for (const Point& point : data.points | std::views::take(200)) {
+            const QPointF centre = toPixel(point.position);
+            if (!plotArea().contains(centre.toPoint())) continue;
+            if (++named > kNamed) return;
+            const QString name =
+                elidedName(labelText(localCell(*table, point.row, "name")), painter.fontMetrics(), 180);
+            const QSizeF size(painter.fontMetrics().horizontalAdvance(name) + 4,
+                              painter.fontMetrics().height());
+            for (int attempt = 0; attempt < 24; ++attempt) {
+                constexpr std::array kAngles{-45.0, -90.0, -10.0, -135.0, 135.0, 90.0};
+                const int ring = attempt / 6;
+                const QLineF leader =
+                    QLineF::fromPolar(point.radius + 4 + (16 * ring), kAngles.at(attempt % 6))
+                        .translated(centre);
+                const QLineF unit = leader.unitVector();
+                QRectF box({}, size);
+                box.moveCenter(leader.p2() + QPointF(std::round(unit.dx()) * size.width() / 2,
+                                                     std::round(unit.dy()) * size.height() / 2));
+                if (!QRectF(plotArea()).contains(box) ||
+                    std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+                    continue;
+                painter.setPen(theme().faint);
+                painter.drawLine(leader.pointAt(point.radius / leader.length()), leader.p2());
+                painter.setPen(theme().text);
+                painter.drawText(box, Qt::AlignCenter, name);
+                taken.push_back(box);
+                break;
+            }
+        }
+    }
+
     void drawMove(QPainter& painter, const Point& point) const {
         QLineF arrow(toPixel(point.before.value_or(point.position)), toPixel(point.position));
         // Small ops move a lot and matter little.
@@ -285,6 +333,15 @@ private:
         }
         painter.setPen(theme().muted);
         painter.drawText(line, Qt::AlignVCenter, RooflineChart::tr("Area shows time"));
+        const auto outside =
+            std::ranges::count_if(data.points, [area, toPixels = logarithmsToPixels()](const Point& point) {
+                return !QRectF(area).contains(toPixels.map(point.logarithms));
+            });
+        if (outside > 0) {
+            line.translate(0, line.height());
+            painter.drawText(line, Qt::AlignVCenter,
+                             RooflineChart::tr("%1 more if you zoom out").arg(outside));
+        }
         if (std::ranges::any_of(data.points, [](const Point& point) { return point.before.has_value(); })) {
             painter.drawText(line.translated(0, line.height()), Qt::AlignVCenter,
                              RooflineChart::tr("Arrows lead from A to B"));
@@ -431,8 +488,11 @@ bool RooflineChart::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() == QEvent::MouseMove) hover(row, mouse->globalPosition().toPoint());
     if (mouse->button() != Qt::LeftButton) return false;
     if (event->type() == QEvent::MouseButtonPress) pressedAt_ = mouse->position();
-    if (event->type() == QEvent::MouseButtonRelease && (mouse->position() - pressedAt_).manhattanLength() < 4)
+    if (event->type() == QEvent::MouseButtonRelease &&
+        (mouse->position() - pressedAt_).manhattanLength() < 4) {
         state_.setFocus({subject.type == Subject::Type::None ? Subject() : subject});
+        if (row && subject.type == Subject::Type::None) emit picked(subject);
+    }
     if (event->type() == QEvent::MouseButtonDblClick) {
         pressedAt_ = {-1, -1};
         if (row) {

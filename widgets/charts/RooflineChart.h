@@ -35,6 +35,8 @@ public:
 signals:
     /// By a double click on a point that is of no one trace.
     void activated(const ridgeline::Subject& subject);
+    /// By a click on such a point.
+    void picked(const ridgeline::Subject& subject);
 
 protected:
     void contextMenuEvent(QContextMenuEvent* event) override;

@@ -47,12 +47,17 @@ RooflinePoints::RooflinePoints(const Table& table)
     std::map<std::string_view, std::size_t> seriesByName;
     QPointF low = points.front().position;
     QPointF high = low;
+    // The axes fit the largest points, which have nearly all of the time.
+    double unfitted = 0;
+    for (const Point& point : points) unfitted += 0.98 * point.radius * point.radius;
     for (Point& point : points) {
+        const bool isFitted = std::exchange(unfitted, unfitted - (point.radius * point.radius)) > 0;
         pointOfRow[point.row] = static_cast<std::uint32_t>(&point - points.data());
         point.radius = std::max(kSmallestRadius, point.radius * scale);
         const Cell& category = table.cell(point.row, "category");
         point.series = seriesByName.try_emplace(textIn(category), series.size()).first->second;
         if (point.series == series.size()) series.push_back(labelText(formatCell(category, Unit::Text)));
+        if (!isFitted) continue;
         for (const QPointF place : {point.position, point.before.value_or(point.position)}) {
             low = {std::min(low.x(), place.x()), std::min(low.y(), place.y())};
             high = {std::max(high.x(), place.x()), std::max(high.y(), place.y())};

@@ -32,8 +32,9 @@ struct RooflinePoints {
 
     std::vector<Point> points;  ///< largest first, so that small ones stay visible
     std::vector<std::optional<std::uint32_t>> pointOfRow;
-    std::vector<QPointF> extremes;  ///< the corners of all positions, those before too
-    std::vector<QString> series;    ///< categories, most time first
+    std::vector<QPointF>
+        extremes;                 ///< the corners of the points with 98% of the time, and of where they were
+    std::vector<QString> series;  ///< categories, most time first
     double peakFlops = 0;
     std::vector<Roof> roofs;
     std::map<double, QString> otherPeaks;  ///< the compute roofs of precisions that differ from peakFlops

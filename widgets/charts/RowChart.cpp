@@ -51,7 +51,18 @@ void RowChart::mouseMoveEvent(QMouseEvent* event) {
 
 void RowChart::mouseReleaseEvent(QMouseEvent* event) {
     const std::optional<std::size_t> row = rowAt(event->position());
-    if (row && event->button() == Qt::LeftButton) emit clicked(Subject(table_->rows[*row].subject));
+    if (row && event->button() == Qt::LeftButton && isVisible())
+        emit clicked(Subject(table_->rows[*row].subject));
+}
+
+void RowChart::inspectOnClick() {
+    inspects_ = true;
+    connect(this, &RowChart::clicked, this, [this](const Subject& subject) { state_.setFocus({subject}); });
+}
+
+void RowChart::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (const std::optional<std::size_t> row = inspects_ ? rowAt(event->position()) : std::nullopt)
+        state_.activate(Subject(table_->rows[*row].subject));
 }
 
 void RowChart::leaveEvent(QEvent* /*event*/) {

@@ -25,6 +25,9 @@ public:
 
     virtual std::optional<std::size_t> rowAt(QPointF position) const = 0;
 
+    /// A click then shows the mark in the inspector, and a double click on the timeline.
+    void inspectOnClick();
+
     void paintPicture(QPainter& painter, QSize size) override;
 
 signals:
@@ -35,6 +38,7 @@ protected:
 
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
@@ -65,6 +69,7 @@ private:
     std::shared_ptr<const Table> table_;
     std::vector<std::size_t> rows_;
     std::optional<std::size_t> hovered_;
+    bool inspects_ = false;
 };
 
 }  // namespace ridgeline

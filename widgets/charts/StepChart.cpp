@@ -133,8 +133,8 @@ void StepChart::paintBar(QPainter& painter, std::size_t row, const QRectF& slot)
     const std::vector<std::int64_t>& selected = state().selection().steps;
     const bool isSelected =
         std::ranges::count(selected, std::get<std::int64_t>(table().cell(row, "step"))) > 0;
-    if (isSelected || row == hovered())
-        painter.fillRect(slot, isSelected ? theme().selection : theme().hover);
+    if (isSelected || isFocused(row) || row == hovered())
+        painter.fillRect(slot, isSelected || isFocused(row) ? theme().selection : theme().hover);
     const double barWidth = slot.width() < 4 ? slot.width() : std::min(0.72 * slot.width(), 90.0);
     const double left = slot.center().x() - (barWidth / 2);
     double below = 0;

@@ -81,9 +81,9 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
         }
         painter.setFont(scaledFont(1, isTotal(row) ? QFont::DemiBold : QFont::Normal));
         painter.setPen(theme().text);
-        painter.drawText(area.adjusted(8, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(labelText(localCell(table(), row, "name")),
-                                                          Qt::ElideMiddle, nameWidth + 8));
+        painter.drawText(
+            area.adjusted(8, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
+            elidedName(labelText(localCell(table(), row, "name")), painter.fontMetrics(), nameWidth + 8));
         painter.drawText(area.adjusted(bar.right() + 7, 0, 0, 0), Qt::AlignVCenter,
                          isTotal(row) ? formatted(row, "to_ps", Unit::Time)
                                       : formatted(row, "delta_ps", Unit::TimeChange));

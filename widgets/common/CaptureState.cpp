@@ -4,7 +4,11 @@
 
 #include "model/base/Text.h"
 #include "model/metrics/Budget.h"
+#include "model/metrics/EventList.h"
+#include "model/metrics/HostFunctions.h"
+#include "model/metrics/RoofFit.h"
 #include "model/metrics/replay/Changes.h"
+#include "model/views/View.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
@@ -17,11 +21,58 @@ CaptureState::CaptureState(std::shared_ptr<const Trace> trace) : trace_(std::mov
         [this](std::shared_ptr<const Timeline> timeline) {
             timeline_ = std::move(timeline);
             emit timelineReady();
+            findLacks();
         });
+}
+
+std::unique_ptr<CaptureState> CaptureState::cleanCopy() const {
+    std::unique_ptr<CaptureState> copy(new CaptureState(trace_, timeline_));
+    copy->selection_ = selection_;
+    copy->assumptions_ = assumptions_;
+    copy->isPerStep_ = isPerStep_;
+    copy->bookmarks_ = bookmarks_;
+    return copy;
+}
+
+void CaptureState::findLacks() {
+    const auto lacksOf = [](const Query& query) {
+        std::map<Need, Message> lacks;
+        for (const View& view : allViews()) {
+            if (!lacks.contains(view.traits.need))
+                lacks[view.traits.need] = whatIsLacking(query, view.traits.need);
+        }
+        return lacks;
+    };
+    analyze(lacksJob_, {}, lacksOf, [this](const std::map<Need, Message>& lacks) {
+        for (const View& view : allViews())
+            lacks_[toQString(view.name)] = toQString(localText(lacks.at(view.traits.need)));
+        lacks_["timeline"] = trace_->hasTimeline() ? QString() : lacks_["events"];
+        emit lacksKnown();
+    });
+}
+
+void CaptureState::setPerStep(bool isPerStep) {
+    if (isPerStep == isPerStep_) return;
+    emit aboutToMove();
+    isPerStep_ = isPerStep;
+    emit selectionChanged();
+}
+
+void CaptureState::setDrill(const Subject& subject) {
+    if (subject == drill_) return;
+    emit aboutToMove();
+    drill_ = subject;
+    emit drillChanged();
+}
+
+void CaptureState::setBookmarks(std::vector<Bookmark> bookmarks) {
+    std::ranges::stable_sort(bookmarks, {}, [](const Bookmark& each) { return each.range.start; });
+    if (std::exchange(bookmarks_, bookmarks) != bookmarks) emit bookmarksChanged();
 }
 
 void CaptureState::setSelection(Selection selection) {
     if (selection == selection_) return;
+    emit aboutToMove();
     history_.push_back(std::exchange(selection_, std::move(selection)));
     emit selectionChanged();
 }
@@ -38,6 +89,7 @@ void CaptureState::setOpFilter(OpFilter filter) {
 
 void CaptureState::undoSelection() {
     if (history_.empty()) return;
+    emit aboutToMove();
     selection_ = std::move(history_.back());
     history_.pop_back();
     emit selectionChanged();
@@ -47,6 +99,7 @@ void CaptureState::setAssumptions(Assumptions assumptions) {
     if (assumptions == assumptions_) return;
     assumptions_ = std::move(assumptions);
     emit assumptionsChanged();
+    if (timeline_) findLacks();
     emit selectionChanged();
 }
 
@@ -73,8 +126,22 @@ void CaptureState::deselect() {
 }
 
 void CaptureState::showIn(const QString& view, const Subject& subject) {
+    emit aboutToMove();
     if (focus_.subject != subject) setFocus({subject});
     emit viewRequested(view);
+}
+
+void CaptureState::inspect(const QString& tab, const Subject& subject) {
+    if (focus_.subject != subject) setFocus({subject});
+    emit inspectionRequested(tab);
+}
+
+void CaptureState::showCalls(const Subject& call) {
+    const EventRef event = *eventOf(call);
+    HostFunctions functions(*trace_);
+    showOnTimeline(call);
+    emit drawerRequested();
+    emit callsRequested(functions[functions.of(trace_->lanes[event.lane].events.type(event.index))].name);
 }
 
 void CaptureState::showOnTimeline(const Subject& subject) {
@@ -82,44 +149,68 @@ void CaptureState::showOnTimeline(const Subject& subject) {
     emit revealRequested(subject);
 }
 
+void CaptureState::toggleSelected(const Subject& subject) {
+    editSelection([&](Selection& selection) {
+        if (subject.type == Subject::Type::Step) {
+            const std::vector<std::int64_t> step{std::stoll(subject.name)};
+            selection.steps = selection.steps == step ? std::vector<std::int64_t>() : step;
+            selection.range.reset();
+        } else {
+            selection.iteration = selection.iteration == iterationOf(subject)
+                                      ? std::nullopt
+                                      : std::optional(iterationOf(subject));
+        }
+    });
+}
+
 void CaptureState::activate(const Subject& subject) {
     if (subject.type == Subject::Type::None) return;
-    if (subject.type == Subject::Type::Step) {
-        Selection selection = selection_;
-        const std::vector<std::int64_t> step{std::stoll(subject.name)};
-        selection.steps = selection.steps == step ? std::vector<std::int64_t>() : step;
-        selection.range.reset();
-        setSelection(std::move(selection));
-    } else if (subject.type == Subject::Type::Iteration) {
-        Selection selection = selection_;
-        selection.iteration =
-            selection.iteration == iterationOf(subject) ? std::nullopt : std::optional(iterationOf(subject));
-        setSelection(std::move(selection));
+    if (subject.type == Subject::Type::Function) {
+        showCalls(subject);
     } else if (subject.type == Subject::Type::Part && subject.name == partName(Part::Idle)) {
         emit viewRequested("gaps");
     } else if (narrowedTo({}, subject).empty()) {
         showOnTimeline(subject);
     } else {
-        setOpFilter(narrowedTo(selection_.ops, subject));
         emit viewRequested("ops");
+        setDrill(subject);
     }
 }
 
-void CaptureState::addWhatIfFor(const Subject& subject, QMenu& menu) {
-    const std::string name = replay::scaleNameOf(*trace_, subject);
-    if (name.empty() || !trace_->hasTrueTimes || !trace_->hasTimeline()) return;
-    menu.addAction(tr("What If…"), this, [this, name] {
-        emit viewRequested("what-if");
-        emit scaleRequested(name);
-    });
+void CaptureState::showEvidence(const Subject& subject, const QString& view) {
+    using enum Subject::Type;
+    if (subject.type == Op) {
+        const ridgeline::Op& op = trace_->ops[static_cast<OpId>(subject.id)];
+        const bool hasRoof = belongsOnRoofline(op) && op.cost.flops && op.cost.bytes;
+        const bool isOnRoofline = hasRoof && (view == "roofline" || view == "bottleneck");
+        showIn(view == "collectives" && op.collective ? view : (isOnRoofline ? "roofline" : "ops"), subject);
+        emit inspectionRequested(isOnRoofline ? "bottleneck" : "details");
+    } else if (subject.type == Scope || subject.type == Name || subject.type == Family) {
+        showIn(subject.type == Scope ? "scopes" : "ops", subject);
+    } else {
+        activate(subject);
+    }
+}
+
+bool CaptureState::canScale(const Subject& subject) const {
+    return trace_->hasTrueTimes && trace_->hasTimeline() && !replay::scaleNameOf(*trace_, subject).empty();
+}
+
+void CaptureState::scale(const Subject& subject) {
+    emit viewRequested("what-if");
+    emit scaleRequested(replay::scaleNameOf(*trace_, subject));
 }
 
 void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
     if (subject.type == Subject::Type::None) return;
-    menu.addAction(tr("Show on Timeline"), this, [this, subject] { showOnTimeline(subject); });
+    if (trace_->hasTimeline())
+        menu.addAction(tr("Show on Timeline"), this, [this, subject] { showOnTimeline(subject); });
     if (subject.type == Subject::Type::Step || subject.type == Subject::Type::Iteration) {
-        menu.addAction(tr("Select in All Views"), this, [this, subject] { activate(subject); });
+        menu.addAction(tr("Select in All Views"), this, [this, subject] { toggleSelected(subject); });
     }
+    if (const std::optional<EventRef> event = eventOf(subject);
+        event && trace_->lanes[event->lane].role == LaneRole::Thread)
+        menu.addAction(tr("List Its Calls"), this, [this, subject] { showCalls(subject); });
     std::vector<Subject> filters{subject};
     if (subject.type == Subject::Type::Op) {
         const Op& op = trace_->ops[static_cast<OpId>(subject.id)];
@@ -130,30 +221,29 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
                    {Subject::Type::Part, 0, std::string(kindName(op.kind))}};
     }
     if (subject.type == Subject::Type::Op || subject.type == Subject::Type::Scope) {
-        QList<std::pair<QString, QString>> views{{"scopes", tr("Show in Layers")},
-                                                 {"roofline", tr("Show on Roofline")},
-                                                 {"ops", tr("Show in Ops")}};
-        if (subject.type == Subject::Type::Op) {
-            views.append({"bottleneck", tr("Show Its Bottleneck")});
-            views.append({"executions", tr("Show Its Executions")});
-            if (trace_->ops[static_cast<OpId>(subject.id)].program)
-                views.append({"graph", tr("Show in HLO Graph")});
-        }
+        const QList<std::pair<QString, QString>> views{{"scopes", tr("Show in Layers")},
+                                                       {"roofline", tr("Show on Roofline")},
+                                                       {"ops", tr("Show in Ops")}};
         for (const auto& [view, text] : views) {
             if (view != currentView_)
                 menu.addAction(text, this, [this, target = view, subject] { showIn(target, subject); });
         }
     }
-    if (subject.type == Subject::Type::Op)
+    if (subject.type == Subject::Type::Op) {
+        menu.addAction(tr("Show Its Bottleneck"), this, [this, subject] { inspect("bottleneck", subject); });
+        menu.addAction(tr("Show Its Executions"), this, [this, subject] { inspect("executions", subject); });
+        if (trace_->ops[static_cast<OpId>(subject.id)].program)
+            menu.addAction(tr("Show in HLO Graph"), this, [this, subject] { showIn("graph", subject); });
         menu.addAction(tr("Treat as…"), this,
                        [this, subject] { emit ruleRequested(static_cast<OpId>(subject.id)); });
-    addWhatIfFor(subject, menu);
+    }
+    if (canScale(subject)) menu.addAction(tr("What If…"), this, [this, subject] { scale(subject); });
     menu.addSeparator();
     for (const Subject& filter : filters) {
         if (narrowedTo({}, filter).empty()) continue;
         const std::optional<Part> part =
             filter.type == Subject::Type::Part ? partNamed(filter.name) : std::nullopt;
-        menu.addAction(tr("Filter to %1")
+        menu.addAction(tr("Filter All Views to %1")
                            .arg(withoutMnemonics(labelText(
                                elideMiddle(part ? localTitle(partTitle(*part)) : filter.name, 48)))),
                        this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QObject>
 
 #include <memory>
@@ -12,12 +13,23 @@ class QMenu;
 
 namespace ridgeline {
 
+/// A time that the user has marked, with a note.
+struct Bookmark {
+    TimeRange range;
+    QString note;
+
+    bool operator==(const Bookmark&) const = default;
+};
+
 /// What all views of one open capture share. Views talk to this, never to each other.
 class CaptureState : public QObject {
     Q_OBJECT
 
 public:
     explicit CaptureState(std::shared_ptr<const Trace> trace);
+
+    /// The same capture and numbers, with nothing clicked. The timeline must be ready.
+    std::unique_ptr<CaptureState> cleanCopy() const;
 
     const Trace& trace() const { return *trace_; }
     const Selection& selection() const { return selection_; }
@@ -27,7 +39,8 @@ public:
     const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
     /// Gives queries on the selection as it is now, on any thread. They are good for as long as it lives.
-    std::function<Query(const Task&)> queryMaker(const ViewOptions& options = {}) const {
+    std::function<Query(const Task&)> queryMaker(ViewOptions options = {}) const {
+        options.perStep = isPerStep_;
         return [trace = trace_, selection = selection_, assumptions = assumptions_,
                 options](const Task& task) { return Query{*trace, selection, options, task, assumptions}; };
     }
@@ -44,6 +57,22 @@ public:
     void setOpFilter(OpFilter filter);
     bool canUndo() const { return !history_.empty(); }
     void undoSelection();
+
+    /// Means per whole step and device, or else totals. A change counts as one of the selection.
+    bool isPerStep() const { return isPerStep_; }
+    void setPerStep(bool isPerStep);
+
+    /// The ops that the list of ops is narrowed to. No other view follows it.
+    const Subject& drill() const { return drill_; }
+    void setDrill(const Subject& subject);
+
+    /// Why the capture has nothing for a view, and what would fill it. Empty if it has, or until
+    /// lacksKnown().
+    QString lackOf(const QString& view) const { return lacks_.value(view); }
+
+    /// In the order of time.
+    const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
+    void setBookmarks(std::vector<Bookmark> bookmarks);
 
     const Assumptions& assumptions() const { return assumptions_; }
     /// A change counts as one of the selection, since numbers follow both.
@@ -66,9 +95,11 @@ public:
     /// Where a double click or Enter on the subject leads.
     void activate(const Subject& subject);
 
-    /// Offers to scale the subject's time, if it has any of its own.
-    void addWhatIfFor(const Subject& subject, QMenu& menu);
-
+    /// Where a click on its name leads. An op goes to `view` if that is about ops of its sort.
+    void showEvidence(const Subject& subject, const QString& view = {});
+    bool canScale(const Subject& subject) const;
+    /// Opens What if, with a slider for the subject.
+    void scale(const Subject& subject);
     /// The view on screen, which addActionsFor() need not offer.
     void setCurrentView(const QString& view) { currentView_ = view; }
 
@@ -80,7 +111,17 @@ signals:
     void selectionChanged();
     void focusChanged();
     void timelineReady();
+    void lacksKnown();
+    void drillChanged();
+    void bookmarksChanged();
+    /// Before a change that Back should take back.
+    void aboutToMove();
     void viewRequested(const QString& view);
+    /// A tab of the inspector, beside the view that shows.
+    void inspectionRequested(const QString& tab);
+    void drawerRequested();
+    /// Once the drawer shows, with the name of the events to list.
+    void callsRequested(const std::string& name);
     void revealRequested(const ridgeline::Subject& subject);
     /// Once the what-if view is shown, with a name such as "op:fusion.3".
     void scaleRequested(const std::string& name);
@@ -92,6 +133,14 @@ signals:
     void sourceFolderChanged();
 
 private:
+    CaptureState(std::shared_ptr<const Trace> trace, std::shared_ptr<const Timeline> timeline)
+        : trace_(std::move(trace)), timeline_(std::move(timeline)) {}
+    void findLacks();
+    /// Selects a step or an iteration, or lets it go.
+    void toggleSelected(const Subject& subject);
+    void showCalls(const Subject& call);
+    void inspect(const QString& tab, const Subject& subject);
+
     std::shared_ptr<const Trace> trace_;
     std::shared_ptr<const Timeline> timeline_;
     Selection selection_;
@@ -100,7 +149,12 @@ private:
     Focus focus_;
     QString currentView_;
     QString sourceFolder_;
+    bool isPerStep_ = true;
+    Subject drill_;
+    QHash<QString, QString> lacks_;
+    std::vector<Bookmark> bookmarks_;
     Job timelineJob_;
+    Job lacksJob_;
 };
 
 }  // namespace ridgeline

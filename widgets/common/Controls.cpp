@@ -34,7 +34,7 @@ QString shortenedToFit(QString text, const QFontMetrics& metrics, Qt::TextElideM
         text.truncate(text.lastIndexOf(separator));
         if (metrics.horizontalAdvance(text + " …") <= width) return text + " …";
     }
-    return metrics.elidedText(text, mode, width);
+    return mode == Qt::ElideMiddle ? elidedName(text, metrics, width) : metrics.elidedText(text, mode, width);
 }
 
 }  // namespace
@@ -50,6 +50,26 @@ QLabel* makeHeading(const QString& text, double scale) {
     QLabel* label = makeLabel(text);
     label->setFont(scaledFont(scale, QFont::DemiBold));
     return label;
+}
+
+QLabel* makeParagraph(const QString& text) {
+    QLabel* label = makeLabel(text);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(1);  // a long name must not widen the page
+    return label;
+}
+
+QScrollArea* makeScroller(const QString& name, QWidget* content) {
+    auto* scroller = new QScrollArea;
+    scroller->setObjectName("prose");
+    scroller->setAccessibleName(name);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    if (content != nullptr) content->setObjectName("prose");
+    scroller->setWidget(content);
+    return scroller;
 }
 
 QPushButton* makeLink(const QString& text) {

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QTimer>
 #include <QToolButton>
 
@@ -19,6 +20,8 @@ QLabel* makeAside(const QString& text);
 QLabel* makeElidedHeading(double scale, Qt::TextElideMode mode, const QString& text = {});
 /// Small and muted, and cut short where there is no room.
 QLabel* makeCaption(const QString& text);
+/// Wrapped, and its text can be selected.
+QLabel* makeParagraph(const QString& text);
 /// A button that looks like a link within text.
 QPushButton* makeLink(const QString& text);
 QToolButton* makeToolButton(const QString& icon, const QString& name);
@@ -36,6 +39,8 @@ QFrame* makeFrame(const char* name);
 QFrame* makeCard(QWidget* content, int padding = 4);
 
 QFrame* makeTitledCard(QLabel* title, QLabel* caption, QWidget* content);
+/// Without a frame, and only up and down.
+QScrollArea* makeScroller(const QString& name, QWidget* content = nullptr);
 /// One over the other, with a handle between them.
 QWidget* makeSplit(QWidget* top, QWidget* bottom, int topPercent);
 /// `rest` takes all the height that `top` does not need.

@@ -139,7 +139,8 @@ std::string localCell(const Table& table, std::size_t row, std::string_view key)
     const std::string_view text = textIn(table.cell(row, key));
     const Subject& subject = table.rows[row].subject;
     if (std::holds_alternative<Prose>(table.cell(row, key))) return localValue(table.cell(row, key));
-    if (key == "name") return localName(text, subject);
+    if (key == "name")
+        return table.rows[row].label.empty() ? localName(text, subject) : table.rows[row].label;
     if (const std::optional<Part> part = key == "kind" || key == "part" ? partNamed(text) : std::nullopt)
         return localTitle(partTitle(*part));
     if (key == "kind" && (text == "host" || text == "wait"))

@@ -26,7 +26,19 @@ QString wrappedHtml(const QString& text) {
 
 QString labelText(std::string_view name) {
     constexpr std::size_t kLongest = 400;
-    return toQString(elideMiddle(toPrintable(shortKernelName(name)), kLongest));
+    return toQString(elideName(toPrintable(shortKernelName(name)), kLongest));
+}
+
+QString elidedName(const QString& name, const QFontMetrics& metrics, int width) {
+    const int whole = metrics.horizontalAdvance(name);
+    if (whole <= width) return name;
+    const std::string text = name.toStdString();
+    for (auto columns = static_cast<int>(displayWidth(text)) * width / whole; columns > 3;
+         columns -= 1 + (columns / 24)) {
+        if (QString cut = toQString(elideName(text, columns)); metrics.horizontalAdvance(cut) <= width)
+            return cut;
+    }
+    return {};
 }
 
 QString withoutMnemonics(QString text) {
@@ -51,6 +63,8 @@ QString tooltipHtml(const QString& title, const TooltipRows& rows) {
 
 QString rowTooltip(const Table& table, std::size_t row, std::initializer_list<std::string_view> keys) {
     TooltipRows rows;
+    if (!table.rows[row].label.empty())
+        rows.append({titleText(lit("Kernel")), toQString(textIn(table.cell(row, "name")))});
     for (const std::string_view key : keys) {
         const Column& column = table.columns[table.columnIndex(key)];
         if (isKnown(table.cell(row, key)))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFile>
+#include <QFontMetrics>
 #include <QList>
 #include <QLocale>
 #include <QString>
@@ -47,6 +48,9 @@ inline QString amountText(std::optional<double> amount) {
 
 /// A name from a capture on one line, cut to a length that is quick to lay out.
 QString labelText(std::string_view name);
+
+/// As much of a name as fits, with its telling part.
+QString elidedName(const QString& name, const QFontMetrics& metrics, int width);
 
 inline QString errorText(const std::exception& error) {
     const auto* ours = dynamic_cast<const Error*>(&error);

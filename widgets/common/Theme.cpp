@@ -97,8 +97,10 @@ bool adoptDesktop() {
         font.setFamily("Inter");
         font.setPixelSize(std::max(13, QFontInfo(font).pixelSize()));
         font.setHintingPreference(QFont::PreferVerticalHinting);
-        QApplication::setFont(font);
     }
+    // Shaping would turn the x of 16x128 into a times sign.
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    QApplication::setFont(font);
     return desktop.windowText().color().lightness() > desktop.window().color().lightness();
 }
 
@@ -169,6 +171,7 @@ QFont scaledFont(double scale, QFont::Weight weight) {
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPixelSize(scaledFont(0.88).pixelSize());
+    font.setStyleStrategy(QFont::PreferNoShaping);
     return font;
 }
 

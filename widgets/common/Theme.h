@@ -31,6 +31,8 @@ struct Theme {
     QColor slower{0xd9, 0x62, 0x2b};
     QColor faster{0x2f, 0x8f, 0xc9};
 
+    QColor bookmark{0x8e, 0x63, 0xce};
+
     QColor colorOf(Part part) const;
     QColor colorOf(Kind kind) const { return colorOf(partOf(kind)); }
 

@@ -1,10 +1,10 @@
 #include "widgets/compare/ComparePage.h"
 
-#include <QShortcut>
-
 #include "model/base/Text.h"
+#include "model/metrics/Needs.h"
 #include "model/ml/ScopePath.h"
 #include "widgets/common/Strings.h"
+#include "widgets/common/Theme.h"
 #include "widgets/compare/TimelinePair.h"
 #include "widgets/panels/SelectionBar.h"
 
@@ -41,16 +41,23 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
     makeLayout<QVBoxLayout>(timelines_, {}, 0);
     roofline_->setAccessibleName(tr("Roofline: B, with arrows from A"));
     auto* body = makeLayout<QVBoxLayout>(nullptr, {14, 12, 14, 14}, 10, {makeHeader(), {stack_, 1}});
-    makeLayout<QVBoxLayout>(this, {}, 0, {notes_, {body, 1}});
+    makeLayout<QVBoxLayout>(this, {}, 0,
+                            {notes_, {makeLayout<QHBoxLayout>(nullptr, {}, 0, {{body, 1}, inspector_}), 1}});
+    stack_->setMinimumWidth(1);
+    connect(inspector_, &ChangeInspector::opRequested, this, &ComparePage::opRequested);
+    connect(inspector_, &ChangeInspector::listRequested, this, &ComparePage::goTo);
     notes_->setNotes({});
     offerSharedStages();
     setFocusProxy(tabs_);
 
-    connect(tabs_, &QTabBar::currentChanged, this, &ComparePage::present);
-    for (int tab = 0; tab < tabs_->count(); ++tab)
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, this,
-                      [this, tab] { tabs_->setCurrentIndex(tab); });
-    connect(waterfall_, &RowChart::clicked, this, &ComparePage::goTo);
+    connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
+        emit aboutToMove();
+        view_ = viewNames().at(tab);
+        present();
+    });
+    connect(waterfall_, &RowChart::clicked, this, &ComparePage::inspect);
+    connect(budgets_, &RowChart::clicked, this, &ComparePage::inspect);
+    connect(roofline_, &RooflineChart::picked, this, &ComparePage::inspect);
     connect(roofline_, &RooflineChart::activated, this, &ComparePage::goTo);
     for (CaptureState* state : {&a_, &b_}) {
         connect(state, &CaptureState::selectionChanged, this,
@@ -84,6 +91,7 @@ TableView* ComparePage::makeTable(const QString& name) {
     connect(view, &TableView::rowActivated, this, [this, view](const Subject& subject) {
         if (subject.id != 0 || view == tree_) goTo(subject);
     });
+    connect(view, &TableView::rowPicked, this, &ComparePage::inspect);
     return view;
 }
 
@@ -92,9 +100,8 @@ QWidget* ComparePage::makeHeader() {
     for (const QString& title : {tr("Summary"), tr("Layers"), tr("Ops"), tr("Kinds"), tr("Collectives"),
                                  tr("Roofline"), tr("Timelines")})
         tabs_->addTab(title);
-    tabs_->setDrawBase(false);
-    tabs_->setExpanding(false);
-    tabs_->setAccessibleName(tr("Views of the comparison"));
+    verdict_->setObjectName("verdictText");
+    verdict_->setFont(scaledFont(1.15));
     text_->setMaximumWidth(200);
     connect(makeTypingPause(text_), &QTimer::timeout, this, [this] {
         OpFilter filter = filter_;
@@ -107,7 +114,7 @@ QWidget* ComparePage::makeHeader() {
 
     auto* tools =
         makeLayout<QHBoxLayout>(nullptr, {0, 8, 0, 0}, 8, {{tabs_, 1}, clearFilter_, stage_, text_});
-    return makeBox<QVBoxLayout>(2, {headline_, basis_, tools});
+    return makeBox<QVBoxLayout>(2, {headline_, verdict_, basis_, tools});
 }
 
 void ComparePage::offerSharedStages() {
@@ -127,16 +134,22 @@ void ComparePage::offerSharedStages() {
 }
 
 QWidget* ComparePage::makeSummary() {
-    const auto pieCard = [](PieChart* pie, const QString& name) {
-        pie->setAccessibleName(name);
-        return makeTitledCard(makeHeading(name), makeCaption({}), pie);
-    };
     QFrame* changes =
         makeTitledCard(makeHeading(tr("From A to B")),
                        makeCaption(tr("per step and device; pale is within noise")), waterfall_);
-    return makeBox<QHBoxLayout>(
+    connect(lines_, &TableView::rowActivated, this, [this](const Subject& line) {
+        OpFilter filter = filter_;
+        filter.source = line.name;
+        tabs_->setCurrentIndex(kOpsTab);
+        setFilter(filter);
+    });
+    QWidget* rest = makeBox<QVBoxLayout>(
         10,
-        {{changes, 9}, {pieCard(pies_[0], tr("A step of A")), 4}, {pieCard(pies_[1], tr("A step of B")), 4}});
+        {makeTitledCard(makeHeading(budgets_->accessibleName()), makeCaption(tr("to one scale")), budgets_),
+         {makeTitledCard(makeHeading(lines_->accessibleName()), makeCaption(tr("double-click for its ops")),
+                         lines_),
+          1}});
+    return makeBox<QHBoxLayout>(10, {{changes, 11}, {rest, 9}});
 }
 
 QWidget* ComparePage::makeOpsTab() {
@@ -146,7 +159,7 @@ QWidget* ComparePage::makeOpsTab() {
             &ComparePage::updatePairButton);
     QLabel* hint =
         makeCaption(tr("Ctrl+click an op of A and one of B to pair them, or select a matched "
-                       "op to unpair it. A double click opens the op in its run."));
+                       "op to unpair it."));
     return makeColumn(makeBox<QHBoxLayout>(10, {pair_, {hint, 1}}), makeCard(ops_));
 }
 
@@ -174,6 +187,8 @@ void ComparePage::invalidate() {
     isStale_ = !isVisible();
     job_.cancel();
     result_.reset();
+    inspector_->hide();
+    verdict_->clear();
     clearLayout(timelines_->layout());
     headline_->setText(tr("Comparing…"));
     empty_->setText({}, tr("Working…"));
@@ -202,34 +217,46 @@ void ComparePage::invalidate() {
         notes_->setNotes(result->tree.notes);
         if (result->stage) stage_->setCurrentIndex(stage_->findData(static_cast<int>(*result->stage)));
         waterfall_->setTable(shared(result->waterfall), {});
-        pies_[0]->setTable(shared(result->budgets), "A");
-        pies_[1]->setTable(shared(result->budgets), "B");
+        budgets_->setTable(shared(result->budgets), {});
+        verdict_->setText(toQString(toPrintable(localText(result->verdict))));
+        verdict_->setVisible(!result->verdict.empty());
         tree_->setTable(shared(result->tree), changedBranches(result->tree));
         ops_->setTable(shared(result->ops));
+        lines_->setTable(shared(result->lines));
+        lines_->parentWidget()->setVisible(!result->lines.rows.empty());
         kinds_->setTable(shared(result->kinds));
         categories_->setTable(shared(result->categories));
         collectives_->setTable(shared(result->collectives));
         roofline_->setTable(shared(result->roofline));
         updatePairButton();
+        for (int tab = 0; tab < tabs_->count(); ++tab) tabs_->setDimmed(tab, lackOf(tab));
         present();
     });
+}
+
+QString ComparePage::lackOf(int tab) const {
+    if (tab == kTimelinesTab)
+        return a_.trace().hasTimeline() && b_.trace().hasTimeline()
+                   ? QString()
+                   : toQString(localText(
+                         ridgeline::lackOf((a_.trace().hasTimeline() ? b_ : a_).trace(), Need::Times)));
+    if (result_->tree.rows.empty())
+        return tr("Both runs need ops that ran on a device, in their selections.");
+    if (tab == kCollectivesTab && result_->collectives.rows.size() < 2)
+        return tr("Neither run communicates between devices in the selection.");
+    return tab == kRooflineTab && roofline_->pointCount() == 0
+               ? toQString(localText(ridgeline::lackOf(b_.trace(), Need::Costs)))
+               : QString();
 }
 
 void ComparePage::present() {
     if (!result_) return;
     const int tab = tabs_->currentIndex();
     stack_->setCurrentWidget(empty_);
-    if (tab == kTimelinesTab) {
+    if (tabs_->isDimmed(tab)) {
+        empty_->setText(tr("Nothing to compare here"), tabs_->tabWhatsThis(tab));
+    } else if (tab == kTimelinesTab) {
         presentTimelines();
-    } else if (result_->tree.rows.empty()) {
-        empty_->setText(tr("Nothing to compare"),
-                        tr("Both runs need ops that ran on a device, in their selections."));
-    } else if (tab == kCollectivesTab && result_->collectives.rows.size() < 2) {
-        empty_->setText(tr("No collectives"),
-                        tr("Neither run communicates between devices in the selection."));
-    } else if (tab == kRooflineTab && roofline_->pointCount() == 0) {
-        empty_->setText(tr("No op of B has FLOPs and bytes"),
-                        tr("A roofline needs both. You can give them in B's own Roofline view."));
     } else {
         stack_->setCurrentIndex(tab);
     }
@@ -240,6 +267,10 @@ void ComparePage::presentTimelines() {
     if (!a_.timeline() || !b_.timeline()) return;
     if (timelines_->layout()->count() == 0) timelines_->layout()->addWidget(new TimelinePair(a_, b_));
     stack_->setCurrentWidget(timelines_);
+}
+
+void ComparePage::inspect(const Subject& subject) {
+    if (result_) inspector_->inspect(*result_, subject);
 }
 
 void ComparePage::goTo(const Subject& subject) {

@@ -2,14 +2,15 @@
 
 #include <QComboBox>
 #include <QStackedWidget>
-#include <QTabBar>
 
 #include "model/views/CompareTables.h"
-#include "widgets/charts/PieChart.h"
+#include "widgets/charts/BudgetBars.h"
 #include "widgets/charts/RooflineChart.h"
 #include "widgets/charts/WaterfallChart.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/EmptyState.h"
+#include "widgets/common/Tabs.h"
+#include "widgets/compare/ChangeInspector.h"
 #include "widgets/panels/NotesBanner.h"
 #include "widgets/table/TableView.h"
 
@@ -26,7 +27,8 @@ public:
     /// "compare", "compare-layers" and so on, in the order of the tabs.
     static QStringList viewNames();
     void showView(const QString& name);
-    QString currentView() const { return viewNames().at(tabs_->currentIndex()); }
+    const QString& currentView() const { return view_; }
+    Tabs& tabs() const { return *tabs_; }
 
     /// Null until the first result, and while a new one is on its way.
     const std::shared_ptr<const ComparisonTables>& result() const { return result_; }
@@ -36,6 +38,8 @@ public:
     const OpFilter& filter() const { return filter_; }
 
 signals:
+    /// To another tab.
+    void aboutToMove();
     void opRequested(int run, const ridgeline::Subject& op);
 
 protected:
@@ -50,7 +54,10 @@ private:
     void invalidate();
     void present();
     void presentTimelines();
+    /// Why the tab has nothing to show. Empty if it has.
+    QString lackOf(int tab) const;
     void setFilter(const OpFilter& filter);
+    void inspect(const Subject& subject);
     void goTo(const Subject& subject);
     std::vector<ComparisonTables::Pair> selectedPairs() const;
     void updatePairButton();
@@ -65,17 +72,21 @@ private:
 
     NotesBanner* notes_ = new NotesBanner;
     QLabel* headline_ = makeElidedHeading(1.6, Qt::ElideRight);
+    QLabel* verdict_ = makeParagraph({});
     ElidedLabel* basis_ = new ElidedLabel(true);
     QLineEdit* text_ = makeField("filter", tr("Filter ops"));
     QPushButton* clearFilter_ = new QPushButton;
     QComboBox* stage_ = new QComboBox;
-    QTabBar* tabs_ = new QTabBar;
+    QString view_ = "compare";
+    Tabs* tabs_ = new Tabs(tr("Views of the comparison"));
+    ChangeInspector* inspector_ = new ChangeInspector;
     QStackedWidget* stack_ = new QStackedWidget;
     EmptyState* empty_ = new EmptyState("compare");
     WaterfallChart* waterfall_ = new WaterfallChart(a_);
-    std::array<PieChart*, 2> pies_{new PieChart(a_), new PieChart(b_)};
+    BudgetBars* budgets_ = new BudgetBars(a_);
     TableView* tree_ = makeTable(tr("Changes by layer"));
     TableView* ops_ = makeTable(tr("Changes by op"));
+    TableView* lines_ = new TableView(a_, tr("Changes by source line"));
     TableView* kinds_ = makeTable(tr("Changes by kind"));
     TableView* categories_ = makeTable(tr("Changes by category"));
     TableView* collectives_ = makeTable(tr("Changes by collective"));

@@ -12,6 +12,16 @@
 namespace ridgeline {
 namespace {
 
+/// A CSV file has no figures, so each row says what its numbers are of.
+std::string toCsvWithBasis(const Table& table) {
+    const auto basis = std::ranges::find(table.figures, "basis", &Figure::key);
+    if (basis == table.figures.end()) return toCsv(table);
+    Table stated = table;
+    stated.columns.push_back({"basis", basis->title, Unit::Text});
+    for (Row& row : stated.rows) row.add(fmt::format("{} {}", basis->title, textIn(basis->value)));
+    return toCsv(stated);
+}
+
 void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
     const auto addFile = [&](const QString& text, const QString& suffix, const QString& filter,
                              std::string (*write)(const Table&)) {
@@ -27,7 +37,7 @@ void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
                    [view] { view->copyRows(toTsv); });
     menu.addAction(hasSelection ? QMenu::tr("Copy Rows as Markdown") : QMenu::tr("Copy Table as Markdown"),
                    view, [view] { view->copyRows(toMarkdown); });
-    addFile(QMenu::tr("Export Table as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"), toCsv);
+    addFile(QMenu::tr("Export Table as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"), toCsvWithBasis);
     addFile(QMenu::tr("Export Table as JSON…"), ".json", QMenu::tr("JSON (*.json)"), toJson);
 }
 
@@ -51,7 +61,13 @@ void addProseActions(QMenu& menu, const ProsePage& page, ExportHost* host) {
 
 void addChartActions(QMenu& menu, QWidget* chart, ExportHost* host) {
     const auto picture = [chart, host] {
-        return Picture{chart, host->caption(), (chart->size() + QSize(14, 63)).expandedTo({560, 320})};
+        QStringList caption{host->caption()};
+        for (const QObject* above = chart; above != nullptr; above = above->parent()) {
+            if (const auto* page = qobject_cast<const Page*>(above);
+                page != nullptr && !page->basis().isEmpty())
+                caption << page->basis();
+        }
+        return Picture{chart, caption.join("  ·  "), (chart->size() + QSize(14, 63)).expandedTo({560, 320})};
     };
     menu.addAction(QMenu::tr("Copy Picture"), chart,
                    [picture] { QApplication::clipboard()->setImage(picture().image()); });

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "model/base/Text.h"
+#include "model/views/Basis.h"
 #include "widgets/common/Strings.h"
 #include "widgets/table/TableView.h"
 
@@ -16,22 +17,25 @@ namespace ridgeline {
 
 AnalysisPage::AnalysisPage(CaptureState& state, const View& analysis, ViewOptions options)
     : Page(state),
-      analysis_(analysis),
+      analysis_(&analysis),
       options_(std::move(options)),
+      verdict_(new VerdictCard(state, VerdictCard::Size::Line)),
       empty_(new EmptyState(viewIconName(analysis.name))) {
     setObjectName(toQString(analysis.name));
-    QLabel* title = makeHeading(titleText(analysis.title), 1.25);
-    title->setToolTip(titleText(analysis.summary));
-    title->setMinimumHeight(28);
-    header_->setSpacing(12);
-    header_->addWidget(title);
+    header_->setSpacing(10);
     header_->addWidget(subtitle_, 1);
+    header_->addWidget(findPath_);
+    findPath_->hide();
+    connect(findPath_, &QPushButton::clicked, this, [this] {
+        options_.withPath = true;
+        invalidate();
+    });
     for (const Toggle& toggle : analysis.toggles) {
         if (!toggle.title.empty()) addToggle(toggle);
     }
     stack_->addWidget(empty_);
     empty_->setText({}, tr("Working…"));
-    makeLayout<QVBoxLayout>(this, {14, 10, 14, 14}, 8, {header_, {stack_, 1}});
+    makeLayout<QVBoxLayout>(this, {12, 8, 12, 10}, 8, {header_, verdict_, {stack_, 1}});
 
     job_.onFailure = [this](const QString& message) {
         empty_->setText(tr("This view could not be computed"), message);
@@ -40,23 +44,25 @@ AnalysisPage::AnalysisPage(CaptureState& state, const View& analysis, ViewOption
     connect(&state, &CaptureState::selectionChanged, this, &AnalysisPage::invalidate);
 }
 
-void AnalysisPage::addGroupingControl(const QString& label) {
-    const QStringList titles{tr("op"),   tr("category"), tr("scope"),    tr("source line"),
-                             tr("kind"), tr("module"),   tr("name"),     tr("buffer"),
-                             tr("role"), tr("shape"),    tr("lifetime"), tr("family")};
+QComboBox* AnalysisPage::addGroupingControl(const QString& label) {
+    const QStringList titles{tr("op"),   tr("category"),     tr("scope"),    tr("source line"),
+                             tr("kind"), tr("program name"), tr("name"),     tr("buffer"),
+                             tr("role"), tr("shape"),        tr("lifetime"), tr("family")};
     auto* box = new QComboBox;
     box->setObjectName("groupBy");
     box->setAccessibleName(label.arg(QString()));
-    for (const Grouping grouping : analysis_.groupings)
+    for (const Grouping grouping : analysis_->groupings)
         box->addItem(label.arg(titles[static_cast<int>(grouping)]));
-    connect(box, &QComboBox::currentIndexChanged, this, [this](int index) {
-        options_.groupBy = analysis_.groupings[index];
+    connect(box, &QComboBox::currentIndexChanged, this, [this, groupings = analysis_->groupings](int index) {
+        if (index >= std::ssize(groupings)) return;
+        options_.groupBy = groupings[index];
         invalidate();
     });
     addControl(box);
+    return box;
 }
 
-void AnalysisPage::addToggle(const Toggle& toggle) {
+QWidget* AnalysisPage::addToggle(const Toggle& toggle) {
     auto* box = new QCheckBox(titleText(toggle.title));
     box->setToolTip(titleText(toggle.help));
     if (toggle.option == &ViewOptions::mergeSiblings) box->setObjectName("mergeSiblings");
@@ -65,6 +71,7 @@ void AnalysisPage::addToggle(const Toggle& toggle) {
         invalidate();
     });
     addControl(box);
+    return box;
 }
 
 void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilter::* condition,
@@ -72,7 +79,7 @@ void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilt
     QLineEdit* field = makeField("filter", placeholder);
     field->setText(toQString(state().selection().ops.*condition));
     field->setMinimumWidth(90);
-    field->setMaximumWidth(190);
+    field->setMaximumWidth(170);
     const auto names = std::make_shared<QStringList>();
     const auto apply = [this, field, condition] {
         OpFilter filter = state().selection().ops;
@@ -115,7 +122,7 @@ void AnalysisPage::addFilterField(const QString& placeholder, std::string OpFilt
 QString AnalysisPage::figuresText() const {
     QStringList parts;
     for (const Figure& figure : table_->figures) {
-        if (figure.isShown())
+        if (figure.isShown() && figure.key != "basis" && figure.key != "verdict")
             parts << titleText(figure.title) + ' ' + labelText(localValue(figure.value, figure.unit));
     }
     return parts.join("  ·  ");
@@ -124,6 +131,13 @@ QString AnalysisPage::figuresText() const {
 void AnalysisPage::setOptions(ViewOptions options) {
     if (options == options_) return;
     options_ = std::move(options);
+    invalidate();
+}
+
+void AnalysisPage::setAnalysis(const View& analysis, const Subject& drill) {
+    if (&analysis == analysis_ && drill == drill_) return;
+    analysis_ = &analysis;
+    drill_ = drill;
     invalidate();
 }
 
@@ -137,11 +151,11 @@ void AnalysisPage::makeRowForFocus() {
     const Subject& subject = state().focus().subject;
     if (std::exchange(lastShownFocus_, subject) == subject) return;
     const auto grouping = std::ranges::find(
-        analysis_.groupings, subject.type == Subject::Type::Name ? Grouping::Name : Grouping::Family);
+        analysis_->groupings, subject.type == Subject::Type::Name ? Grouping::Name : Grouping::Family);
     if (auto* box = findChild<QComboBox*>("groupBy");
         box != nullptr && (subject.type == Subject::Type::Name || subject.type == Subject::Type::Family) &&
-        grouping != analysis_.groupings.end() && analysis_.groupings.front() == Grouping::Op)
-        box->setCurrentIndex(static_cast<int>(grouping - analysis_.groupings.begin()));
+        grouping != analysis_->groupings.end() && analysis_->groupings.front() == Grouping::Op)
+        box->setCurrentIndex(static_cast<int>(grouping - analysis_->groupings.begin()));
     if (auto* box = findChild<QCheckBox*>("mergeSiblings");
         box != nullptr && subject.type == Subject::Type::Scope && contains(subject.name, "*"))
         box->setChecked(true);
@@ -155,20 +169,40 @@ void AnalysisPage::invalidate() {
         empty_->setText({}, tr("Working…"));
         stack_->setCurrentWidget(empty_);
         setSubtitle({});
+        setBasis({});
+        verdict_->setVerdict({});
         return;
     }
-    state().analyze(
-        job_, options_, [analysis = &analysis_](const Query& query) { return analysis->run(query); },
-        [this](Table table) { receive(std::move(table)); });
+    const auto run = [analysis = analysis_, drill = drill_](Query query) {
+        query.selection.ops = narrowedTo(query.selection.ops, drill);
+        Table table = analysis->run(query);
+        if (hasNote(table.notes, "no_sources")) table.rows.clear();
+        Message lack = table.rows.empty() ? whatIsLacking(query, analysis->traits.need) : Message();
+        return std::pair(std::move(table), std::move(lack));
+    };
+    state().analyze(job_, options_, run, [this](std::pair<Table, Message> result) {
+        receive(std::move(result.first), result.second);
+    });
 }
 
-void AnalysisPage::receive(Table table) {
+void AnalysisPage::receive(Table table, const Message& lack) {
     table_ = freedOffUiThread(std::make_shared<Table>(std::move(table)));
+    const bool isEmpty = table_->rows.empty();
     setNotes(table_->notes);
-    setSubtitle(table_->rows.empty() ? QString() : figuresText());
-    stack_->setCurrentIndex(table_->rows.empty() ? 0 : 1);
+    setBasis(isEmpty ? QString() : basisOf(*table_));
+    setSubtitle(isEmpty ? QString() : figuresText());
+    verdict_->setVerdict(isEmpty || table_->isProse || !isKnown(table_->figure("verdict"))
+                             ? QString()
+                             : toQString(toPrintable(localValue(table_->figure("verdict")))),
+                         table_->subjectOfFigure("verdict"));
+    // A long capture's path takes a while, so it waits to be asked for.
+    findPath_->setVisible(!isEmpty && !options_.withPath && !options_.byIteration &&
+                          state().lackOf("critical-path").isEmpty() && state().trace().hasTrueTimes &&
+                          table_->hasColumn("path_ps") &&
+                          table_->isEmptyColumn(table_->columnIndex("path_ps")));
+    stack_->setCurrentIndex(isEmpty ? 0 : 1);
     present();
-    if (table_->rows.empty()) explainEmptiness();
+    if (isEmpty) explainEmptiness(lack);
     if (hasFocus()) focusTable();
 }
 
@@ -181,32 +215,47 @@ void AnalysisPage::focusTable() {
     if (auto* rows = findChild<TableView*>(); rows != nullptr && rows->isVisible()) rows->setFocus();
 }
 
-void AnalysisPage::explainEmptiness() {
+void AnalysisPage::explainEmptiness(const Message& lack) {
+    constexpr std::array kReasons{
+        "no_steps",   "no_programs",    "no_such_ops", "no_loops",    "no_gaps",     "no_matched_collectives",
+        "no_buffers", "no_allocations", "no_findings", "no_timeline", "no_own_code", "no_host_events",
+        "no_sources"};
     // A view's own notes come last, and say most.
-    for (const Note& note : table_->notes | std::views::reverse) {
-        constexpr std::array kReasons{"no_steps",    "no_programs",    "no_such_ops",
-                                      "no_loops",    "no_gaps",        "no_matched_collectives",
-                                      "no_buffers",  "no_allocations", "no_findings",
-                                      "no_timeline", "no_own_code",    "no_host_events"};
-        if (std::ranges::count(kReasons, note.code) == 0) continue;
-        empty_->setText(note.code == "no_findings" ? tr("Nothing stands out") : tr("Nothing to show here"),
-                        toQString(localText(note.text)));
+    const auto notes = table_->notes | std::views::reverse;
+    const auto reason = std::ranges::find_if(
+        notes, [&](const Note& note) { return std::ranges::count(kReasons, note.code) > 0; });
+    if (reason != notes.end()) {
+        const bool isGood = reason->code == "no_findings" || reason->code == "no_gaps";
+        empty_->setText(isGood ? tr("Nothing stands out") : tr("Not in this capture"),
+                        toQString(localText(reason->text)));
         std::vector<Note> others = table_->notes;
-        std::erase(others, note);
+        std::erase(others, *reason);
         setNotes(std::move(others));
-        return;
-    }
-    if (state().selection() != Selection()) {
+    } else if (!lack.empty()) {
+        empty_->setText(tr("Not in this capture"), toQString(localText(lack)));
+        if (state().trace().hasTimeline())
+            empty_->offer(tr("Open the Timeline"), [this] { state().showIn("timeline", {}); });
+    } else if (state().selection() != Selection()) {
         empty_->setText(tr("Nothing in this selection"),
                         tr("Nothing that this view lists lies in the selected time and passes the filters."));
         empty_->offer(tr("Clear the Selection"), [this] { state().setSelection({}); });
-        return;
+    } else if (state().isPerStep() && analysis_->traits.hasBasis()) {
+        empty_->setText(
+            tr("Nothing in the whole steps"),
+            tr("Means per step leave out what ran before, after or in a step that the capture cuts."));
+        empty_->offer(tr("Show Totals"), [this] { state().setPerStep(false); });
+    } else {
+        empty_->setText(tr("Not in this capture"), tr("Nothing that this view lists ran on a device."));
     }
-    empty_->setText(
-        tr("This capture has no ops to show here"),
-        tr("This view needs ops that ran on a TPU, a GPU, an NPU or a CPU. Profile while the program runs, "
-           "and wait for its results before stopping the profiler. The host's threads are on the timeline."));
-    empty_->offer(tr("Open the Timeline"), [this] { state().showIn("timeline", {}); });
+}
+
+QString basisOf(const Table& table) {
+    const auto basis = std::ranges::find(table.figures, "basis", &Figure::key);
+    if (basis == table.figures.end() || !isKnown(basis->value)) return {};
+    const QString of = labelText(localValue(basis->value));
+    if (basis->title == kTotalsOf) return AnalysisPage::tr("Totals of %1").arg(of);
+    return basis->title == kPerDevice ? AnalysisPage::tr("Per device, over %1").arg(of)
+                                      : AnalysisPage::tr("Per step and device, over %1").arg(of);
 }
 
 QString viewIconName(std::string_view view) {

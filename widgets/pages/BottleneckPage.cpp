@@ -44,10 +44,10 @@ void BottleneckPage::present() {
     QVBoxLayout* cards = beginCards();
     setSubtitle(table()->rows.empty() || options().opId
                     ? QString()
-                    : tr("Click an op in any view to see its report here"));
+                    : tr("This is the longest op. Click another in any view"));
     if (table()->rows.empty()) return;
-    cards->addWidget(makeElidedHeading(1.15, Qt::ElideMiddle, labelText(textIn(table()->figure("op")))));
-    cards->addWidget(makeFigures());
+    if (!options().opId)
+        cards->addWidget(makeElidedHeading(1.15, Qt::ElideMiddle, labelText(textIn(table()->figure("op")))));
     std::vector<Paragraphs> sections = paragraphsOf(*table());
     std::ranges::reverse(sections);  // the direction first
     for (const Paragraphs& section : sections) {
@@ -57,6 +57,7 @@ void BottleneckPage::present() {
         for (const Message& text : section.texts)
             layout->addWidget(makeParagraph(toQString(toPrintable(localText(text)))));
         cards->addWidget(card);
+        if (&section == sections.data()) cards->addWidget(makeFigures());
     }
 }
 

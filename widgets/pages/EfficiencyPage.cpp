@@ -46,7 +46,9 @@ void EfficiencyPage::present() {
     const Table& result = *table();
     setSubtitle(tr("What the devices did, against what they could do"));
     measured_->clear();
-    measured_->addUtilisations(result);
+    measured_->addUtilisation(result, true);
+    measured_->addIfKnown(result, "flops_utilisation_without_remat_pct", tr("FLOP utilisation"));
+    measured_->addUtilisation(result, false);
     measured_->addIfKnown(result, "matrix_unit_pct", tr("over the whole capture"));
     measured_->addIfKnown(result, "clock_pct",
                           tr("of nominal; %1 lost").arg(cellText(result.figure("throttled_ps"), Unit::Time)));

@@ -1,5 +1,6 @@
 #include "widgets/pages/ExecutionsPage.h"
 
+#include "model/base/Text.h"
 #include "model/views/Views.h"
 
 namespace ridgeline {
@@ -10,13 +11,35 @@ ExecutionsPage::ExecutionsPage(CaptureState& state, const View& analysis)
         connect(chart, &RowChart::clicked, &state, &CaptureState::activate);
         return makeTitledCard(makeHeading(chart->accessibleName()), makeCaption(caption), chart);
     };
-    QWidget* charts = makeBox<QHBoxLayout>(
-        10, {{cardOf(histogram_, {}), 2},
-             {cardOf(overTime_, tr("outliers in orange; click one for the timeline")), 3}});
-    setContent(makeColumn(figures_, makeSplit(charts, makeCard(rows_), 45)));
+    charts_ = makeLayout<QHBoxLayout>(
+        new QWidget, {}, 8, {{cardOf(histogram_, {}), 2}, {cardOf(overTime_, tr("outliers in orange")), 3}});
+    setContent(makeColumn(figures_, makeSplit(charts_->parentWidget(), makeCard(rows_), 45)));
     connect(&state, &CaptureState::focusChanged, this, [this] {
         if (const std::optional<OpId> op = this->state().focus().op()) setOptions({.opId = op});
     });
+}
+
+// Beside a view there is room for the charts alone, one over the other.
+void ExecutionsPage::resizeEvent(QResizeEvent* /*event*/) {
+    const bool isWide = width() >= 640;
+    charts_->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    rows_->parentWidget()->setVisible(isWide);
+    figures_->setVisible(isWide);
+    if (table()) presentSubtitle();
+}
+
+void ExecutionsPage::presentSubtitle() {
+    const Table& result = *table();
+    QStringList facts;
+    for (const Figure& figure : result.figures) {
+        if (!figure.isShown()) continue;
+        if (figures_->isHidden() && isWordIn(figure.key, "count p50_ps p99_ps"))
+            facts << titleText(figure.title) + ' ' + cellText(figure.value, figure.unit);
+        if (!figures_->isHidden() && isWordIn(figure.key, "op scope shape"))
+            facts << labelText(textIn(figure.value));
+    }
+    if (!options().opId) facts << tr("This is the longest op. Click another in any view");
+    setSubtitle(result.rows.empty() ? QString() : facts.join("  ·  "));
 }
 
 void ExecutionsPage::present() {
@@ -24,12 +47,7 @@ void ExecutionsPage::present() {
     rows_->setTable(table());
     figures_->clear();
     if (result.rows.empty()) return;
-    QStringList facts;
-    for (const char* key : {"op", "scope", "shape"}) {
-        if (isKnown(result.figure(key))) facts << labelText(textIn(result.figure(key)));
-    }
-    if (!options().opId) facts << tr("Click an op in any view to see its executions here");
-    setSubtitle(facts.join("  ·  "));
+    presentSubtitle();
     for (const char* key : {"count", "min_ps", "p50_ps", "p90_ps", "p99_ps", "max_ps", "outliers"})
         figures_->add(result, key, {});
 

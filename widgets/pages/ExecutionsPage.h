@@ -16,11 +16,14 @@ public:
 
 private:
     void present() override;
+    void presentSubtitle();
+    void resizeEvent(QResizeEvent* event) override;
 
     FigureCards* figures_ = new FigureCards;
     ExecutionChart* histogram_ = new ExecutionChart(state(), tr("Executions by length"));
     ExecutionChart* overTime_ = new ExecutionChart(state(), tr("Length over time"));
     TableView* rows_ = new TableView(state(), tr("Executions, longest first"));
+    QBoxLayout* charts_ = nullptr;
     Job chartsJob_;
 };
 

@@ -16,18 +16,8 @@ QWidget* FindingsPage::makeEvidenceLine(std::size_t row, const QString& view) {
         layout->addWidget(label);
     } else {
         QPushButton* link = makeLink(name);
-        connect(link, &QPushButton::clicked, this, [this, subject, view] {
-            if (subject.type == Subject::Type::Op) {
-                state().showIn(view == "collectives" || view == "bottleneck"
-                                   ? view
-                                   : (view == "roofline" ? "bottleneck" : "ops"),
-                               subject);
-            } else if (subject.type == Subject::Type::Scope) {
-                state().showIn("scopes", subject);
-            } else {
-                state().showOnTimeline(subject);
-            }
-        });
+        connect(link, &QPushButton::clicked, this,
+                [this, subject, view] { state().showEvidence(subject, view); });
         layout->addWidget(link);
     }
     layout->addWidget(makeAside(labelText(localCell(*table(), row, "evidence"))), 1);
@@ -54,7 +44,7 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     if (hasGain) gain->addWidget(makeHeading(amount(hasForecast ? "forecast_ps" : "gain_ps"), 1.6));
     if (hasForecast) {
         gain->addWidget(makeLabel(tr("would win %1").arg(amount("forecast_pct", Unit::Percent))));
-        gain->addWidget(makeLabel(tr("%1, at most").arg(amount("gain_ps")), true));
+        gain->addWidget(makeLabel(tr("at most %1").arg(amount("gain_ps")), true));
     } else {
         gain->addWidget(makeLabel(hasGain ? tr("%1, at most").arg(amount("gain_pct", Unit::Percent))
                                           : tr("No time to win\nof its own"),
@@ -64,8 +54,9 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
     grid->addLayout(gain, 0, 0, 5, 1);
 
     const QString view = text("view");
-    QPushButton* more = makeLink(tr("%1 →").arg(titleText(viewNamed(view.toStdString()).title)));
-    connect(more, &QPushButton::clicked, this, [this, view] { emit state().viewRequested(view); });
+    const QString target = view == "bottleneck" ? "roofline" : view;
+    QPushButton* more = makeLink(tr("%1 →").arg(titleText(viewNamed(target.toStdString()).title)));
+    connect(more, &QPushButton::clicked, this, [this, target] { emit state().viewRequested(target); });
     grid->addWidget(makeHeading(text("title"), 1.1), 0, 1);
     grid->addWidget(more, 0, 2);
     grid->addWidget(makeParagraph(text("message")), 1, 1, 1, 2);
@@ -82,9 +73,8 @@ QWidget* FindingsPage::makeFindingCard(std::size_t row) {
 
 void FindingsPage::present() {
     setSubtitle(table()->rows.empty() ? QString()
-                                      : tr("What a mean step of %1 could gain, per device: %2")
-                                            .arg(cellText(table()->figure("step_ps"), Unit::Time),
-                                                 labelText(localValue(table()->figure("basis")))));
+                                      : tr("What each change would win by itself, of %1")
+                                            .arg(cellText(table()->figure("step_ps"), Unit::Time)));
     QVBoxLayout* cards = beginCards();
     for (std::size_t row = 0; row < table()->rows.size(); ++row) {
         if (table()->rows[row].depth == 0) cards->addWidget(makeFindingCard(row));

@@ -36,6 +36,11 @@ GraphPage::GraphPage(CaptureState& state, const View& analysis)
     connect(&state, &CaptureState::focusChanged, this, &GraphPage::followFocus);
 }
 
+// Beside a view, the source has a tab of its own.
+void GraphPage::resizeEvent(QResizeEvent* /*event*/) {
+    source_->parentWidget()->setVisible(width() >= 640);
+}
+
 void GraphPage::followFocus() {
     if (!state().focus().op() || options().opId == state().focus().op()) return;
     trail_.push_back(options());

@@ -15,6 +15,7 @@ public:
 
 protected:
     void present() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void followFocus();
@@ -25,7 +26,7 @@ private:
     GraphChart* chart_ = new GraphChart(state());
     QPlainTextEdit* text_ = makeCodeView(tr("The instruction's text"));
     SourcePane* source_ = new SourcePane(state());
-    QToolButton* back_ = makeToolButton("undo", tr("Back to the instruction before"));
+    QToolButton* back_ = makeToolButton("back", tr("Back to the instruction before"));
     QWidget* moves_ = makeBox<QHBoxLayout>(6, {});
     std::vector<ViewOptions> trail_;
     Job layoutJob_;

@@ -33,8 +33,7 @@ HostPage::HostPage(CaptureState& state, const View& analysis) : AnalysisPage(sta
     flames_->setAutoFillBackground(false);
     scroll->viewport()->setAutoFillBackground(false);
     setContent(makeSplit(makeCard(scroll, 8), makeCard(rows_), 50));
-    connect(flames_, &RowChart::clicked, this,
-            [this](const Subject& subject) { this->state().setFocus({subject}); });
+    flames_->inspectOnClick();
 }
 
 void HostPage::applyMeasure() {
@@ -51,14 +50,16 @@ void HostPage::present() {
                        numberIn(result.rows[0].cells[column]).value_or(0) / 3);
     rows_->setTable(table(), open);
 
-    const std::pair wanted(state().selection(), options().ownCode);
+    const std::tuple wanted(state().selection(), state().isPerStep(), options().ownCode);
     if (std::exchange(drawn_, wanted) == wanted) return;
     if (!isMeasureChosen_) measure_->setCurrentIndex(result.rankedBy.ends_with("waited_ps") ? 1 : 0);
-    state().analyze(flamesJob_, {.stacks = true, .ownCode = options().ownCode}, hostTable,
-                    [this](Table calls) {
-                        flames_->setTable(freedOffUiThread(std::make_shared<Table>(std::move(calls))), {});
-                        applyMeasure();
-                    });
+    state().analyze(
+        flamesJob_, {.stacks = true, .ownCode = options().ownCode},
+        [](const Query& query) { return viewNamed("host").run(query); },
+        [this](Table calls) {
+            flames_->setTable(freedOffUiThread(std::make_shared<Table>(std::move(calls))), {});
+            applyMeasure();
+        });
 }
 
 }  // namespace ridgeline

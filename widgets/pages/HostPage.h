@@ -22,7 +22,7 @@ private:
     QComboBox* measure_ = new QComboBox;
     FlameGraph* flames_ = new FlameGraph(state());
     TableView* rows_ = new TableView(state(), tr("Host functions"));
-    std::optional<std::pair<Selection, bool>> drawn_;  ///< with ViewOptions::ownCode
+    std::optional<std::tuple<Selection, bool, bool>> drawn_;  ///< per step, and of own code
     bool isMeasureChosen_ = false;
     Job flamesJob_;
 };

@@ -8,7 +8,7 @@ namespace ridgeline {
 MemoryPage::MemoryPage(CaptureState& state, const View& analysis)
     : AnalysisPage(state, analysis, {.withOps = true, .forWindow = true}), analysis_(analysis) {
     if (analysis.name == "memory") {
-        addPicker(tr("Module"), "module", "modules", &ViewOptions::program);
+        addPicker(tr("Program"), "module", "modules", &ViewOptions::program);
         addPicker(tr("Memory space"), "space", "spaces", &ViewOptions::space);
     } else {
         addPicker(tr("Allocator"), "allocator", "allocators", &ViewOptions::allocator);

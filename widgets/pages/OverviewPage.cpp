@@ -1,113 +1,144 @@
 #include "widgets/pages/OverviewPage.h"
 
-#include <algorithm>
-
+#include "model/base/Text.h"
 #include "model/views/Views.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
+namespace {
 
-OverviewPage::OverviewPage(CaptureState& state, const View& analysis)
-    : AnalysisPage(state, analysis, {.withoutFindings = true}) {
+constexpr int kLowestWithSteps = 700;
+
+}  // namespace
+
+OverviewPage::OverviewPage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis) {
     scopes_->setObjectName("topScopes");
     scopes_->setAccessibleName(titleText(kScopesSection));
     ops_->setObjectName("topOps");
     ops_->setAccessibleName(titleText(kOpsSection));
-
-    QFrame* pie = makeTitledCard(makeHeading(titleText(kBudgetSection)), pieCaption_, pie_);
+    pie_->setFixedHeight(150);
+    stepsCard_->setFixedHeight(132);
+    stepsCard_->hide();
+    QFrame* pie = makeTitledCard(makeHeading(titleText(kBudgetSection)), hardware_, pie_);
     QFrame* scopes = makeTitledCard(scopesTitle_, makeCaption(tr("share of op time")), scopes_);
     QFrame* ops =
         makeTitledCard(makeHeading(titleText(kOpsSection)), makeCaption(tr("share of op time")), ops_);
-    auto* cards = makeLayout<QHBoxLayout>(nullptr, {}, 10, {{pie, 9}, {scopes, 10}, {ops, 11}});
-    auto* below = makeLayout<QHBoxLayout>(nullptr, {}, 10);
-    for (QWidget* card : {static_cast<QWidget*>(makeCard(findings_)), stepsCard_}) {
-        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        below->addWidget(card, 1);
-    }
-    QWidget* content = makeBox<QVBoxLayout>(10, {figures_, {cards, 7}, {below, 2}});
-    stepsCard_->setVisible(std::ranges::any_of(state.trace().devices,
-                                               [](const Device& device) { return device.steps.size() > 1; }));
-    connect(steps_, &RowChart::clicked, &state, &CaptureState::activate);
-    setContent(content);
+    QWidget* left = makeBox<QVBoxLayout>(8, {findings_, {ops, 1}});
+    QWidget* right = makeBox<QVBoxLayout>(8, {figures_, pie, {scopes, 1}, stepsCard_});
+    for (QWidget* column : {left, right}) column->setMinimumWidth(1);
+    auto* columns = makeLayout<QGridLayout>(nullptr, {}, 8);
+    columns->addWidget(left, 0, 0);
+    columns->addWidget(right, 0, 1);
+    columns->setColumnStretch(0, 11);
+    columns->setColumnStretch(1, 9);
+    setContent(makeScroller(titleText(analysis.summary), makeBox<QVBoxLayout>(8, {verdict_, {columns, 1}})));
 
     connect(pie_, &RowChart::clicked, &state, &CaptureState::activate);
-    connect(scopes_, &RowChart::clicked, &state, [&state](const Subject& subject) {
-        if (subject.type == Subject::Type::Scope) {
-            state.showIn("scopes", subject);
-        } else {
-            state.activate(subject);
-        }
-    });
-    connect(ops_, &RowChart::clicked, &state,
-            [&state](const Subject& subject) { state.showIn("ops", subject); });
+    connect(steps_, &RowChart::clicked, &state,
+            [&state](const Subject& step) { state.showIn("steps", step); });
+    for (BarList* list : {scopes_, ops_})
+        connect(list, &RowChart::clicked, &state,
+                [&state](const Subject& subject) { state.showEvidence(subject); });
+    connect(&state, &CaptureState::timelineReady, this, &OverviewPage::presentFindings);
+    findingsJob_.onFailure = [this](const QString& message) {
+        verdict_->setVerdict({});
+        findings_->say(message);
+    };
+}
+
+void OverviewPage::resizeEvent(QResizeEvent* /*event*/) {
+    stepsCard_->setVisible(hasSteps_ && height() >= kLowestWithSteps);
 }
 
 void OverviewPage::present() {
     const Table& result = *table();
+    setSubtitle({});
     pie_->setTable(table(), kBudgetSection);
     const bool hasScopes = !hasNote(result.notes, "no_scopes");
     scopesTitle_->setText(titleText(hasScopes ? kScopesSection : kCategoriesSection));
     scopes_->setAccessibleName(scopesTitle_->text());
     scopes_->setTable(table(), hasScopes ? kScopesSection : kCategoriesSection);
     ops_->setTable(table(), kOpsSection);
+    // The layers' own place says how to get them.
+    std::vector<Note> notes = result.notes;
+    std::erase_if(notes, [](const Note& note) { return note.code == "no_scopes"; });
+    setNotes(std::move(notes));
 
-    const int devices = qRound(numberIn(result.figure("devices")).value_or(0));
-    pieCaption_->setText(devices > 1 ? tr("summed over %1 devices").arg(devices) : QString());
     QStringList facts;
     if (isKnown(result.figure("hardware"))) facts << labelText(localValue(result.figure("hardware")));
     if (state().trace().hosts.size() > 1) facts << tr("%1 hosts").arg(state().trace().hosts.size());
-    if (state().trace().eventsInFiles() > 0)
-        facts << tr("%1 events").arg(cellText(result.figure("events"), Unit::Count));
-    setSubtitle(facts.join("  ·  "));
+    hardware_->setText(facts.join("  ·  "));
     presentFigures();
     presentSteps();
-    findings_->refresh();
+    presentFindings();
+}
+
+// They wait for the timeline's index, so that they do not delay opening.
+void OverviewPage::presentFindings() {
+    verdict_->setVerdict(tr("Looking for what slows this job down…"));
+    findings_->say(tr("Working…"));
+    if (!state().timeline() || !table()) return;
+    state().analyze(findingsJob_, {}, findingsTable, [this](const Table& findings) {
+        const auto text = [&](std::string_view key) {
+            return isKnown(findings.figure(key)) ? toQString(toPrintable(localValue(findings.figure(key))))
+                                                 : QString();
+        };
+        verdict_->setVerdict(text("verdict"), findings.subjectOfFigure("culprit"), text("culprit"));
+        findings_->present(findings);
+    });
 }
 
 void OverviewPage::presentSteps() {
     state().analyze(stepsJob_, {.forWindow = true}, slowestStepsTable, [this](Table steps) {
-        stepsCard_->setVisible(!steps.rows.empty() &&
-                               steps.rows.front().subject.name != steps.rows.back().subject.name);
+        hasSteps_ = !steps.rows.empty() && steps.rows.front().subject.name != steps.rows.back().subject.name;
         steps_->setTable(std::make_shared<const Table>(std::move(steps)), {});
+        resizeEvent(nullptr);
     });
+}
+
+FigureCards::Follow OverviewPage::leadingTo(const QString& view) const {
+    return [this, view] { emit state().viewRequested(view); };
 }
 
 void OverviewPage::presentFigures() {
     const Table& result = *table();
     figures_->clear();
-    bool isServed = false;
+    if (isKnown(result.figure("self_ps"))) {
+        figures_->add(result, "self_ps", tr("of all ops"), leadingTo("ops"));
+        figures_->add(result, "ops", tr("distinct"), leadingTo("ops"));
+        figures_->add(result, "runs", tr("of all ops"), leadingTo("ops"));
+        return;
+    }
+    int stages = 0;
     for (const ServingStage stage : kServingStages) {
         const std::string name(servingStageName(stage));
         if (!isKnown(result.figure(name + "_step_ps"))) continue;
-        isServed = true;
-        const Cell& perToken = result.figure(name + "_token_ps");
+        ++stages;
+        const QString requests = cellText(result.figure(name + "_batch"), Unit::Count);
         figures_->add(result, name + "_step_ps",
-                      isKnown(perToken) ? tr("÷ its tokens: %1").arg(cellText(perToken, Unit::Time))
-                                        : tr("median of marked steps"));
+                      stage == ServingStage::Decode ? tr("per token; batch %1").arg(requests)
+                                                    : tr("median; batch %1").arg(requests),
+                      leadingTo("steps"));
     }
-    if (!isServed)
-        figures_->addIfKnown(result, "step_ps",
-                             hasNote(result.notes, "steps_inferred") ? tr("median of inferred steps")
-                                                                     : tr("median of marked steps"));
-    if (isKnown(result.figure("self_ps"))) {
-        figures_->add(result, "self_ps", tr("summed over devices"));
-        figures_->add(result, "ops", tr("distinct"));
-        figures_->add(result, "runs", tr("of all ops"));
+    if (stages == 1)
+        figures_->addIfKnown(result, "decode_token_ps", tr("over the whole batch"), leadingTo("steps"));
+    if (stages == 0 && isKnown(result.figure("mean_step_ps"))) {
+        const QString median = cellText(result.figure("step_ps"), Unit::Time);
+        figures_->add(
+            result, "mean_step_ps",
+            hasNote(result.notes, "steps_inferred") ? tr("of inferred steps") : tr("median %1").arg(median),
+            leadingTo("steps"));
+    } else if (stages == 0) {
+        figures_->add(result, "window_ps", tr("per device"), leadingTo("timeline"));
+    }
+    if (!isKnown(result.figure("flops_utilisation_pct")) ||
+        numberIn(result.figure("cost_coverage_pct")) < 50) {
+        figures_->add(result, "busy_pct", tr("of the time"), leadingTo("gaps"));
         return;
     }
-    figures_->add(result, "window_ps",
-                  state().selection().limitsTime() ? tr("selected time, per device")
-                                                   : tr("of ops and steps, per device"));
-    figures_->add(result, "busy_pct", tr("of the window"));
-    figures_->addIfKnown(result, "mfu_pct", tr("from the FLOPs you gave"));
-    if (!isKnown(result.figure("cost_coverage_pct"))) {
-        figures_->add(result, "ops",
-                      (numberIn(result.figure("runs")) == 1 ? tr("%1 run") : tr("%1 runs"))
-                          .arg(cellText(result.figure("runs"), Unit::Count)));
-        figures_->add(result, "flops_utilisation_pct", tr("needs known costs and hardware"));
-        return;
-    }
-    figures_->addUtilisations(result);
+    figures_->addIfKnown(result, "mfu_pct", tr("by your FLOPs"), leadingTo("efficiency"));
+    for (const bool isOfFlops : {true, false})
+        figures_->addUtilisation(result, isOfFlops, leadingTo("efficiency"));
 }
 
 }  // namespace ridgeline

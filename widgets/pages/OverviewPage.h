@@ -9,7 +9,7 @@
 
 namespace ridgeline {
 
-/// Headline figures, the pie, top scopes, top ops and the steps, on one screen.
+/// The verdict and the findings, then the headline figures, the pie, top ops, top scopes and the steps.
 class OverviewPage : public AnalysisPage {
     Q_OBJECT
 
@@ -18,20 +18,26 @@ public:
 
 protected:
     void present() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void presentFindings();
     void presentFigures();
     void presentSteps();
+    FigureCards::Follow leadingTo(const QString& view) const;
 
+    VerdictCard* verdict_ = new VerdictCard(state(), VerdictCard::Size::Headline);
+    FindingsStrip* findings_ = new FindingsStrip(state());
     FigureCards* figures_ = new FigureCards;
     PieChart* pie_ = new PieChart(state());
     BarList* scopes_ = new BarList(state());
     BarList* ops_ = new BarList(state());
     QLabel* scopesTitle_ = makeHeading({});
-    QLabel* pieCaption_ = makeCaption({});
+    QLabel* hardware_ = makeCaption({});
     StepChart* steps_ = new StepChart(state());
     QWidget* stepsCard_ = makeCard(steps_, 2);
-    FindingsStrip* findings_ = new FindingsStrip(state());
+    bool hasSteps_ = false;
+    Job findingsJob_;
     Job stepsJob_;
 };
 

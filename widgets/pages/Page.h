@@ -17,11 +17,21 @@ public:
 
     const std::vector<Note>& notes() const { return notes_; }
 
+    /// What its figures are means or totals of. Empty if they are neither.
+    const QString& basis() const { return basis_; }
+    /// For a page that has several views.
+    virtual void showView(const QString& /*view*/) {}
+
 signals:
+    /// Or the basis.
     void notesChanged();
 
 protected:
     CaptureState& state() const { return state_; }
+    void setBasis(const QString& basis) {
+        basis_ = basis;
+        emit notesChanged();
+    }
     void setNotes(std::vector<Note> notes) {
         notes_ = std::move(notes);
         emit notesChanged();
@@ -30,6 +40,7 @@ protected:
 private:
     CaptureState& state_;
     std::vector<Note> notes_;
+    QString basis_;
 };
 
 }  // namespace ridgeline

@@ -1,5 +1,6 @@
 #include "widgets/pages/Pages.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QCoreApplication>
 
@@ -12,15 +13,18 @@
 #include "widgets/pages/EfficiencyPage.h"
 #include "widgets/pages/ExecutionsPage.h"
 #include "widgets/pages/FindingsPage.h"
+#include "widgets/pages/GapsPage.h"
 #include "widgets/pages/GraphPage.h"
 #include "widgets/pages/HostPage.h"
 #include "widgets/pages/MemoryPage.h"
+#include "widgets/pages/OpsPage.h"
 #include "widgets/pages/OverviewPage.h"
 #include "widgets/pages/RooflinePage.h"
 #include "widgets/pages/ScopesPage.h"
 #include "widgets/pages/SqlPage.h"
 #include "widgets/pages/WhatIfPage.h"
 #include "widgets/panels/FigureCards.h"
+#include "widgets/panels/FilterStrip.h"
 #include "widgets/panels/HardwarePicker.h"
 #include "widgets/table/TableView.h"
 
@@ -29,16 +33,13 @@ namespace {
 
 // The pages here only put a table under a chart or some figures. Those that do more have files of their own.
 
-/// Any analysis as a table, with a filter and a choice of grouping if it lists ops.
+/// Any analysis as a table.
 class TablePage : public AnalysisPage {
     Q_DECLARE_TR_FUNCTIONS(ridgeline::TablePage)
 
 public:
     TablePage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis, {.withOps = true}) {
-        if (!analysis.groupings.empty()) {
-            addGroupingControl(tr("By %1"));
-            addFilterField(tr("Filter ops"), &OpFilter::text);
-        }
+        if (!analysis.groupings.empty()) addGroupingControl(tr("By %1"));
         view_->setAccessibleName(titleText(analysis.summary));
         setContent(makeCard(view_));
     }
@@ -51,7 +52,7 @@ private:
         for (std::size_t row = 0; options().stacks && row < table()->rows.size(); ++row)
             open.push_back(numberIn(table()->cell(row, "share_pct")) > 10);
         view_->setTable(table(), open);
-        if (table()->figures.empty()) setSubtitle(view_->accessibleName());
+        if (figuresText().isEmpty()) setSubtitle(view_->accessibleName());
     }
 
     TableView* view_ = new TableView(state());
@@ -76,52 +77,37 @@ public:
         for (const std::string_view name : names)
             lanes->addItem(labelText(name), QByteArray::fromStdString(std::string(name)));
         connect(lanes, &QComboBox::currentIndexChanged, this, [this, lanes] {
-            setOptions({.longestFirst = options().longestFirst,
-                        .lane = lanes->currentData().toByteArray().toStdString()});
+            ViewOptions changed = options();
+            changed.lane = lanes->currentData().toByteArray().toStdString();
+            setOptions(std::move(changed));
         });
+        addControl(name_);
         addControl(lanes);
         addFilterField(tr("Filter events"), &OpFilter::text);
         setContent(makeCard(rows_));
+        connect(&state, &CaptureState::callsRequested, this, [this, lanes](const std::string& name) {
+            lanes->setCurrentIndex(0);
+            findChild<QCheckBox*>()->setChecked(true);
+            narrowTo(name);
+        });
     }
 
 private:
     void present() override { rows_->setTable(table()); }
 
+    void narrowTo(const std::string& name) {
+        ViewOptions changed = options();
+        changed.eventName = name;
+        setOptions(std::move(changed));
+        clearLayout(name_->layout());
+        if (name.empty()) return;
+        QToolButton* chip = makeChip(tr("Calls of %1").arg(labelText(name)));
+        connect(chip, &QToolButton::clicked, this, [this] { narrowTo({}); });
+        name_->layout()->addWidget(chip);
+    }
+
+    QWidget* name_ = makeBox<QHBoxLayout>(0, {});
     TableView* rows_ = new TableView(state(), tr("Events"));
-};
-
-/// All idle time by cause, over the longest gaps.
-class GapsPage : public AnalysisPage {
-    Q_DECLARE_TR_FUNCTIONS(ridgeline::GapsPage)
-
-public:
-    GapsPage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis) {
-        setContent(makeColumn(causes_, makeCard(rows_)));
-    }
-
-private:
-    void present() override {
-        const Table& result = *table();
-        const double idle = numberIn(result.figure("idle_ps")).value_or(0);
-        setSubtitle(
-            idle > 0
-                ? tr("%1 idle in %2 gaps, summed over devices  ·  Double-click one to see it on the timeline")
-                      .arg(cellText(result.figure("idle_ps"), Unit::Time),
-                           cellText(result.figure("gaps"), Unit::Count))
-                : QString());
-        causes_->clear();
-        for (const Figure& figure : result.figures) {
-            if (figure.key == "idle_ps" || figure.key == "gaps") continue;
-            causes_->add(
-                result, figure.key,
-                tr("%1 of idle")
-                    .arg(cellText(percentCell(numberIn(figure.value).value_or(0), idle), Unit::Percent)));
-        }
-        rows_->setTable(table());
-    }
-
-    FigureCards* causes_ = new FigureCards;
-    TableView* rows_ = new TableView(state(), tr("Longest idle gaps"));
 };
 
 /// The step's time by who holds it up, over the rows of its critical path.
@@ -137,6 +123,8 @@ public:
             emit state.viewRequested("timeline");
             emit state.pathRequested();
         });
+        // Waits are no events, so they lead to the path as a whole.
+        connect(rows_, &TableView::rowActivated, show, &QPushButton::click);
         addControl(show);
         setContent(makeColumn(figures_, makeCard(rows_)));
     }
@@ -148,7 +136,7 @@ private:
         rows_->setTable(table());
         if (result.rows.empty()) return;
         setSubtitle(tr("What a step waits for. Right-click a row to see what changing it would win"));
-        figures_->add(result, "step_ps", labelText(localValue(result.figure("basis"))));
+        figures_->add(result, "step_ps", tr("all of the path"));
         for (const char* key : {"device_ps", "communication_ps", "host_ps", "wait_ps"}) {
             const Cell share =
                 percentCell(*numberIn(result.figure(key)), *numberIn(result.figure("step_ps")));
@@ -177,7 +165,7 @@ private:
     void present() override {
         setSubtitle(table()->rows.empty()
                         ? QString()
-                        : tr("Per step and device: %1").arg(labelText(localValue(table()->figure("basis")))));
+                        : tr("From the step with every op at its roof to the measured one"));
         waterfall_->setTable(std::make_shared<const Table>(expectedWaterfall(*table())), {});
         rows_->setTable(table());
     }
@@ -186,8 +174,7 @@ private:
     TableView* rows_ = new TableView(state(), tr("Expected against measured"));
 };
 
-/// Every step as a bar or a column of a heat map, and as rows. A click on one selects that step everywhere,
-/// and another lets it go.
+/// Every step as a bar or a column of a heat map, and as rows.
 class StepsPage : public AnalysisPage {
     Q_DECLARE_TR_FUNCTIONS(ridgeline::StepsPage)
 
@@ -203,8 +190,8 @@ public:
         charts_->addWidget(bars_);
         charts_->addWidget(heat_);
         setContent(makeSplit(makeCard(charts_), makeCard(rows_), 55));
-        connect(bars_, &RowChart::clicked, &state, &CaptureState::activate);
-        connect(heat_, &RowChart::clicked, &state, &CaptureState::activate);
+        bars_->inspectOnClick();
+        heat_->inspectOnClick();
         connect(chartChoice_, &QComboBox::currentIndexChanged, this, &StepsPage::presentChart);
     }
 
@@ -234,8 +221,7 @@ private:
     TableView* rows_ = new TableView(state(), tr("Steps by device"));
 };
 
-/// One loop's iterations by device as a heat map, over the rows of all loops. A click selects that iteration
-/// everywhere.
+/// One loop's iterations by device as a heat map, over the rows of all loops.
 class LoopsPage : public AnalysisPage {
     Q_DECLARE_TR_FUNCTIONS(ridgeline::LoopsPage)
 
@@ -251,7 +237,7 @@ public:
         addControl(loop_);
         addControl(shade_);
         setContent(makeSplit(makeCard(heat_), makeCard(rows_), 42));
-        connect(heat_, &RowChart::clicked, &state, &CaptureState::activate);
+        heat_->inspectOnClick();
         connect(loop_, &QComboBox::activated, this, &LoopsPage::presentChart);
         connect(shade_, &QComboBox::activated, this, &LoopsPage::presentChart);
     }
@@ -304,17 +290,21 @@ public:
     StragglersPage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis) {
         setContent(makeColumn(figures_, makeSplit(heatCard_, makeCard(rows_), 50)));
         heatCard_->hide();
-        connect(heat_, &RowChart::clicked, &state, &CaptureState::activate);
+        heat_->inspectOnClick();
     }
 
 private:
     void present() override {
         const Table& result = *table();
-        setSubtitle(tr("Which device the others wait for in collectives"));
+        setSubtitle({});
         figures_->clear();
+        FigureCards::Follow follow;
+        if (const Subject delay = result.subjectOfFigure("straggler"); delay.type != Subject::Type::None)
+            follow = [this, delay] { state().activate(delay); };
         figures_->add(result, "straggler",
                       isKnown(result.figure("straggler")) ? tr("causes most of the waiting")
-                                                          : tr("no device stands out"));
+                                                          : tr("no device stands out"),
+                      follow);
         figures_->add(result, "waiting_ps", tr("for the last device to begin"));
         figures_->add(result, "transfer_ps", tr("blocked once all had begun"));
         figures_->addIfKnown(result, "bubble_ps", tr("waiting for another stage"));
@@ -324,7 +314,9 @@ private:
         selection.steps.clear();
         if (std::exchange(mapped_, selection) == selection) return;
         state().analyze(stepsJob_, {.forWindow = true}, stepsTable, [this](Table steps) {
-            heatCard_->setVisible(!steps.isEmptyColumn(steps.columnIndex("late_ps")));
+            // One step would only repeat the table.
+            heatCard_->setVisible(!steps.isEmptyColumn(steps.columnIndex("late_ps")) &&
+                                  steps.rows.front().subject.name != steps.rows.back().subject.name);
             heat_->setValues(freedOffUiThread(std::make_shared<Table>(std::move(steps))), "late_ps");
         });
     }
@@ -339,7 +331,10 @@ private:
 
 }  // namespace
 
-Page* makePage(CaptureState& state, const View& analysis) {
+Page* makePage(CaptureState& state, const QString& view) {
+    if (view == "sql") return new SqlPage(state);
+    if (view == "ops") return new OpsPage(state);
+    const View& analysis = viewNamed(view.toStdString());
     if (analysis.name == "overview") return new OverviewPage(state, analysis);
     if (analysis.name == "scopes") return new ScopesPage(state, analysis);
     if (analysis.name == "roofline") return new RooflinePage(state, analysis);
@@ -358,7 +353,7 @@ Page* makePage(CaptureState& state, const View& analysis) {
     if (analysis.name == "host") return new HostPage(state, analysis);
     if (analysis.name == "executions") return new ExecutionsPage(state, analysis);
     if (analysis.name == "events") return new EventsPage(state, analysis);
-    if (analysis.name == "sql") return new SqlPage(state);
+
     return new TablePage(state, analysis);
 }
 

@@ -4,7 +4,7 @@
 
 namespace ridgeline {
 
-/// The page for an analysis: one of its own if it has one, else a table.
-Page* makePage(CaptureState& state, const View& analysis);
+/// The page of a view, by its name: one of its own if it has one, else a table.
+Page* makePage(CaptureState& state, const QString& view);
 
 }  // namespace ridgeline

@@ -15,7 +15,6 @@ protected:
 
     /// Empties the page, and returns the layout to add cards to.
     QVBoxLayout* beginCards();
-    static QLabel* makeParagraph(const QString& text);
 
 private:
     QScrollArea* scroll_;

@@ -17,7 +17,7 @@ RooflinePage::RooflinePage(CaptureState& state, const View& analysis) : Analysis
     savings_->tableModel().swatchOfRow = [this](std::size_t row) {
         return chart_->colorOf(row).value_or(QColor(Qt::transparent));
     };
-    setContent(makeSplit(makeCard(chartStack_), makeCard(savings_), 62));
+    setContent(makeSplit(makeCard(chartStack_), makeCard(savings_), 64));
 }
 
 void RooflinePage::present() {
@@ -35,21 +35,20 @@ void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints
 
     QStringList facts;
     if (isKnown(result.figure("saving_ps")))
-        facts << tr("Could save %1").arg(cellText(result.figure("saving_ps"), Unit::Time));
-    if (isKnown(result.figure("without_costs_pct"))) {
+        facts << tr("All ops could save %1").arg(cellText(result.figure("saving_ps"), Unit::Time));
+    if (numberIn(result.figure("without_costs_pct")) >= 0.5) {
         facts << tr("%1 of the time has no cost data")
                      .arg(cellText(result.figure("without_costs_pct"), Unit::Percent));
     }
     const std::size_t unplotted = result.rows.size() - chart_->pointCount();
-    if (unplotted > 0 && chart_->pointCount() > 0) facts << tr("%1 not drawn: no FLOPs").arg(unplotted);
+    if (unplotted > 0 && chart_->pointCount() > 0)
+        facts << tr("%1 have no FLOPs, and no point").arg(unplotted);
     setSubtitle(facts.join("  ·  "));
 
     chartStack_->setCurrentIndex(chart_->pointCount() > 0 ? 0 : 1);
     if (numberIn(result.figure("without_costs_pct")) >= 100) {
         noPoints_->setText(tr("These ops have no FLOP or byte counts"),
-                           tr("A roofline needs both. They come from a TPU capture's stats, an XLA job's "
-                              "HLO, recorded shapes (PyTorch's record_shapes) or Nsight Compute's counters, "
-                              "and these ops have none of those. The table lists their times."));
+                           toQString(localText(lackOf(state().trace(), Need::Costs))));
         noPoints_->offer(tr("Give Their Costs…"), [this] { emit state().costsRequested({}); });
     } else {
         noPoints_->setText(tr("These ops only move data"),

@@ -41,16 +41,17 @@ ScopesPage::ScopesPage(CaptureState& state, const View& analysis)
     splitter->setHandleWidth(10);
     splitter->addWidget(makeCard(tree_));
     splitter->addWidget(makeCard(icicle_, 8));
-    splitter->setSizes({6200, 3800});
+    splitter->setSizes({7400, 2600});
     tree_->setMinimumWidth(460);
     setContent(splitter);
-    connect(icicle_, &RowChart::clicked, this,
-            [this](const Subject& subject) { this->state().setFocus({subject}); });
+    icicle_->inspectOnClick();
+    // The inspector has the phases too.
+    tree_->setDispensableColumns("module no_phase_ps remat_ps backward_ps forward_ps");
 }
 
 // Beside the inspector on a small screen, there is room for the columns or for a chart that can be read.
 void ScopesPage::resizeEvent(QResizeEvent* event) {
-    constexpr int kNarrowestWithChart = 900;
+    constexpr int kNarrowestWithChart = 1000;
     AnalysisPage::resizeEvent(event);
     icicle_->parentWidget()->setVisible(width() >= kNarrowestWithChart);
 }

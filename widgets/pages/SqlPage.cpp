@@ -1,6 +1,7 @@
 #include "widgets/pages/SqlPage.h"
 
 #include <QShortcut>
+#include <QSplitter>
 #include <QStackedWidget>
 
 #include "model/sql/Sql.h"
@@ -24,17 +25,26 @@ SqlPage::SqlPage(CaptureState& state) : Page(state), stack_(new QStackedWidget) 
     QPushButton* tables = makeLink(tr("Tables and columns"));
     stack_->addWidget(empty_);
     stack_->addWidget(makeCard(rows_));
-    auto* header = makeLayout<QHBoxLayout>(
-        nullptr, {}, 12, {makeHeading(titleText(sqlView().title), 1.25), {status_, 1}, tables, stop_, run_});
-    makeLayout<QVBoxLayout>(this, {14, 10, 14, 14}, 8,
-                            {header, {makeSplit(makeCard(editor_, 8), stack_, 22), 1}});
-    explain({}, tr("Ctrl+Enter runs the statement on the selection. A double click on a row with an id shows "
+    auto* header = makeLayout<QHBoxLayout>(nullptr, {}, 12, {{status_, 1}, tables, stop_, run_});
+    auto* splitter = new QSplitter;
+    splitter->setHandleWidth(8);
+    splitter->addWidget(makeBox<QVBoxLayout>(6, {{makeCard(editor_, 8), 1}, header}));
+    splitter->addWidget(stack_);
+    splitter->setSizes({4000, 6000});
+    makeLayout<QVBoxLayout>(this, {12, 8, 12, 10}, 0, {splitter});
+    explain({}, tr("Ctrl+Enter runs the statement on the selection, in totals. A double click on a row with "
+                   "an id shows "
                    "that event on the timeline."));
 
     connect(run_, &QPushButton::clicked, this, &SqlPage::runStatement);
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
         new QShortcut(Qt::CTRL | key, this, this, &SqlPage::runStatement);
-    connect(tables, &QPushButton::clicked, this, [this] { start(sqlSchema); });
+    connect(tables, &QPushButton::clicked, this, [this] {
+        start([](Query query) {
+            query.options = {};
+            return sqlSchema(query);
+        });
+    });
     connect(stop_, &QPushButton::clicked, this, [this] {
         job_.cancel();
         last_ = {};
@@ -55,7 +65,7 @@ void SqlPage::showEvent(QShowEvent* /*event*/) {
 
 void SqlPage::runStatement() {
     start([statement = editor_->toPlainText().toStdString()](Query query) {
-        query.options.statement = statement;
+        query.options = {.statement = statement};  // a statement gives the same here as anywhere: totals
         return sqlView().run(query);
     });
 }

@@ -1,15 +1,18 @@
 #include "widgets/pages/TimelinePage.h"
 
 #include <QActionGroup>
+#include <QScrollBar>
 
 #include <numeric>
 
+#include "model/metrics/Blame.h"
 #include "model/metrics/EventList.h"
 #include "model/views/Views.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/EmptyState.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/timeline/BookmarkMenu.h"
 #include "widgets/timeline/Minimap.h"
 
 namespace ridgeline {
@@ -42,12 +45,10 @@ protected:
 TimelinePage::TimelinePage(CaptureState& state)
     : Page(state), stack_(new QStackedWidget), laneFilter_(makeField("filter", tr("Filter lanes"))) {
     setObjectName("timeline");
-    QLabel* title = makeHeading(tr("Timeline"), 1.25);
-    title->setMinimumHeight(28);
-    auto* toolbar = makeLayout<QHBoxLayout>(nullptr, {}, 2, {title});
-    toolbar->addSpacing(10);
+    auto* toolbar = makeLayout<QHBoxLayout>(nullptr, {}, 2);
     toolbar->addWidget(new KindLegend, 1);
     addCommands(toolbar);
+    addLayoutCommands(toolbar);
     toolbar->addSpacing(8);
     laneFilter_->setMaximumWidth(170);
     toolbar->addWidget(laneFilter_);
@@ -55,7 +56,7 @@ TimelinePage::TimelinePage(CaptureState& state)
     auto* waiting = new EmptyState("timeline");
     waiting->setText({}, tr("Indexing the events…"));
     stack_->addWidget(waiting);
-    makeLayout<QVBoxLayout>(this, {14, 10, 14, 14}, 8, {toolbar, {stack_, 1}});
+    makeLayout<QVBoxLayout>(this, {12, 6, 12, 10}, 6, {toolbar, {stack_, 1}});
 
     connect(&state, &CaptureState::timelineReady, this, &TimelinePage::createCanvas);
     connect(&state, &CaptureState::revealRequested, this,
@@ -83,14 +84,14 @@ void TimelinePage::createCanvas() {
     stack_->setCurrentIndex(stack_->addWidget(card));
     setFocusProxy(canvas_);
     if (hadFocus) setFocus();
-    if (pending_) std::exchange(pending_, {})();
+    for (const std::function<void()>& action : std::exchange(pending_, {})) action();
 }
 
 void TimelinePage::whenReady(const std::function<void()>& action) {
     if (canvas_ != nullptr) {
         action();
     } else {
-        pending_ = action;
+        pending_.push_back(action);
     }
 }
 
@@ -161,6 +162,53 @@ void TimelinePage::addCommands(QBoxLayout* toolbar) {
     addCommand(tr("Previous Match"), {Qt::SHIFT | Qt::Key_Return}, [this] { find(searchText_, false); });
 }
 
+void TimelinePage::addLayoutCommands(QBoxLayout* toolbar) {
+    QAction* compact = addCommand(tr("Compact"), {Qt::Key_K}, [] {});
+    compact->setIcon(themedIcon("compact"));
+    compact->setCheckable(true);
+    compact->setChecked(TrackLayout::startsCompact(state().trace()));
+    connect(compact, &QAction::toggled, this, [this](bool isCompact) {
+        whenReady([this, isCompact] {
+            canvas_->changeTracks([isCompact](TrackLayout& tracks) { tracks.setCompact(isCompact); });
+        });
+    });
+    QToolButton* button = makeToolButton(compact);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    compact->setToolTip(tr("One row for each device; click a row to unfold it (K)"));
+    toolbar->addWidget(button);
+
+    QAction* add = addCommand(tr("Add Bookmark…"), {Qt::Key_B}, [this] {
+        const Picoseconds middle =
+            std::midpoint(canvas_->view().visible().start, canvas_->view().visible().end);
+        findChild<BookmarkMenu*>()->edit(
+            selectedSpan().value_or(canvas_->mark().value_or(TimeRange{middle, middle})));
+    });
+    auto* bookmarks = new BookmarkMenu(state(), add, this);
+    connect(bookmarks, &BookmarkMenu::chosen, this, [this](TimeRange range) {
+        emit state().aboutToMove();
+        whenReady([this, range] {
+            const Picoseconds half = range.duration() > 0 ? 0 : canvas_->view().visible().duration() / 4;
+            canvas_->changeView(
+                [&](Viewport& view) { view.frame({range.start - half, range.end + half}, 0.5); });
+        });
+    });
+    toolbar->addWidget(makeMenuButton("bookmark", bookmarks->title(), bookmarks));
+}
+
+TimelinePage::Sight TimelinePage::sight() const {
+    return canvas_ != nullptr ? Sight{canvas_->view().visible(), canvas_->verticalScrollBar()->value()}
+                              : awaited_;
+}
+
+void TimelinePage::setSight(const Sight& sight) {
+    if (!sight.range) return;
+    awaited_ = sight;
+    whenReady([this, sight] {
+        canvas_->changeView([&](Viewport& view) { view.show(sight.range.value_or(view.bounds())); });
+        canvas_->verticalScrollBar()->setValue(sight.scroll);
+    });
+}
+
 void TimelinePage::editLaneFilter() {
     laneFilter_->setFocus();
     laneFilter_->selectAll();
@@ -188,6 +236,19 @@ void TimelinePage::revealRange(DeviceId device, TimeRange range) {
     canvas_->setMark(range);
     canvas_->changeView([&](Viewport& view) { view.frame(range, 1); });
     for (const LaneId lane : state().trace().devices[device].opLanes) canvas_->revealLane(lane);
+}
+
+// The cause is on the host, so the thread that launches the device's next work comes into sight too.
+void TimelinePage::revealGap(const Gap& gap) {
+    revealRange(gap.device, gap.range);
+    const auto threadOf = [gap](const Query& query) {
+        const Device& device = query.trace.devices[gap.device];
+        const Edge* launch = launchOfWorkAt(query.trace, device, gap.range.end);
+        return launch != nullptr ? std::optional(launch->from.lane) : mainThreadOf(query, device.host);
+    };
+    state().analyze(job_, {}, threadOf, [this](std::optional<LaneId> thread) {
+        if (thread) canvas_->revealLane(*thread, 0.45);
+    });
 }
 
 void TimelinePage::goToNeighbour(bool forward) {
@@ -262,7 +323,7 @@ void TimelinePage::reveal(const Subject& subject) {
     } else if (const std::optional<EventRef> single = eventOf(subject)) {
         goTo(*single);
     } else if (const std::optional<Gap> gap = gapOf(subject)) {
-        revealRange(gap->device, gap->range);
+        revealGap(*gap);
     } else if (subject.name == partName(Part::Idle) && subject.type == Subject::Type::Part) {
         state().analyze(job_, {}, gapsTable, [this](const Table& gaps) {
             if (!gaps.rows.empty()) state().activate(gaps.rows.front().subject);
@@ -289,7 +350,7 @@ void TimelinePage::reveal(const Subject& subject) {
 
 void TimelinePage::find(const QString& text, bool forward) {
     if (canvas_ == nullptr) {
-        pending_ = [this, text, forward] { find(text, forward); };
+        whenReady([this, text, forward] { find(text, forward); });
         return;
     }
     if (text != searchText_) {

@@ -26,6 +26,16 @@ public:
     void editLaneFilter();
     void clearMark();
 
+    /// What is in sight.
+    struct Sight {
+        std::optional<TimeRange> range;  ///< none until the events are indexed
+        int scroll = 0;
+
+        bool operator==(const Sight&) const = default;
+    };
+    Sight sight() const;
+    void setSight(const Sight& sight);
+
 signals:
     /// `number` counts from 1, and is 0 when nothing matches.
     void found(quint64 number, quint64 count);
@@ -34,6 +44,7 @@ private:
     void addCommands(QBoxLayout* toolbar);
     QAction* addCommand(const QString& text, const QList<QKeySequence>& keys,
                         const std::function<void()>& run);
+    void addLayoutCommands(QBoxLayout* toolbar);
     void createCanvas();
     void whenReady(const std::function<void()>& action);
     std::optional<TimeRange> selectedSpan() const;
@@ -41,6 +52,7 @@ private:
     void goToNextLane(bool downward);
     void followLaunch();
     void revealRange(DeviceId device, TimeRange range);
+    void revealGap(const Gap& gap);
     void reveal(const Subject& subject);
     void goTo(EventRef event);
     void ensureShown(LaneId lane);
@@ -50,8 +62,9 @@ private:
     QList<QAction*> commands_;
     TimelineCanvas* canvas_ = nullptr;
     TimelineInput* input_ = nullptr;
-    std::function<void()> pending_;
+    std::vector<std::function<void()>> pending_;
 
+    Sight awaited_;
     QString searchText_;
     std::shared_ptr<const EventSearch> search_;
     std::optional<EventRef> hit_;

@@ -13,8 +13,7 @@ WhatIfPage::WhatIfPage(CaptureState& state, const View& analysis)
         makeColumn(makeBox<QVBoxLayout>(6, {figures_, next_}), makeSplit(timelines, makeCard(rows_), 68)));
     connect(changes_, &ChangesPanel::changed, this, [this] { setOptions(changes_->options()); });
     connect(&state, &CaptureState::scaleRequested, changes_, &ChangesPanel::addScale);
-    connect(chart_, &RowChart::clicked, &state,
-            [&state](const Subject& subject) { state.setFocus({subject}); });
+    chart_->inspectOnClick();
 }
 
 void WhatIfPage::present() {
@@ -25,8 +24,8 @@ void WhatIfPage::present() {
     const auto text = [&](const char* key, Unit unit = Unit::Time) {
         return labelText(localValue(result.figure(key), unit));
     };
-    setSubtitle(tr("What a step would take after a change"));
-    figures_->add(result, "step_ps", text("basis"));
+    setSubtitle({});
+    figures_->add(result, "step_ps", tr("as measured"));
     figures_->add(result, "predicted_step_ps",
                   result.figure("predicted_min_ps") == result.figure("predicted_max_ps")
                       ? QString()

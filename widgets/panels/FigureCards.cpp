@@ -1,57 +1,95 @@
 #include "widgets/panels/FigureCards.h"
 
-#include <algorithm>
+#include <QGridLayout>
+#include <QPushButton>
 
 #include "widgets/common/Controls.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
+namespace {
 
-FigureCards::FigureCards() : cards_(makeLayout<QHBoxLayout>(this, {}, 10)) {
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+class CardButton : public QPushButton {
+public:
+    QSize sizeHint() const override { return layout()->sizeHint(); }
+    QSize minimumSizeHint() const override { return layout()->minimumSize(); }
+};
+
+}  // namespace
+
+FigureCards::FigureCards() : grid_(makeLayout<QGridLayout>(this, {}, 8)) {
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setMinimumWidth(1);  // the cards are not to widen the window
 }
 
 void FigureCards::clear() {
-    clearLayout(cards_);
+    clearLayout(grid_);
+    cards_.clear();
 }
 
-void FigureCards::add(const Table& table, std::string_view key, const QString& detail, const QString& sign) {
-    const Figure& figure = *std::ranges::find(table.figures, key, &Figure::key);
-    QFrame* card = makeFrame("card");
-    card->setToolTip(tooltipHtml(titleText(figure.meaning.empty() ? figure.title : figure.meaning)));
-    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+void FigureCards::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+void FigureCards::arrange() {
+    constexpr int kNarrowest = 124;
+    const auto count = static_cast<int>(cards_.size());
+    if (count == 0) return;
+    const int most = std::max(1, (width() + 8) / kNarrowest);
+    const int rows = (count + most - 1) / most;
+    const int columns = (count + rows - 1) / rows;
+    for (int index = 0; index < count; ++index) {
+        grid_->removeWidget(cards_[index]);
+        grid_->addWidget(cards_[index], index / columns, index % columns);
+    }
+    for (int column = 0; column < grid_->columnCount(); ++column)
+        grid_->setColumnStretch(column, column < columns ? 1 : 0);
+}
+
+void FigureCards::addCard(const Figure& figure, const QString& sign, const QString& detail,
+                          const Follow& follow) {
     QLabel* title = makeAside(titleText(figure.title));
     QLabel* value =
-        makeElidedHeading(1.9, Qt::ElideMiddle, sign + labelText(localValue(figure.value, figure.unit)));
-    const auto widthOf = [](const QLabel* label) {
-        return label->fontMetrics().horizontalAdvance(label->text());
-    };
-    constexpr int kWidestKept = 130;
-    card->setMinimumWidth(std::min(std::max(widthOf(title), widthOf(value)), kWidestKept) + 25);
-    makeLayout<QVBoxLayout>(card, {14, 10, 8, 10}, 0, {title, value, makeCaption(detail)});
-    cards_->addWidget(card, 1);
+        makeElidedHeading(1.7, Qt::ElideMiddle, sign + labelText(localValue(figure.value, figure.unit)));
+    QWidget* card = nullptr;
+    if (follow) {
+        auto* button = new CardButton;
+        button->setObjectName("card");
+        button->setAutoDefault(true);  // lets Enter press it
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setCursor(Qt::PointingHandCursor);
+        connect(button, &QPushButton::clicked, this, follow);
+        card = button;
+    } else {
+        card = makeFrame("card");
+    }
+    card->setAccessibleName(title->text() + ' ' + value->text());
+    card->setToolTip(tooltipHtml(titleText(figure.meaning.empty() ? figure.title : figure.meaning)));
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    makeLayout<QVBoxLayout>(card, {12, 8, 6, 8}, 0, {title, value, makeCaption(detail)});
+    cards_ << card;
+    arrange();
 }
 
-void FigureCards::addIfKnown(const Table& table, std::string_view key, const QString& detail) {
-    if (isKnown(table.figure(key))) add(table, key, detail);
+void FigureCards::add(const Table& table, std::string_view key, const QString& detail, const Follow& follow) {
+    addCard(*std::ranges::find(table.figures, key, &Figure::key), {}, detail, follow);
 }
 
-void FigureCards::addUtilisations(const Table& table) {
-    const auto addCovering = [&](std::string_view key, std::string_view coverageKey) {
-        const Cell& coverage = table.figure(coverageKey);
-        // Ops without costs count as doing nothing.
-        constexpr double kNearlyAll = 90;
-        if (isKnown(table.figure(key))) {
-            add(table, key, tr("covers %1 of the work").arg(cellText(coverage, Unit::Percent)),
-                numberIn(coverage) < kNearlyAll ? "≥ " : "");
-        } else {
-            add(table, key, tr("needs known costs and hardware"));
-        }
-    };
-    addCovering("flops_utilisation_pct", "cost_coverage_pct");
-    addIfKnown(table, "flops_utilisation_without_remat_pct", tr("FLOP utilisation"));
-    addCovering("hbm_utilisation_pct", "bytes_coverage_pct");
+void FigureCards::addIfKnown(const Table& table, std::string_view key, const QString& detail,
+                             const Follow& follow) {
+    if (isKnown(table.figure(key))) add(table, key, detail, follow);
+}
+
+void FigureCards::addUtilisation(const Table& table, bool isOfFlops, const Follow& follow) {
+    constexpr double kNearlyAll = 90;  // ops without costs count as doing nothing
+    const Figure& figure = *std::ranges::find(
+        table.figures, isOfFlops ? "flops_utilisation_pct" : "hbm_utilisation_pct", &Figure::key);
+    const Cell& coverage = table.figure(isOfFlops ? "cost_coverage_pct" : "bytes_coverage_pct");
+    if (!isKnown(figure.value)) return addCard(figure, {}, tr("costs or chip unknown"), follow);
+    const bool isPart = numberIn(coverage) < kNearlyAll;
+    addCard(figure, isPart ? "≥ " : "",
+            isPart ? tr("%1 of ops known").arg(cellText(coverage, Unit::Percent)) : tr("of the peak"),
+            follow);
 }
 
 }  // namespace ridgeline

@@ -1,30 +1,29 @@
 #pragma once
 
-#include <QGridLayout>
+#include <QFrame>
+#include <QVBoxLayout>
 
+#include "model/table/Table.h"
 #include "widgets/common/CaptureState.h"
-#include "widgets/common/Controls.h"
 
 namespace ridgeline {
 
-/// The first few findings, a line each. They are worked out once the timeline is indexed, so that they do not
-/// delay opening.
-class FindingsStrip : public QWidget {
+/// The first few findings in brief, and what to try for the very first.
+class FindingsStrip : public QFrame {
     Q_OBJECT
 
 public:
     explicit FindingsStrip(CaptureState& state);
 
-    void refresh();
-
-private:
     void say(const QString& text);
     void present(const Table& findings);
 
+private:
+    QWidget* linkToAll(const QString& text);
+    QWidget* makeFinding(const Table& findings, std::size_t row);
+
     CaptureState& state_;
-    QLabel* caption_;
-    QGridLayout* lines_;
-    Job job_;
+    QVBoxLayout* lines_;
 };
 
 }  // namespace ridgeline

@@ -1,60 +1,20 @@
 #include "widgets/panels/Inspector.h"
 
-#include <QEvent>
+#include <QGridLayout>
 #include <QMenu>
 
 #include "model/metrics/RoofFit.h"
-#include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline {
-namespace {
 
-/// Text layout is slow on huge strings, and runs on the UI thread.
-QString escapedExcerpt(std::string_view text, qsizetype longest) {
-    const QString whole = toQString(text);
-    if (whole.size() <= longest) return whole.toHtmlEscaped();
-    return whole.left(longest).toHtmlEscaped() +
-           Inspector::tr("… (%1 more characters)").arg(whole.size() - longest);
-}
-
-QString sectionHtml(const Inspection::Section& section) {
-    QString html = QString("<p style='margin-top:14px; margin-bottom:4px; font-weight:600'>%1</p>")
-                       .arg(toQString(localText(section.title)).toHtmlEscaped());
-    const QString code =
-        section.code.empty()
-            ? QString()
-            : QString(
-                  "<table width='100%' cellpadding='6' bgcolor='%1'><tr><td style=\"white-space:pre-wrap; "
-                  "font-family:'%2'; font-size:%3px\">%4</td></tr></table>")
-                  .arg(theme().hover.name(), codeFont().family(), QString::number(codeFont().pixelSize()),
-                       escapedExcerpt(section.code, 12000));
-    if (section.properties.empty()) return html + code;
-    std::size_t longestName = 0;
-    for (const Inspection::Property& property : section.properties)
-        longestName = std::max(longestName, property.name.text().size());
-    // Beside its value, an op's or event's long name would break into three lines.
-    const QString row =
-        section.listsNames && longestName > 18
-            ? QString(
-                  "<tr><td style='padding-bottom:6px; color:%1'>%2<br><span "
-                  "style='color:%4'>%3</span></td></tr>")
-            : QString("<tr><td width='") + (longestName > 14 ? "50%" : "36%") +
-                  "' style='color:%1'>%2</td><td style='white-space:pre-wrap; color:%4'>%3</td></tr>";
-    html += "<table width='100%' cellspacing='0' cellpadding='2'>";
-    for (const Inspection::Property& property : section.properties) {
-        html += row.arg(theme().muted.name(), escapedExcerpt(localText(property.name), 120),
-                        escapedExcerpt(localText(property.value), 2000), theme().text.name());
-    }
-    return html + "</table>" + code;
-}
-
-}  // namespace
-
-Inspector::Inspector(CaptureState& state) : state_(state) {
+Inspector::Inspector(CaptureState& state, const QList<QAction*>& tools)
+    : state_(state),
+      pages_(new PageTabs(state, tr("Tabs of the inspector"))),
+      source_(new SourcePane(state)) {
     setObjectName("inspector");
-    setMinimumWidth(260);
-    QToolButton* close = makeToolButton("close", tr("Close the inspector (Q)"));
+    setMinimumWidth(340);
     auto* menu = new QMenu(actions_);
     actions_->setMenu(menu);
     actions_->setPopupMode(QToolButton::InstantPopup);
@@ -62,80 +22,89 @@ Inspector::Inspector(CaptureState& state) : state_(state) {
     actions_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     actions_->setLayoutDirection(Qt::RightToLeft);
     menu->setLayoutDirection(Qt::LeftToRight);
-    body_->setAccessibleName(tr("Details"));
-    body_->setOpenLinks(false);
-    body_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    body_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    body_->document()->setDocumentMargin(12);
 
-    auto* header = makeLayout<QGridLayout>(nullptr, {12, 10, 6, 0}, 0);
-    header->addWidget(title_, 0, 0);
-    header->addWidget(actions_, 0, 1);
-    header->addWidget(close, 0, 2);
-    header->addWidget(subtitle_, 1, 0, 1, 3);
-    header->setColumnStretch(0, 1);
-    makeLayout<QVBoxLayout>(this, {}, 0, {header, body_, editCosts_});
-    editCosts_->setObjectName("link");
-    editCosts_->setStyleSheet("margin: 4px 6px");
-    connect(editCosts_, &QPushButton::clicked, this,
-            [this] { emit state_.costsRequested(state_.focus().op()); });
+    auto* buttons = makeLayout<QHBoxLayout>(nullptr, {}, 0, {{title_, 1}, actions_});
+    for (QAction* tool : tools) buttons->addWidget(makeToolButton(tool));
+    makeLayout<QVBoxLayout>(
+        this, {}, 0, {makeLayout<QVBoxLayout>(nullptr, {12, 6, 6, 2}, 0, {buttons, subtitle_}), {pages_, 1}});
+    addOwnPages();
 
-    connect(close, &QToolButton::clicked, this, &Inspector::closeRequested);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
         state_.addActionsFor(state_.focus().subject, *menu);
     });
-    connect(&state_, &CaptureState::focusChanged, this, &Inspector::refresh);
-    connect(&state_, &CaptureState::timelineReady, this, [this] {
-        if (state_.focus().subject.type == Subject::Type::Event) refresh();
-    });
+    connect(&state_, &CaptureState::focusChanged, this, &Inspector::followFocus);
+    connect(&state_, &CaptureState::timelineReady, this, &Inspector::refresh);
     connect(&state_, &CaptureState::selectionChanged, this, &Inspector::refresh);
-    job_.onFailure = [this](const QString& message) { body_->setPlainText(message); };
+    job_.onFailure = [this](const QString& message) { details_->setPlainText(message); };
+}
+
+void Inspector::addOwnPages() {
+    const auto addPage = [this](const char* name, int margin, std::initializer_list<BoxItem> items) {
+        auto* page = new Page(state_);
+        page->setObjectName(name);
+        page->setFocusProxy(static_cast<QWidget*>(items.begin()->content));
+        makeLayout<QVBoxLayout>(page, {margin, margin, margin, margin}, 0, items);
+        pages_->addPage(page);
+    };
+    editCosts_->setObjectName("link");
+    editCosts_->setStyleSheet("margin: 4px 6px");
+    connect(editCosts_, &QPushButton::clicked, this,
+            [this] { emit state_.costsRequested(state_.focus().op()); });
+    addPage("details", 0, {details_, editCosts_});
+    addPage("source", 8, {source_});
+    pages_->furtherLack = [this](const QString& tab) { return lackOf(tab); };
+    pages_->addTool(new QWidget, 1);
+    pages_->setTabs(QStringList{"details"} + inspectorViews() + QStringList{"source"});
+    pages_->showView("details");
+}
+
+std::string_view Inspector::sourceOfFocus() const {
+    const Focus& focus = state_.focus();
+    if (const std::optional<OpId> op = focus.op()) return state_.trace().ops[*op].source;
+    return focus.subject.type == Subject::Type::Source ? std::string_view(focus.subject.name)
+                                                       : std::string_view();
+}
+
+QString Inspector::lackOf(const QString& tab) const {
+    if (tab == "details" || (tab == "source" && !sourceOfFocus().empty())) return {};
+    if (tab == "source" && !state_.lackOf("sources").isEmpty()) return state_.lackOf("sources");
+    if (!state_.focus().op()) return tr("This tab is about one op. Click one in any view.");
+    return tab == "source" ? tr("The capture gives no source line for this op.") : QString();
+}
+
+void Inspector::followFocus() {
+    pages_->updateDimming();
+    if (!state_.focus().empty() && !lackOf(pages_->currentView()).isEmpty()) emit pages_->chosen("details");
+    refresh();
 }
 
 void Inspector::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
 
-void Inspector::changeEvent(QEvent* event) {
-    QFrame::changeEvent(event);
-    if (event->type() == QEvent::StyleChange) present();
-}
-
 void Inspector::refresh() {
     if (!isVisible()) return;
+    source_->setSource(std::string(sourceOfFocus()));
     state_.analyze(
         job_, {},
         [focus = state_.focus(), timeline = state_.timeline()](const Query& query) {
             return inspect(query, focus, timeline.get());
         },
-        [this](Inspection inspection) {
-            inspection_ = std::move(inspection);
-            present();
-        });
+        [this](const Inspection& inspection) { present(inspection); });
 }
 
-void Inspector::present() {
+void Inspector::present(const Inspection& inspection) {
     QStringList facts;
-    if (inspection_.kind) facts << partText(partOf(*inspection_.kind));
-    if (!inspection_.subtitle.empty()) facts << labelText(localText(inspection_.subtitle));
-    title_->setText(inspection_.sections.empty() ? tr("Nothing selected")
-                                                 : labelText(localText(inspection_.title)));
+    if (inspection.kind) facts << partText(partOf(*inspection.kind));
+    if (!inspection.subtitle.empty()) facts << labelText(localText(inspection.subtitle));
+    title_->setText(inspection.sections.empty() ? tr("Inspector") : labelText(localText(inspection.title)));
     subtitle_->setText(facts.join("  ·  "));
     subtitle_->setVisible(!facts.isEmpty());
-    actions_->setVisible(state_.focus().subject.type != Subject::Type::None && !inspection_.sections.empty());
-
+    actions_->setVisible(state_.focus().subject.type != Subject::Type::None && !inspection.sections.empty());
     const std::optional<OpId> op = state_.focus().op();
     editCosts_->setVisible(op && belongsOnRoofline(state_.trace().ops[*op]));
-
-    QString html;
-    for (const Inspection::Section& section : inspection_.sections) html += sectionHtml(section);
-    if (html.isEmpty()) {
-        html = QString("<p style='color:%1'>%2</p>")
-                   .arg(theme().muted.name(), tr("Click an event, an op or a scope, or drag across the "
-                                                 "timeline, to see its details here."));
-    }
-    body_->setHtml(html);
+    details_->setSections(inspection.sections);
 }
 
 }  // namespace ridgeline

@@ -1,43 +1,47 @@
 #pragma once
 
 #include <QFrame>
-#include <QTextBrowser>
+#include <QPushButton>
 
-#include "model/views/Inspection.h"
-#include "widgets/common/CaptureState.h"
 #include "widgets/common/Controls.h"
-
-class QPushButton;
+#include "widgets/panels/InspectionText.h"
+#include "widgets/panels/PageTabs.h"
+#include "widgets/panels/SourcePane.h"
 
 namespace ridgeline {
 
-/// Everything about the focus, or about the selected time.
+/// Everything about the focus, or about the selected time: its details and, for an op, its executions,
+/// bottleneck, HLO and source.
 class Inspector : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Inspector(CaptureState& state);
+    /// The tools go beside its title.
+    Inspector(CaptureState& state, const QList<QAction*>& tools);
 
-    QSize sizeHint() const override { return {340, 400}; }
-
-signals:
-    void closeRequested();
+    PageTabs& pages() const { return *pages_; }
+    QSize sizeHint() const override { return {360, 400}; }
 
 protected:
     void showEvent(QShowEvent* event) override;
-    void changeEvent(QEvent* event) override;
 
 private:
+    void addOwnPages();
+    std::string_view sourceOfFocus() const;
+    QString lackOf(const QString& tab) const;
+    void followFocus();
     void refresh();
-    void present();
+    void present(const Inspection& inspection);
 
     CaptureState& state_;
-    Inspection inspection_;
     QLabel* title_ = makeElidedHeading(1.1, Qt::ElideMiddle);
     ElidedLabel* subtitle_ = new ElidedLabel(true);
     QToolButton* actions_ = makeToolButton("down", tr("Show it in another view, or filter by it"));
-    QTextBrowser* body_ = new QTextBrowser;
+    PageTabs* pages_;
+    InspectionText* details_ = new InspectionText(
+        tr("Click an event, an op or a scope, or drag across the timeline, to see its details here."));
     QPushButton* editCosts_ = new QPushButton(tr("Give FLOPs and bytes…"));
+    SourcePane* source_;
     Job job_;
 };
 

@@ -1,5 +1,6 @@
 #include "widgets/panels/SelectionBar.h"
 
+#include <QButtonGroup>
 #include <QListView>
 
 #include <set>
@@ -12,15 +13,35 @@
 namespace ridgeline {
 
 SelectionBar::SelectionBar(CaptureState& state)
-    : state_(state),
-      pickers_(makeLayout<QHBoxLayout>(nullptr, {}, 6)),
-      chips_(makeLayout<QHBoxLayout>(nullptr, {}, 4)) {
-    makeLayout<QHBoxLayout>(this, {}, 8, {pickers_, chips_})->addStretch();
+    : state_(state), pickers_(makeLayout<QHBoxLayout>(nullptr, {}, 6)) {
+    makeLayout<QHBoxLayout>(this, {}, 8, {pickers_})->addStretch();
     addPicker("devicePicker", tr("Devices"), deviceChoices());
     addPicker("stagePicker", tr("Stage"), stageChoices());
     addPicker("stepPicker", tr("Step"), stepChoices());
     addPicker("phasePicker", tr("Phase"), phaseChoices());
-    connect(&state_, &CaptureState::selectionChanged, this, &SelectionBar::showChips);
+    addBasisSwitch();
+}
+
+void SelectionBar::addBasisSwitch() {
+    auto* both = makeLayout<QHBoxLayout>(nullptr, {}, 1);
+    auto* group = new QButtonGroup(this);
+    for (const bool isPerStep : {true, false}) {
+        QToolButton* button = makeToolButton(
+            {}, isPerStep ? tr("Times and counts are means per whole step and device")
+                          : tr("Times and counts are totals over all selected time and devices"));
+        button->setObjectName("basis");
+        button->setText(isPerStep ? tr("Per step") : tr("Total"));
+        button->setToolButtonStyle(Qt::ToolButtonTextOnly);
+        button->setCheckable(true);
+        button->setChecked(isPerStep == state_.isPerStep());
+        group->addButton(button);
+        both->addWidget(button);
+        connect(button, &QToolButton::clicked, this, [this, isPerStep] { state_.setPerStep(isPerStep); });
+        connect(&state_, &CaptureState::selectionChanged, button, [this, button, isPerStep] {
+            if (isPerStep == state_.isPerStep()) button->setChecked(true);
+        });
+    }
+    pickers_->addLayout(both);
 }
 
 // A picker shows the choice that would leave the selection as it is.
@@ -31,7 +52,8 @@ void SelectionBar::addPicker(const char* name, const QString& accessibleName,
     auto* picker = new QComboBox;
     picker->setObjectName(name);
     picker->setAccessibleName(accessibleName);
-    picker->setMaximumWidth(220);
+    picker->setMaximumWidth(170);
+    picker->setMinimumWidth(70);
     picker->setMaxVisibleItems(20);
     picker->setFocusPolicy(Qt::TabFocus);
     // Measuring each of hundreds of choices would hold up the window.
@@ -73,7 +95,10 @@ std::vector<SelectionBar::Choice> SelectionBar::deviceChoices() const {
         };
     };
     std::vector<Choice> choices{{tr("All devices"), only({}, {})}};
-    for (const HostId host : trace.hosts.ids()) {
+    std::vector<HostId> all;
+    std::ranges::copy(trace.hosts.ids(), std::back_inserter(all));
+    std::ranges::stable_sort(all, naturalLess, [&](HostId host) { return trace.hosts[host].name; });
+    for (const HostId host : all) {
         std::vector<std::string> hosts;
         if (trace.hosts.size() > 1) {
             hosts.emplace_back(trace.hosts[host].name);
@@ -114,11 +139,10 @@ std::vector<SelectionBar::Choice> SelectionBar::stepChoices() const {
     // chip.
     constexpr std::size_t kMostSteps = 500;
     if (numbers.size() > kMostSteps) return {};
-    std::vector<Choice> choices{
-        {numbers.size() == 1 ? tr("Whole capture") : tr("All steps"), [](Selection& selection) {
-             selection.steps.clear();
-             selection.range.reset();
-         }}};
+    std::vector<Choice> choices{{tr("All steps"), [](Selection& selection) {
+                                     selection.steps.clear();
+                                     selection.range.reset();
+                                 }}};
     for (const std::int64_t number : numbers) {
         choices.push_back({tr("Step %1").arg(number), [number](Selection& selection) {
                                // It may be of another stage.
@@ -141,50 +165,6 @@ std::vector<SelectionBar::Choice> SelectionBar::phaseChoices() const {
                            [phase](Selection& selection) { selection.ops.phase = phase; }});
     }
     return choices;
-}
-
-void SelectionBar::showChips() {
-    clearLayout(chips_);
-    const Selection& current = state_.selection();
-    if (current.range)
-        addChip(tr("Range"), timeText(current.range->duration()),
-                [](Selection& selection) { selection.range.reset(); });
-    if (!current.steps.empty() && findChild<QComboBox*>("stepPicker") == nullptr) {
-        addChip(tr("Step"), tr("Step %1").arg(current.steps.front()),
-                [](Selection& selection) { selection.steps.clear(); });
-    }
-    if (current.iteration) {
-        const QString loop = current.iteration->loop.empty()
-                                 ? QString()
-                                 : tr(" of %1").arg(labelText(current.iteration->loop));
-        addChip(tr("Loop"), tr("Iteration %1").arg(current.iteration->number) + loop,
-                [](Selection& selection) { selection.iteration.reset(); });
-    }
-    if (current.ops.kind)
-        addChip(tr("Kind"), partText(partOf(*current.ops.kind)),
-                [](Selection& selection) { selection.ops.kind.reset(); });
-    const QList<std::pair<std::string OpFilter::*, QString>> conditions{
-        {&OpFilter::scope, tr("Scope")},       {&OpFilter::source, tr("Source")},
-        {&OpFilter::category, tr("Category")}, {&OpFilter::module, tr("Module")},
-        {&OpFilter::name, tr("Name")},         {&OpFilter::text, tr("Text")}};
-    for (const auto& [condition, label] : conditions) {
-        if ((current.ops.*condition).empty()) continue;
-        const std::string_view value = current.ops.*condition;
-        addChip(label, labelText(condition == &OpFilter::source ? afterLast(value, '/') : value),
-                [field = condition](Selection& selection) { (selection.ops.*field).clear(); });
-    }
-}
-
-void SelectionBar::addChip(const QString& condition, const QString& value, const Edit& remove) {
-    QToolButton* chip = makeToolButton("close", tr("Remove the filter %1 %2").arg(condition, value));
-    chip->setToolTip(tooltipHtml(tr("Click to remove this filter"), {{condition, value}}));
-    chip->setObjectName("chip");
-    chip->setIcon(themedIcon("close", &Theme::accent));
-    chip->setIconSize({14, 14});
-    chip->setText(withoutMnemonics(fontMetrics().elidedText(value, Qt::ElideMiddle, 180)));
-    chip->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    connect(chip, &QToolButton::clicked, this, [this, remove] { state_.editSelection(remove); });
-    chips_->addWidget(chip);
 }
 
 }  // namespace ridgeline

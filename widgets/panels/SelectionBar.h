@@ -8,7 +8,7 @@
 
 namespace ridgeline {
 
-/// The whole Selection in sight: pickers for devices, steps and phase, and a chip for each other condition.
+/// Pickers for devices, stage, step and phase, and the switch between means and totals.
 class SelectionBar : public QWidget {
     Q_OBJECT
 
@@ -19,7 +19,7 @@ public:
     /// Lets go of the selected steps, which may be of another stage.
     static void selectStage(Selection& selection, ServingStage stage);
 
-    /// Chips are cut off before the window is forced wider.
+    /// Pickers shrink before the window is forced wider.
     QSize minimumSizeHint() const override { return {0, sizeHint().height()}; }
 
 private:
@@ -35,12 +35,10 @@ private:
     std::vector<Choice> stageChoices() const;
     std::vector<Choice> stepChoices() const;
     std::vector<Choice> phaseChoices() const;
-    void showChips();
-    void addChip(const QString& condition, const QString& value, const Edit& remove);
+    void addBasisSwitch();
 
     CaptureState& state_;
     QHBoxLayout* pickers_;
-    QHBoxLayout* chips_;
 };
 
 }  // namespace ridgeline

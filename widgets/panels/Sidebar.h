@@ -2,26 +2,22 @@
 
 #include <QScrollArea>
 
-class QVBoxLayout;
-
 namespace ridgeline {
 
-/// The list of views, under headings. On a short screen it scrolls, rather than forcing the window taller.
+/// The places, each with its question. On a short screen it scrolls, rather than forcing the window taller.
 class Sidebar : public QScrollArea {
     Q_OBJECT
 
 public:
-    Sidebar();
-
-    void addView(QAction* action, const QString& section);
+    /// Each action's status tip is its question. One with a What's This text is dimmed, and says that on
+    /// hover.
+    explicit Sidebar(const QList<QAction*>& places);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     QList<QWidget*> buttons_;
-    QVBoxLayout* list_;
-    QString section_;
 };
 
 }  // namespace ridgeline

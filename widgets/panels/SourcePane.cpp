@@ -24,6 +24,7 @@ SourcePane::SourcePane(CaptureState& state)
     code_->setObjectName("sourceCode");
     auto* choose = new QPushButton(tr("Source folder…"));
     choose->setObjectName("link");
+    setFocusProxy(code_);
     auto* header = makeLayout<QHBoxLayout>(nullptr, {4, 0, 0, 0}, 8, {{title_, 1}, choose});
     makeLayout<QVBoxLayout>(this, {}, 2, {header, code_});
     connect(choose, &QPushButton::clicked, this, [this] {
@@ -52,7 +53,7 @@ void SourcePane::refresh() {
     job_.cancel();
     title_->setText(source_.empty() ? tr("Source") : labelText(source_));
     if (source_.empty()) {
-        explain(tr("The program gives no source line for this instruction."));
+        explain(tr("No source line is known for this."));
     } else if (state_.sourceFolder().isEmpty()) {
         explain(tr("Choose the folder with the job's source to see this line."));
     } else {

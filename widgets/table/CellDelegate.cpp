@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/metrics/RoofFit.h"
+#include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
 #include "widgets/table/TableModel.h"
 
@@ -63,7 +64,7 @@ void paintCellText(QPainter& painter, const QRectF& area, const QString& text, b
     painter.drawText(area,
                      static_cast<int>(Qt::AlignVCenter | (isRightAligned ? Qt::AlignRight : Qt::AlignLeft)) |
                          Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qRound(area.width())));
+                     elidedName(text, painter.fontMetrics(), qRound(area.width())));
 }
 
 }  // namespace

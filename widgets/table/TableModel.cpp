@@ -136,6 +136,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
         case Qt::TextAlignmentRole: return alignmentOf(shown);
         case Qt::ToolTipRole:
             if (!isKnown(cell) || std::holds_alternative<bool>(cell)) return {};
+            if (shown.key == "name" && !table_->rows[rowOf(index)].label.empty())
+                return rowTooltip(*table_, rowOf(index), {});
             if (shown.unit == Unit::Text)
                 return tooltipHtml(toQString(localCell(*table_, rowOf(index), shown.key)));
             return tooltipHtml(displayText(index), {{toQString(shown.key), toQString(rawText(cell))}});

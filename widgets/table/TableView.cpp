@@ -188,6 +188,7 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
     if (updating_ || selected.isEmpty()) return;
     const QScopedValueRollback guard(updating_, true);
     const Subject& subject = subjectAt(selected.last().bottomRight());
+    if (subject.type == Subject::Type::None) emit rowPicked(Subject(subject));
     state_.setFocus({subject.type == Subject::Type::None ? Subject() : subject});
 }
 
@@ -246,10 +247,33 @@ void TableView::measureColumns() {
     }
 }
 
-// Spare room goes to the names or, without them, to the bars; a small shortfall comes out of them, which
-// spares a scroll bar.
+// A shortfall comes out of long names, then the bars, the names again, and last the dispensable columns.
+bool TableView::squeeze(std::vector<int>& widths, std::size_t stretched) const {
+    const auto shortfall = [&] {
+        return std::accumulate(widths.begin(), widths.end(), 0) - viewport()->width();
+    };
+    const auto narrow = [&](std::size_t section, int least) {
+        if (!chosenWidths_.contains(model_->column(static_cast<int>(section)).key))
+            widths[section] -= std::max(0, std::min(shortfall(), widths[section] - least));
+    };
+    narrow(stretched, 280);
+    for (std::size_t section = widths.size(); section-- > 0;) {
+        const Column& column = model_->column(static_cast<int>(section));
+        if (column.unit == Unit::Percent)
+            narrow(section, std::max(fontMetrics().horizontalAdvance(titleText(column.title)) + 22,
+                                     fontMetrics().horizontalAdvance("<0.01%") + 18));
+    }
+    narrow(stretched, dispensable_.empty() ? 170 : 220);
+    for (const std::string_view key : split(dispensable_, ' ')) {
+        for (std::size_t section = 0; section < widths.size() && shortfall() > 0; ++section)
+            widths[section] = model_->column(static_cast<int>(section)).key == key ? 0 : widths[section];
+    }
+    narrow(stretched, 150);
+    return shortfall() <= 0;
+}
+
+// Spare room goes to the names or, without them, to the bars. A table that cannot be made to fit scrolls.
 void TableView::fitColumns() {
-    constexpr int kNarrowestNames = 170;
     if (naturalWidths_.empty() || updating_) return;
     const QScopedValueRollback guard(updating_, true);
     std::vector<int> widths = naturalWidths_;
@@ -257,16 +281,18 @@ void TableView::fitColumns() {
     for (std::size_t section = 0; section < widths.size(); ++section) {
         const Column& column = model_->column(static_cast<int>(section));
         const bool canStretch = column.unit == Unit::Text || column.unit == Unit::Percent;
-        if (canStretch && model_->column(0).key != "name") stretched = section;
+        if (canStretch && model_->column(0).key != "name" && !rootIsDecorated()) stretched = section;
         if (const auto chosen = chosenWidths_.find(column.key); chosen != chosenWidths_.end())
             widths[section] = chosen->second;
     }
-    const int fitted =
-        widths[stretched] + viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-    if (fitted >= kNarrowestNames && !chosenWidths_.contains(model_->column(static_cast<int>(stretched)).key))
-        widths[stretched] = fitted;
-    for (std::size_t section = 0; section < widths.size(); ++section)
-        setColumnWidth(static_cast<int>(section), widths[section]);
+    if (std::vector<int> squeezed = widths; squeeze(squeezed, stretched)) widths = std::move(squeezed);
+    if (!chosenWidths_.contains(model_->column(static_cast<int>(stretched)).key))
+        widths[stretched] +=
+            std::max(0, viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0));
+    for (int section = 0; section < std::ssize(widths); ++section) {
+        setColumnHidden(section, widths[section] == 0);
+        if (widths[section] > 0) setColumnWidth(section, widths[section]);
+    }
 }
 
 void TableView::scrollTo(const QModelIndex& index, ScrollHint hint) {

@@ -23,6 +23,8 @@ public:
 
     TableModel& tableModel() { return *model_; }
 
+    /// These columns are hidden, in this order, rather than have the others cut off.
+    void setDispensableColumns(std::string_view keys) { dispensable_ = keys; }
     void selectAll() override;
 
     /// Never sideways: the names must stay in sight.
@@ -36,6 +38,8 @@ public:
 signals:
     /// By a double click or Enter on a row that is of no one trace.
     void rowActivated(const ridgeline::Subject& subject);
+    /// By the user, of such a row.
+    void rowPicked(const ridgeline::Subject& subject);
 
 protected:
     void drawRow(QPainter* painter, const QStyleOptionViewItem& option,
@@ -56,6 +60,8 @@ private:
     int showSortedSection();
     void measureColumns();
     void fitColumns();
+    /// False if they cannot be made to fit. A width of 0 hides its column.
+    bool squeeze(std::vector<int>& widths, std::size_t stretched) const;
     void noteBranch(const QModelIndex& index, bool open);
 
     CaptureState& state_;
@@ -64,6 +70,7 @@ private:
     std::string_view sortKey_;
     bool userSorted_ = false;
     Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
+    std::string_view dispensable_;
     std::vector<int> naturalWidths_;
     std::map<std::string_view, int> chosenWidths_;
     std::map<std::string, bool> chosenBranches_;

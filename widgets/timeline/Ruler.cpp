@@ -54,13 +54,14 @@ std::vector<Picoseconds> paintRuler(QPainter& painter, const Viewport& viewport,
 }
 
 void paintSpan(QPainter& painter, const Viewport& viewport, TimeRange range, const QRect& ruler, int bottom,
-               const QColor& color) {
+               const QColor& color, const QString& text) {
     if (!viewport.visible().touches(range)) return;
     const double edge = viewport.left() + viewport.width();
     const double left = std::max(viewport.xOf(range.start), viewport.left() - 2);
     const double right = std::min(viewport.xOf(range.end), edge + 2);
     painter.setFont(scaledFont(0.86, QFont::DemiBold));
-    const QString length = timeText(range.duration());
+    const QString length = text.isEmpty() ? timeText(range.duration())
+                                          : painter.fontMetrics().elidedText(text, Qt::ElideRight, 260);
     const double width = painter.fontMetrics().horizontalAdvance(length) + 14;
     const QRectF label(std::max(viewport.left(), std::min((left + right - width) / 2, edge - width)),
                        ruler.top() + 3, width, ruler.height() - 6);

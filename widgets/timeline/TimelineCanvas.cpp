@@ -63,7 +63,8 @@ TimelineCanvas::TimelineCanvas(CaptureState& state)
       view_(state.trace().span),
       layout_(*timeline_, fontMetrics().height() + 4),
       colors_(*timeline_),
-      painter_(*timeline_, colors_) {
+      painter_(*timeline_, colors_),
+      use_(state, [this] { invalidate(); }) {
     setAccessibleName(tr("Timeline"));
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::StrongFocus);
@@ -75,6 +76,7 @@ TimelineCanvas::TimelineCanvas(CaptureState& state)
     view_.frame(state.trace().activeSpan(), 0.01);
     connect(&state_, &CaptureState::selectionChanged, this, &TimelineCanvas::followSelection);
     connect(&state_, &CaptureState::focusChanged, this, &TimelineCanvas::updateEmphasis);
+    connect(&state_, &CaptureState::bookmarksChanged, viewport(), qOverload<>(&QWidget::update));
     followSelection();
 }
 
@@ -157,9 +159,23 @@ QRect TimelineCanvas::scrollingArea() const {
     return viewport()->rect().adjusted(0, rulerArea().height() + pinnedArea().height(), 0, 0);
 }
 
+const Track* TimelineCanvas::stuckHeading() const {
+    const int scroll = verticalScrollBar()->value();
+    const Track* track = trackAtOffset(layout_.scrolling(), scroll);
+    if (track == nullptr || track->isHeading()) {
+        const bool hasLanes =
+            track != nullptr && track != &layout_.scrolling().back() && !track[1].isHeading();
+        return hasLanes && track->top < scroll ? track : nullptr;
+    }
+    while (!track->isHeading()) --track;
+    return track;
+}
+
 const Track* TimelineCanvas::trackAt(int y) const {
     if (y < pinnedArea().top()) return nullptr;
     if (y < scrollingArea().top()) return trackAtOffset(layout_.pinned(), y - pinnedArea().top());
+    if (const Track* stuck = stuckHeading(); stuck != nullptr && y < scrollingArea().top() + stuck->height)
+        return stuck;
     return trackAtOffset(layout_.scrolling(), y - scrollingArea().top() + verticalScrollBar()->value());
 }
 
@@ -216,11 +232,14 @@ std::vector<LaneId> TimelineCanvas::lanesBetween(int top, int bottom) const {
     return lanes;
 }
 
-void TimelineCanvas::revealLane(LaneId lane) {
+void TimelineCanvas::revealLane(LaneId lane, double above) {
     changeTracks([lane](TrackLayout& layout) { layout.unfoldTo(lane); });
     const Track* track = findTrack(Track::Key::of(lane));
-    if (track == nullptr || track->isPinned || scrollingArea().contains(bandOf(*track))) return;
-    verticalScrollBar()->setValue(track->top - (scrollingArea().height() / 4));
+    const Track* stuck = stuckHeading();
+    if (track == nullptr || track->isPinned ||
+        scrollingArea().adjusted(0, stuck != nullptr ? stuck->height : 0, 0, 0).contains(bandOf(*track)))
+        return;
+    verticalScrollBar()->setValue(track->top - qRound(above * scrollingArea().height()));
 }
 
 void TimelineCanvas::revealEvent(EventRef event, bool zoom) {
@@ -273,13 +292,34 @@ void TimelineCanvas::scrollContentsBy(int /*dx*/, int /*dy*/) {
     invalidate();
 }
 
-void TimelineCanvas::renderFrame(double scale) {
+void TimelineCanvas::paintHeadings(bool isForPicture) {
+    const QRect area = scrollingArea();
+    const Track* stuck = stuckHeading();
+    std::vector<std::pair<DeviceId, QRect>> bands;
+    for (const Track* track = trackAtOffset(layout_.scrolling(), verticalScrollBar()->value());
+         track != nullptr && track <= &layout_.scrolling().back() && bandOf(*track).top() <= area.bottom();
+         ++track) {
+        if (track->device && track != stuck) bands.emplace_back(*track->device, bandOf(*track));
+    }
+    const QRect top(area.topLeft(), QSize(area.width(), stuck != nullptr ? stuck->height : 0));
+    if (stuck != nullptr && stuck->device) bands.emplace_back(*stuck->device, top);
+    const auto devices = bands | std::views::keys;
+    use_.request({devices.begin(), devices.end()}, view_, isForPicture);
+    if (stuck != nullptr) painter_.paint(frame_, view_, {}, {stuck, 1}, top, stuck->top);
+    QPainter painter(&frame_);
+    for (const auto& [device, band] : bands) {
+        painter.setClipRect(band == top ? top : area.adjusted(0, top.height(), 0, 0));
+        use_.paint(painter, device, view_, band);
+    }
+}
+
+void TimelineCanvas::renderFrame(double scale, bool isForPicture) {
     if (const QSize size = viewport()->size() * scale; frame_.size() != size) {
         frame_ = QImage(size, QImage::Format_RGB32);
         frame_.setDevicePixelRatio(scale);
         frameIsCurrent_ = false;
     }
-    if (frameIsCurrent_) return;
+    if (frameIsCurrent_ && !isForPicture) return;
     std::vector<Picoseconds> ticks;
     {
         QPainter painter(&frame_);
@@ -292,6 +332,7 @@ void TimelineCanvas::renderFrame(double scale) {
         paintPath(painter, *this, state_.trace(), *path_,
                   viewport()->rect().adjusted(kHeaderWidth, rulerArea().height(), 0, 0));
     }
+    paintHeadings(isForPicture);
     frameIsCurrent_ = true;
 }
 
@@ -311,7 +352,7 @@ void TimelineCanvas::paintPicture(QPainter& painter, QSize size) {
     };
     hover_.reset();
     fitTo(size);
-    renderFrame(painter.device()->devicePixelRatioF());
+    renderFrame(painter.device()->devicePixelRatioF(), true);
     painter.save();
     painter.setFont(font());
     painter.drawImage(0, 0, frame_);
@@ -350,6 +391,9 @@ void TimelineCanvas::paintOverlays(QPainter& painter) const {
     painter.setClipRect(viewport()->rect().adjusted(kHeaderWidth, 0, 0, 0));
     const int bottom = viewport()->height();
     if (selectedSteps_) paintSpan(painter, view_, *selectedSteps_, rulerArea(), bottom, theme().muted);
+    for (const Bookmark& bookmark : state_.bookmarks())
+        paintSpan(painter, view_, bookmark.range, rulerArea(), bottom, theme().bookmark,
+                  bookmark.note.isEmpty() ? tr("Bookmark") : bookmark.note);
     if (mark_) paintSpan(painter, view_, *mark_, rulerArea(), bottom, theme().warning);
     if (const std::optional<TimeRange> range = dragged_ ? dragged_ : state_.selection().range) {
         paintSpan(painter, view_, *range, rulerArea(), bottom, theme().accent);
@@ -358,24 +402,6 @@ void TimelineCanvas::paintOverlays(QPainter& painter) const {
         outline(painter, *event, QPen(theme().text, 1));
     for (const EventRef event : state_.focus().events) outline(painter, event, QPen(theme().text, 2));
     paintLaunches(painter);
-    paintPlace(painter);
-}
-
-void TimelineCanvas::paintPlace(QPainter& painter) const {
-    const Track* top = trackAt(scrollingArea().top());
-    if (top == nullptr || top->isHeading()) return;
-    const Trace& trace = state_.trace();
-    const LaneGroup& group =
-        trace.groups[top->isLane() ? timeline_->lane(top->lane()).group : static_cast<GroupId>(top->key.id)];
-    QString text = labelText(localTitle(group.name));
-    if (trace.hosts.size() > 1) text.prepend(labelText(trace.hosts[group.host].name) + "  ·  ");
-    const QRect label = painter.fontMetrics().boundingRect(scrollingArea().adjusted(0, 5, -14, 0),
-                                                           Qt::AlignRight | Qt::AlignTop, text);
-    painter.setPen(theme().faint);
-    painter.setBrush(theme().surface);
-    painter.drawRoundedRect(label.adjusted(-7, -2, 7, 2), 4, 4);
-    painter.setPen(theme().text);
-    painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
 void TimelineCanvas::paintLaunches(QPainter& painter) const {

@@ -7,6 +7,7 @@
 
 #include "widgets/common/CaptureState.h"
 #include "widgets/export/Chart.h"
+#include "widgets/timeline/DeviceUse.h"
 #include "widgets/timeline/TrackPainter.h"
 
 namespace ridgeline {
@@ -27,6 +28,7 @@ public:
     const Timeline& timeline() const { return *timeline_; }
     const Viewport& view() const { return view_; }
     const TrackLayout& tracks() const { return layout_; }
+    const DeviceUse& use() const { return use_; }
 
     template <typename Change>
     void changeView(Change change) {
@@ -50,8 +52,8 @@ public:
     std::optional<QRectF> rectOf(EventRef event) const;
     std::vector<LaneId> lanesBetween(int top, int bottom) const;
 
-    /// Unfolds and scrolls to the lane.
-    void revealLane(LaneId lane);
+    /// Unfolds and scrolls to the lane, which then has that share of the height above it.
+    void revealLane(LaneId lane, double above = 0.25);
 
     /// Brings the event into view; with `zoom`, also to a size that can be read.
     void revealEvent(EventRef event, bool zoom);
@@ -92,11 +94,12 @@ private:
     void updateScrollRange();
     void updateEmphasis();
     void followSelection();
-    void renderFrame(double scale);
+    /// The heading of the lanes at the top, while it stays in sight though its own place has scrolled away.
+    const Track* stuckHeading() const;
+    void renderFrame(double scale, bool isForPicture = false);
+    void paintHeadings(bool isForPicture);
     void paintOverlays(QPainter& painter) const;
     void paintLaunches(QPainter& painter) const;
-    /// The host and group of the lanes at the top, once their headings have scrolled away.
-    void paintPlace(QPainter& painter) const;
     void outline(QPainter& painter, EventRef event, const QPen& pen) const;
 
     CaptureState& state_;
@@ -105,6 +108,7 @@ private:
     TrackLayout layout_;
     EventColors colors_;
     TrackPainter painter_;
+    DeviceUse use_;
     std::shared_ptr<const EventSearch> search_;
     std::optional<TimeRange> selectedSteps_;
     std::optional<QPointF> hover_;

@@ -44,6 +44,10 @@ QString timelineTooltip(const TimelineCanvas& canvas, QPointF position) {
     const Timeline& timeline = canvas.timeline();
     if (const std::optional<EventRef> event = canvas.eventAt(position)) return eventTooltip(timeline, *event);
     const Track* track = canvas.trackAt(static_cast<int>(position.y()));
+    if (track != nullptr && track->device)
+        return position.x() < canvas.view().left()
+                   ? tooltipHtml(track->title, {{QObject::tr("Model"), track->detail}})
+                   : canvas.use().tooltipAt(*track->device, canvas.view().timeAt(position.x()));
     if (track == nullptr || track->isHeading()) return {};
     const bool onHeader = position.x() < canvas.view().left();
     if (track->isLane()) {
@@ -281,9 +285,9 @@ void TimelineInput::showContextMenu(const QContextMenuEvent& event) {
         const TimeRange range = canvas_.timeline().rangeOf(*hit);
         menu->addAction(tr("Select This Time"), this, [this, range] { selectRange(range); })
             ->setEnabled(range.duration() > 0);
-        state_.addActionsFor(state_.focus().subject, *menu);
-        if (state_.focus().subject.type == Subject::Type::None && !canvas_.timeline().isScopeLane(hit->lane))
-            state_.addWhatIfFor(subjectOf(*hit), *menu);
+        const bool isPlain =
+            state_.focus().subject.type == Subject::Type::None && !canvas_.timeline().isScopeLane(hit->lane);
+        state_.addActionsFor(isPlain ? subjectOf(*hit) : state_.focus().subject, *menu);
         menu->addSeparator();
     }
     const auto addChange = [&](const QString& text, const std::function<void(TrackLayout&)>& change) {

@@ -30,13 +30,20 @@ QString laneTitle(const Lane& lane) {
 }  // namespace
 
 TrackLayout::TrackLayout(const Timeline& timeline, int rowHeight)
-    : timeline_(timeline), rowHeight_(rowHeight) {
-    // One host's threads would push the next host's devices off the screen.
-    const Trace& trace = timeline.trace();
-    for (const GroupId id : trace.groups.ids()) {
-        if (trace.hosts.size() > 1 && !trace.devices.empty() && !trace.groups[id].device)
-            folded_[Track::Key::of(id)] = true;
-    }
+    : timeline_(timeline), rowHeight_(rowHeight), isCompact_(startsCompact(timeline.trace())) {
+    rebuild();
+}
+
+bool TrackLayout::startsCompact(const Trace& trace) {
+    constexpr std::size_t kFewestHosts = 4;
+    return trace.hosts.size() >= kFewestHosts && !trace.devices.empty();
+}
+
+void TrackLayout::setCompact(bool isCompact) {
+    if (std::exchange(isCompact_, isCompact) == isCompact) return;
+    std::erase_if(folded_, [](const auto& entry) {
+        return entry.first.type == TrackType::Host || entry.first.type == TrackType::Group;
+    });
     rebuild();
 }
 
@@ -89,6 +96,15 @@ bool TrackLayout::isFolded(Track::Key key, bool byDefault) const {
     return chosen == folded_.end() ? byDefault : chosen->second;
 }
 
+// One host's threads would push the next host's devices off the screen.
+bool TrackLayout::isFolded(GroupId id) const {
+    const Trace& trace = timeline_.trace();
+    const bool isOfThreads = !trace.groups[id].device;
+    return filter_.empty() &&
+           isFolded(Track::Key::of(id),
+                    !trace.devices.empty() && (isCompact_ || (isOfThreads && trace.hosts.size() > 1)));
+}
+
 bool TrackLayout::isSelected(const LaneGroup& group) const {
     const Trace& trace = timeline_.trace();
     return group.device ? selection_.includes(trace, *group.device) : selection_.includes(trace, group.host);
@@ -112,7 +128,8 @@ Track TrackLayout::laneTrack(LaneId id) const {
                 .rows = rows,
                 .rowHeight = rowHeight_,
                 .canFold = rows > 1};
-    track.isFolded = track.canFold && isFolded(track.key, rows > (isSecondary ? 3 : 16));
+    track.isFolded =
+        track.canFold && isFolded(track.key, !timeline_.launches(id) && rows > (isSecondary ? 3 : 16));
     if (track.isFolded) {
         track.rows = std::min(rows, rowHeight_);
         track.rowHeight = rowHeight_ / track.rows;
@@ -148,27 +165,50 @@ std::vector<Track> TrackLayout::tracksOf(GroupId id) const {
     return tracks;
 }
 
+void TrackLayout::addGroup(GroupId id, std::vector<Track> tracks, bool isHostOpen) {
+    const Trace& trace = timeline_.trace();
+    const LaneGroup& group = trace.groups[id];
+    const Track::Key key = Track::Key::of(id);
+    if (!group.device && isCompact_ && !isHostOpen && isFolded(id)) return;
+    Track& title = scrolling_.emplace_back(
+        heading(key, group.name,
+                labelText(group.device ? trace.devices[*group.device].model : trace.hosts[group.host].name)));
+    title.isFolded = isFolded(id);
+    if (group.device && !trace.devices[*group.device].opLanes.empty() &&
+        trace.groupOf(trace.devices[*group.device]) == id) {
+        title.device = group.device;
+        title.title = labelText(trace.deviceLabel(*group.device));
+        title.height = (isCompact_ ? 2 * rowHeight_ : rowHeight_ + 10);
+    }
+    // Unless the user has folded them away, the threads that launch the devices' work stay in sight.
+    if (title.isFolded)
+        std::erase_if(tracks, [&](const Track& track) {
+            return folded_.contains(key) || !track.isLane() || !timeline_.launches(track.lane());
+        });
+    scrolling_.insert(scrolling_.end(), tracks.begin(), tracks.end());
+}
+
 void TrackLayout::rebuild() {
     const Trace& trace = timeline_.trace();
     scrolling_.clear();
     std::optional<HostId> host;
     bool hostIsFolded = false;
+    bool hostIsOpen = false;
     for (const GroupId id : timeline_.groups()) {
         const LaneGroup& group = trace.groups[id];
         std::vector<Track> tracks = isSelected(group) ? tracksOf(id) : std::vector<Track>();
         std::erase_if(tracks,
                       [this](const Track& track) { return std::ranges::count(pins_, track.key) > 0; });
         if (tracks.empty()) continue;
-        if (trace.hosts.size() > 1 && host != group.host) {
-            host = group.host;
-            scrolling_.push_back(heading(Track::Key::of(group.host), trace.hosts[group.host].name, {}));
-            hostIsFolded = scrolling_.back().isFolded;
+        if (std::exchange(host, group.host) != group.host) {
+            hostIsOpen = false;
+            if (trace.hosts.size() > 1 && !isCompact_) {
+                scrolling_.push_back(heading(Track::Key::of(group.host), trace.hosts[group.host].name, {}));
+                hostIsFolded = scrolling_.back().isFolded;
+            }
         }
-        if (hostIsFolded) continue;
-        const QString detail =
-            labelText(group.device ? trace.devices[*group.device].model : trace.hosts[group.host].name);
-        scrolling_.push_back(heading(Track::Key::of(id), group.name, detail));
-        if (!scrolling_.back().isFolded) scrolling_.insert(scrolling_.end(), tracks.begin(), tracks.end());
+        hostIsOpen |= group.device && !isFolded(id);
+        if (!hostIsFolded) addGroup(id, std::move(tracks), hostIsOpen);
     }
     stackUp(scrolling_);
 

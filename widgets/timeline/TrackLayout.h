@@ -38,6 +38,7 @@ struct Track {
     bool canFold = false;
     bool isFolded = false;
     bool isPinned = false;
+    std::optional<DeviceId> device;  ///< of a device's heading, which shows its use
 
     bool isHeading() const { return key.type == Key::Type::Host || key.type == Key::Type::Group; }
     bool isLane() const { return key.type == Key::Type::Lane; }
@@ -67,12 +68,17 @@ public:
     void togglePin(Track::Key key);
     void foldAllGroups(bool folded);
     void foldLanes(LaneRole role);
+    /// Only each device's heading shows, until it is unfolded.
+    void setCompact(bool isCompact);
+    static bool startsCompact(const Trace& trace);
 
     /// Unfolds whatever hides the lane or its rows.
     void unfoldTo(LaneId lane);
 
 private:
     void rebuild();
+    void addGroup(GroupId id, std::vector<Track> tracks, bool isHostOpen);
+    bool isFolded(GroupId id) const;
     std::vector<Track> tracksOf(GroupId id) const;
     Track laneTrack(LaneId id) const;
     Track counterTrack(GroupId group, std::uint32_t counter) const;
@@ -82,6 +88,7 @@ private:
 
     const Timeline& timeline_;
     int rowHeight_;
+    bool isCompact_;
     Selection selection_;
     std::string filter_;
     std::map<Track::Key, bool> folded_;  ///< where the user has chosen

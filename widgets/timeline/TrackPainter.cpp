@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/base/Text.h"
+#include "model/metrics/Collectives.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {
@@ -98,10 +100,11 @@ void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& ba
     painter.fillRect(band.left(), band.bottom(), band.width(), 1, theme().grid);
 
     // The name of a tall lane stays in sight while its rows scroll by.
-    const int lineHeight = std::min(band.height(), 26);
+    const int lineHeight = track.device ? band.height() : std::min(band.height(), 26);
     const int top = std::clamp(frame.area.top(), band.top(), band.bottom() + 1 - lineHeight);
     QRect text(track.isHeading() ? 22 : 32, top, 0, lineHeight);
-    text.setRight(track.isHeading() ? band.right() : headerWidth - (track.isPinned ? 26 : 8));
+    text.setRight(track.isHeading() && !track.device ? band.right()
+                                                     : headerWidth - (track.isPinned ? 26 : 8));
     if (track.canFold)
         (track.isFolded ? foldedIcon_ : unfoldedIcon_)
             .paint(&painter, QRect(text.left() - 18, text.center().y() - 7, 16, 16));
@@ -123,7 +126,8 @@ void TrackPainter::paintHeader(Frame& frame, const Track& track, const QRect& ba
     } else {
         text.translate(0, painter.fontMetrics().height() + 2);
     }
-    draw(track.detail, titleFont_, theme().muted, text.width());
+    if (!track.device || QFontMetrics(titleFont_).horizontalAdvance(track.detail) <= text.width())
+        draw(track.detail, titleFont_, theme().muted, text.width());
 }
 
 void TrackPainter::addRows(const Frame& frame, const Track& track, const QRect& band,
@@ -170,20 +174,41 @@ void TrackPainter::copyLineDown(const Frame& frame, std::span<const QRgb> line, 
         std::ranges::copy(line, frame.bits + (y * frame.stride) + frame.firstColumn);
 }
 
-const QStaticText& TrackPainter::label(std::string_view name, int width) {
+QString TrackPainter::nameOf(EventRef event) const {
+    const QString name = labelText(timeline_.nameOf(event));
+    // A backward op has the scope of its forward op, which may well be named "forward".
+    if (const ScopeStacks::Scope* scope = timeline_.scopeOf(event); scope != nullptr && scope->phase) {
+        const std::string_view phase = phaseName(*scope->phase);
+        if (containsIgnoringCase(scope->name, phase)) return name;
+        return scope->phase == Phase::Backward ? QObject::tr("backward of %1").arg(name)
+                                               : QString("%1 (%2)").arg(name, titleText(phase));
+    }
+    const std::optional<OpId> op = timeline_.opOf(event);
+    const std::string label =
+        op ? collectiveLabel(timeline_.trace(), timeline_.trace().ops[*op]) : std::string();
+    return label.empty() ? name : toQString(label);
+}
+
+const QStaticText& TrackPainter::label(EventRef event, int width) {
     constexpr int kWidthStep = 8;
     constexpr qsizetype kMostLabels = 20000;
     if (labels_.size() > kMostLabels) {
         labels_.clear();
         names_.clear();
     }
-    QString& text = names_[{name.data(), name.size()}];
-    if (text.isNull()) text = labelText(name);
+    const bool isScope = timeline_.isScopeLane(event.lane);
+    QString& text =
+        names_[{isScope, static_cast<std::uint32_t>(timeline_.lane(event.lane).events.type(event.index))}];
+    if (text.isNull()) text = nameOf(event);
     // Widths come in steps, and all beyond the text's own are alike, so that zooming finds its labels ready.
     width = std::min(width / kWidthStep * kWidthStep, static_cast<int>(text.size()) * labelFont_.pixelSize());
     QStaticText& cached = labels_[{text, width}];
     if (cached.text().isEmpty()) {
-        const QString elided = QFontMetrics(labelFont_).elidedText(text, Qt::ElideRight, width);
+        const QFontMetrics metrics(labelFont_);
+        // A stump of each end would say less than the beginning.
+        const bool isNarrow = width < 14 * metrics.averageCharWidth();
+        const QString elided = isNarrow || isScope ? metrics.elidedText(text, Qt::ElideRight, width)
+                                                   : elidedName(text, metrics, width);
         cached.setTextFormat(Qt::PlainText);
         cached.setText(elided.size() > 2 || elided == text ? elided : QString(" "));
     }
@@ -205,9 +230,8 @@ void TrackPainter::paintLabels(Frame& frame, const RowInSight& row) {
         const bool isFaded =
             std::abs(color.lightness() - theme().surface.lightness()) < (theme().isDark ? 22 : 34);
         frame.painter.setPen(isFaded ? theme().muted : textColorOn(color));
-        frame.painter.drawStaticText(
-            QPointF(left + 4, top),
-            label(timeline_.nameOf({row.lane, slice.longest}), static_cast<int>(width) - 6));
+        frame.painter.drawStaticText(QPointF(left + 4, top),
+                                     label({row.lane, slice.longest}, static_cast<int>(width) - 6));
     }
 }
 

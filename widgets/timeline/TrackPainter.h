@@ -49,7 +49,8 @@ private:
     void paintUnrecorded(Frame& frame, const Lane& lane, const QRect& band) const;
     static void copyLineDown(const Frame& frame, std::span<const QRgb> line, int top, int bottom);
     void paintLabels(Frame& frame, const RowInSight& row);
-    const QStaticText& label(std::string_view name, int width);
+    QString nameOf(EventRef event) const;
+    const QStaticText& label(EventRef event, int width);
 
     const Timeline& timeline_;
     EventColors& colors_;
@@ -62,7 +63,7 @@ private:
 
     std::vector<QRgb> background_;
 
-    QHash<std::pair<const char*, qsizetype>, QString> names_;
+    QHash<std::pair<int, std::uint32_t>, QString> names_;  ///< by whether it is a scope, and its type
     QHash<std::pair<QString, int>, QStaticText> labels_;
     QHash<std::pair<QString, int>, QStaticText> headerTexts_;
 };

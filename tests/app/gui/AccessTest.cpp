@@ -16,6 +16,7 @@
 #include "tests/window/WindowFixture.h"
 #include "widgets/common/Language.h"
 #include "widgets/common/Theme.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline::test {
 namespace {
@@ -41,7 +42,7 @@ protected:
         open(capture);
         press(Qt::Key_Q);
         state().setFocus({analyze(state().trace(), "ops").rows.at(0).subject});
-        for (const QString& view : Document::viewNames()) {
+        for (const QString& view : allViewNames()) {
             window->document()->showView(view);
             checkAll(view);
         }

@@ -4,6 +4,7 @@
 #include "tests/support/Files.h"
 #include "tests/window/WindowFixture.h"
 #include "widgets/common/Strings.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline::test {
 namespace {
@@ -46,7 +47,7 @@ TEST_F(DamageTest, EveryViewSurvivesItsFileBeingEmptied) {
         fmt::format("'{}' excerpt '{}' -o '{}'", RIDGELINE_CLI, sampleCapture().string(), path.string()));
     open(path);
     writeFile(path, "");
-    for (const QString& view : Document::viewNames()) {
+    for (const QString& view : allViewNames()) {
         window->document()->showView(view);
         Job::settle();
     }
@@ -71,7 +72,7 @@ TEST_F(DamageTest, MarkupInNamesStaysTextInEveryView) {
     press(Qt::Key_Q);
     state().setFocus({analyze(state().trace(), "ops").rows.at(0).subject});
     int shownAsText = 0;
-    for (const QString& view : Document::viewNames()) {
+    for (const QString& view : allViewNames()) {
         window->document()->showView(view);
         Job::settle();
         for (const QWidget* widget : window->findChildren<QWidget*>()) {

@@ -6,6 +6,7 @@
 #include "app/gui/Settings.h"
 #include "tests/support/Files.h"
 #include "tests/window/WindowFixture.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline::test {
 namespace {
@@ -72,7 +73,7 @@ TEST_F(MainWindowTest, TheSampleIsOneClickAwayAndEveryViewFitsASmallScreen) {
     click(shown<QPushButton>("sample"));
     EXPECT_GT(numberIn(table().figure("flops_utilisation_pct")), 0);  // it comes with its machine's peaks
     press(Qt::Key_Q);
-    const QStringList views = Document::viewNames();
+    const QStringList views = allViewNames();
     for (int index = 0; index < views.size(); ++index) {
         if (index < 9) {
             press(Qt::Key_1 + index, Qt::ControlModifier);

@@ -20,6 +20,7 @@
 #include "model/sql/Sql.h"
 #include "widgets/common/Theme.h"
 #include "widgets/pages/AnalysisPage.h"
+#include "widgets/panels/Places.h"
 #include "widgets/table/TableView.h"
 
 namespace ridgeline::bench {
@@ -345,7 +346,7 @@ void runSuite(const char* path) {
            "SELECT count(*), avg(k.start_ps - l.start_ps) FROM edges JOIN events k ON k.id = to_id JOIN "
            "events l ON l.id = from_id"}})
         add(name, 1, &Suite::sql, statement);
-    for (const QString& view : Document::viewNames()) {
+    for (const QString& view : allViewNames()) {
         if (view != "timeline" && view != "sql")
             add("select/" + view.toStdString(), 2, &Suite::select, view)->DenseRange(0, 1);
     }
