@@ -330,14 +330,6 @@
         <translation>显示或隐藏详情面板</translation>
     </message>
     <message>
-        <source>Ctrl+1, Ctrl+2, …</source>
-        <translation>Ctrl+1, Ctrl+2, …</translation>
-    </message>
-    <message>
-        <source>Switch views</source>
-        <translation>切换视图</translation>
-    </message>
-    <message>
         <source>Double click a row</source>
         <translation>双击一行</translation>
     </message>
@@ -368,14 +360,6 @@
     <message>
         <source>Compare with a file; with Shift, swap</source>
         <translation>与文件对比；按住 Shift 则交换</translation>
-    </message>
-    <message>
-        <source>Ctrl+E</source>
-        <translation>Ctrl+E</translation>
-    </message>
-    <message>
-        <source>Export a report</source>
-        <translation>导出报告</translation>
     </message>
     <message>
         <source>Ctrl+Shift+P</source>
@@ -428,6 +412,58 @@
     <message>
         <source>Reload; close</source>
         <translation>重新加载；关闭</translation>
+    </message>
+    <message>
+        <source>C,  K,  B</source>
+        <translation>C,  K,  B</translation>
+    </message>
+    <message>
+        <source>Critical path; compact; add a bookmark</source>
+        <translation>关键路径；紧凑模式；添加书签</translation>
+    </message>
+    <message>
+        <source>E</source>
+        <translation>E</translation>
+    </message>
+    <message>
+        <source>Show or hide the drawer of events and SQL</source>
+        <translation>显示或隐藏事件与 SQL 面板</translation>
+    </message>
+    <message>
+        <source>Ctrl+1 to Ctrl+8;  Ctrl+Tab</source>
+        <translation>Ctrl+1 至 Ctrl+8；Ctrl+Tab</translation>
+    </message>
+    <message>
+        <source>Go to a place; to its next tab</source>
+        <translation>切换板块；切换到下一个标签页</translation>
+    </message>
+    <message>
+        <source>Alt+←  Alt+→</source>
+        <translation>Alt+←  Alt+→</translation>
+    </message>
+    <message>
+        <source>Back and forward</source>
+        <translation>后退与前进</translation>
+    </message>
+    <message>
+        <source>Ctrl+E,  Ctrl+L,  Ctrl+S</source>
+        <translation>Ctrl+E,  Ctrl+L,  Ctrl+S</translation>
+    </message>
+    <message>
+        <source>Export a report; copy a link; save a session</source>
+        <translation>导出报告；复制链接；保存会话</translation>
+    </message>
+    <message>
+        <source>Use of %1 in these %2</source>
+        <translation>%1 在这 %2 内的使用情况</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>型号</translation>
+    </message>
+    <message>
+        <source>backward of %1</source>
+        <translation>%1 的反向</translation>
     </message>
 </context>
 <context>
@@ -820,10 +856,6 @@
         <translation>全部间隙；仅列出最长的 200 个</translation>
     </message>
     <message>
-        <source>All runs in the selection</source>
-        <translation>所选范围内的全部执行</translation>
-    </message>
-    <message>
         <source>Allocate long-lived buffers first, donate buffers that a step replaces, and keep shapes the same from step to step.</source>
         <translation>先分配长期存活的缓冲区，捐出（donate）每一步会替换的缓冲区，并保持各步形状不变。</translation>
     </message>
@@ -837,10 +869,6 @@
     </message>
     <message>
         <source>Allocator</source>
-        <translation>分配器</translation>
-    </message>
-    <message>
-        <source>Allocators</source>
         <translation>分配器</translation>
     </message>
     <message>
@@ -970,10 +998,6 @@
     <message>
         <source>Bound</source>
         <translation>受限于</translation>
-    </message>
-    <message>
-        <source>Budget</source>
-        <translation>时间构成</translation>
     </message>
     <message>
         <source>Buffers</source>
@@ -1208,10 +1232,6 @@
         <translation>常量与线程局部</translation>
     </message>
     <message>
-        <source>Contents</source>
-        <translation>内容</translation>
-    </message>
-    <message>
         <source>Copies, casts and waits for them that no compute hides</source>
         <translation>未被计算掩盖的拷贝、类型转换及对它们的等待</translation>
     </message>
@@ -1386,10 +1406,6 @@
     <message>
         <source>Evidence</source>
         <translation>依据</translation>
-    </message>
-    <message>
-        <source>Expected</source>
-        <translation>预期耗时</translation>
     </message>
     <message>
         <source>Exposed</source>
@@ -1580,10 +1596,6 @@
         <translation>HLO</translation>
     </message>
     <message>
-        <source>HLO graph</source>
-        <translation>HLO 图</translation>
-    </message>
-    <message>
         <source>Hardware</source>
         <translation>硬件</translation>
     </message>
@@ -1660,10 +1672,6 @@
         <translation>线程块按容量填满所有多处理器的次数；容量未知时按每个多处理器一块计</translation>
     </message>
     <message>
-        <source>How much shorter the working ops would be at the nominal clock, summed over devices</source>
-        <translation>若以标称频率运行，工作算子可缩短多少（各设备之和）</translation>
-    </message>
-    <message>
         <source>How the result differs from the first operand: type, layout, memory</source>
         <translation>结果与第一个操作数的不同之处：类型、布局、存储</translation>
     </message>
@@ -1730,10 +1738,6 @@
     <message>
         <source>In the program&apos;s order</source>
         <translation>按程序顺序</translation>
-    </message>
-    <message>
-        <source>In the selection</source>
-        <translation>所选范围内</translation>
     </message>
     <message>
         <source>In the whole capture</source>
@@ -1836,10 +1840,6 @@
         <translation>其矩阵 {0}。请选择能填满矩阵单元的尺寸。</translation>
     </message>
     <message>
-        <source>Its own time: for a loop or call, less the ops inside it. Summed over devices</source>
-        <translation>自身的时间：循环或调用要扣除其内部的算子。各设备之和</translation>
-    </message>
-    <message>
         <source>Its part of a step&apos;s budget, per device. Ops that overlap share their time</source>
         <translation>它在每个设备一步的时间构成中所占的部分。重叠的算子分摊时间</translation>
     </message>
@@ -1862,10 +1862,6 @@
     <message>
         <source>Its time less the time that it would take at the roof</source>
         <translation>实测耗时减去达到性能上限时的耗时</translation>
-    </message>
-    <message>
-        <source>Its time with no compute beside it, summed over devices</source>
-        <translation>没有计算与之并行的时间（各设备之和）</translation>
     </message>
     <message>
         <source>Its total, of all op time</source>
@@ -1942,10 +1938,6 @@
     <message>
         <source>Launches</source>
         <translation>启动次数</translation>
-    </message>
-    <message>
-        <source>Layers</source>
-        <translation>层</translation>
     </message>
     <message>
         <source>Layout copies and casts</source>
@@ -2176,10 +2168,6 @@
         <translation>模块</translation>
     </message>
     <message>
-        <source>Modules</source>
-        <translation>模块</translation>
-    </message>
-    <message>
         <source>Most of that is set aside beyond what these steps need, probably for a larger program that is still loaded. Look for one, such as an initialisation or evaluation, before making room in the step itself.</source>
         <translation>其中大部分是超出这些步所需的预留，很可能属于一个仍处于加载状态的更大程序。在缩减本步的用量之前，请先查找这样的程序，例如初始化或评估。</translation>
     </message>
@@ -2232,16 +2220,8 @@
         <translation>无单独收益</translation>
     </message>
     <message>
-        <source>No loop ran whole in this capture. A model that scans over its layers has them here; unrolled layers are in the layer tree.</source>
-        <translation>此采集数据中没有完整运行的循环。对各层做 scan 的模型会在这里列出各层；展开的层在“层”视图中。</translation>
-    </message>
-    <message>
         <source>No op in the capture passes the filter.</source>
         <translation>采集数据中没有算子符合筛选条件。</translation>
-    </message>
-    <message>
-        <source>No op in the selection has its compiled program in the capture. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off.</source>
-        <translation>所选算子的已编译程序都不在采集数据中。除非关闭了采集选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。</translation>
     </message>
     <message>
         <source>No op in this capture communicates between devices.</source>
@@ -2266,10 +2246,6 @@
     <message>
         <source>None for host threads</source>
         <translation>主机线程没有此项</translation>
-    </message>
-    <message>
-        <source>None that count</source>
-        <translation>没有可计入的</translation>
     </message>
     <message>
         <source>Not compute</source>
@@ -2312,14 +2288,6 @@
         <translation>占全部算子时间</translation>
     </message>
     <message>
-        <source>Of all ops of this category, scope and source line, summed over devices</source>
-        <translation>此类别、作用域和源码行的全部算子（各设备之和）</translation>
-    </message>
-    <message>
-        <source>Of all runs</source>
-        <translation>全部执行</translation>
-    </message>
-    <message>
         <source>Of capacity</source>
         <translation>占容量</translation>
     </message>
@@ -2360,10 +2328,6 @@
         <translation>占上限</translation>
     </message>
     <message>
-        <source>Of runs</source>
-        <translation>总次数</translation>
-    </message>
-    <message>
         <source>Of that between slices</source>
         <translation>其中切片之间</translation>
     </message>
@@ -2386,10 +2350,6 @@
     <message>
         <source>Of the nominal one, while ops worked. Under 100% is throttling</source>
         <translation>算子工作期间相对标称频率的比例。低于 100% 即为降频</translation>
-    </message>
-    <message>
-        <source>Of the ops that this line made itself, summed over devices</source>
-        <translation>此行直接生成的算子（各设备之和）</translation>
     </message>
     <message>
         <source>Of the peak</source>
@@ -2426,10 +2386,6 @@
     <message>
         <source>Of the waiting that the listed devices caused</source>
         <translation>占所列设备造成的等待</translation>
-    </message>
-    <message>
-        <source>Of whole runs, summed over devices</source>
-        <translation>按完整执行计（各设备之和）</translation>
     </message>
     <message>
         <source>On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its time is probably wrong. It is counted as recorded: {4}.</source>
@@ -2546,10 +2502,6 @@
     <message>
         <source>Outputs that reuse a donated argument count here</source>
         <translation>复用被捐出参数的输出计入此项</translation>
-    </message>
-    <message>
-        <source>Over all runs, as the compiler counts them</source>
-        <translation>全部执行之和，按编译器的统计方式</translation>
     </message>
     <message>
         <source>Over five times the spread, and over 2%, from the median</source>
@@ -2692,10 +2644,6 @@
         <translation>原始名称</translation>
     </message>
     <message>
-        <source>Read and written in all memories, over all runs</source>
-        <translation>全部执行在所有存储中的读写量</translation>
-    </message>
-    <message>
         <source>Read and written in one run</source>
         <translation>一次执行的读写量</translation>
     </message>
@@ -2824,10 +2772,6 @@
         <translation>每个完整步、每个设备的自身耗时</translation>
     </message>
     <message>
-        <source>Self time, summed over devices. Ops that overlap both count</source>
-        <translation>自身耗时（各设备之和）。重叠的算子分别计入</translation>
-    </message>
-    <message>
         <source>Set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True, and keep shapes the same from step to step.</source>
         <translation>设置 PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True，并保持各步形状不变。</translation>
     </message>
@@ -2932,10 +2876,6 @@
         <translation>启动延迟</translation>
     </message>
     <message>
-        <source>Stats in the file</source>
-        <translation>文件中的属性</translation>
-    </message>
-    <message>
         <source>Status</source>
         <translation>状态</translation>
     </message>
@@ -2966,18 +2906,6 @@
     <message>
         <source>Straggler</source>
         <translation>慢节点</translation>
-    </message>
-    <message>
-        <source>Stragglers</source>
-        <translation>慢节点</translation>
-    </message>
-    <message>
-        <source>Summed over devices</source>
-        <translation>各设备之和</translation>
-    </message>
-    <message>
-        <source>Summed over devices. Kernels that overlap both count</source>
-        <translation>各设备之和。重叠的内核分别计入</translation>
     </message>
     <message>
         <source>Symptom &quot;{0}&quot;, with {1} confidence: {2}.</source>
@@ -3052,10 +2980,6 @@
         <translation>时间构成中的通信</translation>
     </message>
     <message>
-        <source>The budget&apos;s idle time, summed over devices</source>
-        <translation>时间构成中的空闲时间（各设备之和）</translation>
-    </message>
-    <message>
         <source>The buffers alive at a compiled program&apos;s peak</source>
         <translation>已编译程序在峰值时存活的缓冲区</translation>
     </message>
@@ -3072,24 +2996,12 @@
         <translation>不含等待的总线速率</translation>
     </message>
     <message>
-        <source>The capture embeds no compiled program. XLA jobs embed theirs unless the profiler option enable_hlo_proto is off.</source>
-        <translation>采集数据中没有嵌入已编译程序。除非关闭了采集选项 enable_hlo_proto，XLA 作业会嵌入其程序。</translation>
-    </message>
-    <message>
         <source>The capture has no device events. Profile while the program runs on the device, and wait for its results (block_until_ready, synchronize) before stopping the profiler.</source>
         <translation>采集数据中没有设备事件。请在程序于设备上运行时采集，并在停止采集前等待其结果（block_until_ready、synchronize）。</translation>
     </message>
     <message>
-        <source>The capture has no host events, so the causes are unknown. Capture with a host_tracer_level of 2, or with PyTorch&apos;s CPU activity.</source>
-        <translation>采集数据中没有主机事件，因此原因未知。请把 host_tracer_level 设为 2，或启用 PyTorch 的 CPU activity 后采集。</translation>
-    </message>
-    <message>
         <source>The capture has no readable HLO for {0}, so those ops lack source lines and their categories come from their names. Capture with the profiler option enable_hlo_proto, and open the .xplane.pb file: its JSON copy has none.</source>
         <translation>采集数据中没有 {0} 的可读 HLO，因此这些算子没有源码行，类别也只能由名称推断。请启用采集选项 enable_hlo_proto，并打开 .xplane.pb 文件：它的 JSON 副本不含 HLO。</translation>
-    </message>
-    <message>
-        <source>The capture has no step markers, and no program runs twice. Capture several steps, each in a jax.profiler.StepTraceAnnotation, or followed by the PyTorch profiler&apos;s step().</source>
-        <translation>采集数据中没有步标记，也没有程序运行过两次。请采集多步，每步放在一个 jax.profiler.StepTraceAnnotation 中，或在其后调用 PyTorch 采集器的 step()。</translation>
     </message>
     <message>
         <source>The capture, the cost model, recorded shapes, counters, what a kernel&apos;s author declared, or you</source>
@@ -3416,14 +3328,6 @@
         <translation>所选设备中记录到算子的设备</translation>
     </message>
     <message>
-        <source>The self time of its ops and of the scopes under it, summed over devices</source>
-        <translation>其算子及下级作用域的自身耗时（各设备之和）</translation>
-    </message>
-    <message>
-        <source>The self time of its ops in the selection, summed over devices</source>
-        <translation>其算子在所选范围内的自身耗时（各设备之和）</translation>
-    </message>
-    <message>
         <source>The share of all matrix units&apos; cycles in which they were active, or on an NPU were in use</source>
         <translation>所有矩阵单元处于活跃状态（NPU 上为被使用）的周期占比</translation>
     </message>
@@ -3538,18 +3442,6 @@
     <message>
         <source>These hosts are placed by their wall clocks alone, so a clock that is ahead looks like a late device: {0}.</source>
         <translation>这些主机只按各自的系统时钟对齐，因此走快的时钟看起来像迟到的设备：{0}。</translation>
-    </message>
-    <message>
-        <source>These ops have few or no scope names. Wrap the model&apos;s layers in jax.named_scope, tf.name_scope or torch_xla&apos;s xp.Trace; Flax, Haiku and Keras modules name themselves, and PyTorch&apos;s do if profiled with_stack=True.</source>
-        <translation>这些算子很少或没有作用域名称。请用 jax.named_scope、tf.name_scope 或 torch_xla 的 xp.Trace 包裹模型的各层；Flax、Haiku 和 Keras 的模块会自动命名，PyTorch 的模块在 with_stack=True 采集时也会。</translation>
-    </message>
-    <message>
-        <source>These ops have no source lines. JAX records them in the program; other frameworks may need a debug option, such as XLA_HLO_DEBUG=1 for PyTorch/XLA.</source>
-        <translation>这些算子没有源码行。JAX 会把源码行记入程序；其他框架可能需要调试选项，如 PyTorch/XLA 的 XLA_HLO_DEBUG=1。</translation>
-    </message>
-    <message>
-        <source>This capture has no kernels: only those of GPUs and NPUs do. Its work is in the Ops view.</source>
-        <translation>此采集数据没有内核：只有 GPU 和 NPU 的采集数据才有。其工作见“算子”视图。</translation>
     </message>
     <message>
         <source>This event</source>
@@ -4126,10 +4018,6 @@
     <message>
         <source>no view &quot;{0}&quot;; there are {1}</source>
         <translation>没有视图“{0}”；现有 {1}</translation>
-    </message>
-    <message>
-        <source>no whole step, so all the selected time of {0}</source>
-        <translation>没有完整的步，取{0}的全部所选时间</translation>
     </message>
     <message>
         <source>no {0} &quot;{1}&quot; in this capture; it has {2}</source>
@@ -4728,10 +4616,6 @@
         <translation>该运行记录的文件已不存在</translation>
     </message>
     <message>
-        <source>Any memory counters are on the timeline.</source>
-        <translation>内存计数器（如有）显示在时间线上。</translation>
-    </message>
-    <message>
         <source>Buffers follow only the filters on module, scope and phase.</source>
         <translation>缓冲区只受模块、作用域和阶段筛选的影响。</translation>
     </message>
@@ -4742,18 +4626,6 @@
     <message>
         <source>Distinct ops</source>
         <translation>不同算子数</translation>
-    </message>
-    <message>
-        <source>For a PyTorch job&apos;s allocations, capture with profile_memory=True.</source>
-        <translation>要查看 PyTorch 作业的内存分配，请在采集时设置 profile_memory=True。</translation>
-    </message>
-    <message>
-        <source>For what a compiled program needs, see Memory.</source>
-        <translation>已编译程序所需的内存见“内存”视图。</translation>
-    </message>
-    <message>
-        <source>For what the job allocated as it ran, see Allocators (heap).</source>
-        <translation>作业运行时分配的内存见“分配器”视图。</translation>
     </message>
     <message>
         <source>From the first event to the last</source>
@@ -4822,14 +4694,6 @@
     <message>
         <source>Steps (inferred)</source>
         <translation>步（推断）</translation>
-    </message>
-    <message>
-        <source>The capture embeds no compiled program with its buffer assignment. XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off. {0}</source>
-        <translation>采集数据中没有带缓冲区分配信息的已编译程序。除非关闭了性能分析器选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。{0}</translation>
-    </message>
-    <message>
-        <source>The capture has no allocator events. JAX and TensorFlow record them on TPU and GPU, in the .xplane.pb; PyTorch does with profile_memory=True. {0}</source>
-        <translation>采集数据中没有分配器事件。JAX 和 TensorFlow 在 TPU 和 GPU 上会把它们记录到 .xplane.pb 中；PyTorch 需要设置 profile_memory=True。{0}</translation>
     </message>
     <message>
         <source>This is {0} of the job&apos;s {1} ranks. Time spent waiting for the others counts as transfer.</source>
@@ -4910,10 +4774,6 @@
     <message>
         <source>Without HLO, a CPU op may seem to last through the ops that waited for it, so its time may be too long.</source>
         <translation>没有 HLO 时，CPU 算子可能看起来一直持续到等待它的算子运行结束，因此其耗时可能偏长。</translation>
-    </message>
-    <message>
-        <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. Give them in the inspector or a costs file; or capture with record_shapes=True (PyTorch), or with a cost_estimate for each custom kernel (JAX).</source>
-        <translation>不计通信和等待，{0} 的算子耗时缺少 FLOPs 或字节数，未显示在 Roofline 上。可在详情面板或工作量文件中提供；或在采集时设置 record_shapes=True（PyTorch），或为每个自定义内核提供 cost_estimate（JAX）。</translation>
     </message>
     <message>
         <source>On all devices. Partial steps, and the last of several inferred ones, are left out</source>
@@ -5660,10 +5520,6 @@
         <translation>事件开始时设备所处的步</translation>
     </message>
     <message>
-        <source>The capture has no host events. Capture with a host_tracer_level of 2, or with PyTorch&apos;s CPU activity.</source>
-        <translation>该采集没有主机事件。请以 host_tracer_level 为 2 采集，或启用 PyTorch 的 CPU 活动。</translation>
-    </message>
-    <message>
         <source>The filter on ops does not apply to the host&apos;s functions.</source>
         <translation>算子筛选不适用于主机函数。</translation>
     </message>
@@ -5698,10 +5554,6 @@
     <message>
         <source>To under</source>
         <translation>至（不含）</translation>
-    </message>
-    <message>
-        <source>While it was innermost, summed over the devices that its thread feeds</source>
-        <translation>它位于最内层期间的空闲，对其线程所驱动的设备求和</translation>
     </message>
     <message>
         <source>Your code</source>
@@ -5770,10 +5622,6 @@
     <message>
         <source>Device waited</source>
         <translation>设备等待</translation>
-    </message>
-    <message>
-        <source>No Python function in the selection is known to be your own. PyTorch records them with with_stack=True, and JAX with a python_tracer_level of 1.</source>
-        <translation>所选范围内没有已知属于你自己的 Python 函数。PyTorch 在 with_stack=True 时记录它们，JAX 在 python_tracer_level 为 1 时记录。</translation>
     </message>
     <message>
         <source>No device has any of the selected time. The capture runs from {0} to {1}.</source>
@@ -6152,10 +6000,6 @@
         <translation>给等待最少的设备减负。</translation>
     </message>
     <message>
-        <source>The Critical path view names the host&apos;s functions that hold the step up: move them off the step&apos;s path.</source>
-        <translation>“关键路径”视图会指出拖住该步的主机函数：把它们移出该步的路径。</translation>
-    </message>
-    <message>
         <source>The DataLoader runs on the main thread: give it workers (num_workers).</source>
         <translation>DataLoader 运行在主线程上：给它分配工作进程（num_workers）。</translation>
     </message>
@@ -6230,10 +6074,6 @@
     <message>
         <source>The step may take from {0} to {1}: {2}.</source>
         <translation>该步可能耗时 {0} 到 {1}：{2}。</translation>
-    </message>
-    <message>
-        <source>The time that each device&apos;s critical path spends in it, summed over devices</source>
-        <translation>各设备的关键路径花在其中的时间，按设备求和</translation>
     </message>
     <message>
         <source>This file does not say when its ops ran, so nothing can be replayed.</source>
@@ -6519,6 +6359,822 @@
         <source>Another chip runs other kernels, so this is rough: between H100 and MI300X it was mostly a tenth off, and once a third.</source>
         <translation>另一种芯片运行的内核不同，因此这只是粗略估计：在 H100 与 MI300X 之间，误差多为一成，有一次达三分之一。</translation>
     </message>
+    <message>
+        <source>A further {0} is not real: some profilers only started later.</source>
+        <translation>另有 {0} 并非真实等待：只是部分性能分析器启动较晚。</translation>
+    </message>
+    <message>
+        <source>A fused attention kernel</source>
+        <translation>改用融合的注意力内核</translation>
+    </message>
+    <message>
+        <source>A model that uses lax.scan over its layers has them here; unrolled layers are in the layer tree.</source>
+        <translation>用 lax.scan 遍历各层的模型会在此显示；展开的层在层级树中。</translation>
+    </message>
+    <message>
+        <source>Add ProfilerActivity.CPU to the profiler&apos;s activities.</source>
+        <translation>请在分析器的 activities 中加入 ProfilerActivity.CPU。</translation>
+    </message>
+    <message>
+        <source>All lanes</source>
+        <translation>所有轨道</translation>
+    </message>
+    <message>
+        <source>All ops</source>
+        <translation>全部算子</translation>
+    </message>
+    <message>
+        <source>All runs</source>
+        <translation>全部执行</translation>
+    </message>
+    <message>
+        <source>Allocations</source>
+        <translation>内存分配</translation>
+    </message>
+    <message>
+        <source>Among the longest 200</source>
+        <translation>在最长的 200 个之中</translation>
+    </message>
+    <message>
+        <source>Arguments in the file</source>
+        <translation>文件中的参数</translation>
+    </message>
+    <message>
+        <source>Avoiding the layout copies and casts</source>
+        <translation>避免布局拷贝和类型转换</translation>
+    </message>
+    <message>
+        <source>Bringing the slow matmuls nearer to the roof</source>
+        <translation>让慢的矩阵乘更接近上限</translation>
+    </message>
+    <message>
+        <source>Bringing the slow ops nearer to the roof</source>
+        <translation>让慢的算子更接近上限</translation>
+    </message>
+    <message>
+        <source>CPU device</source>
+        <translation>CPU 设备</translation>
+    </message>
+    <message>
+        <source>Capture all devices, and open all hosts&apos; files together.</source>
+        <translation>请采集所有设备，并一起打开所有主机的文件。</translation>
+    </message>
+    <message>
+        <source>Capture at profiler level 1, which records the ops&apos; shapes.</source>
+        <translation>请以分析级别 1 采集，它会记录算子的形状。</translation>
+    </message>
+    <message>
+        <source>Capture more steps to learn whether it is late every time.</source>
+        <translation>请多采集几步，以确认它是否每次都慢。</translation>
+    </message>
+    <message>
+        <source>Capture several steps, and call the profiler&apos;s step() after each.</source>
+        <translation>请采集多步，并在每步之后调用分析器的 step()。</translation>
+    </message>
+    <message>
+        <source>Capture several steps, and mark each for the profiler.</source>
+        <translation>请采集多步，并为分析器标记每一步。</translation>
+    </message>
+    <message>
+        <source>Capture several steps, each in a jax.profiler.StepTraceAnnotation.</source>
+        <translation>请采集多步，每步放在 jax.profiler.StepTraceAnnotation 中。</translation>
+    </message>
+    <message>
+        <source>Capture several steps, each in a tf.profiler.experimental.Trace with a step_num.</source>
+        <translation>请采集多步，每步放在带 step_num 的 tf.profiler.experimental.Trace 中。</translation>
+    </message>
+    <message>
+        <source>Capture with a host_tracer_level of 2.</source>
+        <translation>请将 host_tracer_level 设为 2 再采集。</translation>
+    </message>
+    <message>
+        <source>Capture with a python_tracer_level of 1.</source>
+        <translation>请将 python_tracer_level 设为 1 再采集。</translation>
+    </message>
+    <message>
+        <source>Capturing only once the job has warmed up</source>
+        <translation>等作业预热后再采集</translation>
+    </message>
+    <message>
+        <source>Closing the pauses between ops</source>
+        <translation>消除算子之间的停顿</translation>
+    </message>
+    <message>
+        <source>Closing the pipeline&apos;s bubble</source>
+        <translation>消除流水线气泡</translation>
+    </message>
+    <message>
+        <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. {1} Or give the costs yourself, in the inspector or a costs file.</source>
+        <translation>除通信和等待外，{0} 的算子耗时缺少 FLOPs 或字节数，未画在 Roofline 上。{1}也可以在检查器或开销文件中自行填写。</translation>
+    </message>
+    <message>
+        <source>Devices wait {0} in collectives, mostly for {1}.</source>
+        <translation>设备在集合通信中等待 {0}，主要在等 {1}。</translation>
+    </message>
+    <message>
+        <source>Ending the runtime&apos;s stalls</source>
+        <translation>消除运行时的停顿</translation>
+    </message>
+    <message>
+        <source>Ending the waits for copies</source>
+        <translation>消除对拷贝的等待</translation>
+    </message>
+    <message>
+        <source>Ending the waits in collectives</source>
+        <translation>消除集合通信中的等待</translation>
+    </message>
+    <message>
+        <source>FLOPs × {0}</source>
+        <translation>FLOPs × {0}</translation>
+    </message>
+    <message>
+        <source>Following the first finding</source>
+        <translation>按第一条诊断去做</translation>
+    </message>
+    <message>
+        <source>For the host, capture with the framework&apos;s profiler.</source>
+        <translation>要查看主机，请用框架自带的分析器采集。</translation>
+    </message>
+    <message>
+        <source>For what a compiled program needs, see its buffers (memory).</source>
+        <translation>已编译程序所需的内存见“程序缓冲区”。</translation>
+    </message>
+    <message>
+        <source>For what the job allocated as it ran, see its allocations (heap).</source>
+        <translation>作业运行时分配的内存见“内存分配”。</translation>
+    </message>
+    <message>
+        <source>For</source>
+        <translation>时长</translation>
+    </message>
+    <message>
+        <source>From a step&apos;s start to the next one&apos;s</source>
+        <translation>从一步开始到下一步开始</translation>
+    </message>
+    <message>
+        <source>Fusing the chains of small ops</source>
+        <translation>融合成串的小算子</translation>
+    </message>
+    <message>
+        <source>Fusing the many tiny kernels</source>
+        <translation>融合大量微小内核</translation>
+    </message>
+    <message>
+        <source>Gap at {0}</source>
+        <translation>{0} 处的空闲</translation>
+    </message>
+    <message>
+        <source>Give PyTorch&apos;s profiler profile_memory=True.</source>
+        <translation>请给 PyTorch 分析器传入 profile_memory=True。</translation>
+    </message>
+    <message>
+        <source>Give PyTorch&apos;s profiler record_shapes=True.</source>
+        <translation>请给 PyTorch 分析器传入 record_shapes=True。</translation>
+    </message>
+    <message>
+        <source>Give PyTorch&apos;s profiler with_stack=True, or wrap the layers in record_function.</source>
+        <translation>请给 PyTorch 分析器传入 with_stack=True，或用 record_function 包裹各层。</translation>
+    </message>
+    <message>
+        <source>Give PyTorch&apos;s profiler with_stack=True.</source>
+        <translation>请给 PyTorch 分析器传入 with_stack=True。</translation>
+    </message>
+    <message>
+        <source>Giving the matmuls shapes that need no padding</source>
+        <translation>让矩阵乘的形状无需填充</translation>
+    </message>
+    <message>
+        <source>Halving the width of the 32-bit data</source>
+        <translation>把 32 位数据的位宽减半</translation>
+    </message>
+    <message>
+        <source>Having the input ready in time</source>
+        <translation>及时备好输入</translation>
+    </message>
+    <message>
+        <source>Hiding the communication behind compute</source>
+        <translation>用计算掩盖通信</translation>
+    </message>
+    <message>
+        <source>Hiding the transfers to and from the host</source>
+        <translation>掩盖与主机之间的传输</translation>
+    </message>
+    <message>
+        <source>How much shorter the working ops would be at the nominal clock</source>
+        <translation>在标称频率下，工作算子可缩短多少</translation>
+    </message>
+    <message>
+        <source>Ideal step</source>
+        <translation>理想步</translation>
+    </message>
+    <message>
+        <source>In own ops</source>
+        <translation>其中自身算子</translation>
+    </message>
+    <message>
+        <source>In the ops of this line, per whole step and device</source>
+        <translation>该行算子的变化，按每个完整步、每台设备计</translation>
+    </message>
+    <message>
+        <source>In total</source>
+        <translation>总计</translation>
+    </message>
+    <message>
+        <source>It reaches only {0} of its roof, which {1} sets, so something else holds it back.</source>
+        <translation>它只达到上限的 {0}（上限由{1}决定），说明另有原因拖慢了它。</translation>
+    </message>
+    <message>
+        <source>It reaches {0} of its roof, and {1} limits it.</source>
+        <translation>它达到上限的 {0}，受限于{1}。</translation>
+    </message>
+    <message>
+        <source>Its longest call</source>
+        <translation>最长的一次调用</translation>
+    </message>
+    <message>
+        <source>Its ops&apos; time at the roof over their measured time. Empty if over a quarter of that has no roof</source>
+        <translation>其算子在上限处的耗时与实测耗时之比。若超过四分之一的耗时没有上限，则留空</translation>
+    </message>
+    <message>
+        <source>Its own time: for a loop or call, less the ops inside it</source>
+        <translation>自身耗时：对循环或调用，不含其中的算子</translation>
+    </message>
+    <message>
+        <source>Its time with no compute beside it</source>
+        <translation>没有计算与之并行的耗时</translation>
+    </message>
+    <message>
+        <source>Its work is in the list of ops.</source>
+        <translation>它的工作在算子列表中。</translation>
+    </message>
+    <message>
+        <source>JAX records them in its programs, which only the .xplane.pb file has.</source>
+        <translation>JAX 把它们记录在程序中，只有 .xplane.pb 文件才包含程序。</translation>
+    </message>
+    <message>
+        <source>JAX records them on TPU and GPU, in the .xplane.pb file.</source>
+        <translation>JAX 在 TPU 和 GPU 上会把它们记录在 .xplane.pb 文件中。</translation>
+    </message>
+    <message>
+        <source>JAX&apos;s profiler records them, and PyTorch&apos;s does with with_stack=True.</source>
+        <translation>JAX 的分析器会记录它们；PyTorch 需要 with_stack=True。</translation>
+    </message>
+    <message>
+        <source>Keeping communication from slowing the compute beside it</source>
+        <translation>避免通信拖慢与之并行的计算</translation>
+    </message>
+    <message>
+        <source>Keeping the device busy</source>
+        <translation>让设备保持忙碌</translation>
+    </message>
+    <message>
+        <source>Kernels that overlap both count</source>
+        <translation>重叠的内核都计入</translation>
+    </message>
+    <message>
+        <source>Late for a collective</source>
+        <translation>集合通信迟到</translation>
+    </message>
+    <message>
+        <source>Layer tree</source>
+        <translation>层级树</translation>
+    </message>
+    <message>
+        <source>Leaving XLA&apos;s graphs on, as they are without the profiler,</source>
+        <translation>像不做性能分析时那样保持 XLA 的图开启</translation>
+    </message>
+    <message>
+        <source>Making the late device as fast as the others</source>
+        <translation>让最慢的设备与其他设备一样快</translation>
+    </message>
+    <message>
+        <source>Making the slow layer as fast as the others</source>
+        <translation>让慢的层与其他层一样快</translation>
+    </message>
+    <message>
+        <source>Making the slow steps like the others</source>
+        <translation>让慢的步与其他步一样</translation>
+    </message>
+    <message>
+        <source>Mean run</source>
+        <translation>单次平均</translation>
+    </message>
+    <message>
+        <source>Mending the symptoms that the counters show</source>
+        <translation>解决计数器显示的问题</translation>
+    </message>
+    <message>
+        <source>Moving the host&apos;s own work out of the step</source>
+        <translation>把主机自身的工作移出该步</translation>
+    </message>
+    <message>
+        <source>Name the layers with jax.named_scope or tf.name_scope, or profile PyTorch with with_stack=True.</source>
+        <translation>请用 jax.named_scope 或 tf.name_scope 为各层命名；PyTorch 则用 with_stack=True 采集。</translation>
+    </message>
+    <message>
+        <source>No Python function in the selection is known to be your own.</source>
+        <translation>所选范围内没有可确认属于你的 Python 函数。</translation>
+    </message>
+    <message>
+        <source>No collective is in flight on two devices at once.</source>
+        <translation>没有集合通信同时在两台设备上进行。</translation>
+    </message>
+    <message>
+        <source>No device stands out as late. Devices wait for each other for {0}.</source>
+        <translation>没有哪台设备明显偏慢。设备之间互相等待 {0}。</translation>
+    </message>
+    <message>
+        <source>No loop ran whole in this capture.</source>
+        <translation>此采集中没有完整运行的循环。</translation>
+    </message>
+    <message>
+        <source>No op has FLOPs and bytes, and a roofline needs both.</source>
+        <translation>没有算子同时具有 FLOPs 和字节数，而 Roofline 两者都需要。</translation>
+    </message>
+    <message>
+        <source>No op in the selection has its compiled program in the capture. {0}</source>
+        <translation>所选算子的已编译程序都不在采集中。{0}</translation>
+    </message>
+    <message>
+        <source>No op in this capture ran on a TPU, GPU, NPU or CPU.</source>
+        <translation>此采集中没有在 TPU、GPU、NPU 或 CPU 上运行的算子。</translation>
+    </message>
+    <message>
+        <source>No single change among the findings would win much.</source>
+        <translation>诊断中的任何单项改动都省不了多少。</translation>
+    </message>
+    <message>
+        <source>None in the selected whole steps</source>
+        <translation>所选的完整步中没有</translation>
+    </message>
+    <message>
+        <source>None in the selection</source>
+        <translation>所选范围内没有</translation>
+    </message>
+    <message>
+        <source>Not compiling during these steps</source>
+        <translation>不在这些步中编译</translation>
+    </message>
+    <message>
+        <source>Not computing the forward pass twice</source>
+        <translation>不再重复计算前向</translation>
+    </message>
+    <message>
+        <source>Not waiting for results between launches</source>
+        <translation>不在两次下发之间等待结果</translation>
+    </message>
+    <message>
+        <source>Nsight Compute measures each launch by itself. For that, capture with the framework&apos;s profiler.</source>
+        <translation>Nsight Compute 单独测量每次启动。要得到这些信息，请用框架自带的分析器采集。</translation>
+    </message>
+    <message>
+        <source>Of all ops of this category, scope and source line</source>
+        <translation>该类别、作用域和源码行的所有算子</translation>
+    </message>
+    <message>
+        <source>Of the devices that its thread feeds, while it was innermost</source>
+        <translation>它处于最内层时，其线程所驱动设备的空闲时间</translation>
+    </message>
+    <message>
+        <source>Of the listed runs, as the compiler counts them</source>
+        <translation>所列各次执行之和，按编译器的算法计</translation>
+    </message>
+    <message>
+        <source>Of the ops that this line made itself</source>
+        <translation>该行自身产生的算子</translation>
+    </message>
+    <message>
+        <source>Of the selected ops, {0} takes most: {1} of {2}.</source>
+        <translation>所选算子中 {0} 耗时最多：占{2}的 {1}。</translation>
+    </message>
+    <message>
+        <source>Of whole runs</source>
+        <translation>按完整的执行计</translation>
+    </message>
+    <message>
+        <source>Only jobs that XLA compiles have one.</source>
+        <translation>只有经 XLA 编译的作业才有。</translation>
+    </message>
+    <message>
+        <source>Only loops within a compiled program show here; a model&apos;s layers are in the layer tree.</source>
+        <translation>这里只显示已编译程序内的循环；模型的各层在层级树中。</translation>
+    </message>
+    <message>
+        <source>Only ops that XLA compiles have them: use tf.function(jit_compile=True).</source>
+        <translation>只有经 XLA 编译的算子才有：请使用 tf.function(jit_compile=True)。</translation>
+    </message>
+    <message>
+        <source>Open the .xplane.pb file, and give each custom kernel a cost_estimate.</source>
+        <translation>请打开 .xplane.pb 文件，并为每个自定义内核提供 cost_estimate。</translation>
+    </message>
+    <message>
+        <source>Open the profiler&apos;s whole folder, or its trace.</source>
+        <translation>请打开分析器输出的整个文件夹，或其中的 trace 文件。</translation>
+    </message>
+    <message>
+        <source>Ops that changed most</source>
+        <translation>变化最大的算子</translation>
+    </message>
+    <message>
+        <source>Per device, over</source>
+        <translation>每台设备，基于</translation>
+    </message>
+    <message>
+        <source>Per step and device</source>
+        <translation>每步、每台设备</translation>
+    </message>
+    <message>
+        <source>Profile while the program runs, and wait for its results before stopping the profiler.</source>
+        <translation>请在程序运行时采集，并等结果算完再停止分析器。</translation>
+    </message>
+    <message>
+        <source>Program buffers</source>
+        <translation>程序缓冲区</translation>
+    </message>
+    <message>
+        <source>Programs</source>
+        <translation>程序</translation>
+    </message>
+    <message>
+        <source>Read and written in all memories, by the listed runs</source>
+        <translation>所列各次执行在所有存储器中的读写量</translation>
+    </message>
+    <message>
+        <source>Removing the launch overhead</source>
+        <translation>消除下发开销</translation>
+    </message>
+    <message>
+        <source>Run ncu with --set roofline.</source>
+        <translation>请用 --set roofline 运行 ncu。</translation>
+    </message>
+    <message>
+        <source>Running the links at their usual rate</source>
+        <translation>让链路达到通常的速率</translation>
+    </message>
+    <message>
+        <source>Running the matmuls in a narrower type</source>
+        <translation>用更窄的类型做矩阵乘</translation>
+    </message>
+    <message>
+        <source>Self time. Ops that overlap both count</source>
+        <translation>自身耗时。重叠的算子都计入</translation>
+    </message>
+    <message>
+        <source>Set XLA_HLO_DEBUG=1, and capture again.</source>
+        <translation>请设置 XLA_HLO_DEBUG=1 后重新采集。</translation>
+    </message>
+    <message>
+        <source>TensorFlow records them on TPU and GPU, in the .xplane.pb file.</source>
+        <translation>TensorFlow 在 TPU 和 GPU 上会把它们记录在 .xplane.pb 文件中。</translation>
+    </message>
+    <message>
+        <source>That is real, and not a difference between clocks: {0} began last in {1} of {2} collectives.</source>
+        <translation>这是真实的，并非时钟偏差：{2} 次集合通信中有 {1} 次是 {0} 最后开始。</translation>
+    </message>
+    <message>
+        <source>That may not be real: the hosts&apos; clocks could not be aligned, and one that is ahead looks the same.</source>
+        <translation>这未必真实：各主机的时钟无法对齐，时钟偏快看起来也是这样。</translation>
+    </message>
+    <message>
+        <source>The average {0}</source>
+        <translation>平均每个 {0}</translation>
+    </message>
+    <message>
+        <source>The budget&apos;s idle time</source>
+        <translation>时间构成中的空闲时间</translation>
+    </message>
+    <message>
+        <source>The capture does not show how long the device is idle. Of its ops, {0} takes most: {1} of {2}.</source>
+        <translation>采集无法显示设备空闲多久。算子中 {0} 耗时最多：占{2}的 {1}。</translation>
+    </message>
+    <message>
+        <source>The capture embeds no compiled program with its buffer assignment.</source>
+        <translation>采集中没有带缓冲区分配的已编译程序。</translation>
+    </message>
+    <message>
+        <source>The capture embeds no compiled program.</source>
+        <translation>采集中没有已编译程序。</translation>
+    </message>
+    <message>
+        <source>The capture has no allocator events.</source>
+        <translation>采集中没有分配器事件。</translation>
+    </message>
+    <message>
+        <source>The capture has no host events.</source>
+        <translation>采集中没有主机事件。</translation>
+    </message>
+    <message>
+        <source>The capture has no step markers, and no program runs twice.</source>
+        <translation>采集中没有步标记，也没有程序运行两次。</translation>
+    </message>
+    <message>
+        <source>The critical path names the host&apos;s functions that hold the step up: move them off the step&apos;s path.</source>
+        <translation>关键路径列出了拖慢该步的主机函数：请把它们移出该步的路径。</translation>
+    </message>
+    <message>
+        <source>The line whose ops have most of its change</source>
+        <translation>其变化主要来自哪一行的算子</translation>
+    </message>
+    <message>
+        <source>The line with most of the change is {0}.</source>
+        <translation>变化最大的一行是 {0}。</translation>
+    </message>
+    <message>
+        <source>The others waited</source>
+        <translation>其他设备等待的时间</translation>
+    </message>
+    <message>
+        <source>The part of the change that is not in the scopes under it</source>
+        <translation>变化中不属于下级作用域的部分</translation>
+    </message>
+    <message>
+        <source>The profilers of JAX and TensorFlow record them, and PyTorch&apos;s does with profile_memory=True.</source>
+        <translation>JAX 和 TensorFlow 的分析器会记录它们；PyTorch 需要 profile_memory=True。</translation>
+    </message>
+    <message>
+        <source>The self time of its ops and of the scopes under it</source>
+        <translation>其算子及下级作用域的自身耗时</translation>
+    </message>
+    <message>
+        <source>The self time of its ops in the selection</source>
+        <translation>其算子在所选范围内的自身耗时</translation>
+    </message>
+    <message>
+        <source>The time that each device&apos;s critical path spends in it</source>
+        <translation>各设备的关键路径花在它上面的时间</translation>
+    </message>
+    <message>
+        <source>The {0}</source>
+        <translation>{0}</translation>
+    </message>
+    <message>
+        <source>Their total, over the whole selection</source>
+        <translation>整个所选范围内的总和</translation>
+    </message>
+    <message>
+        <source>These ops have few or no scope names, so their layers are unknown.</source>
+        <translation>这些算子几乎没有作用域名称，无法确定所属的层。</translation>
+    </message>
+    <message>
+        <source>These ops have no source lines.</source>
+        <translation>这些算子没有源码行。</translation>
+    </message>
+    <message>
+        <source>They come from an XLA job&apos;s programs, or from recorded shapes (record_shapes=True).</source>
+        <translation>它们来自 XLA 作业的程序，或来自记录的形状（record_shapes=True）。</translation>
+    </message>
+    <message>
+        <source>This capture has no kernels: only those of GPUs and NPUs do.</source>
+        <translation>此采集没有内核：只有 GPU 和 NPU 的采集才有。</translation>
+    </message>
+    <message>
+        <source>This file says how long its ops took, but not when they ran.</source>
+        <translation>此文件只记录了算子的耗时，没有记录何时运行。</translation>
+    </message>
+    <message>
+        <source>Time covered</source>
+        <translation>覆盖时长</translation>
+    </message>
+    <message>
+        <source>Total in A</source>
+        <translation>A 的总计</translation>
+    </message>
+    <message>
+        <source>Total in B</source>
+        <translation>B 的总计</translation>
+    </message>
+    <message>
+        <source>Totals of</source>
+        <translation>总计范围</translation>
+    </message>
+    <message>
+        <source>What changed most: {0}. The line with most of the change is {1}.</source>
+        <translation>主要的改变：{0}。变化最大的一行是 {1}。</translation>
+    </message>
+    <message>
+        <source>What changed most: {0}.</source>
+        <translation>主要的改变：{0}。</translation>
+    </message>
+    <message>
+        <source>What changed</source>
+        <translation>改变了什么</translation>
+    </message>
+    <message>
+        <source>What differs between the two ops, besides their time</source>
+        <translation>除耗时之外，两个算子有何不同</translation>
+    </message>
+    <message>
+        <source>What differs in the ops that have most of its change</source>
+        <translation>占其大部分变化的算子有何不同</translation>
+    </message>
+    <message>
+        <source>While its ops compute. Empty if over a quarter of that time has no FLOPs</source>
+        <translation>其算子计算期间的速率。若超过四分之一的耗时没有 FLOPs，则留空</translation>
+    </message>
+    <message>
+        <source>Who is late</source>
+        <translation>谁慢了</translation>
+    </message>
+    <message>
+        <source>With the scopes under it, per whole step and device</source>
+        <translation>含下级作用域，按每个完整步、每台设备计</translation>
+    </message>
+    <message>
+        <source>Wrap the model&apos;s layers in jax.named_scope. Flax and Haiku modules name themselves.</source>
+        <translation>请用 jax.named_scope 包裹模型的各层。Flax 和 Haiku 的模块会自动命名。</translation>
+    </message>
+    <message>
+        <source>Wrap the model&apos;s layers in tf.name_scope. Keras layers name themselves.</source>
+        <translation>请用 tf.name_scope 包裹模型的各层。Keras 的层会自动命名。</translation>
+    </message>
+    <message>
+        <source>Wrap the model&apos;s layers in xp.Trace, and set XLA_HLO_DEBUG=1.</source>
+        <translation>请用 xp.Trace 包裹模型的各层，并设置 XLA_HLO_DEBUG=1。</translation>
+    </message>
+    <message>
+        <source>XLA jobs embed theirs in the .xplane.pb, unless the profiler option enable_hlo_proto is off.</source>
+        <translation>除非关闭了分析器选项 enable_hlo_proto，XLA 作业会把程序嵌入 .xplane.pb。</translation>
+    </message>
+    <message>
+        <source>all the selected time of {0}, which has no whole step</source>
+        <translation>{0}的全部所选时间（其中没有完整的步）</translation>
+    </message>
+    <message>
+        <source>arithmetic</source>
+        <translation>算力</translation>
+    </message>
+    <message>
+        <source>compute-bound ops</source>
+        <translation>计算受限的算子</translation>
+    </message>
+    <message>
+        <source>device</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>each {0} decode step (the time per token)</source>
+        <translation>每个 {0} 的解码步（即每个 token 的耗时）</translation>
+    </message>
+    <message>
+        <source>each {0} prefill step</source>
+        <translation>每个 {0} 的预填充步</translation>
+    </message>
+    <message>
+        <source>each {0} step</source>
+        <translation>每步 {0}</translation>
+    </message>
+    <message>
+        <source>gone in B</source>
+        <translation>B 中已消失</translation>
+    </message>
+    <message>
+        <source>kernel {0} → {1}</source>
+        <translation>内核 {0} → {1}</translation>
+    </message>
+    <message>
+        <source>line {0} → {1}</source>
+        <translation>源码行 {0} → {1}</translation>
+    </message>
+    <message>
+        <source>memory-bound ops</source>
+        <translation>访存受限的算子</translation>
+    </message>
+    <message>
+        <source>new in B</source>
+        <translation>B 中新增</translation>
+    </message>
+    <message>
+        <source>ops far from their roof</source>
+        <translation>远低于上限的算子</translation>
+    </message>
+    <message>
+        <source>runs {0} → {1}</source>
+        <translation>次数 {0} → {1}</translation>
+    </message>
+    <message>
+        <source>shape {0}</source>
+        <translation>形状 {0}</translation>
+    </message>
+    <message>
+        <source>the bandwidth of {0}</source>
+        <translation>{0} 带宽</translation>
+    </message>
+    <message>
+        <source>the captured {0}</source>
+        <translation>采集到的 {0}</translation>
+    </message>
+    <message>
+        <source>the mean step of {0}, over prefill and decode</source>
+        <translation>平均每步 {0}（含预填充和解码）</translation>
+    </message>
+    <message>
+        <source>the selected time on {0}</source>
+        <translation>{0}上的所选时间</translation>
+    </message>
+    <message>
+        <source>the selected {0}</source>
+        <translation>所选的 {0}</translation>
+    </message>
+    <message>
+        <source>the whole capture on {0}</source>
+        <translation>{0}上的整个采集</translation>
+    </message>
+    <message>
+        <source>type {0}</source>
+        <translation>类型 {0}</translation>
+    </message>
+    <message>
+        <source>waiting for input from the host</source>
+        <translation>在等待主机的输入</translation>
+    </message>
+    <message>
+        <source>waiting for input</source>
+        <translation>在等待输入</translation>
+    </message>
+    <message>
+        <source>waiting for the host</source>
+        <translation>在等待主机</translation>
+    </message>
+    <message>
+        <source>while the host compiles</source>
+        <translation>此时主机正在编译</translation>
+    </message>
+    <message>
+        <source>{0} (own ops)</source>
+        <translation>{0}（自身算子）</translation>
+    </message>
+    <message>
+        <source>{0} has the most to gain: {1}.</source>
+        <translation>{0} 的可节省时间最多：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is busy for {1} of {2}</source>
+        <translation>{0} 在{2} 中有 {1} 处于忙碌</translation>
+    </message>
+    <message>
+        <source>{0} is idle for {1} of {2}</source>
+        <translation>{0} 在{2} 中有 {1} 处于空闲</translation>
+    </message>
+    <message>
+        <source>{0} might win up to {1}, but the capture cannot tell.</source>
+        <translation>{0}，最多可能节省 {1}，但仅凭此采集无法确定。</translation>
+    </message>
+    <message>
+        <source>{0} spends {1} of {2} in communication that no compute hides</source>
+        <translation>{0} 在{2} 中有 {1} 花在未被计算掩盖的通信上</translation>
+    </message>
+    <message>
+        <source>{0} spends {1} of {2} moving data or waiting for it; the largest part is {3} ({4}).</source>
+        <translation>{0} 在{2} 中有 {1} 花在搬运或等待数据上；最大的一项是 {3}（{4}）。</translation>
+    </message>
+    <message>
+        <source>{0} would win about {1} ({2}).</source>
+        <translation>{0}，约可节省 {1}（{2}）。</translation>
+    </message>
+    <message>
+        <source>{0} would win at most {1} ({2}).</source>
+        <translation>{0}，至多可节省 {1}（{2}）。</translation>
+    </message>
+    <message>
+        <source>{0} would win between {1} and {2}.</source>
+        <translation>{0}，可节省 {1} 至 {2}。</translation>
+    </message>
+    <message>
+        <source>{0}, and the capture does not show why.</source>
+        <translation>{0}，采集中看不出原因。</translation>
+    </message>
+    <message>
+        <source>{0}, and {1} of the time goes to ops that arithmetic limits.</source>
+        <translation>{0}，其中 {1} 的时间花在受算力限制的算子上。</translation>
+    </message>
+    <message>
+        <source>{0}, but {1} of the time goes to ops that memory bandwidth limits.</source>
+        <translation>{0}，但 {1} 的时间花在受内存带宽限制的算子上。</translation>
+    </message>
+    <message>
+        <source>{0}, but {1} of the time goes to ops that run at under a third of their roof.</source>
+        <translation>{0}，但 {1} 的时间花在不到上限三分之一的算子上。</translation>
+    </message>
+    <message>
+        <source>{0}, mostly between ops that were already launched.</source>
+        <translation>{0}，主要发生在已下发的算子之间。</translation>
+    </message>
+    <message>
+        <source>{0}, mostly waiting for {1}.</source>
+        <translation>{0}，主要在等待 {1}。</translation>
+    </message>
+    <message>
+        <source>{0}, {1}, whose costliest call is {2} ({3}).</source>
+        <translation>{0}，{1}，其中耗时最多的调用是 {2}（{3}）。</translation>
+    </message>
+    <message>
+        <source>{0}, {1}.</source>
+        <translation>{0}，{1}。</translation>
+    </message>
+    <message>
+        <source>{0}; the largest part is {1} ({2}).</source>
+        <translation>{0}；最大的一项是 {1}（{2}）。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -6551,10 +7207,6 @@
         <translation>种类</translation>
     </message>
     <message>
-        <source>module</source>
-        <translation>模块</translation>
-    </message>
-    <message>
         <source>name</source>
         <translation>名称</translation>
     </message>
@@ -6579,10 +7231,6 @@
         <translation>没有明显问题</translation>
     </message>
     <message>
-        <source>Nothing to show here</source>
-        <translation>这里没有可显示的内容</translation>
-    </message>
-    <message>
         <source>Nothing in this selection</source>
         <translation>所选范围内没有内容</translation>
     </message>
@@ -6595,20 +7243,75 @@
         <translation>清除选择</translation>
     </message>
     <message>
-        <source>This capture has no ops to show here</source>
-        <translation>此采集数据没有可在这里显示的算子</translation>
-    </message>
-    <message>
-        <source>This view needs ops that ran on a TPU, a GPU, an NPU or a CPU. Profile while the program runs, and wait for its results before stopping the profiler. The host&apos;s threads are on the timeline.</source>
-        <translation>此视图需要在 TPU、GPU、NPU 或 CPU 上运行过的算子。请在程序运行时采集，并在停止采集前等待其结果。主机的线程见时间线。</translation>
-    </message>
-    <message>
         <source>Open the Timeline</source>
         <translation>打开时间线</translation>
     </message>
     <message>
         <source>family</source>
         <translation>家族</translation>
+    </message>
+    <message>
+        <source>program name</source>
+        <translation>程序名</translation>
+    </message>
+    <message>
+        <source>Not in this capture</source>
+        <translation>此采集中没有</translation>
+    </message>
+    <message>
+        <source>Nothing in the whole steps</source>
+        <translation>完整的步中没有内容</translation>
+    </message>
+    <message>
+        <source>Means per step leave out what ran before, after or in a step that the capture cuts.</source>
+        <translation>每步平均值不含各步之前、之后以及被截断的步中运行的内容。</translation>
+    </message>
+    <message>
+        <source>Show Totals</source>
+        <translation>显示总计</translation>
+    </message>
+    <message>
+        <source>Nothing that this view lists ran on a device.</source>
+        <translation>此视图所列的内容都没有在设备上运行。</translation>
+    </message>
+    <message>
+        <source>Totals of %1</source>
+        <translation>总计：%1</translation>
+    </message>
+    <message>
+        <source>Per device, over %1</source>
+        <translation>每台设备，基于%1</translation>
+    </message>
+    <message>
+        <source>Per step and device, over %1</source>
+        <translation>每步、每台设备，基于 %1</translation>
+    </message>
+    <message>
+        <source>Add time on the critical path</source>
+        <translation>加上关键路径耗时</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::BookmarkMenu</name>
+    <message>
+        <source>Bookmarks</source>
+        <translation>书签</translation>
+    </message>
+    <message>
+        <source>Edit Note</source>
+        <translation>编辑备注</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Bookmark</source>
+        <translation>书签</translation>
+    </message>
+    <message>
+        <source>Your note on the time at %1:</source>
+        <translation>对 %1 处的备注：</translation>
     </message>
 </context>
 <context>
@@ -6646,8 +7349,19 @@
         <translation>共 %1 个线程块</translation>
     </message>
     <message>
-        <source>Click an op in any view to see its report here</source>
-        <translation>在任一视图中点击算子，即可在此查看其报告</translation>
+        <source>This is the longest op. Click another in any view</source>
+        <translation>这是耗时最长的算子。可在任意视图中点击其他算子</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::BudgetBars</name>
+    <message>
+        <source>Change</source>
+        <translation>变化</translation>
+    </message>
+    <message>
+        <source>A step of A and of B</source>
+        <translation>A 与 B 的一步</translation>
     </message>
 </context>
 <context>
@@ -6681,10 +7395,6 @@
         <translation>在 HLO 图中显示</translation>
     </message>
     <message>
-        <source>Filter to %1</source>
-        <translation>筛选 %1</translation>
-    </message>
-    <message>
         <source>Treat as…</source>
         <translation>视为…</translation>
     </message>
@@ -6695,6 +7405,33 @@
     <message>
         <source>What If…</source>
         <translation>假设分析…</translation>
+    </message>
+    <message>
+        <source>List Its Calls</source>
+        <translation>列出它的调用</translation>
+    </message>
+    <message>
+        <source>Filter All Views to %1</source>
+        <translation>所有视图只看 %1</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ChangeInspector</name>
+    <message>
+        <source>Close the inspector</source>
+        <translation>关闭检查器</translation>
+    </message>
+    <message>
+        <source>Open it in A</source>
+        <translation>在 A 中打开</translation>
+    </message>
+    <message>
+        <source>Open it in B</source>
+        <translation>在 B 中打开</translation>
+    </message>
+    <message>
+        <source>List its ops</source>
+        <translation>列出它的算子</translation>
     </message>
 </context>
 <context>
@@ -6859,18 +7596,6 @@
         <translation>每步每设备；浅色表示在噪声范围内</translation>
     </message>
     <message>
-        <source>A step of A</source>
-        <translation>A 的一步</translation>
-    </message>
-    <message>
-        <source>A step of B</source>
-        <translation>B 的一步</translation>
-    </message>
-    <message>
-        <source>Ctrl+click an op of A and one of B to pair them, or select a matched op to unpair it. A double click opens the op in its run.</source>
-        <translation>按住 Ctrl 点击 A 和 B 的各一个算子可将其配对，选中已匹配的算子可取消配对。双击可在其运行记录中打开该算子。</translation>
-    </message>
-    <message>
         <source>Comparing…</source>
         <translation>正在对比…</translation>
     </message>
@@ -6887,28 +7612,12 @@
         <translation>内存峰值 %1 → %2，%3。  %4</translation>
     </message>
     <message>
-        <source>Nothing to compare</source>
-        <translation>没有可对比的内容</translation>
-    </message>
-    <message>
         <source>Both runs need ops that ran on a device, in their selections.</source>
         <translation>两次运行在各自的所选范围内都需要有在设备上运行过的算子。</translation>
     </message>
     <message>
-        <source>No collectives</source>
-        <translation>没有集合通信</translation>
-    </message>
-    <message>
         <source>Neither run communicates between devices in the selection.</source>
         <translation>两次运行在所选范围内都没有设备间通信。</translation>
-    </message>
-    <message>
-        <source>No op of B has FLOPs and bytes</source>
-        <translation>B 中没有算子具有 FLOPs 和字节数</translation>
-    </message>
-    <message>
-        <source>A roofline needs both. You can give them in B&apos;s own Roofline view.</source>
-        <translation>Roofline 两者都需要。你可以在 B 自己的 Roofline 视图中提供。</translation>
     </message>
     <message>
         <source>Indexing the events…</source>
@@ -6925,6 +7634,49 @@
     <message>
         <source>Stage</source>
         <translation>服务阶段</translation>
+    </message>
+    <message>
+        <source>to one scale</source>
+        <translation>同一比例</translation>
+    </message>
+    <message>
+        <source>double-click for its ops</source>
+        <translation>双击查看其算子</translation>
+    </message>
+    <message>
+        <source>Ctrl+click an op of A and one of B to pair them, or select a matched op to unpair it.</source>
+        <translation>按住 Ctrl 点击 A 和 B 各一个算子以配对，或选中已配对的算子以取消配对。</translation>
+    </message>
+    <message>
+        <source>Nothing to compare here</source>
+        <translation>这里没有可对比的内容</translation>
+    </message>
+    <message>
+        <source>Changes by source line</source>
+        <translation>按源码行的变化</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::ComparePrompt</name>
+    <message>
+        <source>Choose a Folder…</source>
+        <translation>选择文件夹…</translation>
+    </message>
+    <message>
+        <source>Choose a File…</source>
+        <translation>选择文件…</translation>
+    </message>
+    <message>
+        <source>Did my change help?</source>
+        <translation>我的改动有效吗？</translation>
+    </message>
+    <message>
+        <source>This capture is A, the run before. Choose B, the run after, or drop it on the window.</source>
+        <translation>此采集是 A，即改动之前。请选择改动之后的 B，或把它拖到窗口上。</translation>
+    </message>
+    <message>
+        <source>Or one that you opened lately:</source>
+        <translation>或选择最近打开过的：</translation>
     </message>
 </context>
 <context>
@@ -7032,16 +7784,16 @@
         <source>On the critical path</source>
         <translation>在关键路径上</translation>
     </message>
+    <message>
+        <source>all of the path</source>
+        <translation>整条路径</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::Document</name>
     <message>
         <source>Search events  /</source>
         <translation>搜索事件  /</translation>
-    </message>
-    <message>
-        <source>Timeline</source>
-        <translation>时间线</translation>
     </message>
     <message>
         <source>Inspector</source>
@@ -7086,6 +7838,38 @@
     <message>
         <source>Export</source>
         <translation>导出</translation>
+    </message>
+    <message>
+        <source>Views of this place</source>
+        <translation>此板块的视图</translation>
+    </message>
+    <message>
+        <source>Tabs of the drawer</source>
+        <translation>底部面板的标签页</translation>
+    </message>
+    <message>
+        <source>In the Inspector</source>
+        <translation>检查器中</translation>
+    </message>
+    <message>
+        <source>In the Drawer</source>
+        <translation>底部面板中</translation>
+    </message>
+    <message>
+        <source>Drawer of Events and SQL</source>
+        <translation>事件与 SQL 面板</translation>
+    </message>
+    <message>
+        <source>Fill the Window</source>
+        <translation>铺满窗口</translation>
+    </message>
+    <message>
+        <source>Close the inspector (Q)</source>
+        <translation>关闭详情面板 (Q)</translation>
+    </message>
+    <message>
+        <source>Close the drawer (E)</source>
+        <translation>关闭底部面板 (E)</translation>
     </message>
 </context>
 <context>
@@ -7173,6 +7957,10 @@
         <source>give the tokens</source>
         <translation>请填写 token 数</translation>
     </message>
+    <message>
+        <source>FLOP utilisation</source>
+        <translation>算力利用率</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::EventsPage</name>
@@ -7191,6 +7979,10 @@
     <message>
         <source>Events</source>
         <translation>事件</translation>
+    </message>
+    <message>
+        <source>Calls of %1</source>
+        <translation>%1 的调用</translation>
     </message>
 </context>
 <context>
@@ -7215,14 +8007,6 @@
 <context>
     <name>ridgeline::ExecutionsPage</name>
     <message>
-        <source>outliers in orange; click one for the timeline</source>
-        <translation>离群值为橙色；点击可在时间线上查看</translation>
-    </message>
-    <message>
-        <source>Click an op in any view to see its executions here</source>
-        <translation>在任一视图中点击算子，即可在此查看它的各次执行</translation>
-    </message>
-    <message>
         <source>Executions by length</source>
         <translation>按时长的执行分布</translation>
     </message>
@@ -7233,6 +8017,14 @@
     <message>
         <source>Executions, longest first</source>
         <translation>各次执行，最长的在前</translation>
+    </message>
+    <message>
+        <source>outliers in orange</source>
+        <translation>离群值为橙色</translation>
+    </message>
+    <message>
+        <source>This is the longest op. Click another in any view</source>
+        <translation>这是耗时最长的算子。可在任意视图中点击其他算子</translation>
     </message>
 </context>
 <context>
@@ -7250,8 +8042,8 @@
         <translation>预期与实测对比</translation>
     </message>
     <message>
-        <source>Per step and device: %1</source>
-        <translation>每步每设备：%1</translation>
+        <source>From the step with every op at its roof to the measured one</source>
+        <translation>从每个算子都达到上限的一步，到实测的一步</translation>
     </message>
 </context>
 <context>
@@ -7312,16 +8104,16 @@
 <context>
     <name>ridgeline::FigureCards</name>
     <message>
-        <source>covers %1 of the work</source>
-        <translation>涵盖 %1 的工作</translation>
+        <source>costs or chip unknown</source>
+        <translation>开销或芯片未知</translation>
     </message>
     <message>
-        <source>needs known costs and hardware</source>
-        <translation>需要已知的工作量和硬件</translation>
+        <source>%1 of ops known</source>
+        <translation>已知 %1 的算子</translation>
     </message>
     <message>
-        <source>FLOP utilisation</source>
-        <translation>算力利用率</translation>
+        <source>of the peak</source>
+        <translation>占峰值</translation>
     </message>
 </context>
 <context>
@@ -7333,6 +8125,65 @@
     <message>
         <source>The open capture has changed on disk. What was read before is still shown.</source>
         <translation>当前采集数据在磁盘上已被修改。显示的仍是之前读取的内容。</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::FilterStrip</name>
+    <message>
+        <source>Remove the filter %1</source>
+        <translation>移除筛选 %1</translation>
+    </message>
+    <message>
+        <source>Show everything</source>
+        <translation>显示全部</translation>
+    </message>
+    <message>
+        <source>All views show only</source>
+        <translation>所有视图只显示</translation>
+    </message>
+    <message>
+        <source>a range of %1</source>
+        <translation>%1 的区间</translation>
+    </message>
+    <message>
+        <source>step %1</source>
+        <translation>第 %1 步</translation>
+    </message>
+    <message>
+        <source> of %1</source>
+        <translation>（%1）</translation>
+    </message>
+    <message>
+        <source>iteration %1</source>
+        <translation>第 %1 次迭代</translation>
+    </message>
+    <message>
+        <source>scope %1</source>
+        <translation>作用域 %1</translation>
+    </message>
+    <message>
+        <source>source %1</source>
+        <translation>源码 %1</translation>
+    </message>
+    <message>
+        <source>category %1</source>
+        <translation>类别 %1</translation>
+    </message>
+    <message>
+        <source>program %1</source>
+        <translation>程序 %1</translation>
+    </message>
+    <message>
+        <source>name %1</source>
+        <translation>名称 %1</translation>
+    </message>
+    <message>
+        <source>family %1</source>
+        <translation>算子族 %1</translation>
+    </message>
+    <message>
+        <source>ops with “%1”</source>
+        <translation>含“%1”的算子</translation>
     </message>
 </context>
 <context>
@@ -7356,12 +8207,16 @@ of its own</source>
         <translation>建议：%1</translation>
     </message>
     <message>
-        <source>What a mean step of %1 could gain, per device: %2</source>
-        <translation>平均每步 %1，每个设备可节省的时间：%2</translation>
-    </message>
-    <message>
         <source>would win %1</source>
         <translation>预计收益 %1</translation>
+    </message>
+    <message>
+        <source>at most %1</source>
+        <translation>至多 %1</translation>
+    </message>
+    <message>
+        <source>What each change would win by itself, of %1</source>
+        <translation>每项改动单独能从 %1 中节省多少</translation>
     </message>
 </context>
 <context>
@@ -7371,24 +8226,36 @@ of its own</source>
         <translation>诊断</translation>
     </message>
     <message>
-        <source>Working…</source>
-        <translation>正在处理…</translation>
-    </message>
-    <message>
         <source>No device time is selected.</source>
         <translation>未选择任何设备时间。</translation>
     </message>
     <message>
-        <source>gain at most</source>
-        <translation>收益上限</translation>
+        <source>would win %1 (%2)</source>
+        <translation>可节省 %1（%2）</translation>
     </message>
     <message>
-        <source>would win</source>
-        <translation>预计收益</translation>
+        <source>would win %1 to %2</source>
+        <translation>可节省 %1 至 %2</translation>
     </message>
     <message>
-        <source>%1 of %2; %3</source>
-        <translation>%2 项中的 %1 项；%3</translation>
+        <source>wins little by itself</source>
+        <translation>单独改动收益很小</translation>
+    </message>
+    <message>
+        <source>at most %1</source>
+        <translation>至多 %1</translation>
+    </message>
+    <message>
+        <source>Try: %1</source>
+        <translation>建议：%1</translation>
+    </message>
+    <message>
+        <source>All %1, with evidence</source>
+        <translation>全部 %1 条及依据</translation>
+    </message>
+    <message>
+        <source>See the evidence</source>
+        <translation>查看依据</translation>
     </message>
 </context>
 <context>
@@ -7444,12 +8311,24 @@ of its own</source>
         <translation>最长的空闲间隙</translation>
     </message>
     <message>
-        <source>%1 idle in %2 gaps, summed over devices  ·  Double-click one to see it on the timeline</source>
-        <translation>%2 个间隙共空闲 %1（各设备之和）  ·  双击可在时间线上查看</translation>
+        <source>share of idle time</source>
+        <translation>占空闲时间的比例</translation>
     </message>
     <message>
-        <source>%1 of idle</source>
-        <translation>占 %1</translation>
+        <source>double-click one for the timeline</source>
+        <translation>双击可在时间线上查看</translation>
+    </message>
+    <message>
+        <source>in %1 gaps</source>
+        <translation>共 %1 段</translation>
+    </message>
+    <message>
+        <source>%1 of the idle time</source>
+        <translation>占空闲的 %1</translation>
+    </message>
+    <message>
+        <source>Host calls that the device waits for</source>
+        <translation>设备在等待的主机调用</translation>
     </message>
 </context>
 <context>
@@ -7510,8 +8389,8 @@ of its own</source>
         <translation>返回调用者</translation>
     </message>
     <message>
-        <source>%1  ·  Click an instruction to walk there; the longer its time, the stronger its colour</source>
-        <translation>%1  ·  点击指令可跳转过去；耗时越长，颜色越深</translation>
+        <source>Click an instruction to walk there</source>
+        <translation>点击指令可跳转过去</translation>
     </message>
 </context>
 <context>
@@ -7569,6 +8448,17 @@ of its own</source>
     </message>
 </context>
 <context>
+    <name>ridgeline::History</name>
+    <message>
+        <source>Go Back</source>
+        <translation>后退</translation>
+    </message>
+    <message>
+        <source>Go Forward</source>
+        <translation>前进</translation>
+    </message>
+</context>
+<context>
     <name>ridgeline::HostPage</name>
     <message>
         <source>What the widths show</source>
@@ -7615,11 +8505,18 @@ of its own</source>
     </message>
 </context>
 <context>
-    <name>ridgeline::Inspector</name>
+    <name>ridgeline::InspectionText</name>
     <message>
         <source>… (%1 more characters)</source>
         <translation>…（另有 %1 个字符）</translation>
     </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::Inspector</name>
     <message>
         <source>Show it in another view, or filter by it</source>
         <translation>在其他视图中显示，或按它筛选</translation>
@@ -7629,24 +8526,28 @@ of its own</source>
         <translation>提供 FLOPs 和字节数…</translation>
     </message>
     <message>
-        <source>Close the inspector (Q)</source>
-        <translation>关闭详情面板 (Q)</translation>
-    </message>
-    <message>
         <source>Go to</source>
         <translation>转到</translation>
     </message>
     <message>
-        <source>Details</source>
-        <translation>详情</translation>
-    </message>
-    <message>
-        <source>Nothing selected</source>
-        <translation>未选择任何内容</translation>
-    </message>
-    <message>
         <source>Click an event, an op or a scope, or drag across the timeline, to see its details here.</source>
         <translation>点击事件、算子或作用域，或在时间线上拖动，即可在此查看详情。</translation>
+    </message>
+    <message>
+        <source>Tabs of the inspector</source>
+        <translation>检查器的标签页</translation>
+    </message>
+    <message>
+        <source>This tab is about one op. Click one in any view.</source>
+        <translation>此标签页针对单个算子。请在任意视图中点击一个。</translation>
+    </message>
+    <message>
+        <source>The capture gives no source line for this op.</source>
+        <translation>采集没有给出此算子的源码行。</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>详情面板</translation>
     </message>
 </context>
 <context>
@@ -7724,10 +8625,6 @@ of its own</source>
     <message>
         <source>Open a Capture</source>
         <translation>打开采集数据</translation>
-    </message>
-    <message>
-        <source>Captures (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;All files (*)</source>
-        <translation>采集数据 (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz);;所有文件 (*)</translation>
     </message>
     <message>
         <source>Open a Hardware File</source>
@@ -7868,13 +8765,61 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Clear Recent</source>
         <translation>清除最近记录</translation>
     </message>
+    <message>
+        <source>Captures and sessions (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;All files (*)</source>
+        <translation>采集和会话 (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>转到(&amp;G)</translation>
+    </message>
+    <message>
+        <source>Copy Link to This View</source>
+        <translation>复制此视图的链接</translation>
+    </message>
+    <message>
+        <source>Save Session…</source>
+        <translation>保存会话…</translation>
+    </message>
+    <message>
+        <source>A capture from standard input has no path to link to.</source>
+        <translation>来自标准输入的采集没有可链接的路径。</translation>
+    </message>
+    <message>
+        <source>The link is copied. It opens this view for anyone who has the capture at the same path.</source>
+        <translation>链接已复制。在相同路径下有此采集的人都能用它打开此视图。</translation>
+    </message>
+    <message>
+        <source>session</source>
+        <translation>会话</translation>
+    </message>
+    <message>
+        <source>Saved sessions (*.ridgeline)</source>
+        <translation>已保存的会话 (*.ridgeline)</translation>
+    </message>
+    <message>
+        <source>That folder holds the capture, and Ridgeline does not write there. Choose another.</source>
+        <translation>该文件夹中有采集文件，Ridgeline 不会向其中写入。请另选一个。</translation>
+    </message>
+    <message>
+        <source>Where is %1?</source>
+        <translation>%1 在哪里？</translation>
+    </message>
+    <message>
+        <source>The session needs its capture, %1.</source>
+        <translation>此会话需要它的采集 %1。</translation>
+    </message>
+    <message>
+        <source>%1 is not the capture that the session was saved with, so its notes and selection are left out.</source>
+        <translation>%1 不是保存会话时的采集，因此未应用其备注和选择。</translation>
+    </message>
+    <message>
+        <source>The capture is open, but not the link&apos;s selection: %1</source>
+        <translation>采集已打开，但未应用链接中的选择：%1</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::MemoryPage</name>
-    <message>
-        <source>Module</source>
-        <translation>模块</translation>
-    </message>
     <message>
         <source>Memory space</source>
         <translation>存储空间</translation>
@@ -7927,6 +8872,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>in free blocks, at the peak</source>
         <translation>峰值时位于空闲块中</translation>
     </message>
+    <message>
+        <source>Program</source>
+        <translation>程序</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::Minimap</name>
@@ -7963,34 +8912,45 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
 </context>
 <context>
+    <name>ridgeline::OpsPage</name>
+    <message>
+        <source>By %1</source>
+        <translation>按%1</translation>
+    </message>
+    <message>
+        <source>By type and core</source>
+        <translation>按类型和核心</translation>
+    </message>
+    <message>
+        <source>By compiled program</source>
+        <translation>按已编译程序</translation>
+    </message>
+    <message>
+        <source>Only copies and waits</source>
+        <translation>只看拷贝和等待</translation>
+    </message>
+    <message>
+        <source>Filter ops</source>
+        <translation>筛选算子</translation>
+    </message>
+    <message>
+        <source>Here only %1</source>
+        <translation>此处只看 %1</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+</context>
+<context>
     <name>ridgeline::OverviewPage</name>
     <message>
         <source>share of op time</source>
         <translation>占算子时间</translation>
     </message>
     <message>
-        <source>summed over %1 devices</source>
-        <translation>%1 个设备之和</translation>
-    </message>
-    <message>
         <source>%1 hosts</source>
         <translation>%1 台主机</translation>
-    </message>
-    <message>
-        <source>%1 events</source>
-        <translation>%1 个事件</translation>
-    </message>
-    <message>
-        <source>median of inferred steps</source>
-        <translation>推断步的中位数</translation>
-    </message>
-    <message>
-        <source>median of marked steps</source>
-        <translation>标记步的中位数</translation>
-    </message>
-    <message>
-        <source>summed over devices</source>
-        <translation>各设备之和</translation>
     </message>
     <message>
         <source>distinct</source>
@@ -8001,36 +8961,44 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>全部算子</translation>
     </message>
     <message>
-        <source>selected time, per device</source>
-        <translation>所选时间，每个设备</translation>
+        <source>Looking for what slows this job down…</source>
+        <translation>正在查找拖慢作业的原因…</translation>
     </message>
     <message>
-        <source>of the window</source>
-        <translation>占时间窗口</translation>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
     </message>
     <message>
-        <source>from the FLOPs you gave</source>
-        <translation>根据你填写的 FLOPs</translation>
+        <source>per token; batch %1</source>
+        <translation>每个 token；批大小 %1</translation>
     </message>
     <message>
-        <source>%1 run</source>
-        <translation>执行 %1 次</translation>
+        <source>median; batch %1</source>
+        <translation>中位数；批大小 %1</translation>
     </message>
     <message>
-        <source>%1 runs</source>
-        <translation>执行 %1 次</translation>
+        <source>over the whole batch</source>
+        <translation>按整批平摊</translation>
     </message>
     <message>
-        <source>needs known costs and hardware</source>
-        <translation>需要已知的工作量和硬件</translation>
+        <source>of inferred steps</source>
+        <translation>基于推断的步</translation>
     </message>
     <message>
-        <source>of ops and steps, per device</source>
-        <translation>每个设备的算子和步</translation>
+        <source>median %1</source>
+        <translation>中位数 %1</translation>
     </message>
     <message>
-        <source>÷ its tokens: %1</source>
-        <translation>÷ token 数：%1</translation>
+        <source>per device</source>
+        <translation>每台设备</translation>
+    </message>
+    <message>
+        <source>of the time</source>
+        <translation>占全部时间</translation>
+    </message>
+    <message>
+        <source>by your FLOPs</source>
+        <translation>按你给的 FLOPs</translation>
     </message>
 </context>
 <context>
@@ -8151,6 +9119,81 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
 </context>
 <context>
+    <name>ridgeline::Places</name>
+    <message>
+        <source>Summary</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>What is wrong?</source>
+        <translation>问题在哪里？</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>What happened when?</source>
+        <translation>何时发生了什么？</translation>
+    </message>
+    <message>
+        <source>Layers</source>
+        <translation>层</translation>
+    </message>
+    <message>
+        <source>Which part of my model?</source>
+        <translation>模型的哪一部分？</translation>
+    </message>
+    <message>
+        <source>Ops</source>
+        <translation>算子</translation>
+    </message>
+    <message>
+        <source>How far from the roof?</source>
+        <translation>离上限有多远？</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Why is the device waiting?</source>
+        <translation>设备为何在等待？</translation>
+    </message>
+    <message>
+        <source>Communication</source>
+        <translation>通信</translation>
+    </message>
+    <message>
+        <source>Is it hidden, and who is late?</source>
+        <translation>是否被掩盖？谁慢了？</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>内存</translation>
+    </message>
+    <message>
+        <source>What fills it?</source>
+        <translation>是什么占满了它？</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Did my change help?</source>
+        <translation>我的改动有效吗？</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>源码</translation>
+    </message>
+</context>
+<context>
     <name>ridgeline::Report</name>
     <message>
         <source>From the ideal step to the measured one</source>
@@ -8159,10 +9202,6 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Iterations of %1</source>
         <translation>%1 的各次迭代</translation>
-    </message>
-    <message>
-        <source>A step of %1</source>
-        <translation>%1 的一步</translation>
     </message>
 </context>
 <context>
@@ -8199,6 +9238,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>FLOP/s</source>
         <translation>FLOP/s</translation>
     </message>
+    <message>
+        <source>%1 more if you zoom out</source>
+        <translation>缩小可见另外 %1 个</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::RooflinePage</name>
@@ -8223,10 +9266,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>这些算子没有 FLOPs 或字节数</translation>
     </message>
     <message>
-        <source>A roofline needs both. They come from a TPU capture&apos;s stats, an XLA job&apos;s HLO, recorded shapes (PyTorch&apos;s record_shapes) or Nsight Compute&apos;s counters, and these ops have none of those. The table lists their times.</source>
-        <translation>Roofline 两者都需要。它们来自 TPU 采集数据的属性、XLA 作业的 HLO、记录的形状（PyTorch 的 record_shapes）或 Nsight Compute 的计数器，而这些算子一样都没有。表中列出了它们的耗时。</translation>
-    </message>
-    <message>
         <source>Give Their Costs…</source>
         <translation>提供它们的工作量…</translation>
     </message>
@@ -8239,12 +9278,12 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>它们没有 FLOPs，因此不在图上。表中将它们与带宽上限比较。</translation>
     </message>
     <message>
-        <source>Could save %1</source>
-        <translation>可节省 %1</translation>
+        <source>All ops could save %1</source>
+        <translation>所有算子共可节省 %1</translation>
     </message>
     <message>
-        <source>%1 not drawn: no FLOPs</source>
-        <translation>%1 个因没有 FLOPs 未绘制</translation>
+        <source>%1 have no FLOPs, and no point</source>
+        <translation>%1 个没有 FLOPs，未画出</translation>
     </message>
 </context>
 <context>
@@ -8340,58 +9379,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>范围</translation>
     </message>
     <message>
-        <source> of %1</source>
-        <translation>（%1）</translation>
-    </message>
-    <message>
-        <source>Loop</source>
-        <translation>循环</translation>
-    </message>
-    <message>
-        <source>Iteration %1</source>
-        <translation>第 %1 次迭代</translation>
-    </message>
-    <message>
-        <source>Kind</source>
-        <translation>种类</translation>
-    </message>
-    <message>
-        <source>Scope</source>
-        <translation>作用域</translation>
-    </message>
-    <message>
-        <source>Source</source>
-        <translation>源码</translation>
-    </message>
-    <message>
-        <source>Category</source>
-        <translation>类别</translation>
-    </message>
-    <message>
-        <source>Module</source>
-        <translation>模块</translation>
-    </message>
-    <message>
-        <source>Text</source>
-        <translation>文本</translation>
-    </message>
-    <message>
-        <source>Remove the filter %1 %2</source>
-        <translation>移除筛选条件 %1 %2</translation>
-    </message>
-    <message>
-        <source>Click to remove this filter</source>
-        <translation>点击以移除此筛选条件</translation>
-    </message>
-    <message>
-        <source>Whole capture</source>
-        <translation>整个采集</translation>
-    </message>
-    <message>
-        <source>Name</source>
-        <translation>名称</translation>
-    </message>
-    <message>
         <source>Stage</source>
         <translation>服务阶段</translation>
     </message>
@@ -8411,6 +9398,22 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>All stages</source>
         <translation>全部服务阶段</translation>
     </message>
+    <message>
+        <source>Times and counts are means per whole step and device</source>
+        <translation>时间和次数是每个完整步、每台设备的平均值</translation>
+    </message>
+    <message>
+        <source>Times and counts are totals over all selected time and devices</source>
+        <translation>时间和次数是全部所选时间和设备的总计</translation>
+    </message>
+    <message>
+        <source>Per step</source>
+        <translation>每步</translation>
+    </message>
+    <message>
+        <source>Total</source>
+        <translation>总计</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::SourcePane</name>
@@ -8427,12 +9430,12 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>存放作业源码的文件夹</translation>
     </message>
     <message>
-        <source>The program gives no source line for this instruction.</source>
-        <translation>程序没有给出此指令的源码行。</translation>
-    </message>
-    <message>
         <source>Choose the folder with the job&apos;s source to see this line.</source>
         <translation>选择存放作业源码的文件夹即可查看此行。</translation>
+    </message>
+    <message>
+        <source>No source line is known for this.</source>
+        <translation>没有已知的源码行。</translation>
     </message>
 </context>
 <context>
@@ -8444,10 +9447,6 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Tables and columns</source>
         <translation>表和列</translation>
-    </message>
-    <message>
-        <source>Ctrl+Enter runs the statement on the selection. A double click on a row with an id shows that event on the timeline.</source>
-        <translation>按 Ctrl+Enter 对所选范围运行语句。双击带 id 的行，可在时间线上显示该事件。</translation>
     </message>
     <message>
         <source>Stopped</source>
@@ -8480,6 +9479,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>The statement&apos;s answer</source>
         <translation>语句的结果</translation>
+    </message>
+    <message>
+        <source>Ctrl+Enter runs the statement on the selection, in totals. A double click on a row with an id shows that event on the timeline.</source>
+        <translation>按 Ctrl+Enter 在所选范围上运行语句，结果为总计。双击带 id 的行可在时间线上显示该事件。</translation>
     </message>
 </context>
 <context>
@@ -8637,10 +9640,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>各设备的等待</translation>
     </message>
     <message>
-        <source>Which device the others wait for in collectives</source>
-        <translation>集合通信中其他设备在等待哪个设备</translation>
-    </message>
-    <message>
         <source>causes most of the waiting</source>
         <translation>造成了大部分等待</translation>
     </message>
@@ -8666,10 +9665,6 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>By %1</source>
         <translation>按%1</translation>
-    </message>
-    <message>
-        <source>Filter ops</source>
-        <translation>筛选算子</translation>
     </message>
 </context>
 <context>
@@ -8704,6 +9699,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Zoom in to see the launch arrows</source>
         <translation>放大以查看下发箭头</translation>
+    </message>
+    <message>
+        <source>Bookmark</source>
+        <translation>书签</translation>
     </message>
 </context>
 <context>
@@ -8742,10 +9741,6 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Filter lanes</source>
         <translation>筛选轨道</translation>
-    </message>
-    <message>
-        <source>Timeline</source>
-        <translation>时间线</translation>
     </message>
     <message>
         <source>Indexing the events…</source>
@@ -8827,6 +9822,18 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Critical Path</source>
         <translation>关键路径</translation>
     </message>
+    <message>
+        <source>Compact</source>
+        <translation>紧凑</translation>
+    </message>
+    <message>
+        <source>One row for each device; click a row to unfold it (K)</source>
+        <translation>每台设备一行；点击某行可展开 (K)</translation>
+    </message>
+    <message>
+        <source>Add Bookmark…</source>
+        <translation>添加书签…</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::TimelinePair</name>
@@ -8875,6 +9882,33 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
 </context>
 <context>
+    <name>ridgeline::VerdictCard</name>
+    <message>
+        <source>Inspect it</source>
+        <translation>查看它</translation>
+    </message>
+    <message>
+        <source>Inspect %1</source>
+        <translation>查看 %1</translation>
+    </message>
+    <message>
+        <source>Inspect the costliest, %1</source>
+        <translation>查看耗时最多的 %1</translation>
+    </message>
+    <message>
+        <source>Show the calls of %1</source>
+        <translation>显示 %1 的调用</translation>
+    </message>
+    <message>
+        <source>Show the delay on the timeline</source>
+        <translation>在时间线上显示这次延迟</translation>
+    </message>
+    <message>
+        <source>What if it were faster?</source>
+        <translation>如果它更快呢？</translation>
+    </message>
+</context>
+<context>
     <name>ridgeline::WaterfallChart</name>
     <message>
         <source>From A to B</source>
@@ -8895,10 +9929,6 @@ Free software under the GNU GPL, version 3 or later.</source>
 </context>
 <context>
     <name>ridgeline::WhatIfPage</name>
-    <message>
-        <source>What a step would take after a change</source>
-        <translation>更改之后一步会耗时多久</translation>
-    </message>
     <message>
         <source>from %1 to %2</source>
         <translation>%1 到 %2</translation>
@@ -8926,6 +9956,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Predicted steps</source>
         <translation>预测的各步</translation>
+    </message>
+    <message>
+        <source>as measured</source>
+        <translation>实测</translation>
     </message>
 </context>
 <context>
@@ -8957,6 +9991,18 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Export</source>
         <translation>导出</translation>
+    </message>
+    <message>
+        <source>Next Tab</source>
+        <translation>下一个标签页</translation>
+    </message>
+    <message>
+        <source>Previous Tab</source>
+        <translation>上一个标签页</translation>
+    </message>
+    <message>
+        <source>Only one run is open. Click to choose a second, or drop it on the window.</source>
+        <translation>只打开了一次运行。点击以选择第二个，或把它拖到窗口上。</translation>
     </message>
 </context>
 </TS>

@@ -13,8 +13,8 @@ History::History(QWidget* owner, std::function<Stop()> here, std::function<void(
       owner_(owner),
       here_(std::move(here)),
       goTo_(std::move(goTo)),
-      actions_{new QAction(themedIcon("back"), tr("Back"), this),
-               new QAction(themedIcon("forward"), tr("Forward", "after Back"), this)} {
+      actions_{new QAction(themedIcon("back"), tr("Go Back"), this),
+               new QAction(themedIcon("forward"), tr("Go Forward"), this)} {
     actions_.front()->setShortcuts({Qt::ALT | Qt::Key_Left, Qt::Key_Back});
     actions_.back()->setShortcuts({Qt::ALT | Qt::Key_Right, Qt::Key_Forward});
     connect(actions_.front(), &QAction::triggered, this, [this] { travel(past_, future_); });

@@ -33,13 +33,13 @@ struct Finding {
 };
 
 /// Where the step's time goes and what the best change would win, in two sentences.
-struct Verdict {
+struct StepVerdict {
     Message text;
     Clue culprit;  ///< what it names, if anything
 };
 
 struct Findings {
-    Verdict verdict;
+    StepVerdict verdict;
     std::vector<Finding> all;  ///< the largest win first, or gain where there is none
     Picoseconds time = 0;      ///< over all windows
     std::int64_t units = 0;    ///< steps on all devices

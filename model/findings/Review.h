@@ -106,6 +106,6 @@ void findTightMemory(Review& review);
 void addWins(Review& review);
 
 /// The findings must be in order.
-Verdict verdictOf(const Review& review);
+StepVerdict verdictOf(const Review& review);
 
 }  // namespace ridgeline::findings

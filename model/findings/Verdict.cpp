@@ -22,6 +22,7 @@ constexpr auto kCures = std::to_array<std::pair<std::string_view, const char*>>(
     {"idle_input", lit("Having the input ready in time")},
     {"idle_launched", lit("Closing the pauses between ops")},
     {"idle_synchronisation", lit("Not waiting for results between launches")},
+    {"kernel_symptoms", lit("Mending the symptoms that the counters show")},
     {"launch_bound", lit("Removing the launch overhead")},
     {"matmul_dtype", lit("Running the matmuls in a narrower type")},
     {"matmul_padding", lit("Giving the matmuls shapes that need no padding")},
@@ -54,9 +55,12 @@ Message winOfTopFinding(const Review& review) {
     if (!top.win)
         return msg("{0} would win at most {1} ({2}).", cure, timeText(limit), formatShare(limit, step));
     if (top.win->most < step / 100) return lit("No single change among the findings would win much.");
-    if (!top.win->doubt.empty())
-        return msg("{0} would win between {1} and {2}.", cure,
-                   timeText(top.win->least < step / 200 ? 0 : top.win->least), timeText(top.win->most));
+    if (!top.win->doubt.empty()) {
+        return top.win->least < step / 200 ? msg("{0} might win up to {1}, but the capture cannot tell.",
+                                                 cure, timeText(top.win->most))
+                                           : msg("{0} would win between {1} and {2}.", cure,
+                                                 timeText(top.win->least), timeText(top.win->most));
+    }
     return msg("{0} would win about {1} ({2}).", cure, timeText(top.win->expected),
                formatShare(top.win->expected, step));
 }
@@ -78,7 +82,10 @@ Message stepPhrase(const Review& review) {
 
 Message devicePhrase(const Review& review) {
     const JobFacts& job = review.job;
-    const Message kind = job.onTpu ? "TPU" : (job.onGpu ? "GPU" : (job.onNpu ? "NPU" : lit("device")));
+    const Message kind =
+        job.onTpu
+            ? "TPU"
+            : (job.onGpu ? "GPU" : (job.onNpu ? "NPU" : (job.onCpu ? lit("CPU device") : lit("device"))));
     return review.account.windows.size() > 1 ? msg("The average {0}", kind) : msg("The {0}", kind);
 }
 
@@ -91,10 +98,15 @@ Clue slowestHostCall(const Review& review) {
         if (ownCode && !review.job.hasPythonStacks) continue;
         query.options.ownCode = ownCode;
         const HostProfile profile(query);
+        Picoseconds unnamed = profile.uncharged;
         for (const HostCalls& calls : profile.byFunction(false)) {
             const std::string& name = profile.functions[calls.function].name;
-            if (calls.self.waited < review.account.budget[Part::Idle] / (ownCode ? 4 : 50)) break;
-            if (!calls.longest || name.starts_with("ProfilerStep")) continue;
+            if (!calls.longest || name.starts_with("ProfilerStep")) {
+                unnamed += calls.self.waited;
+                continue;
+            }
+            // Beside much time in untraced code, a short call would be a false lead.
+            if (calls.self.waited < std::max(unnamed / 3, profile.idle / (ownCode ? 4 : 50))) break;
             return {elideName(name, 60), review.meanText(static_cast<double>(calls.self.waited)),
                     subjectOfFunction(calls.longest)};
         }
@@ -102,7 +114,7 @@ Clue slowestHostCall(const Review& review) {
     return {};
 }
 
-Verdict onIdleTime(const Review& review) {
+StepVerdict onIdleTime(const Review& review) {
     const Budget& budget = review.account.budget;
     const Message idle = msg("{0} is idle for {1} of {2}", devicePhrase(review),
                              formatShare(budget[Part::Idle], budget.total()), stepPhrase(review));
@@ -146,7 +158,7 @@ Clue costliestOps(const Review& review, std::optional<Kind> kind) {
             formatShare(top.self, review.account.budget.total()), top.subject};
 }
 
-Verdict onCommunication(const Review& review) {
+StepVerdict onCommunication(const Review& review) {
     const Budget& budget = review.account.budget;
     const Message exposed =
         msg("{0} spends {1} of {2} in communication that no compute hides", devicePhrase(review),
@@ -157,10 +169,10 @@ Verdict onCommunication(const Review& review) {
         return {msg("{0}, mostly waiting for {1}.", exposed, late->evidence.front().name),
                 late->evidence.front()};
     const Clue ops = costliestOps(review, Kind::Communication);
-    return {msg("{0}, most of all in {1} ({2}).", exposed, ops.name, ops.detail), ops};
+    return {msg("{0}; the largest part is {1} ({2}).", exposed, ops.name, ops.detail), ops};
 }
 
-Verdict onWork(const Review& review, bool knowsPauses) {
+StepVerdict onWork(const Review& review, bool knowsPauses) {
     const Budget& budget = review.account.budget;
     const Clue ops = costliestOps(review, std::nullopt);
     if (ops.name.empty()) return {};
@@ -172,6 +184,11 @@ Verdict onWork(const Review& review, bool knowsPauses) {
         return {msg("The capture does not show how long the device is idle. Of its ops, {0} takes most: {1} "
                     "of {2}.",
                     ops.name, ops.detail, stepPhrase(review)),
+                ops};
+    if (review.matters(Part::DataMovement, 0.5))
+        return {msg("{0} spends {1} of {2} moving data or waiting for it; the largest part is {3} ({4}).",
+                    devicePhrase(review), formatShare(budget[Part::DataMovement], budget.total()),
+                    stepPhrase(review), ops.name, ops.detail),
                 ops};
     const Message busy =
         msg("{0} is busy for {1} of {2}", devicePhrase(review),
@@ -192,18 +209,18 @@ Verdict onWork(const Review& review, bool knowsPauses) {
         return {msg("{0}, but {1} of the time goes to ops that run at under a third of their roof.", busy,
                     shareOf(Limit::Neither)),
                 ops};
-    return {msg("{0}, most of all in {1} ({2}).", busy, ops.name, ops.detail), ops};
+    return {msg("{0}; the largest part is {1} ({2}).", busy, ops.name, ops.detail), ops};
 }
 
 }  // namespace
 
-Verdict verdictOf(const Review& review) {
+StepVerdict verdictOf(const Review& review) {
     constexpr double kMuch = 0.2;
     const StepAccount& account = review.account;
     const bool knowsPauses = !hasUnplacedLoss(review.query.trace.notes) &&
                              review.query.selection.ops.empty() &&
                              std::ranges::none_of(account.windows, &DeviceWindow::hasOnlyTotals);
-    Verdict verdict;
+    StepVerdict verdict;
     if (knowsPauses && review.matters(Part::Idle, kMuch) &&
         account.budget[Part::Idle] >= account.budget[Part::Communication]) {
         verdict = onIdleTime(review);

@@ -36,7 +36,7 @@ std::string alignLines(const std::vector<Line>& lines, const std::vector<bool>& 
 std::string figuresText(const Table& table) {
     std::vector<Line> lines;
     for (const Figure& figure : table.figures) {
-        if (figure.isShown())
+        if (figure.isShown() && figure.key != "verdict")
             lines.push_back({std::string(figure.title), toPrintable(formatCell(figure.value, figure.unit))});
     }
     return alignLines(lines, {false, false});
@@ -145,8 +145,10 @@ std::string toText(const Table& table) {
     std::string notes;
     for (const Note& note : table.notes)
         notes += wrapped(note.level == Level::Warning ? "Warning:" : "Note:", toPrintable(note.message()), 2);
-    std::vector<std::string> blocks{headline.empty() ? "" : toPrintable(headline) + '\n', figuresText(table),
-                                    rows, notes};
+    const std::string_view verdict = textIn(table.figure("verdict"));
+    std::vector<std::string> blocks{headline.empty() ? "" : toPrintable(headline) + '\n',
+                                    verdict.empty() ? "" : wrapped("Verdict:", toPrintable(verdict), 2),
+                                    figuresText(table), rows, notes};
     std::erase(blocks, std::string());
     return fmt::format("{}", fmt::join(blocks, "\n"));
 }

@@ -164,10 +164,11 @@ private:
     }
 
     void addEvidence(const KernelExecution& execution, Picoseconds allSelf) {
-        const Message count = total_.count == 1 ? lit("1 run") : msg("{0} runs", formatCount(total_.count));
+        const double runs = query_.mean(static_cast<double>(total_.count));
+        const Message count = runs == 1 ? lit("1 run") : msg("{0} runs", formatQuantity(runs, Unit::Count));
         const bool hasRange = total_.count > 1 && total_.shortest && total_.longest;
         addFact(msg("It takes {0} of the op time: {1} in {2}.", formatShare(total_.self, allSelf),
-                    formatTime(total_.self),
+                    query_.timeText(total_.self),
                     hasRange ? msg("{0}, of {1} to {2} each", count, formatTime(*total_.shortest),
                                    formatTime(*total_.longest))
                              : count));

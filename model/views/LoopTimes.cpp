@@ -64,7 +64,7 @@ Table loopsTable(const Query& query) {
             hostColumn(query.trace),
             {"device", lit("Device"), Unit::Text},
             {"count", lit("Runs"), Unit::Count},
-            {"total_ps", lit("Total"), Unit::Time, lit("Of all runs")},
+            {"total_ps", lit("All runs"), Unit::Time, lit("Their total, over the whole selection")},
             {"mean_ps", lit("Mean"), Unit::Time, lit("Of one run. The parts beside it are means too")}}};
     constexpr std::array kKeys{"mean_compute_ps", "mean_communication_ps", "mean_data_movement_ps",
                                "mean_other_ps",   "mean_idle_ps",          "mean_filtered_out_ps"};

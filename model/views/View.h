@@ -39,6 +39,7 @@ struct Traits {
     bool needsAllDevices = false;  ///< those that are not selected must be loaded too
     bool needsNoOps = false;       ///< it has something to show though no op passes the filter
     bool namesKernels = false;     ///< its rows are kernels, though each leads to an op
+    bool hasSumsInText = false;
     Need need = Need::Ops;
     // The keys of what is summed over time, with spaces between them.
     std::string_view sums;        ///< columns and figures, summed over devices too
@@ -46,7 +47,9 @@ struct Traits {
     std::string_view deviceSums;  ///< columns of rows that are one device each
     std::string_view figureSums;  ///< figures, summed over devices too
 
-    bool hasBasis() const { return !sums.empty() || !deviceSums.empty() || !figureSums.empty(); }
+    bool hasBasis() const {
+        return hasSumsInText || !sums.empty() || !deviceSums.empty() || !figureSums.empty();
+    }
 };
 
 struct View {

@@ -55,6 +55,7 @@ TEST_F(PagesTest, APieSliceLeadsToItsOpsAndAChipLeadsBack) {
     click(pie, pie->ring().center() + QLineF::fromPolar(0.4 * pie->ring().width(), 90 - (3.6 * 67)).p2());
     EXPECT_EQ(window->document()->currentView(), "ops");
     EXPECT_EQ(firstColumn(), QStringList{"all-reduce.1"});
+    EXPECT_EQ(state().selection(), Selection()) << "no other view is filtered";
     click(shown<QToolButton>("chip"));
     EXPECT_EQ(firstColumn().size(), 6);
 }
@@ -62,17 +63,20 @@ TEST_F(PagesTest, APieSliceLeadsToItsOpsAndAChipLeadsBack) {
 TEST_F(PagesTest, IdleLeadsToTheLongestGap) {
     openTrainingRun("overview");
     click(shown<PieChart>(), shown<PieChart>()->legendLine(4).center());
-    doubleClick(shown<TableView>()->viewport(), rowPosition("TPU:0"));
+    doubleClick(shown<TableView>()->viewport(), rowPosition("(untraced host code)"));
+    doubleClick(shown<TableView>()->viewport(), rowPosition("Gap at 90.000 µs"));
     EXPECT_EQ(shown<TimelineCanvas>()->mark(), (TimeRange{90 * kUs, 100 * kUs}));
     EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Duration\n10.0 µs"));
 }
 
-TEST_F(PagesTest, ACellOfTheLoopHeatMapSelectsThatIterationEverywhere) {
+TEST_F(PagesTest, ACellOfTheLoopHeatMapSelectsThatIterationOnlyWhenAskedTo) {
     openTrainingRun("loops");
     click(shown<HeatMap>(), shown<HeatMap>()->cellOf(1, 0).center());
+    EXPECT_EQ(state().selection(), Selection());
+    chooseFor(state().focus().subject, "Select in All Views");
     EXPECT_EQ(state().selection().iteration, (LoopIteration{"", 0}));
-    press(Qt::Key_5, Qt::ControlModifier);
-    EXPECT_EQ(timesOf(table(), "name", "self_ps"), (Times{{"fusion.3", 60}}));
+    goTo("ops");
+    EXPECT_EQ(timesOf(table(), "name", "self_ps"), (Times{{"fusion.3", 15}}));
     click(shown<QToolButton>("chip"));
     EXPECT_EQ(state().selection(), Selection());
 }
@@ -84,7 +88,7 @@ TEST_F(PagesTest, CostsGivenInTheInspectorReachTheRooflineAndAreThereNextTime) {
     open(path, "roofline");
     press(Qt::Key_Q);
     click(shown<TableView>()->viewport(), rowPosition("kernel.1"));
-    click(shown<Inspector>()->findChild<QPushButton*>());
+    follow("Give FLOPs and bytes…");
     const QList<QLineEdit*> fields = shown<CostsDialog>()->findChildren<QLineEdit*>();
     QTest::keyClicks(fields.at(1), "1G");
     QTest::keyClicks(fields.at(2), "lots\r");
@@ -139,7 +143,7 @@ TEST_F(PagesTest, TheInspectorDoesNotOpenBetweenTheHalvesOfADoubleClickAndObeysF
     click(shown<TableView>()->viewport(), rowPosition("fusion.3"));
     EXPECT_THROW(shown<Inspector>(), std::runtime_error);
     press(Qt::Key_Q);
-    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("120 µs (50.0%)"));
+    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("30.0 µs (50.0%)"));
 }
 
 TEST_F(PagesTest, TheOpTableSortsFiltersGroupsAndCopies) {
@@ -159,7 +163,7 @@ TEST_F(PagesTest, TheOpTableSortsFiltersGroupsAndCopies) {
     click(shown<TableView>()->viewport(), rowPosition("loop fusion"));
     press(Qt::Key_C, Qt::ControlModifier);
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
-                testing::HasSubstr("\nloop fusion\t40000000\t"));
+                testing::HasSubstr("\nloop fusion\t10000000\t"));
 }
 
 TEST_F(PagesTest, TheLayerTreeMergesFiltersAndSharesItsFocusWithTheIcicle) {
@@ -170,7 +174,7 @@ TEST_F(PagesTest, TheLayerTreeMergesFiltersAndSharesItsFocusWithTheIcicle) {
     click(icicle,
           {10, icicle->height() * 0.65});  // layer_1 has the first 5/9 of the height, layer_0 the next 2/9
     EXPECT_EQ(selectedRow(), "layer_0");
-    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("80.0 µs (22.2%)"));
+    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("20.0 µs (22.2%)"));
 
     click(shown<QCheckBox>(), {6, 8});
     EXPECT_EQ(firstColumn().join(' '), "layer_* optimizer (unattributed)");
@@ -210,16 +214,17 @@ TEST_F(PagesTest, ChosenHardwareReplacesTheCapturesPeaksInEveryView) {
     EXPECT_NEAR(numberIn(table().figure("flops_utilisation_pct")).value(), 34.01 * 100 / 197, 1e-9);
 }
 
-TEST_F(PagesTest, AClickOnAStepsBarSelectsItEverywhereAndAnotherLetsGo) {
+TEST_F(PagesTest, AClickOnAStepsBarInspectsItAndFiltersNothing) {
     openTrainingRun("steps");
     auto* chart = shown<StepChart>();
     click(chart, chart->slotOf(1).center());
+    EXPECT_EQ(state().selection(), Selection());
+    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Compute\n60.0 µs (60.0%)"));
+    chooseFor(state().focus().subject, "Select in All Views");
     EXPECT_EQ(shown<QComboBox>("stepPicker")->currentText(), "Step 1");
     EXPECT_EQ(table().rows.size(), 4) << "the other steps stay in sight";
-    click(shown<TableView>()->viewport(), rowPosition("0"));
-    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Compute\n60.0 µs (60.0%)"));
-    click(chart, chart->slotOf(1).center());
-    EXPECT_TRUE(state().selection().steps.empty());
+    doubleClick(chart, chart->slotOf(0).center());
+    EXPECT_EQ(view(), "timeline");
 }
 
 TEST_F(PagesTest, AnEmptyViewSaysWhyAndOffersAWayOut) {
@@ -240,12 +245,7 @@ TEST_F(PagesTest, AnEmptyViewSaysWhyAndOffersAWayOut) {
 TEST_F(PagesTest, WhatIfOnAnOpGivesASliderAStepAndAPredictedTimeline) {
     openTrainingRun("ops");
     click(shown<TableView>()->viewport(), rowPosition("fusion.1"));
-    QMenu menu;
-    state().addActionsFor(state().focus().subject, menu);
-    for (QAction* action : menu.actions()) {
-        if (action->text() == "What If…") action->trigger();
-    }
-    Job::settle();
+    chooseFor(state().focus().subject, "What If…");
     EXPECT_EQ(table().figure("predicted_step_ps"), Cell(90 * kUs));
     shown<QSlider>()->setFocus();
     press(Qt::Key_Home);

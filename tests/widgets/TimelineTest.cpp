@@ -2,6 +2,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 
+#include "tests/support/TraceJson.h"
 #include "tests/window/WindowFixture.h"
 #include "widgets/timeline/Minimap.h"
 
@@ -68,8 +69,8 @@ TEST_F(TimelineTest, AClickInspectsTheEventAndOtherViewsSelectItsOp) {
                              "device_duration_ps", "19999999"}) {
         EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr(text));
     }
-    for (const int view : {Qt::Key_3, Qt::Key_4, Qt::Key_5}) {
-        press(view, Qt::ControlModifier);
+    for (const char* name : {"scopes", "roofline", "ops"}) {
+        goTo(name);
         EXPECT_EQ(selectedRow(), "fusion.1");
     }
 }
@@ -107,11 +108,11 @@ TEST_F(TimelineTest, ADraggedRangeIsFollowedByTheOtherViewsUntilEsc) {
     const TimeRange range = state().selection().range.value();
     EXPECT_NEAR(range.start, 32 * kUs, 10);
     EXPECT_NEAR(range.end, 42 * kUs, 10);
-    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Communication\n20.0 µs (100%)"));
+    EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Communication\n10.0 µs (100%)"));
     press(Qt::Key_F);
     EXPECT_NEAR(visible().duration(), 11 * kUs, 100);
 
-    press(Qt::Key_5, Qt::ControlModifier);
+    goTo("ops");
     EXPECT_THAT(textsOf(table(), "name"), testing::ElementsAre("all-reduce.1"));
     press(Qt::Key_Escape);
     EXPECT_EQ(table().rows.size(), 6);
@@ -195,7 +196,7 @@ TEST_F(TimelineTest, ThePickersChooseADeviceAndAStep) {
     QTest::keyClick(shown<QComboBox>("stepPicker"), Qt::Key_End);
     EXPECT_FALSE(trackTitles().contains("TPU:0"));
     EXPECT_GT(visible().start, 90 * kUs);
-    press(Qt::Key_5, Qt::ControlModifier);
+    goTo("ops");
     EXPECT_EQ(numberIn(table().figure("self_ps")), 90 * kUs);
     press(Qt::Key_Escape, Qt::ShiftModifier);
     EXPECT_EQ(shown<QComboBox>("stepPicker")->currentText(), "All steps");
@@ -215,6 +216,40 @@ TEST_F(TimelineTest, MarkupInANameStaysText) {
                 testing::AllOf(testing::HasSubstr("<b>x</b>"), testing::HasSubstr("<img src=a>")));
     click(surface(), at(50));
     EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("<img src=a>"));
+}
+
+TEST_F(TimelineTest, ADevicesHeadingShowsHowBusyItIsWhereItsLaneLooksSolid) {
+    TraceJson json;
+    for (int kernel = 0; kernel < 5000; ++kernel) json.kernel("k", 10 * kernel, 2);
+    open(writeFile(scratchFolder() / "sparse.json", json.text()), "timeline");
+    surface()->grab();
+    Job::settle();
+    const QImage image = surface()->grab().toImage();
+    const QRect band = canvas()->bandOf(canvas()->tracks().scrolling().front().key).value();
+    int filled = 0;
+    for (int y = band.top(); y <= band.bottom(); ++y)
+        filled += image.pixelColor(600, y) == theme().colorOf(Kind::Compute) ? 1 : 0;
+    EXPECT_NEAR(filled, 0.2 * (band.height() - 4), 1.5);
+}
+
+TEST_F(TimelineTest, AHeadingStaysAtTheTopWhileItsLanesScroll) {
+    open(longRun(30, 4).save(), "timeline");
+    const Track lane = *std::ranges::find(canvas()->tracks().scrolling(), opLane(3), &Track::key);
+    const int top = canvas()->bandOf(canvas()->tracks().scrolling().front().key).value().top();
+    canvas()->verticalScrollBar()->setValue(lane.top + 2);
+    EXPECT_EQ(canvas()->trackAt(top + 3)->title, "TPU:3");
+}
+
+TEST_F(TimelineTest, ABackwardScopeDoesNotReadAsForward) {
+    Capture capture;
+    capture.tpu()
+        .op("a", "loop fusion", {{"tf_op", "jit(f)/transpose(jvp(forward))/mul:"}})
+        .line("XLA Ops")
+        .event("a", 0, 9);
+    open(capture.save(), "timeline");
+    const Timeline& timeline = canvas()->timeline();
+    EXPECT_EQ(eventLabel(timeline, {static_cast<LaneId>(timeline.trace().lanes.size()), 0}),
+              "backward of forward");
 }
 
 }  // namespace ridgeline::test

@@ -1,9 +1,11 @@
 #include "tests/window/WindowFixture.h"
 
 #include <QApplication>
+#include <QMenu>
 #include <QMimeData>
 
 #include "app/gui/Settings.h"
+#include "widgets/panels/Places.h"
 
 namespace ridgeline::test {
 namespace {
@@ -105,6 +107,35 @@ QPointF WindowFixture::rowPosition(const QString& name) const {
     if (rows.isEmpty() || view->visualRect(rows.front()).isEmpty())
         throw std::runtime_error("no row on screen for " + name.toStdString());
     return view->visualRect(rows.front()).center();
+}
+
+QToolButton* WindowFixture::placeButton(const QString& title) const {
+    const QList<QToolButton*> buttons = shown<QFrame>("sidebar")->findChildren<QToolButton*>();
+    return buttons.at(std::ranges::find(buttons, title, &QToolButton::text) - buttons.begin());
+}
+
+void WindowFixture::goTo(const QString& view) const {
+    const Place place = places().at(placeOf(view));
+    click(placeButton(place.title));
+    Tabs& tabs = window->document()->tabs();
+    click(&tabs, tabs.tabRect(static_cast<int>(place.tabs.indexOf(view))).center());
+}
+
+void WindowFixture::follow(const QString& text) const {
+    for (QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->text() == text) return click(button);
+    }
+    throw std::runtime_error("no button " + text.toStdString());
+}
+
+void WindowFixture::chooseFor(const Subject& subject, const QString& text) const {
+    QMenu menu;
+    state().addActionsFor(subject, menu);
+    const QList<QAction*> actions = menu.actions();
+    const auto action = std::ranges::find(actions, text, &QAction::text);
+    if (action == actions.end()) throw std::runtime_error("no entry " + text.toStdString());
+    (*action)->trigger();
+    Job::settle();
 }
 
 }  // namespace ridgeline::test

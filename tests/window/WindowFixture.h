@@ -32,6 +32,16 @@ protected:
     /// Returns whether the window accepted the drag.
     bool drop(const QList<QUrl>& urls, QPoint position = {600, 400});
 
+    /// By clicks on its place and its tab.
+    void goTo(const QString& view) const;
+    QToolButton* placeButton(const QString& title) const;
+    /// The button or link on screen that has this text.
+    void follow(const QString& text) const;
+    /// From the context menu of a subject.
+    void chooseFor(const Subject& subject, const QString& text) const;
+    QString view() const { return window->workspace().currentView(); }
+    QString verdict() const { return shown<QLabel>("verdictText")->text(); }
+
     /// To whichever widget has the keyboard.
     static void press(int key, Qt::KeyboardModifiers modifiers = {});
     static void type(const QString& text);

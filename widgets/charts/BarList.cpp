@@ -88,7 +88,8 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     text.setLeft(text.left() + metrics.horizontalAdvance(name) + 8);
     if (!isKnown(which) && text.width() < 48) return;
     const QString detail = labelText(isKnown(which) ? localValue(which) : textAt(row, "category"));
-    if (detail == name || !table().rows[row].label.empty()) return;
+    if (detail == name || (!table().rows[row].label.empty() && (!isKnown(which) || detail.contains('['))))
+        return;
     painter.setPen(theme().faint);
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine,
                      metrics.elidedText(detail, detail.contains('/') ? Qt::ElideLeft : Qt::ElideRight,

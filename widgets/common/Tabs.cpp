@@ -31,7 +31,7 @@ void Tabs::paintEvent(QPaintEvent* /*event*/) {
         if (isCurrent && hasFocus()) painter.fillRect(tab, theme().selection);
         if (isCurrent)
             painter.fillRect(tab.left() + 6, tab.bottom() - 1, tab.width() - 12, 2, theme().accent);
-        painter.setPen(isDimmed(index) ? theme().faint : (isCurrent ? theme().accent : theme().text));
+        painter.setPen(isCurrent ? theme().accent : (isDimmed(index) ? theme().faint : theme().text));
         painter.drawText(tab, Qt::AlignCenter, tabText(index));
     }
 }

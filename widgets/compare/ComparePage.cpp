@@ -91,6 +91,10 @@ TableView* ComparePage::makeTable(const QString& name) {
     connect(view, &TableView::rowActivated, this, [this, view](const Subject& subject) {
         if (subject.id != 0 || view == tree_) goTo(subject);
     });
+    // The inspector has them all.
+    view->setDispensableColumns(
+        "module b_shape a_shape category phase a_name work_pct within_noise status reason delta_pct "
+        "own_delta_ps scope");
     connect(view, &TableView::rowPicked, this, &ComparePage::inspect);
     return view;
 }

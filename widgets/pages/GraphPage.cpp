@@ -102,8 +102,9 @@ void GraphPage::present() {
     showButtons();
     const QString module = labelText(textIn(table()->figure("module")));
     const QString computation = labelText(textIn(table()->figure("computation")));
-    setSubtitle(tr("%1  ·  Click an instruction to walk there; the longer its time, the stronger its colour")
-                    .arg(module == computation ? module : module + " › " + computation));
+    setSubtitle(QStringList{module == computation ? module : module + " › " + computation, basis(),
+                            tr("Click an instruction to walk there")}
+                    .join("  ·  "));
     text_->setPlainText(toQString(textIn(table()->cell(0, "text"))).left(20000));
     source_->setSource(std::string(textIn(table()->cell(0, "source"))));
     layoutJob_.start(

@@ -87,7 +87,7 @@ void FigureCards::addUtilisation(const Table& table, bool isOfFlops, const Follo
     const Cell& coverage = table.figure(isOfFlops ? "cost_coverage_pct" : "bytes_coverage_pct");
     if (!isKnown(figure.value)) return addCard(figure, {}, tr("costs or chip unknown"), follow);
     const bool isPart = numberIn(coverage) < kNearlyAll;
-    addCard(figure, isPart ? "≥ " : "",
+    addCard(figure, isPart && numberIn(figure.value) >= 0.01 ? "≥ " : "",
             isPart ? tr("%1 of ops known").arg(cellText(coverage, Unit::Percent)) : tr("of the peak"),
             follow);
 }

@@ -361,6 +361,7 @@ void TimelineCanvas::paintPicture(QPainter& painter, QSize size) {
     frame_ = {};
     fitTo(onScreen);
     verticalScrollBar()->setValue(scroll);
+    renderFrame(devicePixelRatioF(), true);
 }
 
 void TimelineCanvas::outline(QPainter& painter, EventRef event, const QPen& pen) const {

@@ -174,18 +174,18 @@ void TrackPainter::copyLineDown(const Frame& frame, std::span<const QRgb> line, 
         std::ranges::copy(line, frame.bits + (y * frame.stride) + frame.firstColumn);
 }
 
-QString TrackPainter::nameOf(EventRef event) const {
-    const QString name = labelText(timeline_.nameOf(event));
+QString eventLabel(const Timeline& timeline, EventRef event) {
+    QString name = labelText(timeline.nameOf(event));
     // A backward op has the scope of its forward op, which may well be named "forward".
-    if (const ScopeStacks::Scope* scope = timeline_.scopeOf(event); scope != nullptr && scope->phase) {
+    if (const ScopeStacks::Scope* scope = timeline.scopeOf(event); scope != nullptr && scope->phase) {
         const std::string_view phase = phaseName(*scope->phase);
         if (containsIgnoringCase(scope->name, phase)) return name;
         return scope->phase == Phase::Backward ? QObject::tr("backward of %1").arg(name)
                                                : QString("%1 (%2)").arg(name, titleText(phase));
     }
-    const std::optional<OpId> op = timeline_.opOf(event);
+    const std::optional<OpId> op = timeline.opOf(event);
     const std::string label =
-        op ? collectiveLabel(timeline_.trace(), timeline_.trace().ops[*op]) : std::string();
+        op ? collectiveLabel(timeline.trace(), timeline.trace().ops[*op]) : std::string();
     return label.empty() ? name : toQString(label);
 }
 
@@ -199,7 +199,7 @@ const QStaticText& TrackPainter::label(EventRef event, int width) {
     const bool isScope = timeline_.isScopeLane(event.lane);
     QString& text =
         names_[{isScope, static_cast<std::uint32_t>(timeline_.lane(event.lane).events.type(event.index))}];
-    if (text.isNull()) text = nameOf(event);
+    if (text.isNull()) text = eventLabel(timeline_, event);
     // Widths come in steps, and all beyond the text's own are alike, so that zooming finds its labels ready.
     width = std::min(width / kWidthStep * kWidthStep, static_cast<int>(text.size()) * labelFont_.pixelSize());
     QStaticText& cached = labels_[{text, width}];

@@ -15,6 +15,9 @@
 
 namespace ridgeline {
 
+/// What an event's box reads.
+QString eventLabel(const Timeline& timeline, EventRef event);
+
 /// Draws tracks into an image. A row of events is worked out as one line of pixels and copied down, which is
 /// about ten times faster than filling a rectangle for each.
 class TrackPainter {
@@ -49,7 +52,7 @@ private:
     void paintUnrecorded(Frame& frame, const Lane& lane, const QRect& band) const;
     static void copyLineDown(const Frame& frame, std::span<const QRgb> line, int top, int bottom);
     void paintLabels(Frame& frame, const RowInSight& row);
-    QString nameOf(EventRef event) const;
+
     const QStaticText& label(EventRef event, int width);
 
     const Timeline& timeline_;

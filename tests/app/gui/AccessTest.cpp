@@ -42,7 +42,7 @@ protected:
         open(capture);
         press(Qt::Key_Q);
         state().setFocus({analyze(state().trace(), "ops").rows.at(0).subject});
-        for (const QString& view : allViewNames()) {
+        for (const QString& view : allViewNames() + QStringList{"details", "source", kComparePrompt}) {
             window->document()->showView(view);
             checkAll(view);
         }
@@ -146,11 +146,7 @@ TEST_F(AccessTest, TreatAsChangesAnOpsKindAndIsRememberedUntilUndone) {
         const Trace& trace = state().trace();
         const auto op =
             static_cast<std::uint32_t>(std::ranges::find(trace.ops, "copy.1", &Op::name) - trace.ops.begin());
-        QMenu menu;
-        state().addActionsFor({Subject::Type::Op, op}, menu);
-        for (QAction* action : menu.actions()) {
-            if (action->text() == "Treat as…") action->trigger();
-        }
+        chooseFor({Subject::Type::Op, op}, "Treat as…");
         auto* choice = shown<RuleDialog>()->findChild<QComboBox*>();
         choice->setCurrentIndex(choice->findData(treatment));
         shown<RuleDialog>()->accept();
@@ -213,8 +209,9 @@ TEST_F(AccessTest, TheKeysAloneChooseAViewARowAndAnOrder) {
     const QList<QToolButton*> views = shown<QFrame>("sidebar")->findChildren<QToolButton*>();
     EXPECT_EQ(std::ranges::count(views, Qt::TabFocus, &QWidget::focusPolicy), 1);
     views.front()->setFocus();
-    for (int step = 0; step < 4; ++step) press(Qt::Key_Down);
+    for (int step = 0; step < 3; ++step) press(Qt::Key_Down);
     press(Qt::Key_Return);
+    press(Qt::Key_Tab, Qt::ControlModifier);
     ASSERT_EQ(window->document()->currentView(), "ops");
     press(Qt::Key_Down);
     EXPECT_FALSE(focusedOp().empty());

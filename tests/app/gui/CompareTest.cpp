@@ -24,7 +24,10 @@ protected:
     }
 
     QString headline() const { return shown<QLabel>("headline")->text(); }
-    void showTab(int index) const { click(shown<QTabBar>(), shown<QTabBar>()->tabRect(index).center()); }
+    void showTab(int index) const {
+        Tabs& tabs = window->workspace().comparison()->tabs();
+        click(&tabs, tabs.tabRect(index).center());
+    }
 };
 
 TEST_F(CompareTest, TwoDroppedCapturesAreComparedAndCanBeSwappedAndClosed) {

@@ -13,14 +13,6 @@ namespace ridgeline::test {
 
 class Explain : public WindowFixture {
 protected:
-    void follow(const QString& text) const {
-        for (QPushButton* button : window->findChildren<QPushButton*>()) {
-            if (!button->isVisible() || button->text() != text) continue;
-            click(button);
-            return;
-        }
-        FAIL() << "no button " << text.toStdString();
-    }
     std::string centre() const { return std::string(textIn(table().cell(0, "name"))); }
 };
 
@@ -85,7 +77,7 @@ TEST_F(Explain, MemoryHasAChartAndACaptureWithoutEventsSaysWhy) {
     Job::settle();
     QString text;
     for (const QLabel* label : shown<EmptyState>()->findChildren<QLabel*>()) text += label->text();
-    EXPECT_TRUE(text.contains("profile_memory=True"));
+    EXPECT_TRUE(text.contains("JAX records them on TPU and GPU"));
 }
 
 }  // namespace ridgeline::test

@@ -52,10 +52,9 @@ TEST_F(ExportTest, ATableIsSavedAsFilteredAndSortedWithRawNumbersInAnyLocale) {
     const auto path = scratchFolder() / "ops.csv";
     choose(shown<TableView>(), "Export Table as CSV…", path);
     QLocale::setDefault(QLocale::c());
-    EXPECT_THAT(
-        readFile(path),
-        testing::MatchesRegex(
-            "name,self_ps,[^\n]*\nfusion.1,80000000,33\\.3[^\n]*\nfusion.2,[^\n]*\nfusion.3,[^\n]*\n"));
+    EXPECT_THAT(readFile(path),
+                testing::MatchesRegex("name,self_ps,[^\n]*,basis\nfusion.1,20000000,33\\.3[^\n]*,Means of 2 "
+                                      "steps on 2 devices\nfusion.2,[^\n]*\nfusion.3,[^\n]*\n"));
     EXPECT_TRUE(shown<StatusStrip>()->text().startsWith("Saved"));
 
     click(shown<TableView>()->viewport(), rowPosition("fusion.2"));
@@ -63,7 +62,7 @@ TEST_F(ExportTest, ATableIsSavedAsFilteredAndSortedWithRawNumbersInAnyLocale) {
     EXPECT_THAT(
         QApplication::clipboard()->text().toStdString(),
         testing::ContainsRegex(
-            "^\\| Name \\| Self time .*\n\\|---\\|--:\\|.*\n\\| fusion.2 \\| 40.0 µs .*layer\\\\_1/mlp"));
+            "^\\| Name \\| Self time .*\n\\|---\\|--:\\|.*\n\\| fusion.2 \\| 10.0 µs .*layer\\\\_1/mlp"));
 }
 
 TEST_F(ExportTest, AFailedWriteIsReported) {
@@ -132,6 +131,27 @@ TEST(ReportFolder, SparesAUsersPageAndReplacesItsOwn) {
     EXPECT_EQ(report(own), 0);
 }
 
+TEST_F(ExportTest, AReportOpensWithTheVerdictAndIsTheSameWhateverWasClicked) {
+    openTrainingRun("roofline");
+    const auto report = [this] {
+        std::filesystem::path folder = scratchFolder();
+        window->exporter().writeReport(folder);
+        Job::settle();
+        return folder;
+    };
+    const std::filesystem::path clean = report();
+    click(shown<TableView>()->viewport(), rowPosition("fusion.1"));
+    const std::filesystem::path clicked = report();
+    for (const char* picture : {"timeline.png", "roofline.png", "top-ops.png"})
+        EXPECT_TRUE(readFile(clicked / picture) == readFile(clean / picture)) << picture;
+    const std::string page = readFile(clean / "index.html");
+    for (const char* text : {"The average TPU is busy for 90.0% of each 100 µs step", "2 × Test TPU",
+                             "Capture saved", ">model.py:10<"})
+        EXPECT_TRUE(page.find(text) != std::string::npos) << text;
+    EXPECT_THAT(readFile(clean / "ops.csv"), testing::HasSubstr("\nfusion.1,80000000,"))
+        << "as the command gives it";
+}
+
 TEST(Picture, ThatCannotBeDrawnIsAnError) {
     EXPECT_THROW(pngOf(QImage()), std::runtime_error);
 }
@@ -143,7 +163,9 @@ TEST(ReportFolder, NeedsNoDisplayAndItsPageStandsAloneWithNamesAsText) {
         .op("=1+1", "loop fusion")
         .line("XLA Ops")
         .event("<script>alert(1)</script>", 0, 500)
-        .event("=1+1", 500, 400);
+        .event("=1+1", 500, 400)
+        .line("Steps")
+        .event("0", 0, 900);
     const std::string path = capture.save();
     const auto report = [](const std::string& paths) {
         std::filesystem::path folder = scratchFolder() / "new" / "report";

@@ -24,7 +24,7 @@ TEST_F(Formats, ATableOfTotalsSaysWhyItHasNoTimelineAndShowsItsSymptoms) {
 TEST_F(Formats, RunsOfDifferentFormatsCompareAndTheTabsHaveKeys) {
     const auto json = writeFile(scratchFolder() / "t.json", TraceJson().kernel("k", 0, 5).text());
     ASSERT_TRUE(drop({QUrl::fromLocalFile(json.c_str()), QUrl::fromLocalFile(trainingRun().save().c_str())}));
-    press(Qt::Key_3, Qt::ControlModifier);
+    for (int tab = 0; tab < 2; ++tab) press(Qt::Key_PageDown, Qt::ControlModifier);
     EXPECT_EQ(shown<ComparePage>()->currentView(), "compare-ops");
     EXPECT_THAT(textsOf(shown<TableView>()->tableModel().table(), "status"), testing::Contains("removed"));
 }

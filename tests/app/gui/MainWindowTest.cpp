@@ -73,17 +73,16 @@ TEST_F(MainWindowTest, TheSampleIsOneClickAwayAndEveryViewFitsASmallScreen) {
     click(shown<QPushButton>("sample"));
     EXPECT_GT(numberIn(table().figure("flops_utilisation_pct")), 0);  // it comes with its machine's peaks
     press(Qt::Key_Q);
-    const QStringList views = allViewNames();
-    for (int index = 0; index < views.size(); ++index) {
-        if (index < 9) {
-            press(Qt::Key_1 + index, Qt::ControlModifier);
+    for (const QString& name : allViewNames()) {
+        if (placeOf(name) >= 0 && tabOf(name) == name) {
+            goTo(name);
         } else {
-            click(shown<QFrame>("sidebar")->findChildren<QToolButton*>().at(index));
+            window->document()->showView(name);
+            Job::settle();
         }
-        EXPECT_EQ(window->document()->currentView(), views[index]);
+        EXPECT_EQ(view(), name);
         EXPECT_EQ(window->size(), QSize(1280, 720));
-        EXPECT_LE(shown<Page>()->minimumSizeHint().width(), shown<Page>()->width())
-            << views[index].toStdString();
+        EXPECT_LE(shown<Page>()->minimumSizeHint().width(), shown<Page>()->width()) << name.toStdString();
     }
 }
 

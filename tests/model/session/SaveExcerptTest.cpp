@@ -20,8 +20,8 @@ std::shared_ptr<const Trace> excerptOf(const Trace& trace, const Selection& sele
 /// Rows of equal time may come in either order.
 std::multiset<std::string> linesOf(Table table) {
     // The critical path also runs through what an excerpt leaves out.
-    if (!table.columns.empty() && table.columns.back().key == "path_ps") {
-        for (Row& row : table.rows) row.cells.back() = {};
+    if (table.hasColumn("path_ps")) {
+        for (Row& row : table.rows) row.cells[table.columnIndex("path_ps")] = {};
     }
     std::multiset<std::string> lines;
     std::istringstream csv(toCsv(table));
