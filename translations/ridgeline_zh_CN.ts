@@ -7175,6 +7175,34 @@
         <source>{0}; the largest part is {1} ({2}).</source>
         <translation>{0}；最大的一项是 {1}（{2}）。</translation>
     </message>
+    <message>
+        <source>Calls per host</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>One of the ops named {0}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Only {0} of the time has known costs. There, {1} has the most to gain: {2}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Self per host</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>These devices wait {0} in collectives. Who is late shows only with all devices in the capture and selected.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Total per host</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>each {0} step that lies whole in the selection</source>
+        <translation type="unfinished"></translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -7654,6 +7682,10 @@
     <message>
         <source>Changes by source line</source>
         <translation>按源码行的变化</translation>
+    </message>
+    <message>
+        <source>Show all ops</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>

@@ -38,7 +38,13 @@ void Loader::load(const std::vector<std::filesystem::path>& paths, const Done& d
         for (const std::vector<Run>& runs : choices) hosts.push_back(runs.front());
         return {std::vector{joinRuns(hosts)}};
     };
-    find(tr("Looking for captures in %1").arg(labelText(paths.front().string())), search, done);
+    emit progressed(tr("Looking for captures in %1").arg(labelText(paths.front().string())), 0);
+    job_.start(search, [this, done](Choices choices) {
+        for (const std::vector<Run>& runs : choices) {
+            for (const Run& run : runs) lentRules_.erase(settings::pathOf(run.location));
+        }
+        loadRuns(std::move(choices), done);
+    });
 }
 
 void Loader::loadLinks(const std::vector<Link>& links, const std::vector<OpRules>& rules, const Done& done) {
@@ -75,15 +81,8 @@ void Loader::reload(const std::vector<Loaded>& captures, const Done& done) {
         for (const Run& run : runs) choices.push_back({findAgain(run, task)});
         return choices;
     };
-    find(tr("Opening %1").arg(labelText(runs.front().name)), search, done, runs);
-}
-
-void Loader::find(const QString& text, const std::function<Choices(const Task&)>& search, const Done& done,
-                  const std::vector<Run>& sharingRules) {
-    emit progressed(text, 0);
-    job_.start(search, [this, done, sharingRules](Choices choices) {
-        loadRuns(std::move(choices), done, sharingRules);
-    });
+    emit progressed(tr("Opening %1").arg(labelText(runs.front().name)), 0);
+    job_.start(search, [this, done, runs](Choices choices) { loadRuns(std::move(choices), done, runs); });
 }
 
 void Loader::loadRuns(Choices choices, Done done, std::vector<Run> sharingRules) {

@@ -32,14 +32,15 @@ public:
 
     /// Calls `done` once all have loaded; on a failure, none is handed over.
     void load(const std::vector<std::filesystem::path>& paths, const Done& done);
-    /// Each link's run, without asking which. A session's rules are lent to its runs for as long as this
-    /// lives.
+    /// Each link's run, without asking which. A session's rules are lent to its runs until they are opened
+    /// without it.
     void loadLinks(const std::vector<Link>& links, const std::vector<OpRules>& rules, const Done& done);
     /// Reads the same runs as they are now, each with the rules that are remembered for any of them.
     void reload(const std::vector<Loaded>& captures, const Done& done);
     void loadRuns(Choices choices, Done done, std::vector<Run> sharingRules = {});
     void cancel() { job_.cancel(); }
 
+    OpRules& lentRules(const QString& path) { return lentRules_[path]; }
     LoadOptions& options() { return options_; }
     /// The runs of the log root that was last opened.
     const std::vector<Run>& lastChoice() const { return lastChoice_; }
@@ -50,8 +51,6 @@ signals:
     void failed(const QString& message);
 
 private:
-    void find(const QString& text, const std::function<Choices(const Task&)>& search, const Done& done,
-              const std::vector<Run>& sharingRules = {});
     void next();
     void read(const Run& run, std::vector<LoadUnit> leftOut = {});
     void offerParts(const Run& run, const TooLarge& refusal, const std::vector<LoadUnit>& leftOut);

@@ -137,6 +137,7 @@ void MainWindow::editRules(Document& run, OpId op) {
         for (Document* each : workspace_->runs()) {
             const QString path = settings::pathOf(each->run().location);
             settings::setOpRulesFor(path, dialog->appliedTo(settings::opRulesFor(path)));
+            loader_.lentRules(path) = dialog->appliedTo(loader_.lentRules(path));
         }
         const Loader::Done show = showWhenLoaded({}, false, keepingFiltersOf(workspace_->runs()));
         const std::size_t side = edited == workspace_->runs().front() ? 0 : 1;
@@ -258,14 +259,30 @@ void MainWindow::rememberCapture(Document& document) {
     state.setSourceFolder(settings::sourceFolderFor(path));
     connect(&state, &CaptureState::sourceFolderChanged, this,
             [&state, path] { settings::setSourceFolderFor(path, state.sourceFolder()); });
-    connect(&state, &CaptureState::assumptionsChanged, this, [this, &state, path] {
-        if (!isLending_) settings::setAssumptionsFor(path, state.assumptions());
-    });
+    // Only what the user changed is stored: the rest may be lent by a session.
+    connect(&state, &CaptureState::assumptionsChanged, this,
+            [this, &state, path, own = state.assumptions(), last = state.assumptions()]() mutable {
+                const Assumptions& now = state.assumptions();
+                const Assumptions before = std::exchange(last, now);
+                if (isLending_) return;
+                if (now.hardware != before.hardware) own.hardware = now.hardware;
+                if (now.costs != before.costs) own.costs = now.costs;
+                if (now.workload != before.workload) own.workload = now.workload;
+                settings::setAssumptionsFor(path, own);
+            });
     const QString fingerprint = document.loaded().fingerprint;
     if (fingerprint.isEmpty()) return;
     state.setBookmarks(bookmarksIn(settings::bookmarksFor(fingerprint)));
     connect(&state, &CaptureState::bookmarksChanged, this,
-            [&state, fingerprint] { settings::setBookmarksFor(fingerprint, jsonOf(state.bookmarks())); });
+            [&state, fingerprint, last = state.bookmarks()]() mutable {
+                // Another window may have stored bookmarks of the same capture meanwhile.
+                std::vector<Bookmark> stored = bookmarksIn(settings::bookmarksFor(fingerprint));
+                for (const Bookmark& each : std::exchange(last, state.bookmarks())) std::erase(stored, each);
+                for (const Bookmark& each : last) {
+                    if (std::ranges::count(stored, each) == 0) stored.push_back(each);
+                }
+                settings::setBookmarksFor(fingerprint, jsonOf(stored));
+            });
 }
 
 void MainWindow::fail(const QString& message) {

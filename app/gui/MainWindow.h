@@ -114,8 +114,7 @@ private:
     DropZones* dropZones_;
     Exporter exporter_;
     Assumptions given_;
-    bool isLending_ =
-        false;  ///< a session's assumptions are being set, which do not replace the remembered ones
+    bool isLending_ = false;  ///< while a session's assumptions are being set
 
     QMenu* captureMenu_ = nullptr;
     QMenu* selectionMenu_ = nullptr;

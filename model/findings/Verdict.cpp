@@ -72,6 +72,7 @@ Message stepPhrase(const Review& review) {
     if (account.steps.empty())
         return review.query.selection.limitsTime() ? msg("the selected {0}", length)
                                                    : msg("the captured {0}", length);
+    if (review.query.selection.range) return msg("each {0} step that lies whole in the selection", length);
     if (hasNote(account.notes, "several_stages"))
         return msg("the mean step of {0}, over prefill and decode", length);
     const std::optional<ServingStage> stage = account.steps.front().front().batch.stage;

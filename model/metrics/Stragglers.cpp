@@ -127,7 +127,7 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
         result.notes.push_back(
             Note("late_profiler", msg("No device is blamed for {0} of the waiting: it is in the first "
                                       "collective, for ranks whose profilers started later.",
-                                      formatTime(all.excused))));
+                                      query.timeText(all.excused))));
     return result;
 }
 
@@ -151,6 +151,14 @@ Message verdictOn(const Query& query, const Stragglers& late) {
                                 ? msg("A further {0} is not real: some profilers only started later.",
                                       query.timeText(late.all.excused))
                                 : Message();
+    const auto communicating = std::ranges::count_if(
+        query.derived<Transfers>().devices, [](const auto& device) { return !device.flights.empty(); });
+    if (std::ssize(late.devices) < communicating || late.devices.size() == 1)
+        return joined({msg("These devices wait {0} in collectives. Who is late shows only with all devices "
+                           "in the capture and selected.",
+                           waiting),
+                       excused},
+                      " ");
     if (late.straggler.empty())
         return joined(
             {msg("No device stands out as late. Devices wait for each other for {0}.", waiting), excused},

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/base/Coverage.h"
 #include "model/metrics/Steps.h"
 
 namespace ridgeline {
@@ -56,17 +55,6 @@ Note steplessNote(const std::vector<std::string>& devices) {
                 msg("These devices have no whole step, and are left out: {0}.", listBriefly(devices)));
 }
 
-void cutTo(std::vector<DeviceWindow>& windows, std::span<const DeviceWindow> limits) {
-    for (DeviceWindow& window : windows) {
-        const auto limit = std::ranges::find(limits, window.device, &DeviceWindow::device);
-        const Coverage own = Coverage::of(std::exchange(window.ranges, {}));
-        for (const TimeRange range : limit == limits.end() ? std::span<const TimeRange>() : limit->ranges) {
-            for (const TimeRange span : own.touching(range))
-                window.ranges.push_back(span.intersection(range));
-        }
-    }
-}
-
 Message devicesText(std::size_t count) {
     return count == 1 ? lit("1 device") : msg("{0} devices", count);
 }
@@ -78,11 +66,8 @@ Basis basisOf(const Query& query) {
                                         : msg("the whole capture on {0}", devicesText(basis.windows.size()));
     if (query.options.perStep == false || basis.windows.empty()) return basis;
     std::vector<std::int64_t> counts(basis.windows.size(), 1);
-    Query ofSteps = query;
-    ofSteps.selection.iteration.reset();
-    // Whoever drags a range means all of it, with what lies between the steps.
-    if (WholeSteps whole(ofSteps); !selection.range && !whole.steps.empty()) {
-        if (selection.iteration) cutTo(whole.windows, basis.windows);
+    // Whoever drags a range or picks an iteration means all of it, and no whole step.
+    if (const WholeSteps whole(query); !selection.range && !selection.iteration && !whole.steps.empty()) {
         counts.clear();
         for (const std::vector<Step>& steps : whole.steps) counts.push_back(std::ssize(steps));
         basis = {

@@ -34,6 +34,7 @@ Table hostTable(const Query& query) {
     const HostProfile profile(query);
     const bool isTopDown = options.stacks;
     const bool hasDevices = query.trace.hasTrueTimes && !query.windows().empty();
+    const bool isPerHost = query.basis && query.basis->hostUnits != query.basis->units;
     Table table{
         .columns = {{"name", lit("Function"), Unit::Text, {}, Always, true},
                     {"waited_ps", lit("Device waited"), Unit::Time,
@@ -42,10 +43,11 @@ Table hostTable(const Query& query) {
                      lit("The same, with all that it calls")},
                     {"device_idle_ps", lit("Device idle"), Unit::Time,
                      lit("Of the devices that its thread feeds, while it was innermost")},
-                    {"self_ps", lit("Self"), Unit::Time, lit("The host's time in it, less what it calls")},
-                    {"total_ps", lit("Total"), Unit::Time,
+                    {"self_ps", isPerHost ? lit("Self per host") : lit("Self"), Unit::Time,
+                     lit("The host's time in it, less what it calls")},
+                    {"total_ps", isPerHost ? lit("Total per host") : lit("Total"), Unit::Time,
                      lit("The host's time in it, with all that it calls")},
-                    {"count", lit("Calls"), Unit::Count},
+                    {"count", isPerHost ? lit("Calls per host") : lit("Calls"), Unit::Count},
                     {"activity", lit("Activity"), Unit::Text},
                     {"total_idle_ps", lit("Idle with callees"), Unit::Time, {}, Never},
                     {"depth", lit("Depth"), Unit::Count, {}, Never}},

@@ -390,8 +390,11 @@ Section callsSection(const Query& query, EventRef call) {
                Unit::Time);
     addIfKnown(section, lit("With callees"), query.mean(static_cast<double>(calls->total.waited)),
                Unit::Time);
-    addIfKnown(section, lit("Self time"), static_cast<double>(calls->self.time) / hosts, Unit::Time);
-    addIfKnown(section, lit("Calls"), static_cast<double>(calls->count) / hosts, Unit::Count);
+    const bool isPerHost = query.basis && query.basis->hostUnits != query.basis->units;
+    addIfKnown(section, isPerHost ? lit("Self per host") : lit("Self time"),
+               static_cast<double>(calls->self.time) / hosts, Unit::Time);
+    addIfKnown(section, isPerHost ? lit("Calls per host") : lit("Calls"),
+               static_cast<double>(calls->count) / hosts, Unit::Count);
     return section;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/base/KernelName.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/RoofFit.h"
 #include "model/ml/ScopePath.h"
@@ -77,16 +78,26 @@ std::vector<Figure> peakFigures(const Peaks& peaks, const std::vector<RoofPoint>
     return figures;
 }
 
-Figure verdictOnRoofline(const Query& query, const RoofPoint& top, const Row& row) {
-    const Message name = row.subject.type == Subject::Type::Scope
-                             ? row.subject.name
-                             : opTitle(query.trace, query.trace.ops[top.heaviest]);
+Figure verdictOnRoofline(const Query& query, const Roofline& roofline, const Row& row) {
+    const RoofPoint& top = roofline.points.front();
+    const Op& op = query.trace.ops[top.heaviest];
+    Message name = row.subject.type == Subject::Type::Scope ? row.subject.name : opTitle(query.trace, op);
+    const auto isNamesake = [&](const RoofPoint& point) {
+        return query.trace.ops[point.heaviest].name == op.name;
+    };
+    if (row.subject.type == Subject::Type::Op && std::ranges::count_if(roofline.points, isNamesake) > 1)
+        name = op.scope.empty() ? msg("One of the ops named {0}", name)
+                                : msg("{0} in {1}", name, elideName(op.scope, 50));
+    const Message gain = query.timeText(top.saving().value_or(0));
     const Message limit = 2 * top.computeBoundSeconds >= top.idealSeconds
                               ? lit("arithmetic")
                               : msg("the bandwidth of {0}", Message::term(memoryPathName(top.memory())));
     const std::string share = formatQuantity(top.roofPercent().value_or(0), Unit::Percent);
     return verdictFigure(
-        joined({msg("{0} has the most to gain: {1}.", name, query.timeText(top.saving().value_or(0))),
+        joined({roofline.uncosted > roofline.time / 4
+                    ? msg("Only {0} of the time has known costs. There, {1} has the most to gain: {2}.",
+                          formatShare(roofline.time - roofline.uncosted, roofline.time), name, gain)
+                    : msg("{0} has the most to gain: {1}.", name, gain),
                 top.roofPercent() < 100.0 / 3
                     ? msg("It reaches only {0} of its roof, which {1} sets, so something else holds it back.",
                           share, limit)
@@ -127,7 +138,7 @@ Table rooflineTableOf(const Query& query, const Roofline& roofline) {
                        percentCell(roofline.uncosted, roofline.time),
                        lit("The share of these ops' time whose FLOPs or bytes are unknown")}});
     if (query.basis && saving > 0)
-        table.figures.push_back(verdictOnRoofline(query, roofline.points.front(), table.rows.front()));
+        table.figures.push_back(verdictOnRoofline(query, roofline, table.rows.front()));
     return table;
 }
 

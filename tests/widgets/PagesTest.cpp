@@ -39,7 +39,7 @@ protected:
         click(header->viewport(), QPointF(header->sectionViewportPosition(section) + 20, 10));
     }
     void fillField(const QString& placeholder, const QString& text) const {
-        for (QLineEdit* field : shown<Page>()->findChildren<QLineEdit*>()) {
+        for (QLineEdit* field : shown<AnalysisPage>()->findChildren<QLineEdit*>()) {
             if (field->placeholderText() == placeholder) field->setFocus();
         }
         QTest::keyClicks(window->focusWidget(), text);
@@ -64,7 +64,8 @@ TEST_F(PagesTest, IdleLeadsToTheLongestGap) {
     openTrainingRun("overview");
     click(shown<PieChart>(), shown<PieChart>()->legendLine(4).center());
     doubleClick(shown<TableView>()->viewport(), rowPosition("(untraced host code)"));
-    doubleClick(shown<TableView>()->viewport(), rowPosition("Gap at 90.000 µs"));
+    doubleClick(shown<TableView>()->viewport(), rowPosition("Gap at 90 µs"));
+
     EXPECT_EQ(shown<TimelineCanvas>()->mark(), (TimeRange{90 * kUs, 100 * kUs}));
     EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Duration\n10.0 µs"));
 }

@@ -1,5 +1,7 @@
 #include "widgets/compare/ComparePage.h"
 
+#include <QApplication>
+
 #include "model/base/Text.h"
 #include "model/metrics/Needs.h"
 #include "model/ml/ScopePath.h"
@@ -46,6 +48,9 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
     stack_->setMinimumWidth(1);
     connect(inspector_, &ChangeInspector::opRequested, this, &ComparePage::opRequested);
     connect(inspector_, &ChangeInspector::listRequested, this, &ComparePage::goTo);
+    beforeInspecting_.setSingleShot(true);
+    connect(&beforeInspecting_, &QTimer::timeout, this,
+            [this] { inspector_->inspect(*result_, inspected_); });
     notes_->setNotes({});
     offerSharedStages();
     setFocusProxy(tabs_);
@@ -53,6 +58,7 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
     connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
         emit aboutToMove();
         view_ = viewNames().at(tab);
+        if (!std::exchange(drill_, {}).empty()) showOps();
         present();
     });
     connect(waterfall_, &RowChart::clicked, this, &ComparePage::inspect);
@@ -141,12 +147,8 @@ QWidget* ComparePage::makeSummary() {
     QFrame* changes =
         makeTitledCard(makeHeading(tr("From A to B")),
                        makeCaption(tr("per step and device; pale is within noise")), waterfall_);
-    connect(lines_, &TableView::rowActivated, this, [this](const Subject& line) {
-        OpFilter filter = filter_;
-        filter.source = line.name;
-        tabs_->setCurrentIndex(kOpsTab);
-        setFilter(filter);
-    });
+    connect(lines_, &TableView::rowActivated, this,
+            [this](const Subject& line) { listOps({.source = line.name}); });
     QWidget* rest = makeBox<QVBoxLayout>(
         10,
         {makeTitledCard(makeHeading(budgets_->accessibleName()), makeCaption(tr("to one scale")), budgets_),
@@ -158,13 +160,16 @@ QWidget* ComparePage::makeSummary() {
 
 QWidget* ComparePage::makeOpsTab() {
     pair_->setObjectName("pair");
+    clearDrill_->setObjectName("link");
+    clearDrill_->setToolTip(tr("Show all ops"));
+    connect(clearDrill_, &QPushButton::clicked, this, [this] { listOps({}); });
     connect(pair_, &QPushButton::clicked, this, &ComparePage::changePairing);
     connect(ops_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &ComparePage::updatePairButton);
     QLabel* hint =
         makeCaption(tr("Ctrl+click an op of A and one of B to pair them, or select a matched "
                        "op to unpair it."));
-    return makeColumn(makeBox<QHBoxLayout>(10, {pair_, {hint, 1}}), makeCard(ops_));
+    return makeColumn(makeBox<QHBoxLayout>(10, {pair_, {hint, 1}, clearDrill_}), makeCard(ops_));
 }
 
 void ComparePage::showEvent(QShowEvent* /*event*/) {
@@ -191,6 +196,7 @@ void ComparePage::invalidate() {
     isStale_ = !isVisible();
     job_.cancel();
     result_.reset();
+    beforeInspecting_.stop();
     inspector_->hide();
     verdict_->clear();
     clearLayout(timelines_->layout());
@@ -225,7 +231,7 @@ void ComparePage::invalidate() {
         verdict_->setText(toQString(toPrintable(localText(result->verdict))));
         verdict_->setVisible(!result->verdict.empty());
         tree_->setTable(shared(result->tree), changedBranches(result->tree));
-        ops_->setTable(shared(result->ops));
+        showOps();
         lines_->setTable(shared(result->lines));
         lines_->parentWidget()->setVisible(!result->lines.rows.empty());
         kinds_->setTable(shared(result->kinds));
@@ -274,7 +280,10 @@ void ComparePage::presentTimelines() {
 }
 
 void ComparePage::inspect(const Subject& subject) {
-    if (result_) inspector_->inspect(*result_, subject);
+    if (!result_) return;
+    inspected_ = subject;
+    // Opening it moves what a double click is aimed at.
+    beforeInspecting_.start(inspector_->isVisible() ? 0 : QApplication::doubleClickInterval());
 }
 
 void ComparePage::goTo(const Subject& subject) {
@@ -283,11 +292,27 @@ void ComparePage::goTo(const Subject& subject) {
         const ComparisonTables::Pair& pair = result_->pairs.at(subject.id - 1);
         emit opRequested(pair.b ? 1 : 0, subjectOf(pair.b ? *pair.b : *pair.a));
     } else if (!subject.name.empty() && (!subject.name.starts_with('(') || subject.name == kUnattributed)) {
-        OpFilter filter = filter_;
-        filter.scope = subject.name;
-        tabs_->setCurrentIndex(kOpsTab);
-        setFilter(filter);
+        listOps({.scope = subject.name});
     }
+}
+
+void ComparePage::listOps(const OpFilter& drill) {
+    tabs_->setCurrentIndex(kOpsTab);
+    drill_ = drill;
+    showOps();
+}
+
+void ComparePage::showOps() {
+    clearDrill_->setText(withoutMnemonics(labelText(elideMiddle(localText(drill_.describe()), 48))) + "  ✕");
+    clearDrill_->setVisible(!drill_.empty());
+    if (!result_) return;
+    auto ops = std::make_shared<Table>(result_->ops);
+    std::erase_if(ops->rows, [this](const Row& row) {
+        if (row.subject.id == 0) return !drill_.empty();
+        const auto [a, b] = result_->pairs.at(row.subject.id - 1);
+        return !(a && drill_.matches(a_.trace().ops[*a])) && !(b && drill_.matches(b_.trace().ops[*b]));
+    });
+    ops_->setTable(std::move(ops));
 }
 
 std::vector<ComparisonTables::Pair> ComparePage::selectedPairs() const {

@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QStackedWidget>
+#include <QTimer>
 
 #include "model/views/CompareTables.h"
 #include "widgets/charts/BudgetBars.h"
@@ -62,6 +63,8 @@ private:
     std::vector<ComparisonTables::Pair> selectedPairs() const;
     void updatePairButton();
     void changePairing();
+    void listOps(const OpFilter& drill);
+    void showOps();
 
     CaptureState& a_;
     CaptureState& b_;
@@ -93,6 +96,10 @@ private:
     RooflineChart* roofline_ = new RooflineChart(b_);
     QPushButton* pair_ = new QPushButton;
     QWidget* timelines_ = new QWidget;
+    OpFilter drill_;  ///< narrows the list of ops alone
+    QPushButton* clearDrill_ = new QPushButton;
+    Subject inspected_;
+    QTimer beforeInspecting_;
     Job job_;
 };
 

@@ -14,6 +14,7 @@ GraphPage::GraphPage(CaptureState& state, const View& analysis)
     text_->setObjectName("instructionText");
     back_->setObjectName("back");
     back_->setEnabled(false);
+    moves_->setMinimumWidth(1);
     addControl(moves_);
     addControl(back_);
     QWidget* below = makeBox<QHBoxLayout>(10, {{makeCard(text_, 6), 1}, {makeCard(source_, 6), 1}});

@@ -26,28 +26,33 @@ void BookmarkMenu::fill() {
         const QString text = withoutMnemonics(cellText(range.start, Unit::Instant) + "   " +
                                               fontMetrics().elidedText(bookmark.note, Qt::ElideRight, 420));
         insertAction(end, addAction(text, this, [this, range] { emit chosen(range); }));
-        edits->addAction(text, this, [this, range] { edit(range); });
-        removals->addAction(text, this, [this, range] { replace(range, std::nullopt); });
+        edits->addAction(text, this, [this, bookmark] { edit(bookmark); });
+        removals->addAction(text, this, [this, bookmark] { replace(bookmark, std::nullopt); });
     }
 }
 
-void BookmarkMenu::replace(TimeRange range, const std::optional<QString>& note) {
+void BookmarkMenu::replace(const Bookmark& old, const std::optional<QString>& note) {
     std::vector<Bookmark> bookmarks = state_.bookmarks();
-    std::erase_if(bookmarks, [range](const Bookmark& each) { return each.range == range; });
-    if (note) bookmarks.push_back({range, *note});
+    std::erase(bookmarks, old);
+    if (note) bookmarks.push_back({old.range, *note});
     state_.setBookmarks(std::move(bookmarks));
 }
 
 void BookmarkMenu::edit(TimeRange range) {
     const auto old = std::ranges::find(state_.bookmarks(), range, &Bookmark::range);
+    edit(old != state_.bookmarks().end() ? *old : Bookmark{range});
+}
+
+void BookmarkMenu::edit(const Bookmark& bookmark) {
     auto* dialog = new QInputDialog(parentWidget());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Bookmark"));
-    dialog->setLabelText(tr("Your note on the time at %1:").arg(cellText(range.start, Unit::Instant)));
-    dialog->setTextValue(old != state_.bookmarks().end() ? old->note : QString());
+    dialog->setLabelText(
+        tr("Your note on the time at %1:").arg(cellText(bookmark.range.start, Unit::Instant)));
+    dialog->setTextValue(bookmark.note);
     dialog->resize(420, 0);
     connect(dialog, &QInputDialog::textValueSelected, this,
-            [this, range](const QString& note) { replace(range, note.simplified()); });
+            [this, bookmark](const QString& note) { replace(bookmark, note.simplified()); });
     dialog->open();
 }
 

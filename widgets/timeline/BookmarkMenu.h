@@ -22,7 +22,8 @@ signals:
 
 private:
     void fill();
-    void replace(TimeRange range, const std::optional<QString>& note);
+    void edit(const Bookmark& bookmark);
+    void replace(const Bookmark& old, const std::optional<QString>& note);
 
     CaptureState& state_;
     QAction* add_;

@@ -242,6 +242,17 @@ void addTimesOnPath(const Query& query, std::span<OpTotal> totals) {
     const Trace& trace = query.trace;
     const std::vector<Span> spans = spansOf(trace, query.windows());
     if (spans.empty() || (!query.options.withPath && eventsIn(trace, spans) > kMostUnasked)) return;
+    if (query.basis && query.basis->isOfSteps) {
+        // The means of `critical-path`, which may leave out the last step.
+        Query plain = query;
+        plain.basis.reset();
+        const std::vector<Span> steps = spansOf(trace, WholeSteps(plain));
+        const double scale = static_cast<double>(query.basis->units) / static_cast<double>(unitsOf(steps));
+        const PathTimes times = measuredPathOf(plain, steps, false);
+        for (OpTotal& total : totals)
+            total.onPath = std::llround(scale * static_cast<double>(times.ops[total.op]));
+        return;
+    }
     const std::shared_ptr<const Graph> graph = graphOf(query, spans);
     const Changes none;
     const Replay replay(query, *graph, none);

@@ -80,8 +80,20 @@ TEST_F(CompareTest, ARemovedAndAnAddedOpCanBePairedByHand) {
     click(shown<QPushButton>("pair"));
     const Table& ops = window->workspace().comparison()->result()->ops;
     EXPECT_EQ(timesOf(ops, "match", "delta_ps"), (Times{{"by hand", 10}}));
+    QApplication::setDoubleClickInterval(5000);  // so that the inspector does not move the row meanwhile
     doubleClick(shown<TableView>()->viewport(), rowPosition("new"));
+    ASSERT_EQ(view(), "ops");
     EXPECT_EQ(focusedOp(), "new");
+}
+
+TEST_F(CompareTest, ALayerLeadsToItsOpsAndLeavesNoFilter) {
+    drop({runNamed("a", "old", 50), runNamed("b", "new", 60)});
+    showTab(1);
+    click(shown<TableView>()->viewport(), rowPosition("new"));
+    press(Qt::Key_Return);
+    EXPECT_EQ(view(), "compare-ops");
+    EXPECT_EQ(shown<TableView>()->model()->rowCount(), 1);
+    for (Document* run : window->workspace().runs()) EXPECT_EQ(run->state().selection(), Selection());
 }
 
 TEST_F(CompareTest, TheTimelinesStartAtTheirStepsAndZoomTogether) {

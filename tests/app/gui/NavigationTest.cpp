@@ -120,6 +120,7 @@ TEST_F(Navigation, BackAndForwardRestorePlaceZoomAndFilters) {
     const TimeRange zoomed = canvas->view().visible();
     goTo("scopes");
     chooseFor({Subject::Type::Scope, 0, "layer_1"}, "Filter All Views to layer_1");
+    shown<TableView>()->expandAll();
     doubleClick(shown<TableView>()->viewport(), rowPosition("fusion.2"));
     ASSERT_EQ(view(), "timeline");
     press(Qt::Key_0);
@@ -174,6 +175,11 @@ TEST_F(Navigation, AStragglerLeadsToItsHostThreadJustBeforeTheCollective) {
     EXPECT_TRUE(
         canvas->viewport()->rect().contains(canvas->bandOf(Track::Key::of(thread)).value().topLeft()));
     EXPECT_THAT(inspectorText().toStdString(), HasSubstr("Function\nprepare"));
+
+    goTo("stragglers");
+    state().setSelection({.hosts = {"rank0", "rank1"}});
+    Job::settle();
+    EXPECT_THAT(verdict().toStdString(), HasSubstr("Who is late shows only with all devices"));
 }
 
 TEST_F(Navigation, TwelveRanksFitInNumericOrderUntilOneIsUnfolded) {

@@ -64,6 +64,19 @@ TEST_F(Sessions, ACaptureReopensWhereItWasLeftUnlessItWasRecordedAnew) {
     EXPECT_TRUE(state().bookmarks().empty());
 }
 
+TEST_F(Sessions, TwoWindowsKeepEachOthersBookmarks) {
+    const std::filesystem::path path = work("twice");
+    MainWindow other;
+    other.open({path}, {});
+    Job::settle();
+    other.document()->state().setBookmarks({{{0, kUs}, "one"}});
+    state().setBookmarks({{{0, kUs}, "two"}, {{0, kUs}, "three"}});
+    state().setBookmarks({{{0, kUs}, "three"}});
+    restart();
+    open(path);
+    EXPECT_EQ(state().bookmarks(), (std::vector<Bookmark>{{{0, kUs}, "one"}, {{0, kUs}, "three"}}));
+}
+
 TEST_F(Sessions, ACopiedLinkLeadsToTheSameView) {
     work("link");
     const Position linked = window->document()->position();
@@ -91,6 +104,7 @@ TEST_F(Sessions, AColleagueOpensASessionWithTheCaptureInAnotherFolder) {
     SavedSession session = window->session();
     session.runs[0].bookmarks = {{{kUs, 2 * kUs}, "look"}};
     session.runs[0].assumptions.hardware = hardwareWithId("h100");
+    session.runs[0].rules = OpRules({{.match = "fusion.1", .scope = "theirs"}});
     const std::filesystem::path file = writeFile(downloads / "s.ridgeline", session.json());
     restart();
     std::filesystem::rename(capture, downloads / capture.filename());
@@ -98,8 +112,14 @@ TEST_F(Sessions, AColleagueOpensASessionWithTheCaptureInAnotherFolder) {
     EXPECT_EQ(window->document()->position(), sent);
     EXPECT_EQ(state().bookmarks(), session.runs[0].bookmarks);
     EXPECT_EQ(state().assumptions().hardware.value().id, "h100");
+    EXPECT_EQ(state().trace().rules.all().size(), 1U);
+    Assumptions edited = state().assumptions();
+    edited.workload.tokens = 64;
+    state().setAssumptions(edited);
     open(downloads / capture.filename());
     EXPECT_FALSE(state().assumptions().hardware) << "the sender's figures are only lent";
+    EXPECT_TRUE(state().trace().rules.all().empty());
+    EXPECT_EQ(state().assumptions().workload.tokens, 64);
 
     longRun(1, 3).save(downloads / capture.filename());
     open(file);
