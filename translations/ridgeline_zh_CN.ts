@@ -908,10 +908,6 @@
         <translation>至少</translation>
     </message>
     <message>
-        <source>At most</source>
-        <translation>至多</translation>
-    </message>
-    <message>
         <source>At the peak of {0}, {1} is free but scattered or cached, so a large block may not fit.</source>
         <translation>在 {0} 的峰值处，有 {1} 空闲但分散或被缓存，较大的内存块可能放不下。</translation>
     </message>
@@ -954,10 +950,6 @@
     <message>
         <source>Began last</source>
         <translation>最后开始</translation>
-    </message>
-    <message>
-        <source>Beyond what other findings count, collectives run with no compute beside them for {0}.</source>
-        <translation>除其他诊断已计入的部分外，集合通信运行而无计算并行的时间为 {0}。</translation>
     </message>
     <message>
         <source>Block</source>
@@ -1316,24 +1308,12 @@
         <translation>设备忙碌率</translation>
     </message>
     <message>
-        <source>Devices wait in collectives for {0}, mostly for {1}.</source>
-        <translation>设备在集合通信中等待 {0}，主要是在等 {1}。</translation>
-    </message>
-    <message>
-        <source>Direction</source>
-        <translation>优化方向</translation>
-    </message>
-    <message>
         <source>Distance</source>
         <translation>距离</translation>
     </message>
     <message>
         <source>Distinct ops that ran in the selection</source>
         <translation>所选范围内执行过的不同算子</translation>
-    </message>
-    <message>
-        <source>Does</source>
-        <translation>操作</translation>
     </message>
     <message>
         <source>DtoH</source>
@@ -2272,10 +2252,6 @@
         <translation>占用率</translation>
     </message>
     <message>
-        <source>Of A</source>
-        <translation>相对 A</translation>
-    </message>
-    <message>
         <source>Of a block</source>
         <translation>每个线程块</translation>
     </message>
@@ -2610,10 +2586,6 @@
     <message>
         <source>Peak of blocks since the process began</source>
         <translation>进程启动以来内存块的峰值</translation>
-    </message>
-    <message>
-        <source>Peaks of</source>
-        <translation>峰值来自</translation>
     </message>
     <message>
         <source>Per device</source>
@@ -3568,10 +3540,6 @@
         <translation>未知调用</translation>
     </message>
     <message>
-        <source>Unknown cost</source>
-        <translation>工作量未知</translation>
-    </message>
-    <message>
         <source>Unrecorded</source>
         <translation>未记录</translation>
     </message>
@@ -3794,10 +3762,6 @@
     <message>
         <source>bank conflicts</source>
         <translation>bank 冲突</translation>
-    </message>
-    <message>
-        <source>began last in {0} of {1} runs; compute {2} and idle {3} against the others</source>
-        <translation>{1} 次执行中有 {0} 次最后开始；与其他设备相比，计算 {2}，空闲 {3}</translation>
     </message>
     <message>
         <source>by hand</source>
@@ -4416,10 +4380,6 @@
         <translation>共 {0}</translation>
     </message>
     <message>
-        <source>{0} in {1}</source>
-        <translation>{0}（{1}）</translation>
-    </message>
-    <message>
         <source>{0} in {1} ops</source>
         <translation>{1} 个算子共 {0}</translation>
     </message>
@@ -4454,10 +4414,6 @@
     <message>
         <source>{0} must be a number above 0</source>
         <translation>{0} 必须是大于 0 的数</translation>
-    </message>
-    <message>
-        <source>{0} of the gain</source>
-        <translation>占收益中的 {0}</translation>
     </message>
     <message>
         <source>{0} of the {1} roof</source>
@@ -4694,10 +4650,6 @@
     <message>
         <source>Steps (inferred)</source>
         <translation>步（推断）</translation>
-    </message>
-    <message>
-        <source>This is {0} of the job&apos;s {1} ranks. Time spent waiting for the others counts as transfer.</source>
-        <translation>作业共有 {1} 个 rank，这里只有 {0} 个。等待其余 rank 的时间被计为传输。</translation>
     </message>
     <message>
         <source>Waiting and transfer leave out {0} of the communication, whose runs match none on another device.</source>
@@ -5216,10 +5168,6 @@
         <translation>等待中有 {0} 不归咎于任何设备：它发生在第一次集合通信，等的是较晚启动分析器的 rank。</translation>
     </message>
     <message>
-        <source>No step marker leads to the device, so steps are inferred from what repeats: the main program, or the optimizer&apos;s update. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
-        <translation>没有步标记指向该设备，因此根据重复的部分（主程序或优化器的更新）推断步。要确保准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch profiler 的 schedule 标记步。</translation>
-    </message>
-    <message>
         <source>Of its time</source>
         <translation>占其时间</translation>
     </message>
@@ -5352,16 +5300,8 @@
         <translation>服务阶段</translation>
     </message>
     <message>
-        <source>Kernels that a graph replays have no operators, shapes or layers. To get them, put a trace of the graph&apos;s capture into a folder capture_traces beside this one, or profile with graphs off.</source>
-        <translation>图重放的内核没有算子、形状和层。要得到它们，请把图捕获过程的跟踪放到此文件旁的 capture_traces 文件夹中，或在关闭图的情况下做性能分析。</translation>
-    </message>
-    <message>
         <source>{0} runs of ops under 10 µs take {1}.</source>
         <translation>{0} 次不足 10 µs 的算子运行耗时 {1}。</translation>
-    </message>
-    <message>
-        <source>Decode step ÷ tokens</source>
-        <translation>解码步 ÷ token 数</translation>
     </message>
     <message>
         <source>Gradients are accumulated, so a step is {0} micro-batches and their update.</source>
@@ -5816,10 +5756,6 @@
         <translation>最小收益</translation>
     </message>
     <message>
-        <source>Left out</source>
-        <translation>未计入</translation>
-    </message>
-    <message>
         <source>Let FSDP prefetch forward and backward, and wrap units of even size.</source>
         <translation>让 FSDP 在前向和反向中预取，并使包装单元大小均匀。</translation>
     </message>
@@ -5878,10 +5814,6 @@
     <message>
         <source>No rank is slower than the middle one</source>
         <translation>没有哪个 rank 比居中的那个更慢</translation>
-    </message>
-    <message>
-        <source>Of the medians: no step follows it, so its true end is unknown</source>
-        <translation>不计入中位数：其后没有下一步，真正的结束时间未知</translation>
     </message>
     <message>
         <source>Of the step</source>
@@ -6392,10 +6324,6 @@
         <translation>内存分配</translation>
     </message>
     <message>
-        <source>Among the longest 200</source>
-        <translation>在最长的 200 个之中</translation>
-    </message>
-    <message>
         <source>Arguments in the file</source>
         <translation>文件中的参数</translation>
     </message>
@@ -6542,10 +6470,6 @@
     <message>
         <source>Giving the matmuls shapes that need no padding</source>
         <translation>让矩阵乘的形状无需填充</translation>
-    </message>
-    <message>
-        <source>Halving the width of the 32-bit data</source>
-        <translation>把 32 位数据的位宽减半</translation>
     </message>
     <message>
         <source>Having the input ready in time</source>
@@ -7164,10 +7088,6 @@
         <translation>{0}，主要在等待 {1}。</translation>
     </message>
     <message>
-        <source>{0}, {1}, whose costliest call is {2} ({3}).</source>
-        <translation>{0}，{1}，其中耗时最多的调用是 {2}（{3}）。</translation>
-    </message>
-    <message>
         <source>{0}, {1}.</source>
         <translation>{0}，{1}。</translation>
     </message>
@@ -7177,31 +7097,131 @@
     </message>
     <message>
         <source>Calls per host</source>
-        <translation type="unfinished"></translation>
+        <translation>每主机调用数</translation>
     </message>
     <message>
         <source>One of the ops named {0}</source>
-        <translation type="unfinished"></translation>
+        <translation>名为 {0} 的算子之一</translation>
     </message>
     <message>
         <source>Only {0} of the time has known costs. There, {1} has the most to gain: {2}.</source>
-        <translation type="unfinished"></translation>
+        <translation>只有 {0} 的时间有已知开销。其中 {1} 的优化空间最大：{2}。</translation>
     </message>
     <message>
         <source>Self per host</source>
-        <translation type="unfinished"></translation>
+        <translation>每主机自身</translation>
     </message>
     <message>
         <source>These devices wait {0} in collectives. Who is late shows only with all devices in the capture and selected.</source>
-        <translation type="unfinished"></translation>
+        <translation>这些设备在集合通信中等待 {0}。只有采集并选中全部设备，才能看出是谁迟到。</translation>
     </message>
     <message>
         <source>Total per host</source>
-        <translation type="unfinished"></translation>
+        <translation>每主机总计</translation>
     </message>
     <message>
         <source>each {0} step that lies whole in the selection</source>
-        <translation type="unfinished"></translation>
+        <translation>完整落在所选范围内的每个 {0} 的步</translation>
+    </message>
+    <message>
+        <source>Apart from the waits in other findings, collectives run with no compute beside them for {0}.</source>
+        <translation>除其他发现中的等待外，集合通信在没有计算并行的情况下运行 {0}。</translation>
+    </message>
+    <message>
+        <source>Devices that begin last together each count</source>
+        <translation>同时最后开始的设备各计一次</translation>
+    </message>
+    <message>
+        <source>Its gaps among the longest 200, over all steps</source>
+        <translation>在所有步最长的 200 个空隙中，属于它的个数</translation>
+    </message>
+    <message>
+        <source>Kernels that a graph replays have no operators, shapes or layers. To get them, also profile the recording of the graphs and put that trace in a folder capture_traces beside this one, or profile with graphs off.</source>
+        <translation>由图重放的内核没有算子、形状和层。要得到它们，请同时采集图的录制过程，并把该跟踪放入旁边的 capture_traces 文件夹，或关闭图后再采集。</translation>
+    </message>
+    <message>
+        <source>Listed</source>
+        <translation>已列出</translation>
+    </message>
+    <message>
+        <source>No step follows it, so its true end is unknown</source>
+        <translation>它之后没有下一步，因此真正的结束时间未知</translation>
+    </message>
+    <message>
+        <source>Not in the median</source>
+        <translation>不计入中位数</translation>
+    </message>
+    <message>
+        <source>Peak memory of</source>
+        <translation>内存峰值取自</translation>
+    </message>
+    <message>
+        <source>Per token of the batch</source>
+        <translation>批内每个 token</translation>
+    </message>
+    <message>
+        <source>The device has no step markers, so steps are inferred from what repeats: the main program, or the optimizer&apos;s update. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
+        <translation>设备上没有步标记，因此根据重复出现的内容（主程序或优化器更新）推断步。要确保准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch 分析器的 schedule 标记步。</translation>
+    </message>
+    <message>
+        <source>This is {0} of the job&apos;s {1} ranks. Collectives&apos; times include waiting for the missing ones.</source>
+        <translation>这是作业 {1} 个 rank 中的 {0} 个。集合通信的时间包含等待缺失 rank 的时间。</translation>
+    </message>
+    <message>
+        <source>Time affected</source>
+        <translation>涉及时间</translation>
+    </message>
+    <message>
+        <source>Using 16-bit types in place of 32-bit ones</source>
+        <translation>用 16 位类型代替 32 位类型</translation>
+    </message>
+    <message>
+        <source>With its side effects on other time, What if gives {0}.</source>
+        <translation>计入对其他时间的连带影响后，假设分析给出 {0}。</translation>
+    </message>
+    <message>
+        <source>With no compute beside them, devices wait in collectives for {0}, mostly for {1}.</source>
+        <translation>在没有计算并行的情况下，设备在集合通信中等待 {0}，主要在等 {1}。</translation>
+    </message>
+    <message>
+        <source>Work change</source>
+        <translation>工作量变化</translation>
+    </message>
+    <message>
+        <source>began last in {0} of {1} runs; compared with the others, compute {2} and idle {3}</source>
+        <translation>{1} 次中有 {0} 次最后开始；与其他设备相比，计算 {2}，空闲 {3}</translation>
+    </message>
+    <message>
+        <source>the compute ops</source>
+        <translation>计算算子</translation>
+    </message>
+    <message>
+        <source>{0} avoidable</source>
+        <translation>{0} 可避免</translation>
+    </message>
+    <message>
+        <source>{0} in {1} events</source>
+        <translation>{0}，共 {1} 个事件</translation>
+    </message>
+    <message>
+        <source>{0} of it avoidable</source>
+        <translation>其中 {0} 可避免</translation>
+    </message>
+    <message>
+        <source>{0}, {1}, whose costliest call is {2} ({3} of the wait).</source>
+        <translation>{0}，{1}，其中代价最高的调用是 {2}（占等待中的 {3}）。</translation>
+    </message>
+    <message>
+        <source>{0} of the scope {1}</source>
+        <translation>作用域 {1} 中的 {0}</translation>
+    </message>
+    <message>
+        <source>Direction</source>
+        <translation>优化方向</translation>
+    </message>
+    <message>
+        <source>Unknown cost</source>
+        <translation>工作量未知</translation>
     </message>
 </context>
 <context>
@@ -7493,14 +7513,6 @@
         <translation>此采集中没有通信算子</translation>
     </message>
     <message>
-        <source>At the roof</source>
-        <translation>达到上限</translation>
-    </message>
-    <message>
-        <source>Every op runs at its roof</source>
-        <translation>每个算子都达到其上限</translation>
-    </message>
-    <message>
         <source>No launch overhead</source>
         <translation>无下发开销</translation>
     </message>
@@ -7525,20 +7537,28 @@
         <translation>没有哪个 rank 比居中的那个更慢</translation>
     </message>
     <message>
-        <source>Links × 2</source>
-        <translation>链路 × 2</translation>
-    </message>
-    <message>
-        <source>Links are twice as fast</source>
-        <translation>链路快一倍</translation>
-    </message>
-    <message>
         <source>Remove</source>
         <translation>移除</translation>
     </message>
     <message>
         <source>of its time</source>
         <translation>的原耗时</translation>
+    </message>
+    <message>
+        <source>Ops at their roof</source>
+        <translation>算子达到上限</translation>
+    </message>
+    <message>
+        <source>Every op runs as fast as the hardware allows</source>
+        <translation>每个算子都以硬件允许的最快速度运行</translation>
+    </message>
+    <message>
+        <source>Links twice as fast</source>
+        <translation>链路快一倍</translation>
+    </message>
+    <message>
+        <source>The interconnect has twice the bandwidth</source>
+        <translation>互连带宽加倍</translation>
     </message>
 </context>
 <context>
@@ -7685,7 +7705,7 @@
     </message>
     <message>
         <source>Show all ops</source>
-        <translation type="unfinished"></translation>
+        <translation>显示全部算子</translation>
     </message>
 </context>
 <context>
@@ -8057,6 +8077,10 @@
     <message>
         <source>This is the longest op. Click another in any view</source>
         <translation>这是耗时最长的算子。可在任意视图中点击其他算子</translation>
+    </message>
+    <message>
+        <source>One op alone, %1</source>
+        <translation>仅一个算子，%1</translation>
     </message>
 </context>
 <context>
@@ -8966,12 +8990,12 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>筛选算子</translation>
     </message>
     <message>
-        <source>Here only %1</source>
-        <translation>此处只看 %1</translation>
-    </message>
-    <message>
         <source>Ops</source>
         <translation>算子</translation>
+    </message>
+    <message>
+        <source>Only %1</source>
+        <translation>仅 %1</translation>
     </message>
 </context>
 <context>
@@ -9009,10 +9033,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>中位数；批大小 %1</translation>
     </message>
     <message>
-        <source>over the whole batch</source>
-        <translation>按整批平摊</translation>
-    </message>
-    <message>
         <source>of inferred steps</source>
         <translation>基于推断的步</translation>
     </message>
@@ -9031,6 +9051,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>by your FLOPs</source>
         <translation>按你给的 FLOPs</translation>
+    </message>
+    <message>
+        <source>step ÷ batch size</source>
+        <translation>步时间 ÷ 批大小</translation>
     </message>
 </context>
 <context>
@@ -9271,8 +9295,8 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>FLOP/s</translation>
     </message>
     <message>
-        <source>%1 more if you zoom out</source>
-        <translation>缩小可见另外 %1 个</translation>
+        <source>%1 more lie outside these axes</source>
+        <translation>另有 %1 个在坐标范围之外</translation>
     </message>
 </context>
 <context>
@@ -9314,8 +9338,8 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>所有算子共可节省 %1</translation>
     </message>
     <message>
-        <source>%1 have no FLOPs, and no point</source>
-        <translation>%1 个没有 FLOPs，未画出</translation>
+        <source>%1 without FLOPs are not plotted</source>
+        <translation>%1 个没有 FLOPs，未绘出</translation>
     </message>
 </context>
 <context>
@@ -9629,10 +9653,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>图表</translation>
     </message>
     <message>
-        <source>Bars of the budget</source>
-        <translation>时间构成柱状图</translation>
-    </message>
-    <message>
         <source>Heat map: duration</source>
         <translation>热力图：时长</translation>
     </message>
@@ -9664,6 +9684,10 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>Steps by device</source>
         <translation>各设备的步</translation>
     </message>
+    <message>
+        <source>Bars: time by kind</source>
+        <translation>条形图：按种类的时间</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::StragglersPage</name>
@@ -9684,12 +9708,16 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>等待最后一个设备开始</translation>
     </message>
     <message>
-        <source>blocked once all had begun</source>
-        <translation>全部开始之后的阻塞</translation>
-    </message>
-    <message>
         <source>waiting for another stage</source>
         <translation>等待另一阶段</translation>
+    </message>
+    <message>
+        <source>partly for late profilers</source>
+        <translation>部分是在等较晚启动的分析器</translation>
+    </message>
+    <message>
+        <source>after the last one began</source>
+        <translation>最后一个设备开始之后</translation>
     </message>
 </context>
 <context>
@@ -9938,6 +9966,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>What if it were faster?</source>
         <translation>如果它更快呢？</translation>
+    </message>
+    <message>
+        <source>What if %1 were faster?</source>
+        <translation>如果 %1 更快会怎样？</translation>
     </message>
 </context>
 <context>

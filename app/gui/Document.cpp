@@ -11,6 +11,7 @@
 #include "model/base/Text.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/common/TabOrder.h"
 #include "widgets/panels/FilterStrip.h"
 #include "widgets/panels/Places.h"
 #include "widgets/panels/SelectionBar.h"
@@ -259,7 +260,10 @@ void Document::showView(const QString& name) {
         if (tabOf(name) != "ops") state_.setDrill({});
         if (name != "timeline" && drawerState_ == DrawerState::Lent) drawerState_ = DrawerState::Closed;
     }
-    hasInspected_ |= moves && afterDoubleClick_.isActive();
+    // An inspector with nothing in it does not follow the user to the next view.
+    if (moves)
+        hasInspected_ = (hasInspected_ || afterDoubleClick_.isActive()) &&
+                        (!state_.focus().empty() || state_.selection().range);
     state_.setCurrentView(name);
     // Whoever walks along the tabs with the arrows keeps the keyboard there.
     const bool keepsFocus = pane->tabs().hasFocus() ||
@@ -319,6 +323,11 @@ void Document::setPosition(const Position& position) {
                                                                                    : "overview");
     state_.setDrill(tabOf(position.view) == "ops" ? position.drill : Subject());
     timeline_->setSight(position.sight);
+}
+
+bool Document::focusNextPrevChild(bool next) {
+    chainAsLaidOut(*this);
+    return QWidget::focusNextPrevChild(next);
 }
 
 bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {

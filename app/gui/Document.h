@@ -52,6 +52,7 @@ signals:
     void viewChanged();
 
 protected:
+    bool focusNextPrevChild(bool next) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:

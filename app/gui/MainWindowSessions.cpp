@@ -18,7 +18,17 @@ Link linkToPosition(Document& run) {
     Link link = run.run().linkTo(position.view == kComparePrompt ? "overview" : position.view.toStdString());
     link.path = toPath(settings::pathOf(link.path));
     describePosition(position, run.state().trace(), link);
+    for (const QString& change : run.state().changes())
+        link.fields.emplace_back("change", change.toStdString());
     return link;
+}
+
+QStringList changesIn(const Link& link) {
+    QStringList changes;
+    for (const auto& [key, value] : link.fields) {
+        if (key == "change") changes << toQString(value);
+    }
+    return changes;
 }
 
 }  // namespace
@@ -141,6 +151,7 @@ void MainWindow::resume(const SavedSession& session) {
             return std::ranges::count(state.bookmarks(), each) == 0;
         });
         state.setBookmarks(std::move(bookmarks));
+        state.setChanges(changesIn(saved.link));
         try {
             stop.positions[index] = positionIn(saved.link, state.trace());
         } catch (const UsageError& error) {
@@ -162,7 +173,9 @@ void MainWindow::resumeWhereLeft() {
         settings::positionFor(settings::pathOf(document()->run().location), document()->loaded().fingerprint);
     if (link.isEmpty()) return;
     try {
-        workspace_->arriveAt({{positionIn(parseLink(link.toStdString()), document()->state().trace())}, 0});
+        const Link left = parseLink(link.toStdString());
+        document()->state().setChanges(changesIn(left));
+        workspace_->arriveAt({{positionIn(left, document()->state().trace())}, 0});
     } catch (const UsageError&) {
         return;  // other rules may have given it other steps; it opens at its start
     }

@@ -75,17 +75,19 @@ std::vector<ReportSection> sectionsOfComparison(const ComparisonTables& tables) 
         table.figures.clear();
         return table;
     };
-    return {{"compare", "Summary",
-             "Each scope's own ops, as means per whole step and device. The changes add up to the step's",
-             tables.scopes},
-            {"lines", "Source lines", "The change in the ops of each line", tables.lines},
-            {"layers", "Layers", "Each scope with all that lies under it", rowsOnly(tables.tree)},
-            {"ops", "Ops", "Matched across the two runs", rowsOnly(tables.ops)},
-            {"kinds", "Kinds", "Compute, communication and data movement", rowsOnly(tables.kinds)},
-            {"categories", "Categories", "The compiler's categories of op", rowsOnly(tables.categories)},
-            {"collectives", "Collectives", "The time that each is exposed", rowsOnly(tables.collectives)},
-            {"roofline", "Roofline", "B's ops, with an arrow from where each was in A if it has moved",
-             tables.roofline}};
+    return {
+        {"compare", "Summary",
+         "Each scope's own ops, as means per whole step and device. They add up to the change in step time",
+         tables.scopes},
+        {"lines", "Source lines", "The change in the ops of each line", tables.lines},
+        {"layers", "Layers", "Each scope with all that lies under it", rowsOnly(tables.tree)},
+        {"ops", "Ops", "Matched across the two runs", rowsOnly(tables.ops)},
+        {"kinds", "Kinds", "By the ops' own time. The bars above count ops that overlap as compute first",
+         rowsOnly(tables.kinds)},
+        {"categories", "Categories", "The compiler's categories of op", rowsOnly(tables.categories)},
+        {"collectives", "Collectives", "The time that each is exposed", rowsOnly(tables.collectives)},
+        {"roofline", "Roofline", "B's ops, with an arrow from where each was in A if it has moved",
+         tables.roofline, tables.rooflineTotals}};
 }
 
 }  // namespace

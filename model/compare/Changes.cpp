@@ -85,7 +85,10 @@ CompareBy sharedGrouping(const Comparison& comparison) {
         const auto timeOf = [](const RunMeans& run) {
             return run.step.time - run.idle.time - run.unrecorded.time;
         };
-        if (all == 0 || shared >= std::min(timeOf(comparison.a), timeOf(comparison.b)) / 5) return by;
+        const auto [inA, inB] = comparison.a.query.selection.ops.empty()
+                                    ? std::pair(timeOf(comparison.a), timeOf(comparison.b))
+                                    : comparison.selectedTimes();
+        if (all == 0 || shared >= std::min(inA, inB) / 5) return by;
     }
     return CompareBy::Kind;
 }

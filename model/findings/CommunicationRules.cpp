@@ -65,8 +65,9 @@ Clue collectiveEvidence(const Review& review, const CollectiveRow& row, const Me
 Message exposureOf(const Review& review, const Collectives& collectives, double time) {
     const Message exposed = review.timeText(time);
     if (review.taken[static_cast<std::size_t>(Part::Communication)] > 0)
-        return msg("Beyond what other findings count, collectives run with no compute beside them for {0}.",
-                   exposed);
+        return msg(
+            "Apart from the waits in other findings, collectives run with no compute beside them for {0}.",
+            exposed);
     if (collectives.rows.empty() || !collectives.rows.front().waiting)
         return msg(
             "Collectives run with no compute beside them for {0}. Some of that may be waiting for other "
@@ -178,19 +179,21 @@ void findStraggler(Review& review) {
     const auto signedMean = [&](double time) {
         return formatQuantity(static_cast<double>(review.account.mean(time)), Unit::TimeChange);
     };
-    Finding finding{lit("One device keeps the others waiting"),
-                    Note("straggler", msg("Devices wait in collectives for {0}, mostly for {1}.",
-                                          review.timeText(waiting), late.straggler)),
-                    extra(Part::Idle) > extra(Part::Compute)
-                        ? lit("It is idle more than the others, so its host holds it up: check that host's "
-                              "input, logging and load.")
-                        : lit("It computes longer than the others: even out the work (batches, sequence "
-                              "lengths, experts, pipeline stages), or check it for throttling."),
-                    "stragglers"};
+    Finding finding{
+        lit("One device keeps the others waiting"),
+        Note("straggler",
+             msg("With no compute beside them, devices wait in collectives for {0}, mostly for {1}.",
+                 review.timeText(waiting), late.straggler)),
+        extra(Part::Idle) > extra(Part::Compute)
+            ? lit("It is idle more than the others, so its host holds it up: check that host's "
+                  "input, logging and load.")
+            : lit("It computes longer than the others: even out the work (batches, sequence "
+                  "lengths, experts, pipeline stages), or check it for throttling."),
+        "stragglers"};
     const Device& device = review.query.trace.devices[last.device];
     finding.evidence.push_back(
         {fmt::format("{}/{}", review.query.trace.hosts[device.host].name, device.name),
-         msg("began last in {0} of {1} runs; compute {2} and idle {3} against the others",
+         msg("began last in {0} of {1} runs; compared with the others, compute {2} and idle {3}",
              formatCount(last.lastCount), formatCount(last.executions), signedMean(extra(Part::Compute)),
              signedMean(extra(Part::Idle))),
          subjectOf(review.query.trace, last)});

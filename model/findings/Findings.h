@@ -17,8 +17,9 @@ struct Win {
     double expected = 0;
     double least = 0;
     double most = 0;
-    Message doubt;  ///< why those two differ, if they do
-    Message next;   ///< what then holds the step up
+    Message doubt;        ///< why those two differ, if they do
+    Message next;         ///< what then holds the step up
+    double replayed = 0;  ///< before it was cut to the time that the finding counts
 };
 
 struct Finding {

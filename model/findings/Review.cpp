@@ -47,7 +47,7 @@ void addEvidence(const Review& review, const Claims& claims, const DetailOf& det
         const std::vector<Message> facts{
             isOne ? time : msg("{0} in {1} ops", time, group.count),
             // So that the lines add up to the finding's gain.
-            group.gain < 0.995 * group.time ? msg("{0} of the gain", review.meanText(group.gain)) : "",
+            group.gain < 0.995 * group.time ? msg("{0} of it avoidable", review.meanText(group.gain)) : "",
             std::string(name == op.name ? "" : op.category), detailOf && isOne ? detailOf(op, share) : "",
             isOne ? elideMiddle(op.scope, 60) : "", std::string(afterLast(op.source, '/'))};
         evidence.push_back({name, joined(facts), subjectOf(share.total.op)});
@@ -55,7 +55,7 @@ void addEvidence(const Review& review, const Claims& claims, const DetailOf& det
     }
     if (rest.gain > whole / 100)
         evidence.push_back({msg("{0} other ops", formatCount(static_cast<std::int64_t>(rest.count))),
-                            msg("{0} of the gain", review.meanText(rest.gain))});
+                            msg("{0} avoidable", review.meanText(rest.gain))});
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ constexpr auto kCures = std::to_array<std::pair<std::string_view, const char*>>(
     {"unfused_attention", lit("A fused attention kernel")},
     {"unsteady_steps", lit("Making the slow steps like the others")},
     {"warm_up", lit("Capturing only once the job has warmed up")},
-    {"wide_types", lit("Halving the width of the 32-bit data")},
+    {"wide_types", lit("Using 16-bit types in place of 32-bit ones")},
 });
 
 Message winOfTopFinding(const Review& review) {
@@ -133,7 +133,7 @@ StepVerdict onIdleTime(const Review& review) {
                           : (cause == Cause::Input ? lit("waiting for input") : lit("waiting for the host"));
     const Clue call = slowestHostCall(review);
     if (call.name.empty()) return {msg("{0}, {1}.", idle, why)};
-    return {msg("{0}, {1}, whose costliest call is {2} ({3}).", idle,
+    return {msg("{0}, {1}, whose costliest call is {2} ({3} of the wait).", idle,
                 cause == Cause::Input ? lit("waiting for input from the host") : why, call.name, call.detail),
             call};
 }

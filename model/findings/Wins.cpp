@@ -73,8 +73,8 @@ void addWins(Review& review) {
         if (!finding.remedy || !finding.gain) return;
         const replay::Forecast forecast(all, *graph, *finding.remedy);
         const auto limit = static_cast<double>(review.account.mean(*finding.gain));
-        const double expected =
-            std::clamp(winOf(*graph, forecast.lengths, finding.remedy->skipsPairs), 0.0, limit);
+        const double replayed = winOf(*graph, forecast.lengths, finding.remedy->skipsPairs);
+        const double expected = std::clamp(replayed, 0.0, limit);
         const double otherwise =
             std::clamp(winOf(*graph, forecast.otherwise, finding.remedy->skipsPairs), 0.0, limit);
         Win win{expected, std::min(expected, otherwise), std::max(expected, otherwise), forecast.doubt,
@@ -88,6 +88,7 @@ void addWins(Review& review) {
             std::tie(win.most, win.doubt) =
                 std::pair(limit, lit("the host is slower here than in the real job"));
         if (win.most - win.least <= negligible) win = {expected, expected, expected, {}, win.next};
+        win.replayed = replayed;
         finding.win = std::move(win);
     });
 }

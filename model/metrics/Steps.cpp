@@ -124,7 +124,7 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
     if (std::ranges::none_of(windows, isInferred)) return;
     notes.push_back(
         Note("steps_inferred",
-             msg("No step marker leads to the device, so steps are inferred from what repeats: the main "
+             msg("The device has no step markers, so steps are inferred from what repeats: the main "
                  "program, or the optimizer's update. Mark steps with jax.profiler.StepTraceAnnotation, or "
                  "the PyTorch profiler's schedule, to be sure.")));
 }

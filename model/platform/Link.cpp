@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kLinkStart = "ridgeline:open?";
 constexpr std::string_view kFurtherKeys =
     "host device step stage range loop iteration scope source category module name match family kind phase "
-    "basis op layer only zoom and-file with";
+    "basis op layer only zoom change and-file with";
 
 std::string percentEncoded(std::string_view text) {
     std::string encoded;

@@ -91,10 +91,10 @@ void noteIdleDevices(Trace& trace) {
 
 void noteMissingRanks(Trace& trace) {
     if (std::cmp_less_equal(trace.worldSize.value_or(0), trace.hosts.size())) return;
-    trace.notes.push_back(
-        Note("missing_ranks",
-             msg("This is {0} of the job's {1} ranks. Time spent waiting for the others counts as transfer.",
-                 trace.hosts.size(), *trace.worldSize)));
+    trace.notes.push_back(Note(
+        "missing_ranks",
+        msg("This is {0} of the job's {1} ranks. Collectives' times include waiting for the missing ones.",
+            trace.hosts.size(), *trace.worldSize)));
 }
 
 /// Outside a profiler's own folder, a name proves nothing.

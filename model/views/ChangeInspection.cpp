@@ -29,10 +29,11 @@ Inspection::Section changedOpsSection(const Table& ops, const std::string& scope
     for (std::size_t row = 0; row < ops.rows.size() && section.properties.size() < kListed; ++row) {
         if (!isUnderScope(textIn(ops.cell(row, "scope")), scope)) continue;
         const auto* difference = std::get_if<Prose>(&ops.cell(row, "difference"));
-        section.properties.push_back(
-            {textIn(ops.cell(row, "name")), joined({formatCell(ops.cell(row, "delta_ps"), Unit::TimeChange),
-                                                    difference != nullptr ? Message(*difference) : Message(),
-                                                    afterLast(textIn(ops.cell(row, "source")), '/')})});
+        section.properties.push_back({textIn(ops.cell(row, "name")),
+                                      joined({formatCell(ops.cell(row, "delta_ps"), Unit::TimeChange),
+                                              difference != nullptr ? Message(*difference) : Message(),
+                                              afterLast(textIn(ops.cell(row, "source")), '/')}),
+                                      ops.rows[row].subject});
     }
     return section;
 }

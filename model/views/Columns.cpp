@@ -78,7 +78,7 @@ std::vector<Figure> servingFigures(std::span<const StageTimes> stages) {
                                        {"prefill_batch", lit("Prefill batch")},
                                        {"prefill_tokens", lit("Prefill tokens")}}},
                                 Names{{{"decode_step_ps", lit("Decode step")},
-                                       {"decode_token_ps", lit("Decode step ÷ tokens")},
+                                       {"decode_token_ps", lit("Per token of the batch")},
                                        {"decode_steps", lit("Decode steps")},
                                        {"decode_batch", lit("Decode batch")},
                                        {"decode_tokens", ""}}},

@@ -87,7 +87,7 @@ Table stragglersTable(const Query& query) {
         {"late_ps", lit("Kept others waiting"), Unit::Time,
          lit("In collectives that it began last, summed over the devices that waited")},
         {"late_pct", lit("Share"), Unit::Percent, lit("Of the waiting that the listed devices caused")},
-        {"last_count", lit("Began last"), Unit::Count},
+        {"last_count", lit("Began last"), Unit::Count, lit("Devices that begin last together each count")},
         {"count", lit("Collectives"), Unit::Count,
          lit("Its runs of collectives that were matched with other devices'")},
         {"waiting_ps", lit("Waiting"), Unit::Time,

@@ -11,6 +11,7 @@
 #include "model/metrics/Ranking.h"
 #include "model/metrics/Roofline.h"
 #include "model/ml/ScopePath.h"
+#include "model/views/Basis.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -79,7 +80,7 @@ std::vector<Column> changeColumns(CompareBy by) {
                                          : lit("Self time per whole step and device")},
             {"b_ps", "B", Unit::Time},
             {"delta_ps", lit("Change"), Unit::TimeChange, lit("B less A. The changes add up to the step's")},
-            {"delta_pct", lit("Of A"), Unit::PercentChange},
+            {"delta_pct", lit("Relative"), Unit::PercentChange},
             {"status", lit("Status"), Unit::Text}};
 }
 
@@ -105,7 +106,7 @@ void addChangeRows(const Comparison& comparison, CompareBy by, Table& table) {
           lit("The change is no more than the variation from step to step explains")},
          {"reason", lit("Why"), Unit::Text,
           lit("Whether the work changed, or the speed at the same work. Empty where the work is unknown")},
-         {"work_pct", lit("Work"), Unit::PercentChange,
+         {"work_pct", lit("Work change"), Unit::PercentChange,
           lit("The change in FLOPs or in bytes, whichever is larger")},
          {"noise_ps", lit("Noise band"), Unit::Time, lit("How far the means may differ by chance, at 95%"),
           Never},
@@ -147,7 +148,7 @@ void addChangeRows(const Comparison& comparison, CompareBy by, Table& table) {
 }
 
 void addCollectives(const Comparison& comparison, Table& table) {
-    table.addColumns({{"collective", lit("Does"), Unit::Text},
+    table.addColumns({{"collective", lit("Operation"), Unit::Text},
                       {"a_hidden_ps", lit("Hidden in A"), Unit::Time},
                       {"b_hidden_ps", lit("Hidden in B"), Unit::Time},
                       {"a_payload_bytes", lit("Payload in A"), Unit::Bytes},
@@ -205,7 +206,7 @@ std::vector<Figure> peakMemoryFigures(const RunMeans& a, const RunMeans& b) {
             {"peak_delta_bytes", "", Unit::Bytes, ifKnown(after - before)},
             {"peak_delta_pct", lit("Change in peak"), Unit::PercentChange,
              ifKnown(percentCell(after - before, before))},
-            {"peak_origin", lit("Peaks of"), Unit::Text,
+            {"peak_origin", lit("Peak memory of"), Unit::Text,
              ifKnown(proseCell(isAllocated ? lit("the fullest allocator") : lit("the largest program")))}};
 }
 
@@ -386,7 +387,7 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
                             {"a_step_ps", lit("Mean step in A"), Unit::Time, ifPossible(a.step.time)},
                             {"b_step_ps", lit("Mean step in B"), Unit::Time, ifPossible(b.step.time)},
                             {"delta_ps", lit("Change"), Unit::TimeChange, ifPossible(delta)},
-                            {"delta_pct", lit("Of A"), Unit::PercentChange,
+                            {"delta_pct", lit("Relative"), Unit::PercentChange,
                              ifPossible(percentCell(delta, a.step.time))},
                             {"noise_ps", lit("Noise band"), Unit::Time, wholeCell(noise),
                              lit("How far the means may differ by chance, at 95%")}},
@@ -414,8 +415,14 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
       collectives(compareTable(comparison, CompareBy::Collective)),
       waterfall(waterfallTable(comparison)),
       budgets(budgetsTable(comparison)),
-      roofline(rooflineMovesTable(comparison)),
+      rooflineTotals(rooflineMovesTable(comparison)),
+      roofline(rooflineTotals),
       stage(comparison.a.query.selection.stage) {
+    Query means = comparison.b.query;
+    means.options.perStep = true;
+    means.basis = std::make_shared<Basis>(
+        Basis{.units = comparison.b.units, .isOfSteps = comparison.b.steps > 0, .text = comparison.b.basis});
+    putOnBasis(means, viewNamed("roofline").traits, roofline);
     const Differences differences(comparison);
     scopes = withDifferences(comparison, differences, CompareBy::Scope);
     tree = withDifferences(comparison, differences, CompareBy::Tree);

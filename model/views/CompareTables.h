@@ -25,9 +25,10 @@ struct ComparisonTables {
     Table kinds;
     Table categories;
     Table collectives;
-    Table waterfall;  ///< from A's step, over the largest changes and the rest of them, to B's
-    Table budgets;    ///< of the mean step, as the overview's rows, in the sections "A" and "B"
-    Table roofline;   ///< B's, with the place in A of each op that has moved
+    Table waterfall;       ///< from A's step, over the largest changes and the rest of them, to B's
+    Table budgets;         ///< of the mean step, as the overview's rows, in the sections "A" and "B"
+    Table rooflineTotals;  ///< B's, with the place in A of each op that has moved
+    Table roofline;        ///< the same per step and device
     std::vector<Pair> pairs;
     std::optional<ServingStage> stage;  ///< in which a server's runs are compared
 };

@@ -19,9 +19,13 @@ std::vector<Cell> winCells(const Findings& found, const Finding& finding) {
     const Message next = isLittle
                              ? msg("By itself this wins next to nothing. The bottleneck is {0}.", win.next)
                              : msg("The bottleneck would then be {0}.", win.next);
+    const Message more =
+        win.replayed > win.most + (step / 100)
+            ? msg("With its side effects on other time, What if gives {0}.", text(win.replayed))
+            : Message();
     return cellsOf(wholeCell(win.expected), percentCell(win.expected, step), wholeCell(win.least),
                    wholeCell(win.most), proseCell(win.next),
-                   proseCell(joined({range, win.next.empty() ? Message() : next}, " ")));
+                   proseCell(joined({range, more, win.next.empty() ? Message() : next}, " ")));
 }
 
 void addFinding(const Query& query, const Findings& found, const Finding& finding, Table& table) {
@@ -49,7 +53,7 @@ void addFinding(const Query& query, const Findings& found, const Finding& findin
 Table findingsTable(const Query& query) {
     using enum Column::Shown;
     Table table{.columns = {{"title", lit("Finding"), Unit::Text},
-                            {"gain_ps", lit("At most"), Unit::Time,
+                            {"gain_ps", lit("Time affected"), Unit::Time,
                              lit("What a step could gain, per device. No two findings count the same time")},
                             {"gain_pct", lit("Share"), Unit::Percent, {}, InWindow},
                             {"message", lit("Seen"), Unit::Text, {}, Always, true},

@@ -43,8 +43,8 @@ Row gapRow(const Trace& trace, const ExplainedGap& explained) {
 void groupByHostEvent(Table& table) {
     table.moveColumn("host_event", 0);
     table.moveColumn("duration_ps", 1);
-    table.columns.insert(table.columns.begin() + 2,
-                         {"gaps", lit("Gaps"), Unit::Count, lit("Among the longest 200")});
+    table.columns.insert(table.columns.begin() + 2, {"gaps", lit("Listed"), Unit::Count,
+                                                     lit("Its gaps among the longest 200, over all steps")});
     table.columnAt("duration_ps").title = lit("Longest");
     std::vector<std::vector<Row>> groups;
     std::map<std::string, std::size_t, std::less<>> places;

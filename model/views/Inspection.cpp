@@ -186,16 +186,18 @@ Section topOpsSection(const Query& query, std::span<const OpTotal> totals) {
         std::ranges::any_of(top, [&](const OpTotal& total) { return !trace.ops[total.op].module.empty(); });
     if (isCompiled) {
         for (const OpTotal& total : top)
-            addIfKnown(section, opTitle(trace, trace.ops[total.op]),
-                       timeAndShare(query, total.self, allSelf));
+            section.properties.push_back({opTitle(trace, trace.ops[total.op]),
+                                          timeAndShare(query, total.self, allSelf), subjectOf(total.op)});
         return section;
     }
     const std::vector<OpGroup> names = groupOps(trace, totals, Grouping::Name);
     for (const OpGroup& name : topOf(names, kListedItems)) {
-        addIfKnown(section, std::string(trace.ops[name.members.front().op].name),
-                   name.members.size() > 1
-                       ? msg("{0} in {1} ops", timeAndShare(query, name.self, allSelf), name.members.size())
-                       : timeAndShare(query, name.self, allSelf));
+        section.properties.push_back(
+            {std::string(trace.ops[name.members.front().op].name),
+             name.members.size() > 1
+                 ? msg("{0} in {1} ops", timeAndShare(query, name.self, allSelf), name.members.size())
+                 : timeAndShare(query, name.self, allSelf),
+             subjectOf(std::ranges::max_element(name.members, {}, &OpTotal::self)->op)});
     }
     return section;
 }
@@ -250,7 +252,9 @@ Section timeByName(Message title, const std::map<std::string_view, Tally>& sums)
     const auto ranked = rankedEntries(sums, [](Tally sum) { return std::pair(sum.time, sum.count); });
     Section section{.title = std::move(title), .listsNames = true};
     for (const auto& [name, sum] : topOf(ranked, 2 * kListedItems))
-        addIfKnown(section, name, msg("{0} in {1}", formatTime(sum.time), formatCount(sum.count)));
+        addIfKnown(section, name,
+                   sum.count == 1 ? Message(formatTime(sum.time))
+                                  : msg("{0} in {1} events", formatTime(sum.time), formatCount(sum.count)));
     return section;
 }
 

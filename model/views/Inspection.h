@@ -12,6 +12,7 @@ struct Inspection {
     struct Property {
         Message name;
         Message value;
+        Subject subject;  ///< what the name leads to, if anything
     };
 
     struct Section {

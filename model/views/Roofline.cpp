@@ -87,7 +87,7 @@ Figure verdictOnRoofline(const Query& query, const Roofline& roofline, const Row
     };
     if (row.subject.type == Subject::Type::Op && std::ranges::count_if(roofline.points, isNamesake) > 1)
         name = op.scope.empty() ? msg("One of the ops named {0}", name)
-                                : msg("{0} in {1}", name, elideName(op.scope, 50));
+                                : msg("{0} of the scope {1}", name, elideName(op.scope, 50));
     const Message gain = query.timeText(top.saving().value_or(0));
     const Message limit = 2 * top.computeBoundSeconds >= top.idealSeconds
                               ? lit("arithmetic")

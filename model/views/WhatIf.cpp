@@ -93,8 +93,8 @@ Table whatIfTable(const Query& query) {
                             {"predicted_step_ps", lit("Predicted"), Unit::Time},
                             {"change_ps", lit("Change"), Unit::TimeChange},
                             {"change_pct", lit("Relative"), Unit::PercentChange},
-                            {"left_out", lit("Left out"), Unit::Text,
-                             lit("Of the medians: no step follows it, so its true end is unknown")}}};
+                            {"left_out", lit("Not in the median"), Unit::Text,
+                             lit("No step follows it, so its true end is unknown")}}};
     const Query all = query.unfiltered();
     const WholeSteps steps(all);
     const std::shared_ptr<const replay::Graph> graph = replay::graphOf(all, replay::spansOf(trace, steps));

@@ -63,9 +63,8 @@ TEST_F(PagesTest, APieSliceLeadsToItsOpsAndAChipLeadsBack) {
 TEST_F(PagesTest, IdleLeadsToTheLongestGap) {
     openTrainingRun("overview");
     click(shown<PieChart>(), shown<PieChart>()->legendLine(4).center());
-    doubleClick(shown<TableView>()->viewport(), rowPosition("(untraced host code)"));
-    doubleClick(shown<TableView>()->viewport(), rowPosition("Gap at 90 µs"));
-
+    shown<TableView>()->setFocus();
+    for (const int key : {Qt::Key_Home, Qt::Key_Return}) press(key);
     EXPECT_EQ(shown<TimelineCanvas>()->mark(), (TimeRange{90 * kUs, 100 * kUs}));
     EXPECT_THAT(inspectorText().toStdString(), testing::HasSubstr("Duration\n10.0 µs"));
 }
@@ -77,7 +76,7 @@ TEST_F(PagesTest, ACellOfTheLoopHeatMapSelectsThatIterationOnlyWhenAskedTo) {
     chooseFor(state().focus().subject, "Select in All Views");
     EXPECT_EQ(state().selection().iteration, (LoopIteration{"", 0}));
     goTo("ops");
-    EXPECT_EQ(timesOf(table(), "name", "self_ps"), (Times{{"fusion.3", 15}}));
+    EXPECT_EQ(timesOf(table(), "name", "self_ps"), (Times{{"fusion.3", 30}}));
     click(shown<QToolButton>("chip"));
     EXPECT_EQ(state().selection(), Selection());
 }

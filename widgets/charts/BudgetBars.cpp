@@ -46,9 +46,10 @@ QString BudgetBars::tooltipOf(std::size_t row) const {
 }
 
 void BudgetBars::paintParts(QPainter& painter) const {
+    const double pitch = std::clamp((width() - 140) / 3.0, 58.0, 74.0);
     const auto drawColumns = [&](const QRectF& line, const QStringList& texts) {
         for (int column = 0; column < 3; ++column)
-            painter.drawText(line.adjusted(0, 0, -74.0 * (2 - column), 0), Qt::AlignVCenter | Qt::AlignRight,
+            painter.drawText(line.adjusted(0, 0, -pitch * (2 - column), 0), Qt::AlignVCenter | Qt::AlignRight,
                              texts[column]);
     };
     painter.setPen(theme().muted);
@@ -58,7 +59,9 @@ void BudgetBars::paintParts(QPainter& painter) const {
         painter.fillRect(QRectF(line.left(), line.top(), line.width(), 1), theme().grid);
         painter.fillRect(QRectF(line.left(), line.center().y() - 5, 10, 10), colorOf(part));
         painter.setPen(theme().text);
-        painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter, titleText(textAt(part, "name")));
+        painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter,
+                         fontMetrics().elidedText(titleText(textAt(part, "name")), Qt::ElideRight,
+                                                  qRound(line.width() - 18 - (3 * pitch))));
         drawColumns(
             line, {formatted(part, "time_ps", Unit::Time), formatted(parts() + part, "time_ps", Unit::Time),
                    cellText(number(parts() + part, "time_ps") - number(part, "time_ps"), Unit::TimeChange)});

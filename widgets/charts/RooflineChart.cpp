@@ -340,7 +340,7 @@ private:
         if (outside > 0) {
             line.translate(0, line.height());
             painter.drawText(line, Qt::AlignVCenter,
-                             RooflineChart::tr("%1 more if you zoom out").arg(outside));
+                             RooflineChart::tr("%1 more lie outside these axes").arg(outside));
         }
         if (std::ranges::any_of(data.points, [](const Point& point) { return point.before.has_value(); })) {
             painter.drawText(line.translated(0, line.height()), Qt::AlignVCenter,

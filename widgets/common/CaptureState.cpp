@@ -1,6 +1,7 @@
 #include "widgets/common/CaptureState.h"
 
 #include <QMenu>
+#include <QTimer>
 
 #include "model/base/Text.h"
 #include "model/metrics/Budget.h"
@@ -63,6 +64,10 @@ void CaptureState::setDrill(const Subject& subject) {
     emit aboutToMove();
     drill_ = subject;
     emit drillChanged();
+}
+
+void CaptureState::setChanges(const QStringList& changes) {
+    if (std::exchange(changes_, changes) != changes) emit changesChanged();
 }
 
 void CaptureState::setBookmarks(std::vector<Bookmark> bookmarks) {
@@ -139,8 +144,10 @@ void CaptureState::inspect(const QString& tab, const Subject& subject) {
 void CaptureState::showCalls(const Subject& call) {
     const EventRef event = *eventOf(call);
     HostFunctions functions(*trace_);
-    showOnTimeline(call);
+    showIn("timeline", call);
     emit drawerRequested();
+    // Once the drawer has taken its room.
+    QTimer::singleShot(0, this, [this, call] { emit revealRequested(call); });
     emit callsRequested(functions[functions.of(trace_->lanes[event.lane].events.type(event.index))].name);
 }
 

@@ -74,6 +74,10 @@ public:
     const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
     void setBookmarks(std::vector<Bookmark> bookmarks);
 
+    /// The changes of What if: "at-roof", "chip=h100", "op:fusion.3=0.5".
+    const QStringList& changes() const { return changes_; }
+    void setChanges(const QStringList& changes);
+
     const Assumptions& assumptions() const { return assumptions_; }
     /// A change counts as one of the selection, since numbers follow both.
     void setAssumptions(Assumptions assumptions);
@@ -114,6 +118,7 @@ signals:
     void lacksKnown();
     void drillChanged();
     void bookmarksChanged();
+    void changesChanged();
     /// Before a change that Back should take back.
     void aboutToMove();
     void viewRequested(const QString& view);
@@ -153,6 +158,7 @@ private:
     Subject drill_;
     QHash<QString, QString> lacks_;
     std::vector<Bookmark> bookmarks_;
+    QStringList changes_;
     Job timelineJob_;
     Job lacksJob_;
 };

@@ -12,6 +12,7 @@ ChangeInspector::ChangeInspector() : links_(makeLayout<QHBoxLayout>(nullptr, {12
     setFixedWidth(330);
     QToolButton* close = makeToolButton("close", tr("Close the inspector"));
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
+    connect(details_, &InspectionText::followed, this, &ChangeInspector::followed);
     links_->setAlignment(Qt::AlignLeft);
     makeLayout<QVBoxLayout>(
         this, {}, 0,

@@ -20,6 +20,7 @@ public:
 
 signals:
     void opRequested(int run, const ridgeline::Subject& op);
+    void followed(const ridgeline::Subject& change);
     /// The ops of a scope.
     void listRequested(const ridgeline::Subject& scope);
 

@@ -47,6 +47,7 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
                             {notes_, {makeLayout<QHBoxLayout>(nullptr, {}, 0, {{body, 1}, inspector_}), 1}});
     stack_->setMinimumWidth(1);
     connect(inspector_, &ChangeInspector::opRequested, this, &ComparePage::opRequested);
+    connect(inspector_, &ChangeInspector::followed, this, &ComparePage::inspect);
     connect(inspector_, &ChangeInspector::listRequested, this, &ComparePage::goTo);
     beforeInspecting_.setSingleShot(true);
     connect(&beforeInspecting_, &QTimer::timeout, this,
@@ -100,7 +101,7 @@ TableView* ComparePage::makeTable(const QString& name) {
     // The inspector has them all.
     view->setDispensableColumns(
         "module b_shape a_shape category phase a_name work_pct within_noise status reason delta_pct "
-        "own_delta_ps scope");
+        "own_delta_ps scope noise_ps b_ps a_ps source difference");
     connect(view, &TableView::rowPicked, this, &ComparePage::inspect);
     return view;
 }

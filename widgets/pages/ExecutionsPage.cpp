@@ -1,5 +1,6 @@
 #include "widgets/pages/ExecutionsPage.h"
 
+#include "model/base/KernelName.h"
 #include "model/base/Text.h"
 #include "model/views/Views.h"
 
@@ -38,6 +39,8 @@ void ExecutionsPage::presentSubtitle() {
         if (!figures_->isHidden() && isWordIn(figure.key, "op scope shape"))
             facts << labelText(textIn(figure.value));
     }
+    if (!state().focus().op() && figures_->isHidden())
+        facts.prepend(tr("One op alone, %1").arg(labelText(elideName(textIn(result.figure("op")), 16))));
     if (!options().opId) facts << tr("This is the longest op. Click another in any view");
     setSubtitle(result.rows.empty() ? QString() : facts.join("  ·  "));
 }

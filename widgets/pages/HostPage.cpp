@@ -33,6 +33,7 @@ HostPage::HostPage(CaptureState& state, const View& analysis) : AnalysisPage(sta
     flames_->setAutoFillBackground(false);
     scroll->viewport()->setAutoFillBackground(false);
     setContent(makeSplit(makeCard(scroll, 8), makeCard(rows_), 50));
+    rows_->setDispensableColumns("activity device_idle_ps total_ps total_waited_ps");
     flames_->inspectOnClick();
 }
 

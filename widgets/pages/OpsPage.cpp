@@ -37,7 +37,7 @@ void OpsPage::followDrill() {
     if (drill.type != Subject::Type::None) {
         const std::optional<Part> part =
             drill.type == Subject::Type::Part ? partNamed(drill.name) : std::nullopt;
-        QToolButton* chip = makeChip(tr("Here only %1").arg(part ? partText(*part) : labelText(drill.name)));
+        QToolButton* chip = makeChip(tr("Only %1").arg(part ? partText(*part) : labelText(drill.name)));
         connect(chip, &QToolButton::clicked, this, [this] { state().setDrill({}); });
         drill_->layout()->addWidget(chip);
     }

@@ -121,7 +121,7 @@ void OverviewPage::presentFigures() {
                       leadingTo("steps"));
     }
     if (stages == 1)
-        figures_->addIfKnown(result, "decode_token_ps", tr("over the whole batch"), leadingTo("steps"));
+        figures_->addIfKnown(result, "decode_token_ps", tr("step ÷ batch size"), leadingTo("steps"));
     if (stages == 0 && isKnown(result.figure("mean_step_ps"))) {
         const QString median = cellText(result.figure("step_ps"), Unit::Time);
         figures_->add(

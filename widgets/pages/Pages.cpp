@@ -183,7 +183,7 @@ public:
         : AnalysisPage(state, analysis, {.forWindow = true}) {
         chartChoice_->setObjectName("chartChoice");
         chartChoice_->setAccessibleName(tr("Chart"));
-        chartChoice_->addItems({tr("Bars of the budget"), tr("Heat map: duration"), tr("Heat map: compute"),
+        chartChoice_->addItems({tr("Bars: time by kind"), tr("Heat map: duration"), tr("Heat map: compute"),
                                 tr("Heat map: communication"), tr("Heat map: idle"), tr("Heat map: overlap"),
                                 tr("Heat map: waiting"), tr("Heat map: kept others waiting")});
         addControl(chartChoice_);
@@ -305,8 +305,10 @@ private:
                       isKnown(result.figure("straggler")) ? tr("causes most of the waiting")
                                                           : tr("no device stands out"),
                       follow);
-        figures_->add(result, "waiting_ps", tr("for the last device to begin"));
-        figures_->add(result, "transfer_ps", tr("blocked once all had begun"));
+        figures_->add(result, "waiting_ps",
+                      hasNote(result.notes, "late_profiler") ? tr("partly for late profilers")
+                                                             : tr("for the last device to begin"));
+        figures_->add(result, "transfer_ps", tr("after the last one began"));
         figures_->addIfKnown(result, "bubble_ps", tr("waiting for another stage"));
         rows_->setTable(table());
         // The map has all steps, whichever are chosen.

@@ -42,7 +42,7 @@ void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints
     }
     const std::size_t unplotted = result.rows.size() - chart_->pointCount();
     if (unplotted > 0 && chart_->pointCount() > 0)
-        facts << tr("%1 have no FLOPs, and no point").arg(unplotted);
+        facts << tr("%1 without FLOPs are not plotted").arg(unplotted);
     setSubtitle(facts.join("  ·  "));
 
     chartStack_->setCurrentIndex(chart_->pointCount() > 0 ? 0 : 1);

@@ -18,24 +18,29 @@
 namespace ridgeline {
 namespace {
 
-/// The colours of the kinds, for as many as there is room.
+/// The colours of the kinds, on two lines if need be.
 class KindLegend : public QWidget {
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setFont(scaledFont(0.92));
-        int x = 4;
+        const auto widthOf = [&](Kind kind) {
+            return painter.fontMetrics().horizontalAdvance(partText(partOf(kind))) + 26;
+        };
+        int all = 0;
+        for (const Kind kind : kKinds) all += widthOf(kind);
+        const int lines = all > width() ? 2 : 1;
+        if (lines == 2) painter.setFont(scaledFont(0.8));
+        QRect box(4, 0, width(), height() / lines);
         for (const Kind kind : kKinds) {
-            const QString title = partText(partOf(kind));
-            const int titleWidth = painter.fontMetrics().horizontalAdvance(title);
-            if (x + 14 + titleWidth > width()) return;
+            if (box.left() + widthOf(kind) - 12 > width()) box.moveTo(4, box.bottom() + 1);
             painter.setPen(Qt::NoPen);
             painter.setBrush(theme().colorOf(kind));
-            painter.drawRoundedRect(QRectF(x, (height() - 9) / 2.0, 9, 9), 2, 2);
+            painter.drawRoundedRect(QRectF(box.left(), box.center().y() - 3.5, 9, 9), 2, 2);
             painter.setPen(theme().muted);
-            painter.drawText(rect().adjusted(x + 14, 0, 0, 0), Qt::AlignVCenter, title);
-            x += titleWidth + 26;
+            painter.drawText(box.adjusted(14, 0, 0, 0), Qt::AlignVCenter, partText(partOf(kind)));
+            box.translate(widthOf(kind), 0);
         }
     }
 };
@@ -50,7 +55,7 @@ TimelinePage::TimelinePage(CaptureState& state)
     addCommands(toolbar);
     addLayoutCommands(toolbar);
     toolbar->addSpacing(8);
-    laneFilter_->setMaximumWidth(170);
+    laneFilter_->setFixedWidth(130);
     toolbar->addWidget(laneFilter_);
 
     auto* waiting = new EmptyState("timeline");

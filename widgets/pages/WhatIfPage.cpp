@@ -11,7 +11,13 @@ WhatIfPage::WhatIfPage(CaptureState& state, const View& analysis)
     QWidget* timelines = makeTitledCard(makeHeading(chart_->accessibleName()), caption_, chart_);
     setContent(
         makeColumn(makeBox<QVBoxLayout>(6, {figures_, next_}), makeSplit(timelines, makeCard(rows_), 68)));
-    connect(changes_, &ChangesPanel::changed, this, [this] { setOptions(changes_->options()); });
+    connect(changes_, &ChangesPanel::changed, this, [this] {
+        this->state().setChanges(changes_->changes());
+        setOptions(changes_->options());
+    });
+    const auto follow = [this] { changes_->setChanges(QStringList(this->state().changes())); };
+    connect(&state, &CaptureState::changesChanged, this, follow);
+    follow();
     connect(&state, &CaptureState::scaleRequested, changes_, &ChangesPanel::addScale);
     chart_->inspectOnClick();
 }

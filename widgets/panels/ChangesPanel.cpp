@@ -21,31 +21,32 @@ ChangesPanel::ChangesPanel(const Trace& trace) : rows_(makeLayout<QVBoxLayout>(n
                              [this, kind] { addScale(fmt::format("kind:{}", kindName(kind))); });
     }
     kinds->addAction(tr("The Host"), this, [this] { addScale("kind:host"); });
-    auto* chips = new QComboBox;
-    chips->setObjectName("chipChoice");
-    chips->setAccessibleName(tr("Chip"));
-    chips->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chips->setMinimumContentsLength(16);
-    chips->addItem(tr("On the same chip"));
+
+    chips_->setObjectName("chipChoice");
+    chips_->setAccessibleName(tr("Chip"));
+    chips_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    chips_->setMinimumContentsLength(16);
+    chips_->addItem(tr("On the same chip"));
     for (const Peaks& chip : knownHardware())
-        chips->addItem(tr("On %1").arg(toQString(chip.name)), toQString(chip.id));
-    connect(chips, &QComboBox::currentIndexChanged, this, [this, chips] {
-        questions_.chip = chips->currentData().toString().toStdString();
+        chips_->addItem(tr("On %1").arg(toQString(chip.name)), toQString(chip.id));
+    connect(chips_, &QComboBox::currentIndexChanged, this, [this] {
+        questions_.chip = chips_->currentData().toString().toStdString();
         emit changed();
     });
     QWidget* more = makeBox<QHBoxLayout>(
         10, {makeMenuButton("what-if", tr("Scale"), kinds),
              {makeAside(tr("or right-click an op, a layer or a host function in any view")), 1},
-             chips});
+             chips_});
     makeLayout<QVBoxLayout>(this, {12, 8, 12, 8}, 6, {more, makeQuestions(trace), rows_});
 }
 
 QWidget* ChangesPanel::makeQuestions(const Trace& trace) {
     const bool communicates = std::ranges::count(trace.ops, Kind::Communication, &Op::kind) > 0;
     auto* row = makeLayout<QHBoxLayout>(new QWidget, {}, 14);
-    const auto add = [&](const QString& text, const QString& help, bool ViewOptions::* option,
-                         bool applies = true) {
+    const auto add = [&](const char* name, const QString& text, const QString& help,
+                         bool ViewOptions::* option, bool applies = true) {
         auto* box = new QCheckBox(text);
+        box->setObjectName(name);
         box->setEnabled(applies);
         box->setToolTip(applies ? help : tr("No op in this capture communicates"));
         connect(box, &QCheckBox::toggled, this, [this, option](bool on) {
@@ -54,13 +55,15 @@ QWidget* ChangesPanel::makeQuestions(const Trace& trace) {
         });
         row->addWidget(box);
     };
-    add(tr("At the roof"), tr("Every op runs at its roof"), &ViewOptions::atRoof);
-    add(tr("No launch overhead"), tr("Launching takes no time, as with CUDA graphs"),
+    add("at-roof", tr("Ops at their roof"), tr("Every op runs as fast as the hardware allows"),
+        &ViewOptions::atRoof);
+    add("no-launch-overhead", tr("No launch overhead"), tr("Launching takes no time, as with CUDA graphs"),
         &ViewOptions::noLaunchOverhead);
-    add(tr("No syncs"), tr("The host never waits for a result"), &ViewOptions::noSyncs);
-    add(tr("No straggler"), tr("No rank is slower than the middle one"), &ViewOptions::noStraggler,
-        communicates);
-    add(tr("Links × 2"), tr("Links are twice as fast"), &ViewOptions::fastLinks, communicates);
+    add("no-syncs", tr("No syncs"), tr("The host never waits for a result"), &ViewOptions::noSyncs);
+    add("no-straggler", tr("No straggler"), tr("No rank is slower than the middle one"),
+        &ViewOptions::noStraggler, communicates);
+    add("fast-links", tr("Links twice as fast"), tr("The interconnect has twice the bandwidth"),
+        &ViewOptions::fastLinks, communicates);
     row->addStretch();
     row->parentWidget()->setMinimumWidth(1);  // it is not to widen the window
     return row->parentWidget();
@@ -79,7 +82,11 @@ void ChangesPanel::addScale(const std::string& name) {
     if (const auto known = std::ranges::find(scales_, name, &decltype(scales_)::value_type::first);
         known != scales_.end())
         return known->second->setFocus();
-    QLabel* label = makeElidedHeading(1, Qt::ElideMiddle, labelText(name));
+    const std::string_view bare = std::string_view(name).substr(name.find(':') + 1);
+    const std::optional<Kind> kind = name.starts_with("kind:") ? kindNamed(bare) : std::nullopt;
+    QLabel* label = makeElidedHeading(
+        1, Qt::ElideMiddle,
+        kind ? partText(partOf(*kind)) : (name == "kind:host" ? tr("The Host") : labelText(bare)));
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setAccessibleName(label->text());
     slider->setRange(0, kUsualEnd);
@@ -100,16 +107,51 @@ void ChangesPanel::addScale(const std::string& name) {
     QToolButton* remove = makeToolButton("close", tr("Remove"));
     QWidget* row = makeBox<QHBoxLayout>(
         10, {{label, 2}, {slider, 3}, percent, makeLabel(tr("of its time"), true), remove});
-    connect(remove, &QToolButton::clicked, this, [this, row, slider] {
-        std::erase_if(scales_, [slider](const auto& scale) { return scale.second == slider; });
-        row->hide();
-        row->deleteLater();
+    connect(remove, &QToolButton::clicked, this, [this, slider] {
+        removeScale(slider);
         emit changed();
     });
     rows_->addWidget(row);
     row->show();
     slider->setFocus();
     scales_.emplace_back(name, slider);
+    emit changed();
+}
+
+void ChangesPanel::removeScale(QSlider* slider) {
+    std::erase_if(scales_, [slider](const auto& scale) { return scale.second == slider; });
+    slider->parentWidget()->hide();
+    slider->parentWidget()->deleteLater();
+}
+
+QStringList ChangesPanel::changes() const {
+    QStringList all;
+    for (const QCheckBox* box : findChildren<QCheckBox*>()) {
+        if (box->isChecked()) all << box->objectName();
+    }
+    if (!questions_.chip.empty()) all << "chip=" + toQString(questions_.chip);
+    for (const std::string& scale : options().scales) all << toQString(scale);
+    return all;
+}
+
+void ChangesPanel::setChanges(const QStringList& changes) {
+    if (changes == this->changes()) return;
+    QSignalBlocker blocker(this);
+    for (QCheckBox* box : findChildren<QCheckBox*>())
+        box->setChecked(box->isEnabled() && changes.contains(box->objectName()));
+    chips_->setCurrentIndex(0);
+    while (!scales_.empty()) removeScale(scales_.back().second);
+    for (const QString& change : changes.first(std::min<qsizetype>(changes.size(), 64))) {
+        const QString name = change.section('=', 0, -2);
+        const QString value = change.section('=', -1);
+        if (name == "chip") chips_->setCurrentIndex(std::max(0, chips_->findData(value)));
+        bool isNumber = false;
+        const double factor = value.toDouble(&isNumber);
+        if (!name.contains(':') || !isNumber || !(factor >= 0 && factor <= 20)) continue;
+        addScale(name.toStdString());
+        scales_.back().second->parentWidget()->findChild<QSpinBox*>()->setValue(qRound(100 * factor));
+    }
+    blocker.unblock();
     emit changed();
 }
 

@@ -50,7 +50,7 @@ void FigureCards::addCard(const Figure& figure, const QString& sign, const QStri
                           const Follow& follow) {
     QLabel* title = makeAside(titleText(figure.title));
     QLabel* value =
-        makeElidedHeading(1.7, Qt::ElideMiddle, sign + labelText(localValue(figure.value, figure.unit)));
+        makeElidedHeading(1.7, Qt::ElideRight, sign + labelText(localValue(figure.value, figure.unit)));
     QWidget* card = nullptr;
     if (follow) {
         auto* button = new CardButton;

@@ -16,7 +16,7 @@ QString escapedExcerpt(std::string_view text, qsizetype longest) {
            InspectionText::tr("… (%1 more characters)").arg(whole.size() - longest);
 }
 
-QString sectionHtml(const Inspection::Section& section) {
+QString sectionHtml(const Inspection::Section& section, std::vector<Subject>& links) {
     QString html = QString("<p style='margin-top:14px; margin-bottom:4px; font-weight:600'>%1</p>")
                        .arg(toQString(localText(section.title)).toHtmlEscaped());
     const QString code =
@@ -41,8 +41,14 @@ QString sectionHtml(const Inspection::Section& section) {
                   "' style='color:%1'>%2</td><td style='white-space:pre-wrap; color:%4'>%3</td></tr>";
     html += "<table width='100%' cellspacing='0' cellpadding='2'>";
     for (const Inspection::Property& property : section.properties) {
-        html += row.arg(theme().muted.name(), escapedExcerpt(localText(property.name), 120),
-                        escapedExcerpt(localText(property.value), 2000), theme().text.name());
+        QString name = escapedExcerpt(localText(property.name), 120);
+        if (property.subject != Subject()) {
+            name = QString("<a href='%1' style='color:%2; text-decoration:none'>%3</a>")
+                       .arg(QString::number(links.size()), theme().accent.name(), name);
+            links.push_back(property.subject);
+        }
+        html += row.arg(theme().muted.name(), name, escapedExcerpt(localText(property.value), 2000),
+                        theme().text.name());
     }
     return html + "</table>" + code;
 }
@@ -52,6 +58,8 @@ QString sectionHtml(const Inspection::Section& section) {
 InspectionText::InspectionText(QString hint) : hint_(std::move(hint)) {
     setAccessibleName(tr("Details"));
     setOpenLinks(false);
+    connect(this, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl& link) { emit followed(Subject(links_.at(link.toString().toULongLong()))); });
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     document()->setDocumentMargin(12);
@@ -70,7 +78,8 @@ void InspectionText::changeEvent(QEvent* event) {
 
 void InspectionText::present() {
     QString html;
-    for (const Inspection::Section& section : sections_) html += sectionHtml(section);
+    links_.clear();
+    for (const Inspection::Section& section : sections_) html += sectionHtml(section, links_);
     setHtml(html.isEmpty() ? QString("<p style='color:%1'>%2</p>").arg(theme().muted.name(), hint_) : html);
 }
 

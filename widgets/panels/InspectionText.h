@@ -16,6 +16,9 @@ public:
 
     void setSections(std::vector<Inspection::Section> sections);
 
+signals:
+    void followed(const ridgeline::Subject& subject);
+
 protected:
     void changeEvent(QEvent* event) override;
 
@@ -23,6 +26,7 @@ private:
     void present();
 
     QString hint_;
+    std::vector<Subject> links_;
     std::vector<Inspection::Section> sections_;
 };
 

@@ -33,6 +33,7 @@ Inspector::Inspector(CaptureState& state, const QList<QAction*>& tools)
         menu->clear();
         state_.addActionsFor(state_.focus().subject, *menu);
     });
+    connect(details_, &InspectionText::followed, this, [this](const Subject& op) { state_.setFocus({op}); });
     connect(&state_, &CaptureState::focusChanged, this, &Inspector::followFocus);
     connect(&state_, &CaptureState::timelineReady, this, &Inspector::refresh);
     connect(&state_, &CaptureState::selectionChanged, this, &Inspector::refresh);

@@ -47,7 +47,10 @@ void VerdictCard::setVerdict(const QString& text, const Subject& subject, const 
         state_.showEvidence(subject, isCollective ? "collectives" : "roofline");
     });
     if (state_.canScale(subject))
-        addLink(tr("What if it were faster?"), [this, subject] { state_.scale(subject); });
+        addLink(name.isEmpty()
+                    ? tr("What if it were faster?")
+                    : tr("What if %1 were faster?").arg(toQString(elideName(name.toStdString(), 28))),
+                [this, subject] { state_.scale(subject); });
 }
 
 }  // namespace ridgeline

@@ -20,7 +20,9 @@ SortKey sortKeyOf(const Table& table, std::uint32_t row, std::optional<std::size
     if (!column) return {.number = static_cast<double>(row), .row = row};
     const Cell& cell = table.rows[row].cells[*column];
     const bool* flag = std::get_if<bool>(&cell);
-    return {numberIn(cell).value_or(flag != nullptr && *flag ? 1 : 0), textIn(cell), row, isKnown(cell)};
+    const std::string& label = table.rows[row].label;
+    return {numberIn(cell).value_or(flag != nullptr && *flag ? 1 : 0),
+            *column == 0 && !label.empty() ? label : textIn(cell), row, isKnown(cell)};
 }
 
 bool sortKeyLess(const SortKey& a, const SortKey& b) {

@@ -202,9 +202,10 @@ void CapturedGraphs::noteReplays() const {
     if (hasReplays_ && graphs_.empty()) {
         if (hasNote(trace.notes, "unmatched_graphs")) return;
         trace.notes.push_back(
-            Note("unmatched_graphs", msg("Kernels that a graph replays have no operators, shapes or layers. "
-                                         "To get them, put a trace of the graph's capture into a folder "
-                                         "capture_traces beside this one, or profile with graphs off.")));
+            Note("unmatched_graphs",
+                 msg("Kernels that a graph replays have no operators, shapes or layers. "
+                     "To get them, also profile the recording of the graphs and put that trace in a folder "
+                     "capture_traces beside this one, or profile with graphs off.")));
     } else if (replays_ > matched_) {
         trace.notes.push_back(
             Note("unmatched_graphs",

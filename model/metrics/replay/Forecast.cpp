@@ -33,7 +33,7 @@ struct Holder {
 
 void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
     const PathTimes times(query, replay, true);
-    std::vector<Holder> holders{{lit("compute")},
+    std::vector<Holder> holders{{lit("the compute ops")},
                                 {lit("communication")},
                                 {lit("data movement")},
                                 {lit("other ops")},
@@ -63,6 +63,8 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
     if (top.parts.empty()) return;
     const auto& [name, time] =
         *std::ranges::max_element(top.parts, {}, [](const auto& part) { return part.second; });
+    // XLA's plain "fusion" is no one kernel.
+    if (name == "fusion") return;
     forecast.bottleneck = msg("{0} ({1} in {2})", forecast.bottleneck, formatShare(time, times.total),
                               elideMiddle(&top == &host ? name : shortKernelName(name), 64));
 }

@@ -108,6 +108,16 @@ TEST_F(CompareTest, TheTimelinesStartAtTheirStepsAndZoomTogether) {
     EXPECT_EQ(b.view().xOf(7200 * kUs), a.view().xOf(100 * kUs));
 }
 
+TEST_F(CompareTest, AFilterLeavesTheScopesInCommonAndTheRooflineIsPerStep) {
+    click(shown<QPushButton>("sampleComparison"));
+    window->workspace().runs().front()->state().setOpFilter({.scope = "layer_1/attention"});
+    Job::settle();
+    const ComparisonTables& tables = *window->workspace().comparison()->result();
+    EXPECT_FALSE(hasNote(tables.tree.notes, "different_scopes"));
+    const std::string_view op = textIn(tables.roofline.cell(0, "name"));
+    EXPECT_NEAR(numberOf(tables.roofline, op, "self_ps"), numberOf(tables.ops, op, "b_ps"), 1000);
+}
+
 TEST_F(CompareTest, TheSampleComparisonIsOneClickAwayAndFollowsARunsStep) {
     click(shown<QPushButton>("sampleComparison"));
     EXPECT_TRUE(headline().endsWith("layer_*/mlp")) << headline().toStdString();

@@ -62,17 +62,42 @@ protected:
 
 TEST_F(Navigation, TheVerdictNamesTheHostCallAndLeadsToItsCallsAndItsWin) {
     openStarvedJob();
-    EXPECT_THAT(verdict().toStdString(),
-                testing::AllOf(HasSubstr("The GPU is idle for 80.0% of each 1.00 ms step"),
-                               HasSubstr("train.py(9): prepare (795 µs)"), HasSubstr("would win")));
+    EXPECT_THAT(
+        verdict().toStdString(),
+        testing::AllOf(HasSubstr("The GPU is idle for 80.0% of each 1.00 ms step"),
+                       HasSubstr("train.py(9): prepare (795 µs of the wait)"), HasSubstr("would win")));
     follow("Show the calls of train.py(9): prepare");
     EXPECT_EQ(view(), "timeline");
     EXPECT_THAT(textsOf(table(), "name"),
                 testing::AllOf(testing::SizeIs(5), testing::Each("train.py(9): prepare")));
     press(Qt::Key_Left, Qt::AltModifier);
     EXPECT_THROW(shown<PageTabs>("drawer"), std::runtime_error);
-    follow("What if it were faster?");
+    follow("What if train.py(9): prepare were faster?");
     EXPECT_LT(numberIn(table().figure("predicted_step_ps")), 810 * kUs);
+}
+
+TEST_F(Navigation, TabGoesFromTheTabsToTheVerdictsLinks) {
+    openStarvedJob();
+    window->document()->tabs().setFocus();
+    for (int stop = 0; stop < 2; ++stop) {
+        press(Qt::Key_Tab);
+        EXPECT_EQ(window->focusWidget()->parentWidget()->objectName(), "verdict");
+    }
+    press(Qt::Key_Return);
+    EXPECT_EQ(view(), "what-if");
+}
+
+TEST_F(Navigation, AnOpInTheInspectorIsALinkAndAnEmptyInspectorStaysBehind) {
+    openTrainingRun("scopes");
+    click(shown<TableView>()->viewport(), rowPosition("layer_0"));
+    auto* details = shown<Inspector>()->findChild<QTextBrowser*>();
+    details->setFocus();
+    press(Qt::Key_Tab);
+    press(Qt::Key_Return);
+    EXPECT_EQ(focusedOp(), "fusion.1");
+    state().setFocus({});
+    goTo("ops");
+    EXPECT_THROW(shown<Inspector>(), std::runtime_error);
 }
 
 TEST_F(Navigation, APlaceWithNothingToShowIsDimmedAndGivesThisFrameworksRemedy) {

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QInputDialog>
+#include <QSlider>
 #include <QTest>
 
 #include "model/hardware/Hardware.h"
@@ -62,6 +64,20 @@ TEST_F(Sessions, ACaptureReopensWhereItWasLeftUnlessItWasRecordedAnew) {
     open(path);
     EXPECT_EQ(view(), "overview");
     EXPECT_TRUE(state().bookmarks().empty());
+}
+
+TEST_F(Sessions, TheChangesOfWhatIfAreKept) {
+    const std::filesystem::path path = work("changes");
+    state().setSelection({});
+    state().scale({Subject::Type::Scope, 0, "layer_1"});
+    shown<QSlider>()->setValue(25);
+    click(shown<QCheckBox>("no-syncs"), {6, 8});
+    const Cell predicted = table().figure("predicted_step_ps");
+    restart();
+    open(path);
+    EXPECT_EQ(state().changes(), QStringList({"no-syncs", "scope:layer_1=0.25"}));
+    EXPECT_EQ(shown<QSlider>()->value(), 25);
+    EXPECT_EQ(table().figure("predicted_step_ps"), predicted);
 }
 
 TEST_F(Sessions, TwoWindowsKeepEachOthersBookmarks) {
