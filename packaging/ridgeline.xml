@@ -17,4 +17,10 @@
     <icon name="ridgeline"/>
     <glob pattern="*.xplane.pb.zst" weight="80"/>
   </mime-type>
+  <mime-type type="application/x-ridgeline-session">
+    <comment>Ridgeline session</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="ridgeline"/>
+    <glob pattern="*.ridgeline" weight="80"/>
+  </mime-type>
 </mime-info>
