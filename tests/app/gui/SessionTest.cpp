@@ -120,7 +120,7 @@ TEST_F(Sessions, AColleagueOpensASessionWithTheCaptureInAnotherFolder) {
     SavedSession session = window->session();
     session.runs[0].bookmarks = {{{kUs, 2 * kUs}, "look"}};
     session.runs[0].assumptions.hardware = hardwareWithId("h100");
-    session.runs[0].rules = OpRules({{.match = "fusion.1", .scope = "theirs"}});
+    session.runs[0].rules = OpRules(std::vector<OpRule>{{.match = "fusion.1", .scope = "theirs"}});
     const std::filesystem::path file = writeFile(downloads / "s.ridgeline", session.json());
     restart();
     std::filesystem::rename(capture, downloads / capture.filename());
