@@ -2860,10 +2860,6 @@
         <translation>步周期</translation>
     </message>
     <message>
-        <source>Step time</source>
-        <translation>单步耗时</translation>
-    </message>
-    <message>
         <source>Step {0}</source>
         <translation>步 {0}</translation>
     </message>
@@ -7223,6 +7219,10 @@
         <source>Unknown cost</source>
         <translation>工作量未知</translation>
     </message>
+    <message>
+        <source>Others waited, summed</source>
+        <translation>其他设备等待合计</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -7707,6 +7707,10 @@
         <source>Show all ops</source>
         <translation>显示全部算子</translation>
     </message>
+    <message>
+        <source>Only %1</source>
+        <translation>仅 %1</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::ComparePrompt</name>
@@ -8109,10 +8113,6 @@
         <translation>对比</translation>
     </message>
     <message>
-        <source>Export</source>
-        <translation>导出</translation>
-    </message>
-    <message>
         <source>Saving %1</source>
         <translation>正在保存 %1</translation>
     </message>
@@ -8155,6 +8155,10 @@
     <message>
         <source>Captures, compressed if the name ends in .zst (*.xplane.pb *.xplane.pb.zst)</source>
         <translation>采集数据，名称以 .zst 结尾则压缩 (*.xplane.pb *.xplane.pb.zst)</translation>
+    </message>
+    <message>
+        <source>Save As</source>
+        <translation>另存为</translation>
     </message>
 </context>
 <context>
@@ -9295,8 +9299,8 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>FLOP/s</translation>
     </message>
     <message>
-        <source>%1 more lie outside these axes</source>
-        <translation>另有 %1 个在坐标范围之外</translation>
+        <source>%1 more off the axes</source>
+        <translation>另有 %1 个在轴外</translation>
     </message>
 </context>
 <context>

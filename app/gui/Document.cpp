@@ -11,7 +11,6 @@
 #include "model/base/Text.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
-#include "widgets/common/TabOrder.h"
 #include "widgets/panels/FilterStrip.h"
 #include "widgets/panels/Places.h"
 #include "widgets/panels/SelectionBar.h"
@@ -323,11 +322,6 @@ void Document::setPosition(const Position& position) {
                                                                                    : "overview");
     state_.setDrill(tabOf(position.view) == "ops" ? position.drill : Subject());
     timeline_->setSight(position.sight);
-}
-
-bool Document::focusNextPrevChild(bool next) {
-    chainAsLaidOut(*this);
-    return QWidget::focusNextPrevChild(next);
 }
 
 bool Document::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -52,7 +52,6 @@ signals:
     void viewChanged();
 
 protected:
-    bool focusNextPrevChild(bool next) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:

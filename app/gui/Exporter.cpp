@@ -33,7 +33,7 @@ QString Exporter::askForFile(const QString& name, const QString& filter) {
     QString suggested = subject.left(60) + '-' + name;
     suggested.replace(QRegularExpression(R"([^\w.-]+)", QRegularExpression::UseUnicodePropertiesOption), "-");
     // Never the capture's own folder, which is not written into.
-    QFileDialog dialog(window_, tr("Export"),
+    QFileDialog dialog(window_, tr("Save As"),
                        QDir(folder_.isEmpty() ? QDir::homePath() : folder_).filePath(suggested), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(name.section('.', 1));

@@ -14,6 +14,7 @@
 #include "widgets/common/Controls.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/common/TabOrder.h"
 
 namespace ridgeline {
 namespace {
@@ -288,6 +289,10 @@ void MainWindow::rememberCapture(Document& document) {
 void MainWindow::fail(const QString& message) {
     status_->showError(message);
     emit failed(message);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    return focusAsLaidOut(*this, next) || QMainWindow::focusNextPrevChild(next);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

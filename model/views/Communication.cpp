@@ -84,7 +84,7 @@ Table stragglersTable(const Query& query) {
     table.columns = {
         hostColumn(trace),
         {"device", lit("Device"), Unit::Text},
-        {"late_ps", lit("Kept others waiting"), Unit::Time,
+        {"late_ps", lit("Others waited, summed"), Unit::Time,
          lit("In collectives that it began last, summed over the devices that waited")},
         {"late_pct", lit("Share"), Unit::Percent, lit("Of the waiting that the listed devices caused")},
         {"last_count", lit("Began last"), Unit::Count, lit("Devices that begin last together each count")},

@@ -220,8 +220,7 @@ Table withDifferences(const Comparison& comparison, const Differences& differenc
     if (isOfScopes)
         table.columns.push_back(
             {"source", lit("Source"), Unit::Text, lit("The line whose ops have most of its change")});
-    for (std::size_t index = 0; index < table.rows.size(); ++index) {
-        Row& row = table.rows[index];
+    for (Row& row : table.rows) {
         if (!isOfScopes) {
             const OpPair* pair = row.subject.id != 0 ? &comparison.pairs[row.subject.id - 1] : nullptr;
             row.add(pair != nullptr ? proseCell(differences.of(*pair)) : Cell());

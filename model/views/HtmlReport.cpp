@@ -49,17 +49,19 @@ std::string figuresHtml(const Table& table) {
     return html.empty() ? "" : "<dl>" + html + "</dl>\n";
 }
 
+std::string proseHtml(const Table& table) {
+    std::string html;
+    for (const Paragraphs& each : paragraphsOf(table)) {
+        html += fmt::format("<h3>{}</h3>\n", escaped(each.heading));
+        for (const Message& text : each.texts) html += fmt::format("<p>{}</p>\n", escaped(text.text()));
+    }
+    return html;
+}
+
 std::string rowsHtml(const ReportSection& section) {
     Table table = section.table;
     if (table.rows.empty() || !table.sectionBy.empty()) return {};  // those are in the pictures
-    if (table.isProse) {
-        std::string prose;
-        for (const Paragraphs& each : paragraphsOf(table)) {
-            prose += fmt::format("<h3>{}</h3>\n", escaped(each.heading));
-            for (const Message& text : each.texts) prose += fmt::format("<p>{}</p>\n", escaped(text.text()));
-        }
-        return prose;
-    }
+    if (table.isProse) return proseHtml(table);
     table.keepTop(kReportRows);
     for (Column& column : table.columns) {
         if (isWordIn(column.key, "shape a_shape b_shape source") && column.shown == Column::Shown::InWindow)

@@ -56,7 +56,7 @@ std::vector<Figure> headlineFigures(const Trace& trace, const Overview& overview
         {"hosts", lit("Hosts"), Unit::Count, static_cast<std::int64_t>(trace.hosts.size())},
         {"events", lit("Events"), Unit::Count, static_cast<std::int64_t>(trace.eventsInFiles()),
          lit("In the whole capture")},
-        {"step_ps", lit("Step time"), Unit::Time, numberCell(overview.step),
+        {"step_ps", lit("Median step"), Unit::Time, numberCell(overview.step),
          lit("The median over all devices' whole steps, unless they are of several stages")},
         {"window_ps", lit("Time covered"), Unit::Time, numberCell(overview.window),
          lit("Per device: the selected time, or else its whole steps, or else the span of its ops")},

@@ -40,7 +40,7 @@ protected:
     /// From the context menu of a subject.
     void chooseFor(const Subject& subject, const QString& text) const;
     QString view() const { return window->workspace().currentView(); }
-    QString verdict() const { return shown<QLabel>("verdictText")->text(); }
+    QString verdict() const { return shown<QLabel>("verdictText")->text().replace(QChar::Nbsp, ' '); }
 
     /// To whichever widget has the keyboard.
     static void press(int key, Qt::KeyboardModifiers modifiers = {});

@@ -256,13 +256,15 @@ private:
                 .adjusted(-point.radius, -point.radius, point.radius, point.radius);
         };
         for (const Point& point : data.points | std::views::take(60)) taken.push_back(boundsOf(point));
-        int named = 0;
+        QStringList named;
         for (const Point& point : data.points | std::views::take(200)) {
             const QPointF centre = toPixel(point.position);
             if (!plotArea().contains(centre.toPoint())) continue;
-            if (++named > kNamed) return;
+            if (named.size() == kNamed) return;
             const QString name =
                 elidedName(labelText(localCell(*table, point.row, "name")), painter.fontMetrics(), 180);
+            if (named.contains(name)) continue;
+            named << name;
             const QSizeF size(painter.fontMetrics().horizontalAdvance(name) + 4,
                               painter.fontMetrics().height());
             for (int attempt = 0; attempt < 24; ++attempt) {
@@ -339,8 +341,7 @@ private:
             });
         if (outside > 0) {
             line.translate(0, line.height());
-            painter.drawText(line, Qt::AlignVCenter,
-                             RooflineChart::tr("%1 more lie outside these axes").arg(outside));
+            painter.drawText(line, Qt::AlignVCenter, RooflineChart::tr("%1 more off the axes").arg(outside));
         }
         if (std::ranges::any_of(data.points, [](const Point& point) { return point.before.has_value(); })) {
             painter.drawText(line.translated(0, line.height()), Qt::AlignVCenter,

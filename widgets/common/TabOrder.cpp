@@ -2,6 +2,7 @@
 
 #include <QLayout>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QSplitter>
 
 namespace ridgeline {
@@ -18,8 +19,11 @@ void collect(const QLayout& layout, QWidgetList& stops) {
 }
 
 void collect(QWidget& widget, QWidgetList& stops) {
-    if (!widget.isVisible()) return;
-    if (const auto* area = qobject_cast<QScrollArea*>(&widget)) collect(*area->widget(), stops);
+    if (!widget.isVisible() || !widget.isEnabled()) return;
+    if (const auto* area = qobject_cast<QScrollArea*>(&widget)) {
+        collect(*area->widget(), stops);
+        if (!area->verticalScrollBar()->isVisible()) return;
+    }
     if (const auto* splitter = qobject_cast<QSplitter*>(&widget)) {
         for (int index = 0; index < splitter->count(); ++index) collect(*splitter->widget(index), stops);
     }
@@ -29,11 +33,14 @@ void collect(QWidget& widget, QWidgetList& stops) {
 
 }  // namespace
 
-void chainAsLaidOut(QWidget& root) {
+bool focusAsLaidOut(QWidget& root, bool forwards) {
     QWidgetList stops;
     collect(root, stops);
-    for (qsizetype index = 1; index < stops.size(); ++index)
-        QWidget::setTabOrder(stops[index - 1], stops[index]);
+    const qsizetype current = stops.indexOf(root.focusWidget());
+    if (current < 0) return false;
+    stops[(current + (forwards ? 1 : stops.size() - 1)) % stops.size()]->setFocus(
+        forwards ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return true;
 }
 
 }  // namespace ridgeline

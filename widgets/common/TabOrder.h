@@ -4,8 +4,8 @@
 
 namespace ridgeline {
 
-/// Makes Tab go through what is on screen in the order of the layouts. Qt's own order is that of creation,
-/// which puts the links of a late result last.
-void chainAsLaidOut(QWidget& root);
+/// Moves the keyboard through what is on screen in the order of the layouts. Qt's own order is that of
+/// creation, which puts the links of a late result last. False if the keyboard is in nothing that it knows.
+bool focusAsLaidOut(QWidget& root, bool forwards);
 
 }  // namespace ridgeline

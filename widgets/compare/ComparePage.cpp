@@ -101,7 +101,7 @@ TableView* ComparePage::makeTable(const QString& name) {
     // The inspector has them all.
     view->setDispensableColumns(
         "module b_shape a_shape category phase a_name work_pct within_noise status reason delta_pct "
-        "own_delta_ps scope noise_ps b_ps a_ps source difference");
+        "own_delta_ps scope noise_ps a_ps b_ps source difference");
     connect(view, &TableView::rowPicked, this, &ComparePage::inspect);
     return view;
 }
@@ -148,6 +148,7 @@ QWidget* ComparePage::makeSummary() {
     QFrame* changes =
         makeTitledCard(makeHeading(tr("From A to B")),
                        makeCaption(tr("per step and device; pale is within noise")), waterfall_);
+    lines_->setDispensableColumns("difference");
     connect(lines_, &TableView::rowActivated, this,
             [this](const Subject& line) { listOps({.source = line.name}); });
     QWidget* rest = makeBox<QVBoxLayout>(
@@ -304,14 +305,20 @@ void ComparePage::listOps(const OpFilter& drill) {
 }
 
 void ComparePage::showOps() {
-    clearDrill_->setText(withoutMnemonics(labelText(elideMiddle(localText(drill_.describe()), 48))) + "  ✕");
+    clearDrill_->setText(
+        withoutMnemonics(tr("Only %1").arg(labelText(elideMiddle(localText(drill_.describe()), 48)))) +
+        "  ✕");
     clearDrill_->setVisible(!drill_.empty());
     if (!result_) return;
     auto ops = std::make_shared<Table>(result_->ops);
     std::erase_if(ops->rows, [this](const Row& row) {
         if (row.subject.id == 0) return !drill_.empty();
         const auto [a, b] = result_->pairs.at(row.subject.id - 1);
-        return !(a && drill_.matches(a_.trace().ops[*a])) && !(b && drill_.matches(b_.trace().ops[*b]));
+        // A line stands for its own ops, not for those of what it calls.
+        const auto isListed = [this](const Op& op) {
+            return drill_.source.empty() ? drill_.matches(op) : op.source == drill_.source;
+        };
+        return !(a && isListed(a_.trace().ops[*a])) && !(b && isListed(b_.trace().ops[*b]));
     });
     ops_->setTable(std::move(ops));
 }

@@ -197,7 +197,7 @@ void AnalysisPage::receive(Table table, const Message& lack) {
                          table_->subjectOfFigure("verdict"));
     // A long capture's path takes a while, so it waits to be asked for.
     findPath_->setVisible(!isEmpty && !options_.withPath && !options_.byIteration &&
-                          state().lackOf("critical-path").isEmpty() && state().trace().hasTrueTimes &&
+                          state().lackOf("critical-path").isEmpty() && state().trace().hasTimeline() &&
                           table_->hasColumn("path_ps") &&
                           table_->isEmptyColumn(table_->columnIndex("path_ps")));
     stack_->setCurrentIndex(isEmpty ? 0 : 1);

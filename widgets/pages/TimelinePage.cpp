@@ -55,7 +55,7 @@ TimelinePage::TimelinePage(CaptureState& state)
     addCommands(toolbar);
     addLayoutCommands(toolbar);
     toolbar->addSpacing(8);
-    laneFilter_->setFixedWidth(130);
+    laneFilter_->setFixedWidth(120);
     toolbar->addWidget(laneFilter_);
 
     auto* waiting = new EmptyState("timeline");
@@ -197,7 +197,10 @@ void TimelinePage::addLayoutCommands(QBoxLayout* toolbar) {
                 [&](Viewport& view) { view.frame({range.start - half, range.end + half}, 0.5); });
         });
     });
-    toolbar->addWidget(makeMenuButton("bookmark", bookmarks->title(), bookmarks));
+    QToolButton* menu = makeMenuButton("bookmark", bookmarks->title(), bookmarks);
+    menu->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    menu->setToolTip(bookmarks->title());
+    toolbar->addWidget(menu);
 }
 
 TimelinePage::Sight TimelinePage::sight() const {

@@ -4,6 +4,8 @@
 #include <QMenu>
 #include <QSpinBox>
 
+#include <cmath>
+
 #include "model/base/Text.h"
 #include "model/hardware/Hardware.h"
 #include "widgets/common/Controls.h"
@@ -147,7 +149,7 @@ void ChangesPanel::setChanges(const QStringList& changes) {
         if (name == "chip") chips_->setCurrentIndex(std::max(0, chips_->findData(value)));
         bool isNumber = false;
         const double factor = value.toDouble(&isNumber);
-        if (!name.contains(':') || !isNumber || !(factor >= 0 && factor <= 20)) continue;
+        if (!name.contains(':') || !isNumber || std::isnan(factor) || factor < 0 || factor > 20) continue;
         addScale(name.toStdString());
         scales_.back().second->parentWidget()->findChild<QSpinBox*>()->setValue(qRound(100 * factor));
     }

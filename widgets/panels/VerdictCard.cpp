@@ -1,6 +1,7 @@
 #include "widgets/panels/VerdictCard.h"
 
 #include <QPushButton>
+#include <QRegularExpression>
 
 #include "model/base/KernelName.h"
 #include "widgets/common/Controls.h"
@@ -30,7 +31,8 @@ void VerdictCard::addLink(const QString& text, const std::function<void()>& foll
 }
 
 void VerdictCard::setVerdict(const QString& text, const Subject& subject, const QString& name) {
-    text_->setText(text);
+    static const QRegularExpression kQuantity("(?<=\\d) (?=[mµn]?s\\b)");
+    text_->setText(QString(text).replace(kQuantity, QChar(QChar::Nbsp)));
     setVisible(!text.isEmpty());
     clearLayout(links_);
     if (subject.type == Subject::Type::None) return;

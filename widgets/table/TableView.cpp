@@ -268,7 +268,9 @@ bool TableView::squeeze(std::vector<int>& widths, std::size_t stretched) const {
         for (std::size_t section = 0; section < widths.size() && shortfall() > 0; ++section)
             widths[section] = model_->column(static_cast<int>(section)).key == key ? 0 : widths[section];
     }
-    narrow(stretched, 150);
+    for (std::size_t section = 0; section < widths.size(); ++section) {
+        if (section == stretched || (section == 0 && !dispensable_.empty())) narrow(section, 150);
+    }
     return shortfall() <= 0;
 }
 
@@ -286,6 +288,7 @@ void TableView::fitColumns() {
             widths[section] = chosen->second;
     }
     if (std::vector<int> squeezed = widths; squeeze(squeezed, stretched)) widths = std::move(squeezed);
+    if (widths[stretched] == 0) stretched = 0;
     if (!chosenWidths_.contains(model_->column(static_cast<int>(stretched)).key))
         widths[stretched] +=
             std::max(0, viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0));

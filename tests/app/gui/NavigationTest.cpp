@@ -87,6 +87,15 @@ TEST_F(Navigation, TabGoesFromTheTabsToTheVerdictsLinks) {
     EXPECT_EQ(view(), "what-if");
 }
 
+TEST_F(Navigation, TabLeavesTheInspectorAndComesRoundToTheSidebar) {
+    openTrainingRun("ops");
+    click(shown<TableView>()->viewport(), rowPosition("fusion.1"));
+    int presses = 0;
+    for (; presses < 30 && !shown<QFrame>("sidebar")->isAncestorOf(window->focusWidget()); ++presses)
+        press(Qt::Key_Tab);
+    EXPECT_LT(presses, 30);
+}
+
 TEST_F(Navigation, AnOpInTheInspectorIsALinkAndAnEmptyInspectorStaysBehind) {
     openTrainingRun("scopes");
     click(shown<TableView>()->viewport(), rowPosition("layer_0"));

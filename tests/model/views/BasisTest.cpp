@@ -109,8 +109,8 @@ std::shared_ptr<const Trace> runOfOneOp(std::int64_t flops, std::int64_t bytes) 
                           .line("XLA Ops");
     PlaneWriter steps = PlaneWriter(ops).line("Steps");
     for (int step = 0; step < 3; ++step) {
-        ops.event("a", 100 * step, 90);
-        steps.event(std::to_string(step), 100 * step, 100);
+        ops.event("a", 100L * step, 90);
+        steps.event(std::to_string(step), 100L * step, 100);
     }
     return loadPath(capture.save());
 }
