@@ -2,7 +2,8 @@ ridgeline_layer(base base USES fmt::fmt absl::int128 absl::strings absl::flat_ha
     PRIVATE simdjson::simdjson ${UTF8PROC_LIBRARY})
 target_compile_definitions(ridgeline_base INTERFACE RIDGELINE_VERSION="${PROJECT_VERSION}")
 
-ridgeline_layer(platform platform USES ridgeline_base PRIVATE  LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared)
+ridgeline_layer(platform platform USES ridgeline_base
+    PRIVATE LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})
 ridgeline_layer(ml ml USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json ${RE2_LIBRARY})
 ridgeline_embed(ml kernel_rules kernel-rules.json KernelRules.h)
 ridgeline_layer(hlo hlo USES ridgeline_ml PRIVATE ridgeline_proto_hlo nlohmann_json::nlohmann_json)
@@ -11,7 +12,8 @@ ridgeline_layer(hardware hardware USES ridgeline_ml PRIVATE nlohmann_json::nlohm
 ridgeline_embed(hardware hardware_json hardware.json HardwareJson.h)
 ridgeline_layer(store store USES ridgeline_hlo ridgeline_hardware)
 ridgeline_layer(ingest ingest USES ridgeline_platform ridgeline_store
-    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ${CSV_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson SQLite::SQLite3 ${CSV_LIBRARY})
+target_include_directories(ridgeline_ingest SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 file(GLOB importers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} formats/*/Importer.h)
 foreach(header IN LISTS importers)
     string(REGEX REPLACE "model/formats/(.*)/Importer.h" "\\1" format ${header})
@@ -20,9 +22,12 @@ foreach(header IN LISTS importers)
     string(APPEND importer_includes "#include \"${header}\"\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/AllImporters.h CONTENT "${importer_includes}")
-target_include_directories(ridgeline_xspace SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
-# torch_npu writes PyTorch's calls into Ascend's timeline.
-target_link_libraries(ridgeline_ascend PUBLIC ridgeline_pytorch)
+target_link_libraries(ridgeline_xspace PRIVATE ${HIGHWAYHASH_LIBRARY})
+# These record PyTorch's calls or ranges too, and PyTorch's range profiler has Nsight Compute's counters.
+foreach(format ascend nsys perfetto rocprof)
+    target_link_libraries(ridgeline_${format} PUBLIC ridgeline_pytorch)
+endforeach()
+target_link_libraries(ridgeline_pytorch PRIVATE ridgeline_ncu)
 
 ridgeline_layer(table table USES ridgeline_base nlohmann_json::nlohmann_json)
 ridgeline_layer(metrics metrics USES ridgeline_store PRIVATE nlohmann_json::nlohmann_json)

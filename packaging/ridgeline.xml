@@ -17,6 +17,36 @@
     <icon name="ridgeline"/>
     <glob pattern="*.xplane.pb.zst" weight="80"/>
   </mime-type>
+  <mime-type type="application/x-xplane-riegeli">
+    <comment>ML accelerator profile (Riegeli)</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*.xplane.riegeli" weight="80"/>
+  </mime-type>
+  <mime-type type="application/x-nsight-report">
+    <comment>Nsight report</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*.nsys-rep" weight="80"/>
+    <glob pattern="*.ncu-rep" weight="80"/>
+  </mime-type>
+  <mime-type type="application/x-perfetto-trace">
+    <comment>Perfetto trace</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*.pftrace" weight="80"/>
+    <glob pattern="*.perfetto-trace" weight="80"/>
+  </mime-type>
+  <mime-type type="application/x-profiler-database">
+    <comment>Profiler database</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*_results.db" weight="80"/>
+    <glob pattern="ascend_pytorch_profiler*.db" weight="80"/>
+    <glob pattern="msprof_*.db" weight="80"/>
+  </mime-type>
+  <mime-type type="application/x-nsight-systems-export">
+    <comment>Nsight Systems export</comment>
+    <sub-class-of type="application/vnd.sqlite3"/>
+    <icon name="ridgeline"/>
+    <glob pattern="report*.sqlite" weight="80"/>
+  </mime-type>
   <mime-type type="application/x-ridgeline-session">
     <comment>Ridgeline session</comment>
     <sub-class-of type="application/json"/>

@@ -3,8 +3,10 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
+find_library(BROTLI_ENCODER_LIBRARY brotlienc REQUIRED)
 ridgeline_layer(test_support support
-    USES ridgeline_dropin ridgeline_measure ridgeline_proto_hlo ridgeline_proto_xspace GTest::gmock)
+    USES ridgeline_dropin ridgeline_measure ridgeline_proto_hlo ridgeline_proto_xspace GTest::gmock
+    PRIVATE SQLite::SQLite3 ${BROTLI_ENCODER_LIBRARY} ${HIGHWAYHASH_LIBRARY})
 target_compile_definitions(ridgeline_test_support PUBLIC RIDGELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # ridgeline_tests(NAME FOLDERS folder... USES target... [PROPERTIES key value...])

@@ -2648,10 +2648,6 @@
         <translation>脊点</translation>
     </message>
     <message>
-        <source>Riegeli containers are not supported. Save the profile as .xplane.pb</source>
-        <translation>不支持 Riegeli 容器。请把性能数据保存为 .xplane.pb</translation>
-    </message>
-    <message>
         <source>Role</source>
         <translation>用途</translation>
     </message>
@@ -3912,10 +3908,6 @@
         <translation>所选范围内没有分配器“{0}”；现有 {1}</translation>
     </message>
     <message>
-        <source>no capture in it: no .xplane.pb file, trace JSON, or CSV of Ascend&apos;s profiler or Nsight Compute</source>
-        <translation>没有采集数据：没有 .xplane.pb 文件、trace JSON，或 Ascend 采集器、Nsight Compute 的 CSV</translation>
-    </message>
-    <message>
         <source>no collective in it has a start and a duration</source>
         <translation>其中没有同时具有开始时间和时长的集合通信</translation>
     </message>
@@ -3994,14 +3986,6 @@
     <message>
         <source>not a hardware file: {0}</source>
         <translation>不是硬件文件：{0}</translation>
-    </message>
-    <message>
-        <source>not a profiler capture. Ridgeline reads .xplane.pb files, trace JSON, and the CSV of Ascend&apos;s profiler and of Nsight Compute. Text must be UTF-8, or UTF-16 with a byte-order mark</source>
-        <translation>不是性能采集数据。Ridgeline 可读取 .xplane.pb 文件、trace JSON，以及 Ascend 采集器和 Nsight Compute 的 CSV。文本必须是 UTF-8，或带字节序标记的 UTF-16</translation>
-    </message>
-    <message>
-        <source>not a profiler capture: no line of this text is the header of a table that Ridgeline reads. Those are Nsight Compute&apos;s (ncu --csv), and Ascend&apos;s op_summary, kernel_details, op_statistic and step_trace_time</source>
-        <translation>不是性能采集数据：此文本中没有一行是 Ridgeline 可读取的表头。可读取的有 Nsight Compute 的表（ncu --csv），以及 Ascend 的 op_summary、kernel_details、op_statistic 和 step_trace_time</translation>
     </message>
     <message>
         <source>not an XSpace, or a damaged one: malformed data at byte {0}</source>
@@ -4236,10 +4220,6 @@
         <translation>整个时间窗口</translation>
     </message>
     <message>
-        <source>this JSON has no trace events. Ridgeline reads Chrome&apos;s trace format, as PyTorch, XProf and msprof write it, and Ascend&apos;s communication.json</source>
-        <translation>此 JSON 没有 trace 事件。Ridgeline 可读取 PyTorch、XProf 和 msprof 写出的 Chrome trace 格式，以及 Ascend 的 communication.json</translation>
-    </message>
-    <message>
         <source>this JSON has no traceEvents list. If it ends early, copy the file again</source>
         <translation>此 JSON 没有 traceEvents 列表。如果它提前结束，请重新复制文件</translation>
     </message>
@@ -4258,10 +4238,6 @@
     <message>
         <source>this is a Git LFS pointer, not the capture. Run `git lfs pull`</source>
         <translation>这是 Git LFS 指针，不是采集数据。请运行 `git lfs pull`</translation>
-    </message>
-    <message>
-        <source>this is a profiler&apos;s binary report. Export it as text: `ncu --import FILE --csv --page raw`, or `msprof --export=on --type=text`. Nsight Systems reports are not supported</source>
-        <translation>这是采集器的二进制报告。请导出为文本：`ncu --import FILE --csv --page raw` 或 `msprof --export=on --type=text`。不支持 Nsight Systems 的报告</translation>
     </message>
     <message>
         <source>this is a web page, not a capture. The download probably needed a sign-in</source>
@@ -4918,10 +4894,6 @@
     <message>
         <source>{0} is damaged in {3} places, first for {1} from byte {2}. What lay there is lost, and its time unrecorded. Copy the file again.</source>
         <translation>{0} 有 {3} 处损坏，第一处从第 {2} 字节起，长 {1}。这些内容已丢失，其时间计为未记录。请重新复制文件。</translation>
-    </message>
-    <message>
-        <source>{0} was made with CUPTI&apos;s range profiler, which records counters in place of the kernels&apos; times. Profile again without profiler_metrics.</source>
-        <translation>{0} 由 CUPTI 的范围采集器生成，它记录的是计数器而非内核时间。请去掉 profiler_metrics 后重新采集。</translation>
     </message>
     <message>
         <source>B lacks a host that is selected in A, so other hosts are compared with it.</source>
@@ -7223,6 +7195,226 @@
         <source>Others waited, summed</source>
         <translation>其他设备等待合计</translation>
     </message>
+    <message>
+        <source>A memory snapshot has no ops: see Memory (heap).</source>
+        <translation>内存快照没有算子：请看“内存”（heap）。</translation>
+    </message>
+    <message>
+        <source>Alive at the peak of the fullest allocator</source>
+        <translation>最满的分配器达到峰值时存活的内存</translation>
+    </message>
+    <message>
+        <source>Call stacks</source>
+        <translation>调用栈</translation>
+    </message>
+    <message>
+        <source>Capture several steps, each in an NVTX or ROCTx range named like &quot;step 3&quot;.</source>
+        <translation>请采集多个步，并把每一步放在名称形如“step 3”的 NVTX 或 ROCTx 区间中。</translation>
+    </message>
+    <message>
+        <source>Counters were collected, for which the profiler runs one kernel at a time. The time between them is not the job&apos;s own, and counts as unrecorded.</source>
+        <translation>采集了计数器，为此分析器一次只运行一个内核。内核之间的时间不是作业本身的，计为未记录。</translation>
+    </message>
+    <message>
+        <source>Device {0} ran out of memory when {1} asked for {2}. {3} were in use, PyTorch held {4} more in free blocks, and the device had {5} free.</source>
+        <translation>{1} 申请 {2} 时，设备 {0} 内存耗尽。当时已使用 {3}，PyTorch 另有 {4} 空闲块，设备剩余 {5}。</translation>
+    </message>
+    <message>
+        <source>Each replay of a CUDA graph is one op, which counts as compute with any pauses and collectives within it. For its kernels, profile with --cuda-graph-trace=node.</source>
+        <translation>CUDA 图的每次重放是一个算子，连同其中的停顿和集合通信都计为计算。要看其内核，请用 --cuda-graph-trace=node 采集。</translation>
+    </message>
+    <message>
+        <source>For a PyTorch job, open a memory snapshot.</source>
+        <translation>对于 PyTorch 作业，请打开内存快照。</translation>
+    </message>
+    <message>
+        <source>It has no times either, so its events are drawn 1 µs apart.</source>
+        <translation>它也没有时间，因此事件按 1 µs 的间隔绘制。</translation>
+    </message>
+    <message>
+        <source>Kernels that a graph replays have only the ranges around the replay.</source>
+        <translation>由图重放的内核只有包住该次重放的区间。</translation>
+    </message>
+    <message>
+        <source>Peak memory {0}</source>
+        <translation>内存峰值 {0}</translation>
+    </message>
+    <message>
+        <source>PyTorch&apos;s own profiler gives them, with record_shapes=True.</source>
+        <translation>PyTorch 自带的分析器在 record_shapes=True 时可以给出。</translation>
+    </message>
+    <message>
+        <source>PyTorch&apos;s own profiler records them, with with_stack=True.</source>
+        <translation>PyTorch 自带的分析器在 with_stack=True 时会记录。</translation>
+    </message>
+    <message>
+        <source>Reserved</source>
+        <translation>已预留</translation>
+    </message>
+    <message>
+        <source>Rows without a valid start and end are left out of these tables: {0}.</source>
+        <translation>这些表中没有有效起止时间的行已被略去：{0}。</translation>
+    </message>
+    <message>
+        <source>That is enough in sum, but not in one piece: try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.</source>
+        <translation>总量足够，但不连续：请尝试 PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True。</translation>
+    </message>
+    <message>
+        <source>That is too little even in sum: shrink the request, or the largest blocks alive.</source>
+        <translation>即使加在一起也不够：请缩小该申请，或缩小存活的最大内存块。</translation>
+    </message>
+    <message>
+        <source>The capture has no step markers, so steps are inferred from the kernels that repeat. To be sure, put each in a {0} range named like &quot;step 3&quot;.</source>
+        <translation>采集数据没有步标记，因此根据重复出现的内核推断步。要确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
+    </message>
+    <message>
+        <source>The history of device {0} allocates more than it frees and keeps, so its totals are too low.</source>
+        <translation>设备 {0} 的历史中，分配量多于释放量与保留量之和，因此其总量偏低。</translation>
+    </message>
+    <message>
+        <source>This file was converted for viewing, so its ops are plain events. For figures, open the capture or an excerpt of it.</source>
+        <translation>此文件是为查看而转换的，其中的算子只是普通事件。要得到各项数字，请打开原采集数据或其摘录。</translation>
+    </message>
+    <message>
+        <source>This is the last of {0} times.</source>
+        <translation>共发生 {0} 次，这是最后一次。</translation>
+    </message>
+    <message>
+        <source>Wrap the model&apos;s layers in NVTX or ROCTx ranges, as torch.cuda.nvtx.range does.</source>
+        <translation>请用 NVTX 或 ROCTx 区间包裹模型的各层，例如 torch.cuda.nvtx.range。</translation>
+    </message>
+    <message>
+        <source>Your innermost line when it was allocated</source>
+        <translation>分配时你的代码中最内层的一行</translation>
+    </message>
+    <message>
+        <source>it has no kernel, copy or call. Profile with `rocprofv3 --runtime-trace`</source>
+        <translation>其中没有内核、拷贝或调用。请用 `rocprofv3 --runtime-trace` 采集</translation>
+    </message>
+    <message>
+        <source>it holds several processes. Open the profiler&apos;s file for each</source>
+        <translation>其中有多个进程。请打开分析器为每个进程写的文件</translation>
+    </message>
+    <message>
+        <source>it is damaged or cut off, and has no whole record. Copy it again</source>
+        <translation>文件已损坏或被截断，没有完整的记录。请重新复制</translation>
+    </message>
+    <message>
+        <source>its counter&apos;s value is not a number</source>
+        <translation>其计数器的值不是数字</translation>
+    </message>
+    <message>
+        <source>its records are transposed, which XProf&apos;s are not. Save the profile as .xplane.pb</source>
+        <translation>其记录经过转置，而 XProf 的不会。请把采集数据保存为 .xplane.pb</translation>
+    </message>
+    <message>
+        <source>its timestamps are not whole nanoseconds, as after a spreadsheet</source>
+        <translation>其时间戳不是整数纳秒，可能经过了电子表格</translation>
+    </message>
+    <message>
+        <source>no capture in it: nothing of XProf, PyTorch&apos;s profiler, Nsight, rocprofv3, Ascend&apos;s profiler or Perfetto</source>
+        <translation>没有采集数据：没有 XProf、PyTorch 分析器、Nsight、rocprofv3、昇腾分析器或 Perfetto 的文件</translation>
+    </message>
+    <message>
+        <source>not a profiler capture. Ridgeline reads the files of XProf, PyTorch&apos;s profiler, Nsight, rocprofv3, Ascend&apos;s profiler and Perfetto. Text must be UTF-8, or UTF-16 with a byte-order mark</source>
+        <translation>不是分析器的采集数据。Ridgeline 可读取 XProf、PyTorch 分析器、Nsight、rocprofv3、昇腾分析器和 Perfetto 的文件。文本须为 UTF-8，或带字节序标记的 UTF-16</translation>
+    </message>
+    <message>
+        <source>not a profiler capture: no line of this text is the header of a table that Ridgeline reads. Those are Nsight Compute&apos;s (ncu --csv), rocprofv3&apos;s traces, and Ascend&apos;s op_summary, kernel_details, op_statistic and step_trace_time</source>
+        <translation>不是分析器的采集数据：此文本中没有一行是 Ridgeline 可读表格的表头。可读的有 Nsight Compute 的表（ncu --csv）、rocprofv3 的跟踪，以及昇腾的 op_summary、kernel_details、op_statistic 和 step_trace_time</translation>
+    </message>
+    <message>
+        <source>only {0} can read this report, and it is not on the PATH. Where it is installed, run this and open the result: {1}</source>
+        <translation>只有 {0} 能读取此报告，而它不在 PATH 中。请在装有它的机器上运行以下命令，再打开结果：{1}</translation>
+    </message>
+    <message>
+        <source>the JSON is not laid out as the profiler does</source>
+        <translation>此 JSON 的结构与分析器写出的不同</translation>
+    </message>
+    <message>
+        <source>the database&apos;s list of tables is damaged or cut off. Copy or export it again</source>
+        <translation>数据库的表清单已损坏或被截断。请重新复制或导出</translation>
+    </message>
+    <message>
+        <source>the export has no CUDA or NVTX events. Profile with `nsys profile --trace cuda,nvtx`</source>
+        <translation>导出的文件没有 CUDA 或 NVTX 事件。请用 `nsys profile --trace cuda,nvtx` 采集</translation>
+    </message>
+    <message>
+        <source>the job</source>
+        <translation>作业</translation>
+    </message>
+    <message>
+        <source>the pickle is damaged or cut off. Copy it again</source>
+        <translation>pickle 已损坏或被截断。请重新复制</translation>
+    </message>
+    <message>
+        <source>the records of this Riegeli file are no XSpaces</source>
+        <translation>此 Riegeli 文件的记录不是 XSpace</translation>
+    </message>
+    <message>
+        <source>there is no room to export it. Set TMPDIR to a larger disk</source>
+        <translation>没有空间导出。请把 TMPDIR 设到更大的磁盘</translation>
+    </message>
+    <message>
+        <source>this JSON has no trace events. Ridgeline reads Chrome&apos;s trace format, as PyTorch, XProf and msprof write it, rocprofv3&apos;s results, and Ascend&apos;s communication.json</source>
+        <translation>此 JSON 没有跟踪事件。Ridgeline 可读取 PyTorch、XProf 和 msprof 写出的 Chrome 跟踪格式、rocprofv3 的结果，以及昇腾的 communication.json</translation>
+    </message>
+    <message>
+        <source>this Perfetto trace has no track events, and Ridgeline reads no others</source>
+        <translation>此 Perfetto 跟踪没有轨道事件，而 Ridgeline 不读取其他事件</translation>
+    </message>
+    <message>
+        <source>this capture has only totals, and no events to convert</source>
+        <translation>此采集数据只有总计，没有可转换的事件</translation>
+    </message>
+    <message>
+        <source>this database is not laid out as rocprofv3 writes it</source>
+        <translation>此数据库的结构与 rocprofv3 写出的不同</translation>
+    </message>
+    <message>
+        <source>this database is not of Nsight Systems, rocprofv3 or Ascend&apos;s profiler. Of Ascend&apos;s, open ascend_pytorch_profiler_*.db or msprof_*.db</source>
+        <translation>此数据库不是 Nsight Systems、rocprofv3 或昇腾分析器的。昇腾的请打开 ascend_pytorch_profiler_*.db 或 msprof_*.db</translation>
+    </message>
+    <message>
+        <source>this pickle has no allocated block. For a memory snapshot, call torch.cuda.memory._record_memory_history(), run the job, and call _dump_snapshot()</source>
+        <translation>此 pickle 没有已分配的内存块。要得到内存快照，请调用 torch.cuda.memory._record_memory_history()，运行作业，再调用 _dump_snapshot()</translation>
+    </message>
+    <message>
+        <source>this pickle is damaged, or holds more than plain data and could run code (opcode {0}). Nothing of it was run. A memory snapshot is only data</source>
+        <translation>此 pickle 已损坏，或含有纯数据以外的内容而可能运行代码（操作码 {0}）。其中的内容均未运行。内存快照只含数据</translation>
+    </message>
+    <message>
+        <source>{0} could not export it ({1}). It may be older than the report. To see why, run: {2}</source>
+        <translation>{0} 无法导出它（{1}），其版本可能比报告旧。要查看原因，请运行：{2}</translation>
+    </message>
+    <message>
+        <source>{0} has lost packets, and with them an unknown number of events.</source>
+        <translation>{0} 丢失了数据包，随之丢失的事件数量未知。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged or cut off at byte {1}. The events before it are shown.</source>
+        <translation>{0} 在第 {1} 字节处损坏或被截断。显示的是此前的事件。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged or cut off, and rows of these tables are lost: {1}.</source>
+        <translation>{0} 已损坏或被截断，这些表丢失了行：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged or ends early. The records before that are shown.</source>
+        <translation>{0} 已损坏或提前结束。显示的是此前的记录。</translation>
+    </message>
+    <message>
+        <source>{0} was made with CUPTI&apos;s range profiler, which records counters in place of the kernels&apos; times. Ops have their FLOPs and bytes, and a duration only with the counter gpu__time_duration.sum. For a timeline, profile without profiler_metrics.</source>
+        <translation>{0} 由 CUPTI 的范围分析器生成，它记录的是计数器而非内核时间。算子有 FLOPs 和字节数，只有采集了计数器 gpu__time_duration.sum 才有时长。要得到时间线，请去掉 profiler_metrics 后重新采集。</translation>
+    </message>
+    <message>
+        <source>{0} was not closed: some of its rows may be in the file {1} beside it, which is not read. Wait for the profiler, or export it again.</source>
+        <translation>{0} 未正常关闭：部分行可能还在旁边的文件 {1} 中，而该文件不会被读取。请等待分析器结束，或重新导出。</translation>
+    </message>
+    <message>
+        <source>Show their call stacks</source>
+        <translation>显示它们的调用栈</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -7710,6 +7902,18 @@
     <message>
         <source>Only %1</source>
         <translation>仅 %1</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>内存</translation>
+    </message>
+    <message>
+        <source>Both runs need allocator events, or must be memory snapshots.</source>
+        <translation>两次运行都需要有分配器事件，或都是内存快照。</translation>
+    </message>
+    <message>
+        <source>Alive at the peak</source>
+        <translation>峰值时存活</translation>
     </message>
 </context>
 <context>
@@ -8826,10 +9030,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>清除最近记录</translation>
     </message>
     <message>
-        <source>Captures and sessions (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;All files (*)</source>
-        <translation>采集和会话 (*.pb *.json *.csv *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;所有文件 (*)</translation>
-    </message>
-    <message>
         <source>&amp;Go</source>
         <translation>转到(&amp;G)</translation>
     </message>
@@ -8876,6 +9076,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>The capture is open, but not the link&apos;s selection: %1</source>
         <translation>采集已打开，但未应用链接中的选择：%1</translation>
+    </message>
+    <message>
+        <source>Captures and sessions (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;All files (*)</source>
+        <translation>采集数据和会话 (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;所有文件 (*)</translation>
     </message>
 </context>
 <context>
@@ -8935,6 +9139,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Program</source>
         <translation>程序</translation>
+    </message>
+    <message>
+        <source>Flame graph of the memory</source>
+        <translation>内存火焰图</translation>
     </message>
 </context>
 <context>
@@ -9584,16 +9792,16 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>把采集数据拖到这里，拖入两个则进行对比</translation>
     </message>
     <message>
-        <source>From JAX, TensorFlow, PyTorch, Ascend or Nsight Compute: a file, a folder or an archive</source>
-        <translation>来自 JAX、TensorFlow、PyTorch、Ascend 或 Nsight Compute：文件、文件夹或压缩包</translation>
-    </message>
-    <message>
         <source>Captures that you open are listed here.</source>
         <translation>打开过的采集数据会列在这里。</translation>
     </message>
     <message>
         <source>Then open the logs folder.</source>
         <translation>然后打开 logs 文件夹。</translation>
+    </message>
+    <message>
+        <source>From JAX, TensorFlow, PyTorch, Nsight, rocprof, Ascend or Perfetto: a file, a folder or an archive</source>
+        <translation>来自 JAX、TensorFlow、PyTorch、Nsight、rocprof、昇腾或 Perfetto：文件、文件夹或压缩包</translation>
     </message>
 </context>
 <context>
@@ -9943,6 +10151,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Peak %1</source>
         <translation>峰值 %1</translation>
+    </message>
+    <message>
+        <source>Grey line: reserved</source>
+        <translation>灰线：已预留</translation>
     </message>
 </context>
 <context>

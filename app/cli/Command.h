@@ -17,6 +17,7 @@ using Command = std::function<ExitStatus()>;
 Command defineView(const Flags& flags, const View& view);
 Command defineCompare(const Flags& flags);
 Command defineExcerpt(const Flags& flags);
+Command defineConvert(const Flags& flags);
 Command defineBreakdown(const Flags& flags);
 Command defineUtilization(const Flags& flags);
 Command defineEstimate(const Flags& flags);

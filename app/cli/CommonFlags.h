@@ -92,7 +92,7 @@ struct OutputFlags {
 
 inline constexpr const char* kSelectionGroup = "Selection";
 inline constexpr const char* kPathHelp =
-    "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's folder, a log "
+    "A capture (of XProf, PyTorch, Nsight, rocprofv3, Ascend or Perfetto), an archive, a run's folder, a log "
     "root, or - for standard input";
 
 /// To standard output for no file or "-". `more` is as in OutputFile. Throws FileError.

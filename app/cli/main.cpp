@@ -38,6 +38,7 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
      "Ask in SQL, of single events, their launches and every view"},
     {"compare", kOthers, defineCompare, "What changed from one run to another, per step and device"},
     {"excerpt", kOthers, defineExcerpt, "Save the selected steps and devices as a smaller capture"},
+    {"convert", kOthers, defineConvert, "Write the selection as a trace for Perfetto's viewer"},
     {"compute-breakdown", kOthers, defineBreakdown,
      "One step of one device, in the JSON of primatrix's compute_breakdown.py"},
     {"utilization", kOthers, defineUtilization, "Hold a kernel that you timed against the hardware's limits"},

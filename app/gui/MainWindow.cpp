@@ -178,9 +178,11 @@ void MainWindow::openSamples(int count) {
 QString MainWindow::browse(bool forFolder) {
     const QString start = QFileInfo(settings::recentPaths().value(0)).path();
     return forFolder ? QFileDialog::getExistingDirectory(this, tr("Open a Run or a Log Folder"), start)
-                     : QFileDialog::getOpenFileName(this, tr("Open a Capture"), start,
-                                                    tr("Captures and sessions (*.pb *.json *.csv *.gz *.zst "
-                                                       "*.zip *.tar *.tgz *.ridgeline);;All files (*)"));
+                     : QFileDialog::getOpenFileName(
+                           this, tr("Open a Capture"), start,
+                           tr("Captures and sessions (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep "
+                              "*.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst "
+                              "*.zip *.tar *.tgz *.ridgeline);;All files (*)"));
 }
 
 void MainWindow::browseForHardware() {
@@ -224,8 +226,11 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst,
         }
         for (const Loader::Loaded& loaded : captures) runs.push_back(makeDocument(loaded));
         given_ = {};
+        const Trace& trace = runs.back()->state().trace();
+        const bool isSnapshot = runs.size() == 1 && trace.ops.empty() &&
+                                std::ranges::any_of(trace.types, &EventType::isOfAllocator);
         workspace_->setRuns(std::move(runs));
-        workspace_->showView(view);
+        workspace_->showView(view.isEmpty() && isSnapshot ? "heap" : view);
         if (then) then();
     };
 }

@@ -86,6 +86,7 @@ std::vector<ReportSection> sectionsOfComparison(const ComparisonTables& tables) 
          rowsOnly(tables.kinds)},
         {"categories", "Categories", "The compiler's categories of op", rowsOnly(tables.categories)},
         {"collectives", "Collectives", "The time that each is exposed", rowsOnly(tables.collectives)},
+        {"allocations", "Memory", "What is alive at each run's peak", tables.allocations},
         {"roofline", "Roofline", "B's ops, with an arrow from where each was in A if it has moved",
          tables.roofline, tables.rooflineTotals}};
 }

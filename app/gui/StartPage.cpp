@@ -101,12 +101,11 @@ void StartPage::fillDropZone() {
     buttons->addStretch();
 
     auto* layout = makeLayout<QVBoxLayout>(dropZone_, {24, 36, 24, 36}, 6);
-    const QWidgetList invitation{
-        new IconLabel(themedIcon("file", &Theme::faint), 36),
-        makeHeading(tr("Drop a capture here, or two to compare them"), 1.25),
-        makeLabel(
-            tr("From JAX, TensorFlow, PyTorch, Ascend or Nsight Compute: a file, a folder or an archive"),
-            true)};
+    const QWidgetList invitation{new IconLabel(themedIcon("file", &Theme::faint), 36),
+                                 makeHeading(tr("Drop a capture here, or two to compare them"), 1.25),
+                                 makeLabel(tr("From JAX, TensorFlow, PyTorch, Nsight, rocprof, Ascend or "
+                                              "Perfetto: a file, a folder or an archive"),
+                                           true)};
     for (QWidget* line : invitation) layout->addWidget(line, 0, Qt::AlignHCenter);
     layout->addLayout(buttons);
 }

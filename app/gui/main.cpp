@@ -50,11 +50,12 @@ void addOptions(CLI::App& app, Options& options) {
     std::vector<std::string> views;
     for (const QString& name : allViewNames() + ComparePage::viewNames()) views.push_back(name.toStdString());
     app.set_version_flag("--version", "ridgeline " RIDGELINE_VERSION);
-    app.add_option("PATH", options.paths,
-                   "A capture (.xplane.pb, trace JSON, Ascend or Nsight Compute CSV), an archive, a run's "
-                   "folder, a log root, a saved session, a ridgeline: link, or - for standard input. Two are "
-                   "compared; more "
-                   "are the hosts of one run")
+    app.add_option(
+           "PATH", options.paths,
+           "A capture (of XProf, PyTorch, Nsight, rocprofv3, Ascend or Perfetto), an archive, a run's "
+           "folder, a log root, a saved session, a ridgeline: link, or - for standard input. Two are "
+           "compared; more "
+           "are the hosts of one run")
         ->type_name("");
     app.add_option("--view", options.view, fmt::format("The view to show first: {}", fmt::join(views, ", ")))
         ->check(CLI::IsMember(views).description(""))

@@ -46,7 +46,8 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
     {"parts_left_out", kWarning}, {"profiler_warning", kWarning}, {"repaired_names"}, {"silent_devices"},
     {"stale_tail"}, {"unfinished_events"}, {"unlinked_kernels"}, {"unsupported_events"},
     {"untimed_ops", kWarning}, {"unused_rules", kWarning}, {"user_rules"}, {"work_before_launch", kWarning},
-    {"xspace_instead"}, {"graph_capture"}, {"graphs_disabled", kWarning}, {"unmatched_graphs"},
+    {"xspace_instead"}, {"whole_graphs"}, {"serialised_kernels", kWarning}, {"out_of_memory", kWarning},
+    {"graph_capture"}, {"graphs_disabled", kWarning}, {"unmatched_graphs"},
 
     // Of a view or a comparison
     {"unreplayed_calls", kWarning}, {"other_chip"}, {"assumed_links"}, {"no_launches"}, {"no_change"},

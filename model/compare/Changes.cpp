@@ -60,7 +60,7 @@ std::vector<Change> treeOf(const std::vector<Change>& byScope) {
 }  // namespace
 
 std::string_view compareByName(CompareBy by) {
-    constexpr std::array kNames{"scope", "op", "kind", "category", "collective", "tree"};
+    constexpr std::array kNames{"scope", "op", "kind", "category", "collective", "tree", "allocation"};
     return kNames.at(static_cast<std::size_t>(by));
 }
 

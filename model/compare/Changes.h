@@ -4,9 +4,10 @@
 
 namespace ridgeline {
 
-enum class CompareBy : std::uint8_t { Scope, Op, Kind, Category, Collective, Tree };
-inline constexpr std::array kComparisons{CompareBy::Scope,    CompareBy::Op,         CompareBy::Kind,
-                                         CompareBy::Category, CompareBy::Collective, CompareBy::Tree};
+enum class CompareBy : std::uint8_t { Scope, Op, Kind, Category, Collective, Tree, Allocation };
+inline constexpr std::array kComparisons{CompareBy::Scope,     CompareBy::Op,         CompareBy::Kind,
+                                         CompareBy::Category,  CompareBy::Collective, CompareBy::Tree,
+                                         CompareBy::Allocation};
 std::string_view compareByName(CompareBy by);
 
 inline std::string_view statusOf(bool isInA, bool isInB) {

@@ -18,6 +18,8 @@ struct Comparison {
 
     /// False if either run has no device time in its selection.
     bool isPossible() const { return a.step.time > 0 && b.step.time > 0; }
+    /// As two memory snapshots are.
+    bool isOnlyOfMemory() const { return !isPossible() && a.allocatedPeak && b.allocatedPeak; }
     const Op& opInA(const OpPair& pair) const { return a.query.trace.ops[pair.a->total.op]; }
     const Op& opInB(const OpPair& pair) const { return b.query.trace.ops[pair.b->total.op]; }
     /// As run B has it, if it does.

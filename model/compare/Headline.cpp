@@ -73,6 +73,10 @@ void noteStages(const Comparison& comparison, std::vector<Note>& notes) {
 }  // namespace
 
 Message headlineOf(const Comparison& comparison) {
+    if (comparison.isOnlyOfMemory())
+        return msg("Peak memory {0}",
+                   compose("{0} → {1}", formatQuantity(*comparison.a.allocatedPeak, Unit::Bytes),
+                           formatQuantity(*comparison.b.allocatedPeak, Unit::Bytes)));
     if (!comparison.isPossible()) return lit("Nothing to compare");
     const RunMeans& a = comparison.a;
     const RunMeans& b = comparison.b;
@@ -112,6 +116,7 @@ std::vector<Note> comparisonNotes(const Comparison& comparison) {
     const RunMeans& a = comparison.a;
     const RunMeans& b = comparison.b;
     std::vector<Note> notes;
+    if (comparison.isOnlyOfMemory()) return notes;
     if (!comparison.isPossible()) {
         notes.push_back(Note("nothing_to_compare", msg("Run {0} has no device time in the selection.",
                                                        a.step.time > 0 ? "B" : "A")));

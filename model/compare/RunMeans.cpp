@@ -73,6 +73,10 @@ RunMeans::RunMeans(const Query& of, Waits waits) : query(of), whole(of, waits), 
                       : msg("{0} of {1}",
                             query.selection.limitsTime() ? lit("the selected time") : lit("the whole window"),
                             whole.describeDevices());
+    plannedPeak = plannedPeakOf(query);
+    if (const std::vector<HeapPeak> peaks = heapPeaksOf(query);
+        !peaks.empty() && !peaks.front().allocator->isOnHost)
+        allocatedPeak = peaks.front().state.inUse();
     if (units == 0) return;
     const Query unfiltered = query.unfiltered();
     budget = totalBudget(unfiltered, windows);
@@ -104,11 +108,6 @@ RunMeans::RunMeans(const Query& of, Waits waits) : query(of), whole(of, waits), 
     for (const auto& [number, stepWindows] : byNumber) {
         if (place++ % stride == 0) addSample(*this, unfiltered, byId, stepWindows);
     }
-
-    plannedPeak = plannedPeakOf(query);
-    if (const std::vector<HeapPeak> peaks = heapPeaksOf(query);
-        !peaks.empty() && !peaks.front().allocator->isOnHost)
-        allocatedPeak = peaks.front().state.inUse();
 }
 
 std::optional<double> noiseBetween(const Mean& a, std::size_t stepsA, const Mean& b, std::size_t stepsB) {

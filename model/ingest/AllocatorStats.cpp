@@ -24,6 +24,8 @@ std::optional<AllocatorEvent> allocatorEventIn(std::span<const Argument> stats, 
         event.address = integer("Addr").value_or(0);
         event.size = std::abs(number("Bytes").value_or(0));
         event.allocated = *allocated;
+        event.callStack = text("Call stack");
+        event.owner = afterLast(std::string_view(event.callStack).substr(0, event.callStack.find('\n')), '/');
         if (number("Total Reserved") > 0) event.pool = number("Total Reserved");
         return event;
     }

@@ -71,7 +71,9 @@ void shiftHost(Trace& trace, HostId host, Picoseconds offset) {
 }
 
 void alignClocks(Trace& trace, const Task& task) {
-    if (trace.hosts.size() < 2) return;
+    if (trace.hosts.size() < 2 ||
+        std::ranges::all_of(trace.hosts, [](const Host& host) { return host.clockOffset == 0; }))
+        return;
     const std::int64_t devicesPerHost = std::ranges::count_if(trace.devices, [](const Device& device) {
         return device.host == HostId{} && !device.opLanes.empty();
     });

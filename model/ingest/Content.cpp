@@ -23,7 +23,7 @@ constexpr std::array<std::pair<std::string_view, Content>, 11> kMagicNumbers{{
     {"Rar!\x1a\x07", Content::OtherPacking},
     {"\xd0\xcf\x11\xe0", Content::Spreadsheet},
     {"NVR\0"sv, Content::Report},
-    {"SQLite format 3", Content::Report},
+    {"SQLite format 3", Content::Database},
     {"NVIDIA Tegra Profiler Report", Content::Report},
     {"\x83\xaf\x70\xd1\x0d\x88\x4a\x3f", Content::Riegeli},
     {lit("version https://git-lfs"), Content::LfsPointer},
@@ -98,6 +98,14 @@ Sample::Sample(std::filesystem::path name, std::string_view start) : path(std::m
         content = Content::MangledAsText;
 }
 
+bool Sample::hasTable(std::string_view name) const {
+    const auto isCreated = [&](const char* quote) {
+        return contains(bytes, fmt::format("CREATE TABLE {}{}", quote, name));
+    };
+    return content == Content::Database &&
+           (std::ranges::any_of(std::array{"", "\"", "`"}, isCreated) || contains(text, name));
+}
+
 std::string_view Sample::findHeader(const std::function<bool(std::string_view)>& isHeader) const {
     if (content == Content::TraceJson || trimmed(text).starts_with('{')) return {};
     const auto isSeparator = [](char letter) { return contains(",;\t|", {&letter, 1}); };
@@ -127,34 +135,32 @@ Message explainRefusal(Content content) {
         case Content::OtherJson:
             return lit(
                 "this JSON has no trace events. Ridgeline reads Chrome's trace format, as PyTorch, XProf and "
-                "msprof write it, and Ascend's communication.json");
+                "msprof write it, rocprofv3's results, and Ascend's communication.json");
         case Content::OtherText:
             return lit(
                 "not a profiler capture: no line of this text is the header of a table that Ridgeline reads. "
-                "Those are Nsight Compute's (ncu --csv), and Ascend's op_summary, kernel_details, "
-                "op_statistic and step_trace_time");
+                "Those are Nsight Compute's (ncu --csv), rocprofv3's traces, and Ascend's op_summary, "
+                "kernel_details, op_statistic and step_trace_time");
         case Content::ProfilerLog:
             return lit("Nsight Compute wrote only its messages here, and no table. Read them for the cause");
         case Content::Spreadsheet:
             return lit("this is a workbook. Save its sheet as CSV, or open the profiler's own file");
-        case Content::Report:
+        case Content::Database:
             return lit(
-                "this is a profiler's binary report. Export it as text: `ncu --import FILE --csv --page "
-                "raw`, or `msprof --export=on --type=text`. Nsight Systems reports are not supported");
+                "this database is not of Nsight Systems, rocprofv3 or Ascend's profiler. Of Ascend's, open "
+                "ascend_pytorch_profiler_*.db or msprof_*.db");
         case Content::Markup:
             return lit("this is a web page, not a capture. The download probably needed a sign-in");
         case Content::LfsPointer:
             return lit("this is a Git LFS pointer, not the capture. Run `git lfs pull`");
         case Content::Archive:
             return lit("this is an archive among other files. Open it alone, or unpack it");
-        case Content::Riegeli:
-            return lit("Riegeli containers are not supported. Save the profile as .xplane.pb");
         case Content::MangledAsText: return kMangledAsText;
         case Content::Compressed: return lit("the file is compressed too many times over");
         default:
             return lit(
-                "not a profiler capture. Ridgeline reads .xplane.pb files, trace JSON, and the CSV of "
-                "Ascend's profiler and of Nsight Compute. Text must be UTF-8, or UTF-16 with a byte-order "
+                "not a profiler capture. Ridgeline reads the files of XProf, PyTorch's profiler, Nsight, "
+                "rocprofv3, Ascend's profiler and Perfetto. Text must be UTF-8, or UTF-16 with a byte-order "
                 "mark");
     }
 }

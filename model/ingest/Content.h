@@ -25,7 +25,8 @@ enum class Content : std::uint8_t {
     OtherText,
     ProfilerLog,
     Spreadsheet,
-    Report,
+    Report,  ///< which only its profiler reads
+    Database,
     Markup,
     LfsPointer,
     Riegeli,
@@ -55,6 +56,9 @@ struct Sample {
 
     /// The first line of a text that has several cells and that `isHeader` accepts; empty if there is none.
     std::string_view findHeader(const std::function<bool(std::string_view)>& isHeader) const;
+
+    /// By its name alone, so the format must check.
+    bool hasTable(std::string_view name) const;
 
     std::filesystem::path path;
     std::string_view bytes;

@@ -52,7 +52,9 @@ void markHoles(const Trace& trace, Device& device) {
 }
 
 void noteUntimedOps(Trace& trace) {
-    if (hasNote(trace.notes, "no_timeline") || hasNote(trace.notes, "untimed_events")) return;
+    if (hasNote(trace.notes, "no_timeline") || hasNote(trace.notes, "untimed_events") ||
+        hasNote(trace.notes, "missing_durations"))
+        return;
     for (const DeviceId id : trace.devices.ids()) {
         if (trace.devices[id].untimed.empty()) continue;
         trace.notes.push_back(

@@ -15,13 +15,17 @@ csv::Sheet& TextDetails::openSheet(json::NumberedFile file, csv::Sheet::Names ke
 }
 
 std::vector<Argument> TextDetails::arguments(const Lane& lane, EventIndex index) const {
-    if (!lane.origin) return {};
-    const std::uint64_t location = lane.events.location(index);
+    return lane.origin ? argumentsAt(lane.events.location(index)) : std::vector<Argument>();
+}
+
+std::vector<Argument> TextDetails::argumentsAt(std::uint64_t location) const {
     const std::uint64_t number = location >> json::kOffsetBits;
     const std::uint64_t offset = location - (number << json::kOffsetBits);
     std::vector<Argument> all;
     if (number != kNoFile) sources_[number].file.requireUnchanged();
-    if (number != kNoFile && sources_[number].sheet) {
+    if (number != kNoFile && sources_[number].reader) {
+        all = sources_[number].reader(offset);
+    } else if (number != kNoFile && sources_[number].sheet) {
         const csv::Sheet& sheet = *sources_[number].sheet;
         const csv::Cells row = sheet.rowAt(offset);
         for (std::size_t column = 0; column < std::min(row.size(), sheet.header().size()); ++column) {

@@ -9,7 +9,7 @@
 
 namespace ridgeline {
 
-/// Keeps a run's JSON and CSV files open, to read an event's arguments or its row when they are wanted.
+/// Keeps a run's files open, to read an event's arguments or its row when they are wanted.
 class TextDetails final : public Details {
 public:
     json::NumberedFile add(File file);
@@ -17,11 +17,19 @@ public:
     /// From then on, the file's locations are those of rows.
     csv::Sheet& openSheet(json::NumberedFile file, csv::Sheet::Names keyColumns);
 
+    /// For a file of any other kind, gives the arguments at a location's offset. It is called from any
+    /// thread.
+    using Reader = std::function<std::vector<Argument>(std::uint64_t offset)>;
+    void setReader(json::NumberedFile file, Reader reader) {
+        sources_[file.number].reader = std::move(reader);
+    }
+
     /// For an event that another file says more about.
     void addArguments(std::uint64_t location, std::vector<Argument> arguments) {
         added_[location] = std::move(arguments);
     }
 
+    std::vector<Argument> argumentsAt(std::uint64_t location) const;
     std::vector<Argument> arguments(const Lane& lane, EventIndex index) const override;
     std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const override;
     const hlo::Module* program(ProgramId /*id*/) const override { return nullptr; }
@@ -35,6 +43,7 @@ private:
     struct Source {
         File file;
         std::optional<csv::Sheet> sheet;
+        Reader reader;
     };
 
     std::deque<Source> sources_;

@@ -65,7 +65,10 @@ std::uint64_t sizeOfEvents(std::span<const HostFiles> hosts) {
 }  // namespace
 
 TraceBuilder::TraceBuilder(Trace& into, const Task& running, std::span<const HostFiles> hosts)
-    : trace(into), task(running), progress_(running, Stage::Reading, sizeOfEvents(hosts)) {}
+    : trace(into),
+      task(running),
+      hostCount_(hosts.size()),
+      progress_(running, Stage::Reading, sizeOfEvents(hosts)) {}
 
 void TraceBuilder::prepare(HostFiles& host) {
     std::vector<json::NumberedFile> slices;

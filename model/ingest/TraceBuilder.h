@@ -20,6 +20,10 @@ public:
     /// What the host's clock read at the zero of its times. Hosts are put on one axis by it.
     void setOrigin(HostId host, WideTime origin) { origins_[host] = origin; }
 
+    TextDetails& details() const { return *details_; }
+    /// Of the sets of files.
+    std::size_t hostCount() const { return hostCount_; }
+
     /// Once all hosts that addHost() made have their lanes.
     void finish();
 
@@ -27,6 +31,7 @@ public:
     const Task& task;
 
 private:
+    std::size_t hostCount_;
     ProgressMeter progress_;
     std::unique_ptr<TextDetails> details_ = std::make_unique<TextDetails>();
     SharedIds ids_;

@@ -6,9 +6,19 @@
 namespace ridgeline {
 namespace {
 
-enum class Framework : std::uint8_t { Unknown, Jax, TensorFlow, PyTorch, PyTorchXla, Ascend, NsightCompute };
+enum class Framework : std::uint8_t {
+    Unknown,
+    Jax,
+    TensorFlow,
+    PyTorch,
+    PyTorchXla,
+    Ascend,
+    NsightCompute,
+    Ranges
+};
 
 Framework frameworkOf(const Trace& trace) {
+    if (!trace.rangeLibrary.empty()) return Framework::Ranges;
     const auto anyEvent = [&](std::initializer_list<std::string_view> starts) {
         return std::ranges::any_of(trace.types, [&](const EventType& type) {
             return std::ranges::any_of(starts,
@@ -69,6 +79,13 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {Need::Times, Framework::NsightCompute,
      lit("Nsight Compute measures each launch by itself. For that, capture with the framework's profiler.")},
     {Need::Times, {}, lit("Open the profiler's whole folder, or its trace.")},
+    {Need::Steps, Framework::Ranges,
+     lit("Capture several steps, each in an NVTX or ROCTx range named like \"step 3\".")},
+    {Need::Scopes, Framework::Ranges,
+     lit("Wrap the model's layers in NVTX or ROCTx ranges, as torch.cuda.nvtx.range does.")},
+    {Need::Sources, Framework::Ranges, lit("PyTorch's own profiler records them, with with_stack=True.")},
+    {Need::Costs, Framework::Ranges, lit("PyTorch's own profiler gives them, with record_shapes=True.")},
+    {Need::Allocations, Framework::Ranges, lit("For a PyTorch job, open a memory snapshot.")},
     {Need::Steps, Framework::Jax, lit("Capture several steps, each in a jax.profiler.StepTraceAnnotation.")},
     {Need::Steps, Framework::TensorFlow,
      lit("Capture several steps, each in a tf.profiler.experimental.Trace with a step_num.")},

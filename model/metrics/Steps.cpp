@@ -122,11 +122,15 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
             Note("micro_batches",
                  msg("Gradients are accumulated, so a step is {0} micro-batches and their update.", count)));
     if (std::ranges::none_of(windows, isInferred)) return;
-    notes.push_back(
-        Note("steps_inferred",
-             msg("The device has no step markers, so steps are inferred from what repeats: the main "
-                 "program, or the optimizer's update. Mark steps with jax.profiler.StepTraceAnnotation, or "
-                 "the PyTorch profiler's schedule, to be sure.")));
+    notes.push_back(Note(
+        "steps_inferred",
+        !trace.rangeLibrary.empty()
+            ? msg("The capture has no step markers, so steps are inferred from the kernels that repeat. To "
+                  "be sure, put each in a {0} range named like \"step 3\".",
+                  trace.rangeLibrary)
+            : msg("The device has no step markers, so steps are inferred from what repeats: the main "
+                  "program, or the optimizer's update. Mark steps with jax.profiler.StepTraceAnnotation, or "
+                  "the PyTorch profiler's schedule, to be sure.")));
 }
 
 StepTimes stepTimesOf(const Query& query, bool onlySlowest) {

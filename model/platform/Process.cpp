@@ -35,20 +35,21 @@ bool isExecutable(const std::filesystem::path& path) {
 }
 
 /// Between fork and exec, where only system calls are safe. A failure's errno goes to `failures`.
-[[noreturn]] void becomeProgram(char* const* arguments, int failures) {
+[[noreturn]] void becomeProgram(char* const* arguments, const std::filesystem::path& output, int failures) {
     ::setpgid(0, 0);
 #ifdef __linux__
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     std::signal(SIGTTOU, SIG_IGN);  // its group is not the terminal's, yet it may write there
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    ::dup2(STDERR_FILENO, STDOUT_FILENO);
+    ::dup2(output.empty() ? STDERR_FILENO : ::open(output.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+           STDOUT_FILENO);
     ::execv(arguments[0], arguments);
     const int cause = errno;
     ::_exit(::write(failures, &cause, sizeof cause) < 0 ? 126 : 127);
 }
 
-pid_t startGroup(std::vector<std::string> arguments) {
+pid_t startGroup(std::vector<std::string> arguments, const std::filesystem::path& output) {
     std::vector<char*> pointers;
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
@@ -60,7 +61,7 @@ pid_t startGroup(std::vector<std::string> arguments) {
     if (::pipe(failures.data()) != 0) throw refusal(errno);
     for (const int end : failures) ::fcntl(end, F_SETFD, FD_CLOEXEC);
     const pid_t child = ::fork();
-    if (child == 0) becomeProgram(pointers.data(), failures[1]);
+    if (child == 0) becomeProgram(pointers.data(), output, failures[1]);
     int cause = child < 0 ? errno : 0;
     ::close(failures[1]);
     while (::read(failures[0], &cause, sizeof cause) < 0 && errno == EINTR) {
@@ -115,17 +116,20 @@ std::optional<std::filesystem::path> findProgram(const std::string& name) {
     return std::nullopt;
 }
 
-ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout) {
+ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout,
+                      const std::filesystem::path& output, const std::function<bool()>& goesOn) {
     if (DeferredSignals::pending() != 0) throw Cancelled();
     std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the child's status would be lost
 #ifdef __linux__
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
     const std::set<pid_t> others = ownChildren();
-    const pid_t child = startGroup(arguments);
+    const pid_t child = startGroup(arguments, output);
     const ProcessClock::time_point start = ProcessClock::now();
-    const bool ended = awaitEnd(
-        child, [&] { return DeferredSignals::pending() != 0 || ProcessClock::now() - start > timeout; });
+    const bool ended = awaitEnd(child, [&] {
+        return DeferredSignals::pending() != 0 || ProcessClock::now() - start > timeout ||
+               (goesOn && !goesOn());
+    });
     if (!ended) {
         // A profiler gets a moment to let go of its device.
         ::kill(-child, SIGTERM);

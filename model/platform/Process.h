@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +26,9 @@ std::optional<std::filesystem::path> findProgram(const std::string& name);
 
 /// Runs a program without a shell, with no input and with all its output on our standard error. However it
 /// ends, so does every process that it started. Throws FileError if it cannot start, and Cancelled on a
-/// deferred signal.
-ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout);
+/// deferred signal. What it prints goes to `output`, if that is given. It is ended as by a time-out once
+/// `goesOn` says no.
+ProcessEnd runProcess(const std::vector<std::string>& arguments, std::chrono::duration<double> timeout,
+                      const std::filesystem::path& output = {}, const std::function<bool()>& goesOn = {});
 
 }  // namespace ridgeline

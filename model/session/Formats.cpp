@@ -3,16 +3,15 @@
 #include "AllImporters.h"
 #include "model/formats/xspace/PortableOps.h"
 #include "model/formats/xspace/SpaceRecording.h"
+#include "model/ingest/Database.h"
 #include "model/ingest/json/TraceHead.h"
 
 namespace ridgeline {
 
 std::span<const Importer* const> formats() {
     static const std::array kFormats{
-        &ncu::importer(),
-        &ascend::importer(),
-        &xspace::importer(),
-        &pytorch::importer(),
+        &nsys::importer(),   &rocprof::importer(),  &snapshot::importer(), &ncu::importer(),
+        &ascend::importer(), &perfetto::importer(), &xspace::importer(),   &pytorch::importer(),
     };
     return kFormats;
 }
@@ -30,6 +29,14 @@ Head identify(const Sample& sample) {
         if (match == Match::Generic && !best.isCapture()) best = head;
     }
     return best;
+}
+
+Head identify(const File& file, Sample sample) {
+    if (const Head head = identify(sample); head.isCapture() || sample.content != Content::Database)
+        return head;
+    // Its list of tables may lie anywhere.
+    sample.text = fmt::format("{}", fmt::join(Database(file).tables(), " "));
+    return identify(sample);
 }
 
 const Importer* formatOfEvents(const json::TraceFile& events) {

@@ -10,6 +10,8 @@ std::span<const Importer* const> formats();
 
 /// From its path and its first kHeadSize bytes.
 Head identify(const Sample& sample);
+/// With more to go by, where the file is at hand and unpacked. Throws FileError.
+Head identify(const File& file, Sample sample);
 const Importer* formatOfEvents(const json::TraceFile& events);
 
 /// The format that has the strongest claim to the name.

@@ -44,7 +44,7 @@ OpenedFile openFile(std::filesystem::path path, const std::function<File()>& ope
         File file = decompressed(open(), progress, opened.notes);
         const std::string bytes = file.readUpTo(0, kHeadSize);
         Sample sample(file.path(), bytes);
-        opened.head = identify(sample);
+        opened.head = identify(file, sample);
         // Its events may come after much else.
         if (!opened.head.isCapture() && sample.content == Content::OtherJson && file.size() > kHeadSize) {
             sample.content = Content::TraceJson;

@@ -18,7 +18,8 @@ namespace {
 
 constexpr int kDeepestSearch = 8;
 constexpr const char* kNoCapture =
-    lit("no capture in it: no .xplane.pb file, trace JSON, or CSV of Ascend's profiler or Nsight Compute");
+    lit("no capture in it: nothing of XProf, PyTorch's profiler, Nsight, rocprofv3, Ascend's profiler or "
+        "Perfetto");
 
 using Path = std::filesystem::path;
 
@@ -49,9 +50,9 @@ Head headOfCandidate(const CaptureFile& file) {
     try {
         const File opened = file.open();
         std::string bytes = opened.readUpTo(0, 64);
-        if (!presumed.isCapture() || compressionOf(bytes) != Compression::None)
-            bytes = decompressedHead(opened, kHeadSize);
-        const Head head = identify({file.path, bytes});
+        const bool isPacked = compressionOf(bytes) != Compression::None;
+        if (!presumed.isCapture() || isPacked) bytes = decompressedHead(opened, kHeadSize);
+        const Head head = isPacked ? identify({file.path, bytes}) : identify(opened, {file.path, bytes});
         return presumed.isCapture() && (head.format != presumed.format || head.content != presumed.content)
                    ? presumed
                    : head;
@@ -61,7 +62,9 @@ Head headOfCandidate(const CaptureFile& file) {
 }
 
 bool isCaptureMember(const Path& name, const ReadHead& readHead) {
-    if (isNamedAsCapture(name) || !isNamedAsText(name)) return isNamedAsCapture(name);
+    if (isNamedAsCapture(name)) return true;
+    if (!isNamedAsText(name))
+        return namingOf(name) == Naming::Possible && identify({name, readHead(kHeadSize)}).isSure;
     const std::string bytes = readHead(kHeadSize);
     const Head head = identify({name, bytes});
     return head.isCapture() ||
@@ -116,7 +119,7 @@ void refuseUnsupportedIn(const Path& folder) {
     std::ranges::sort(files);
     for (const Path& file : files | std::views::take(kMostPeeks)) {
         const Content content = peek(file).content;
-        if (content == Content::Report || content == Content::OtherPacking || content == Content::Archive)
+        if (content == Content::OtherPacking || content == Content::Archive)
             throw FileError(file, explainRefusal(content));
     }
 }
@@ -273,7 +276,7 @@ std::vector<Path> companionsBeside(const Path& path, const Path& boundary) {
 Run runOfFile(const Path& path, const Path& boundary) {
     CaptureFile own = describeFile(path);
     Run run{.name = captureStem(path), .location = path, .files = {path}, .modified = own.modified};
-    if (!isNamedAsText(path)) return run;
+    if (!isNamedAsText(path) && path.extension() != ".db") return run;
     own.head = headOfCandidate(own);
     const auto beside = [&] {
         std::vector<CaptureFile> files;

@@ -25,7 +25,7 @@ void requireReplaceable(const std::filesystem::path& path) {
     const Head head = peek(target);
     const Content content = head.content;
     // One that cannot be read, or only in part, is known by its name.
-    if (head.isCapture() || content == Content::Report || content == Content::Riegeli ||
+    if (head.isCapture() || content == Content::Database ||
         (content == Content::Archive && holdsCapture(target)) ||
         (content == Content::OtherPacking && isNamedAsArchive(target)) ||
         (content == Content::OtherJson && hasLateEvents(target)) ||

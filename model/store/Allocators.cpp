@@ -37,8 +37,8 @@ Allocators::Allocators(const Trace& trace, const Task& task) {
             if (!event) continue;
             const auto [place, isNew] = places.try_emplace({host, event->allocator}, all.size());
             if (isNew) all.push_back(allocatorOf(trace, host, *event));
-            const Allocator::Change change{
-                lane.events.start(index), {id, index}, event->address, event->inUse(), event->frees};
+            const Allocator::Change change{lane.events.start(index), {id, index},  event->address,
+                                           event->inUse(),           event->frees, event->pool.value_or(0)};
             all[place->second].changes.push_back(change);
         }
     }

@@ -13,6 +13,7 @@ struct Allocator {
         std::int64_t address = 0;
         double inUse = 0;
         bool frees = false;
+        double pool = 0;
     };
 
     std::string name;  ///< with its host's, where there are several

@@ -27,6 +27,7 @@ public:
     std::string_view name() const { return name_; }
     Unit unit() const { return unit_; }
     TimeRange span() const { return {samples_.front().time, samples_.back().time}; }
+    const std::vector<Sample>& samples() const { return samples_; }
     Bounds bounds() const { return tree_[1]; }
     std::optional<double> valueAt(Picoseconds time) const;
 

@@ -27,6 +27,7 @@ struct AllocatorEvent {
     std::optional<double> requested;
     std::string owner;
     std::string shape;
+    std::string callStack;  ///< as an op's sourceStack
 
     double allocated = 0;
     double stack = 0;            ///< set aside for running programs, on top of the blocks

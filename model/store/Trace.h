@@ -200,6 +200,8 @@ struct Trace {
     std::vector<Note> notes;
     OpRules rules;                          ///< the user's that apply to any op
     std::optional<std::int64_t> worldSize;  ///< the job's ranks, where its files state them
+    std::string_view rangeLibrary;  ///< "NVTX" or "ROCTx", where only its ranges tell the profiler of ops,
+                                    ///< layers and steps
     /// If not, its events are totals laid end to end, and only their lengths mean anything.
     bool hasTrueTimes = true;
     TimeRange span;  ///< of all events

@@ -13,6 +13,7 @@
 #include "model/ml/ScopePath.h"
 #include "model/views/Basis.h"
 #include "model/views/Columns.h"
+#include "model/views/Views.h"
 
 namespace ridgeline {
 namespace {
@@ -400,7 +401,11 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
                           {"selected_delta_pct", lit("Their change"), Unit::PercentChange,
                            percentCell(after - before, before)}});
     }
-    if (by == CompareBy::Collective) {
+    if (by == CompareBy::Allocation) {
+        Table changes = heapChangesTable(a.query, b.query);
+        table.columns = std::move(changes.columns);
+        table.rows = std::move(changes.rows);
+    } else if (by == CompareBy::Collective) {
         addCollectives(comparison, table);
     } else {
         addChangeRows(comparison, by, table);
@@ -412,6 +417,7 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
     : kinds(compareTable(comparison, CompareBy::Kind)),
       categories(compareTable(comparison, CompareBy::Category)),
       collectives(compareTable(comparison, CompareBy::Collective)),
+      allocations(heapChangesTable(comparison.a.query, comparison.b.query)),
       waterfall(waterfallTable(comparison)),
       budgets(budgetsTable(comparison)),
       rooflineTotals(rooflineMovesTable(comparison)),

@@ -81,7 +81,9 @@ std::vector<Column> blockColumns() {
              lit("Transient: freed in its own step. Persistent: never freed, though two more steps begin")},
             {"start_ps", lit("Allocated at"), Unit::Instant},
             {"duration_ps", lit("Held for"), Unit::Time},
-            {"shape", lit("Shape"), Unit::Text}};
+            {"shape", lit("Shape"), Unit::Text},
+            {"source", lit("Source"), Unit::Text, lit("Your innermost line when it was allocated"),
+             Column::Shown::InWindow}};
 }
 
 void addBlockRows(const Query& query, const HeapPeak& peak, Table& table) {
@@ -101,13 +103,15 @@ void addBlockRows(const Query& query, const HeapPeak& peak, Table& table) {
                      percentCell(event.size, peak.state.inUse()), Cell(),
                      event.requested ? Cell(event.size - *event.requested) : Cell(),
                      textCell(lifetimeOf(block, steps)), block.given->time,
-                     block.freed ? Cell(*block.freed - block.given->time) : Cell(), textCell(event.shape)),
+                     block.freed ? Cell(*block.freed - block.given->time) : Cell(), textCell(event.shape),
+                     textCell(event.callStack.substr(
+                         0, std::min(event.callStack.find(" in "), event.callStack.find('\n'))))),
              subjectOf(block.given->event)});
     }
     const auto addRest = [&](const char* name, double bytes, const char* lifetime) {
         if (bytes > 0)
             table.rows.push_back({cellsOf(name, bytes, percentCell(bytes, peak.state.inUse()), Cell(), Cell(),
-                                          lifetime, Cell(), Cell(), Cell())});
+                                          lifetime, Cell(), Cell(), Cell(), Cell())});
     };
     addRest(lit("(blocks older than the capture)"), peak.state.allocated - seen, "older");
     addRest(lit("(set aside for programs' temporaries)"), peak.state.stack, "reserved");
@@ -117,6 +121,57 @@ void addBlockRows(const Query& query, const HeapPeak& peak, Table& table) {
                                           formatQuantity(seen - peak.state.allocated, Unit::Bytes)));
     }
     rankAndGroupBySize(query.options, table);
+}
+
+/// A call, with the bytes alive that it and its callees allocated.
+struct Caller {
+    double bytes = 0;
+    std::int64_t blocks = 0;
+    std::map<std::string, std::size_t, std::less<>> callees;
+};
+
+void addStackRows(const Query& query, const HeapPeak& peak, Table& table) {
+    std::vector<Block> blocks = blocksAliveAt(*peak.allocator, peak.change);
+    nameCallers(query, blocks);
+    std::vector<Caller> callers(1);
+    const auto add = [&](std::vector<std::string_view> innermostFirst, double bytes, int count) {
+        std::size_t caller = 0;
+        callers[0].bytes += bytes;
+        for (const std::string_view frame : innermostFirst | std::views::reverse) {
+            caller = callers[caller].callees.try_emplace(std::string(frame), callers.size()).first->second;
+            callers.resize(std::max(callers.size(), caller + 1));
+            callers[caller].bytes += bytes;
+            callers[caller].blocks += count;
+        }
+    };
+    for (const Block& block : blocks) {
+        query.task.throwIfCancelled();
+        const AllocatorEvent event = eventOf(query.trace, *block.given);
+        const std::string& owner = event.owner.empty() ? block.during : event.owner;
+        add(event.callStack.empty() ? std::vector{owner.empty() ? std::string_view("(unknown)") : owner}
+                                    : split(event.callStack, '\n'),
+            event.size, 1);
+    }
+    if (const double rest = peak.state.inUse() - callers[0].bytes; rest > 0) add({"(unknown)"}, rest, 0);
+    // Depth first, with the largest callee first.
+    std::vector<std::tuple<std::string_view, std::size_t, std::uint32_t>> pending{{"", 0, 0}};
+    while (!pending.empty()) {
+        const auto [frame, index, level] = pending.back();
+        pending.pop_back();
+        const Caller& caller = callers[index];
+        if (level > 0)
+            table.rows.push_back(
+                {cellsOf(std::string(afterLast(frame, '/')), caller.bytes,
+                         percentCell(caller.bytes, peak.state.inUse()), caller.blocks,
+                         std::int64_t{level - 1}, std::string(frame.substr(0, frame.find(" in ")))),
+                 {},
+                 level - 1});
+        const std::ptrdiff_t first = std::ssize(pending);
+        for (const auto& [name, callee] : caller.callees) pending.emplace_back(name, callee, level + 1);
+        std::stable_sort(pending.begin() + first, pending.end(), [&](const auto& a, const auto& b) {
+            return callers[std::get<1>(a)].bytes < callers[std::get<1>(b)].bytes;
+        });
+    }
 }
 
 std::vector<Figure> heapFigures(const HeapPeak& peak, const std::vector<std::string>& names) {
@@ -146,7 +201,15 @@ std::vector<Figure> heapFigures(const HeapPeak& peak, const std::vector<std::str
 Table heapTable(const Query& query) {
     Table table{.columns = blockColumns()};
     if (query.options.overTime)
-        table.columns = {{"time_ps", lit("Time"), Unit::Instant}, {"size_bytes", lit("In use"), Unit::Bytes}};
+        table.columns = {{"time_ps", lit("Time"), Unit::Instant},
+                         {"reserved_bytes", lit("Reserved"), Unit::Bytes},
+                         {"size_bytes", lit("In use"), Unit::Bytes}};
+    const bool listsStacks = query.options.stacks && !query.options.overTime;
+    if (listsStacks) {
+        table.columns.erase(table.columns.begin() + 4, table.columns.end() - 1);
+        table.columns.insert(table.columns.end() - 1,
+                             {"depth", lit("Depth"), Unit::Count, {}, Column::Shown::Never});
+    }
     const std::vector<HeapPeak> peaks = heapPeaksOf(query);
     if (peaks.empty()) {
         if (query.derived<Allocators>().all.empty())
@@ -170,13 +233,39 @@ Table heapTable(const Query& query) {
     std::ranges::sort(names, naturalLess);
     table.figures = heapFigures(peak, names);
     if (!query.options.overTime) {
-        addBlockRows(query, peak, table);
+        (listsStacks ? addStackRows : addBlockRows)(query, peak, table);
         return table;
     }
     const std::span<const AllocatorChange> changes = selectedChanges(query, *peak.allocator);
     for (const std::size_t place :
          placesToChart(query.options, changes.size(), [&](std::size_t at) { return changes[at].inUse; }))
-        table.rows.push_back({cellsOf(changes[place].time, changes[place].inUse)});
+        table.rows.push_back(
+            {cellsOf(changes[place].time, changes[place].pool > 0 ? Cell(changes[place].pool) : Cell(),
+                     changes[place].inUse)});
+    return table;
+}
+
+Table heapChangesTable(const Query& a, const Query& b) {
+    Table table{.columns = {{"name", lit("Allocated by"), Unit::Text},
+                            {"a_bytes", "A", Unit::Bytes, lit("Alive at the peak of the fullest allocator")},
+                            {"b_bytes", "B", Unit::Bytes},
+                            {"delta_bytes", lit("Change"), Unit::Bytes},
+                            {"delta_pct", lit("Relative"), Unit::PercentChange}},
+                .isLongestFirst = true};
+    std::map<std::string, std::array<double, 2>> sizes;
+    for (const std::size_t side : {0, 1}) {
+        Query query = side == 0 ? a : b;
+        query.options = {.groupBy = Grouping::Name};
+        const Table blocks = heapTable(query);
+        if (blocks.rows.empty()) return table;
+        for (std::size_t row = 0; row < blocks.rows.size(); ++row)
+            sizes[blocks.rows[row].subject.name].at(side) =
+                numberIn(blocks.cell(row, "size_bytes")).value_or(0);
+    }
+    for (const auto& [name, size] : sizes)
+        table.rows.push_back(
+            {cellsOf(name, size[0], size[1], size[1] - size[0], percentCell(size[1] - size[0], size[0]))});
+    rankBy(table.rows, [](const Row& row) { return std::abs(numberIn(row.cells[3]).value_or(0)); });
     return table;
 }
 

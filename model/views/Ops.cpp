@@ -122,6 +122,13 @@ Table opsTableOf(const Query& query) {
 Table opsTable(const Query& query) {
     Table table = opsTableOf(query);
     if (query.basis) table.moveColumn("path_ps", 3);
+    // A profiler that counts may give no times.
+    if (numberIn(table.figure("self_ps")) == 0 && query.options.groupBy == Grouping::Op) {
+        table.rankedBy = "flops";
+        rankBy(table.rows, [column = table.columnIndex("flops")](const Row& row) {
+            return numberIn(row.cells[column]).value_or(0);
+        });
+    }
     return table;
 }
 

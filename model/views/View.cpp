@@ -41,9 +41,13 @@ constexpr std::array kKernelToggles{Toggle{
 
 constexpr std::array kExpectedGroupings{Grouping::Op, Grouping::Scope, Grouping::Name, Grouping::Category};
 constexpr std::array kBufferGroupings{Grouping::Buffer, Grouping::Role, Grouping::Scope, Grouping::Shape};
-constexpr std::array kBlockGroupings{Grouping::Buffer, Grouping::Lifetime, Grouping::Name, Grouping::Shape};
+constexpr std::array kBlockGroupings{Grouping::Buffer, Grouping::Lifetime, Grouping::Name, Grouping::Source,
+                                     Grouping::Shape};
 constexpr std::array kMemoryToggles{Toggle{
     "--over-time", {}, lit("List the bytes in use from moment to moment instead"), &ViewOptions::overTime}};
+constexpr std::array kHeapToggles{
+    kMemoryToggles[0],
+    Toggle{"--top-down", lit("Call stacks"), lit("Show their call stacks"), &ViewOptions::stacks}};
 constexpr std::array kMemorySettings{
     Setting{"--space", lit("The memory: HBM, VMEM, host, or a number (default: HBM)"), &ViewOptions::space}};
 constexpr std::array kHeapSettings{Setting{"--allocator",
@@ -168,7 +172,7 @@ constexpr std::array kViews{
             .traits = {.needsNoOps = true, .need = Need::Buffers}}),
     viewOf("heap", lit("Allocations"), lit("The blocks alive at the peak of an allocator"), heapTable,
            {.groupings = kBlockGroupings,
-            .toggles = kMemoryToggles,
+            .toggles = kHeapToggles,
             .settings = kHeapSettings,
             .traits = {.need = Need::Allocations}}),
     viewOf("bottleneck", lit("Bottleneck"),

@@ -102,6 +102,9 @@ Table memoryTable(const Query& query);
 /// The blocks alive at an allocator's peak, or with `overTime` its use after each event.
 Table heapTable(const Query& query);
 
+/// What is alive at the peak of each run, by what allocated it. No rows unless both have allocations.
+Table heapChangesTable(const Query& a, const Query& b);
+
 Table infoTable(const Query& query);
 
 /// In the order of EventField.

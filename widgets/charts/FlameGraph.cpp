@@ -60,6 +60,8 @@ std::optional<std::size_t> FlameGraph::rowAt(QPointF position) const {
 }
 
 QString FlameGraph::tooltipOf(std::size_t row) const {
+    if (measure_ == "size_bytes")
+        return rowTooltip(table(), row, {"size_bytes", "share_pct", "count", "source"});
     return rowTooltip(
         table(), row,
         {"total_ps", "self_ps", "waited_ps", "total_waited_ps", "device_idle_ps", "count", "activity"});

@@ -4,7 +4,7 @@
 
 namespace ridgeline {
 
-/// The host's tree of calls: a row per depth, each box as wide as its time. A double click makes a call the
+/// A tree of calls: a row per depth, each box as wide as its time or bytes. A double click makes a call the
 /// root, and one on the root shows all again.
 class FlameGraph : public RowChart {
     Q_OBJECT

@@ -65,7 +65,11 @@ void UsageChart::paintEvent(QPaintEvent* /*event*/) {
     if (rows().empty()) return;
     QPainter painter(this);
     const QRectF area = plot();
-    const double most = std::max(1.0, numberIn(table().figure("peak_bytes")).value_or(0));
+    const double peakBytes = numberIn(table().figure("peak_bytes")).value_or(0);
+    const auto reservedAt = [this](std::size_t row) {
+        return table().hasColumn("reserved_bytes") ? number(row, "reserved_bytes") : 0;
+    };
+    const double most = std::max({1.0, peakBytes, reservedAt(std::ranges::max(rows(), {}, reservedAt))});
     const double step =
         std::exp2(std::ceil(std::log2(std::max(1.0, most / std::clamp(area.height() / 28, 2.0, 8.0)))));
     const auto pointOf = [&](std::size_t row) {
@@ -75,6 +79,16 @@ void UsageChart::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(theme().muted);
     paintAxes(painter, step, most);
 
+    if (most > peakBytes && most > 1) {
+        QPolygonF reserved;
+        for (const std::size_t row : rows()) {
+            const QPointF point(xOf(placeOf(row)), area.bottom() - (area.height() * reservedAt(row) / most));
+            reserved << QPointF(point.x(), reserved.isEmpty() ? point.y() : reserved.back().y()) << point;
+        }
+        reserved << QPointF(area.right(), reserved.back().y());
+        painter.drawPolyline(reserved);
+        painter.drawText(QPointF(area.left() + 4, area.top() - 9), tr("Grey line: reserved"));
+    }
     QPainterPath outline(pointOf(rows().front()));
     for (const std::size_t row : rows()) {
         outline.lineTo(pointOf(row).x(), outline.currentPosition().y());
@@ -99,12 +113,12 @@ void UsageChart::paintEvent(QPaintEvent* /*event*/) {
     });
     mark(peak, theme().slower);
     if (hovered()) mark(*hovered(), theme().accent);
-    const QString label = tr("Peak %1").arg(cellText(most, Unit::Bytes));
+    const QString label = tr("Peak %1").arg(cellText(peakBytes, Unit::Bytes));
     const double width = painter.fontMetrics().horizontalAdvance(label);
     painter.setPen(theme().text);
     painter.drawText(
         QPointF(std::max(area.left(), std::min(pointOf(peak).x() - (width / 2), area.right() - width)),
-                area.top() - 9),
+                pointOf(peak).y() - 9),
         label);
 }
 

@@ -17,6 +17,7 @@ constexpr int kOpsTab = 2;
 constexpr int kCollectivesTab = 4;
 constexpr int kRooflineTab = 5;
 constexpr int kTimelinesTab = 6;
+constexpr int kMemoryTab = 7;
 
 /// The branches that hold a tenth of the change or more.
 std::vector<bool> changedBranches(const Table& tree) {
@@ -35,10 +36,10 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
       b_(b),
       pairs_(std::move(pairs)),
       filter_(a.selection().ops.empty() ? b.selection().ops : a.selection().ops) {
-    for (QWidget* tab :
-         std::initializer_list<QWidget*>{makeSummary(), makeCard(tree_), makeOpsTab(),
-                                         makeSplit(makeCard(kinds_), makeCard(categories_), 40),
-                                         makeCard(collectives_), makeCard(roofline_), timelines_, empty_})
+    for (QWidget* tab : std::initializer_list<QWidget*>{
+             makeSummary(), makeCard(tree_), makeOpsTab(),
+             makeSplit(makeCard(kinds_), makeCard(categories_), 40), makeCard(collectives_),
+             makeCard(roofline_), timelines_, makeCard(allocations_), empty_})
         stack_->addWidget(tab);
     makeLayout<QVBoxLayout>(timelines_, {}, 0);
     roofline_->setAccessibleName(tr("Roofline: B, with arrows from A"));
@@ -85,8 +86,8 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
 }
 
 QStringList ComparePage::viewNames() {
-    return {"compare",          "compare-layers",   "compare-ops", "compare-kinds", "compare-collectives",
-            "compare-roofline", "compare-timelines"};
+    return {"compare",          "compare-layers",    "compare-ops",   "compare-kinds", "compare-collectives",
+            "compare-roofline", "compare-timelines", "compare-memory"};
 }
 
 void ComparePage::showView(const QString& name) {
@@ -109,7 +110,7 @@ TableView* ComparePage::makeTable(const QString& name) {
 QWidget* ComparePage::makeHeader() {
     headline_->setObjectName("headline");
     for (const QString& title : {tr("Summary"), tr("Layers"), tr("Ops"), tr("Kinds"), tr("Collectives"),
-                                 tr("Roofline"), tr("Timelines")})
+                                 tr("Roofline"), tr("Timelines"), tr("Memory")})
         tabs_->addTab(title);
     verdict_->setObjectName("verdictText");
     verdict_->setFont(scaledFont(1.15));
@@ -239,9 +240,12 @@ void ComparePage::invalidate() {
         kinds_->setTable(shared(result->kinds));
         categories_->setTable(shared(result->categories));
         collectives_->setTable(shared(result->collectives));
+        allocations_->setTable(shared(result->allocations));
         roofline_->setTable(shared(result->roofline));
         updatePairButton();
         for (int tab = 0; tab < tabs_->count(); ++tab) tabs_->setDimmed(tab, lackOf(tab));
+        if (tabs_->currentIndex() == 0 && tabs_->isDimmed(0) && !tabs_->isDimmed(kMemoryTab))
+            tabs_->setCurrentIndex(kMemoryTab);
         present();
     });
 }
@@ -252,6 +256,10 @@ QString ComparePage::lackOf(int tab) const {
                    ? QString()
                    : toQString(localText(
                          ridgeline::lackOf((a_.trace().hasTimeline() ? b_ : a_).trace(), Need::Times)));
+    if (tab == kMemoryTab)
+        return result_->allocations.rows.empty()
+                   ? tr("Both runs need allocator events, or must be memory snapshots.")
+                   : QString();
     if (result_->tree.rows.empty())
         return tr("Both runs need ops that ran on a device, in their selections.");
     if (tab == kCollectivesTab && result_->collectives.rows.size() < 2)

@@ -98,6 +98,7 @@ private:
     QWidget* timelines_ = new QWidget;
     OpFilter drill_;  ///< narrows the list of ops alone
     QPushButton* clearDrill_ = new QPushButton;
+    TableView* allocations_ = new TableView(a_, tr("Alive at the peak"));
     Subject inspected_;
     QTimer beforeInspecting_;
     Job job_;

@@ -1,5 +1,7 @@
 #include "widgets/pages/MemoryPage.h"
 
+#include <QScrollArea>
+
 #include "model/base/Text.h"
 #include "widgets/common/Strings.h"
 
@@ -14,7 +16,15 @@ MemoryPage::MemoryPage(CaptureState& state, const View& analysis)
         addPicker(tr("Allocator"), "allocator", "allocators", &ViewOptions::allocator);
     }
     addGroupingControl(tr("By %1"));
-    setContent(makeColumn(figures_, makeSplit(makeCard(chart_), makeCard(rows_), 40)));
+    flames_->setAccessibleName(tr("Flame graph of the memory"));
+    flames_->setMeasure("size_bytes");
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(flames_);
+    scroll->setWidgetResizable(true);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    charts_->addWidget(makeCard(chart_));
+    charts_->addWidget(makeCard(scroll, 8));
+    setContent(makeColumn(figures_, makeSplit(charts_, makeCard(rows_), 40)));
 }
 
 void MemoryPage::addPicker(const QString& name, std::string_view chosen, std::string_view choices,
@@ -65,13 +75,15 @@ void MemoryPage::present() {
         picker.box->setCurrentText(toQString(textIn(table()->figure(picker.chosen))));
         picker.box->setVisible(picker.box->count() > 0);
     }
-    findChild<QComboBox*>("groupBy")->setVisible(!table()->rows.empty());
+    findChild<QComboBox*>("groupBy")->setVisible(!table()->rows.empty() && !options().stacks);
     if (table()->rows.empty()) {
         setSubtitle({});
         return;
     }
     presentFigures();
     rows_->setTable(table());
+    charts_->setCurrentIndex(options().stacks ? 1 : 0);
+    if (options().stacks) return flames_->setTable(table(), {});
     ViewOptions overTime = options();
     overTime.overTime = true;
     state().analyze(chartJob_, overTime, analysis_.compute, [this](Table curve) {

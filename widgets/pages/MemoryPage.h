@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QComboBox>
+#include <QStackedWidget>
 
+#include "widgets/charts/FlameGraph.h"
 #include "widgets/charts/UsageChart.h"
 #include "widgets/pages/AnalysisPage.h"
 #include "widgets/panels/FigureCards.h"
@@ -34,6 +36,8 @@ private:
     std::vector<Picker> pickers_;
     FigureCards* figures_ = new FigureCards;
     UsageChart* chart_ = new UsageChart(state());
+    FlameGraph* flames_ = new FlameGraph(state());
+    QStackedWidget* charts_ = new QStackedWidget;
     TableView* rows_ = new TableView(state(), tr("Alive at the peak"));
     Job chartJob_;
 };

@@ -48,7 +48,8 @@ public:
             importTimeline(import_, *timeline, tasks_, collectives_, ops_,
                            [&](std::span<const TaskRow> rest) { addRows(rest, *origin); });
             // Its tasks are listed by stream, so those that a cut took may have run at any time.
-            if (timeline->isCut && tasks_.rows.empty()) import_.markUnrecorded(false);
+            if ((timeline->isCut && tasks_.rows.empty()) || timeline->lostAnywhere())
+                import_.markUnrecorded(false);
         } else if (!tasks_.rows.empty() && tasks_.areTimed) {
             std::vector<WideTime> starts;
             starts.reserve(tasks_.rows.size());
@@ -172,7 +173,7 @@ private:
     void addStepTotals() {
         Trace& trace = import_.trace;
         const auto typeNamed = [&](std::string_view name, Kind kind) {
-            return import_.typeOf(import_.op({.name = name}, {std::string(kindName(kind)), kind}));
+            return import_.typeOf(import_.op({.name = name}, {std::string(kindName(kind)), {kind}}));
         };
         const TypeId computing = typeNamed("Computing", Kind::Compute);
         const TypeId communication = typeNamed(lit("Communication"), Kind::Communication);

@@ -4,6 +4,7 @@
 
 #include "model/base/Text.h"
 #include "model/formats/ascend/Ascend.h"
+#include "model/formats/ascend/Database.h"
 #include "model/formats/ascend/Timeline.h"
 
 namespace ridgeline::ascend {
@@ -63,6 +64,16 @@ void dropRepeats(std::vector<CaptureFile>& files) {
         return liesUnder(file.path, "ASCEND_PROFILER_OUTPUT");
     };
     if (std::ranges::any_of(files, isTorchOutput)) std::erase_if(files, std::not_fn(isTorchOutput));
+    // A database says what the text does, which is read where it has the timeline too.
+    const auto isDatabase = [](const CaptureFile& file) { return file.head.content == Content::Database; };
+    const auto isTimeline = [](const CaptureFile& file) {
+        return static_cast<FileKind>(file.head.variant) == FileKind::Timeline;
+    };
+    const bool readsText =
+        std::ranges::any_of(files,
+                            [&](const CaptureFile& file) { return isTimeline(file) && !isDatabase(file); }) ||
+        (std::ranges::none_of(files, isTimeline) && !std::ranges::all_of(files, isDatabase));
+    std::erase_if(files, [&](const CaptureFile& file) { return isDatabase(file) == readsText; });
     if (std::ranges::any_of(files, isNamedAsTimeline, &CaptureFile::path)) {
         std::erase_if(files, [](const CaptureFile& file) {
             return file.head.content == Content::TraceJson && !isNamedAsTimeline(file.path);
@@ -172,9 +183,10 @@ void noteMissingSlices(HostFiles& host) {
 }
 
 /// The profiler gives each process a folder, with its files in several below it.
-class TextOutputImporter final : public Importer {
+class AscendFilesImporter final : public Importer {
 public:
     Naming namingOf(const fs::path& file) const override {
+        if (withoutCompressionSuffix(file).ends_with(".db")) return Naming::Possible;
         if (!isNamedAsText(file) || !hasProfilersName(file)) return Naming::Other;
         return familyOf(file) == "communication" ? Naming::Usual : Naming::Own;
     }
@@ -199,6 +211,13 @@ public:
     /// msprof cuts large outputs into slices.
     std::vector<CaptureFile> filesWith(
         const CaptureFile& named, const std::function<std::vector<CaptureFile>()>& beside) const override {
+        if (named.head.format == this && named.path.filename().string().starts_with("ascend_")) {
+            std::vector<CaptureFile> files = beside();
+            std::erase_if(files, [&](const CaptureFile& file) {
+                return file.path != named.path && file.path.filename() != "analysis.db";
+            });
+            return named.head.content == Content::Database ? files : std::vector<CaptureFile>();
+        }
         if (!isNamedAsText(named.path) || !StampedName(captureStem(named.path)).slice ||
             (named.head.format != this && !hasProfilersName(named.path)))
             return {};
@@ -222,6 +241,10 @@ public:
         } else if (sample.content == Content::OtherJson &&
                    contains(sample.text, "\"Communication Time Info\"")) {
             kind = FileKind::Communication;
+        } else if (sample.hasTable("STRING_IDS")) {
+            kind = FileKind::Timeline;
+        } else if (sample.hasTable("StepTraceTime")) {
+            kind = FileKind::Communication;
         }
         head.variant = static_cast<int>(kind.value_or(FileKind::Timeline));
         return kind ? Match::Exact : Match::No;
@@ -234,6 +257,7 @@ public:
     void open(HostFiles& host, const Task& task) const override {
         Importer::open(host, task);
         noteMissingSlices(host);
+        exportDatabases(host, task);
     }
 
     void read(HostFiles& host, TraceBuilder& builder) const override { importAscend(host, builder); }
@@ -242,7 +266,7 @@ public:
 }  // namespace
 
 const Importer& importer() {
-    static const TextOutputImporter kImporter;
+    static const AscendFilesImporter kImporter;
     return kImporter;
 }
 

@@ -5,7 +5,9 @@
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/formats/ncu/Metrics.h"
+#include "model/ingest/CaptureNames.h"
 #include "model/ingest/TraceBuilder.h"
+#include "model/ingest/VendorTool.h"
 #include "model/ml/KernelNames.h"
 
 namespace ridgeline::ncu {
@@ -268,9 +270,8 @@ void importNsightCompute(const HostBuilder& import, json::NumberedFile file) {
 
 class NsightComputeImporter final : public Importer {
 public:
-    // Its binary reports are not read, but the user is told how to export them.
     Naming namingOf(const std::filesystem::path& file) const override {
-        return isWordIn(file.extension().string(), ".ncu-rep .nsys-rep") ? Naming::Own : Naming::Other;
+        return withoutCompressionSuffix(file).ends_with(".ncu-rep") ? Naming::Own : Naming::Other;
     }
 
     Match probe(const Sample& sample, Head& /*head*/) const override {
@@ -279,7 +280,16 @@ public:
             return contains(letters, "kernelname") &&
                    (contains(letters, "metricname") || contains(line, "__"));
         };
-        return sample.findHeader(isHeader).empty() ? Match::No : Match::Exact;
+        const bool isReport = sample.content == Content::Report && sample.bytes.starts_with("NVR");
+        return isReport || !sample.findHeader(isHeader).empty() ? Match::Exact : Match::No;
+    }
+
+    void open(HostFiles& host, const Task& task) const override {
+        auto& [file, head] = host.files.front();
+        if (head.content == Content::Report)
+            file = exportReport({"ncu", {"--import", "REPORT", "--csv", "--page", "raw"}, ".ncu-rep", ".csv"},
+                                file, task);
+        Importer::open(host, task);
     }
 
     void read(HostFiles& host, TraceBuilder& builder) const override {

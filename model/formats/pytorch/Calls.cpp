@@ -5,6 +5,7 @@
 
 #include "model/base/Text.h"
 #include "model/formats/pytorch/Operator.h"
+#include "model/formats/pytorch/Ranges.h"
 #include "model/ingest/HostActivity.h"
 #include "model/ingest/Steps.h"
 #include "model/ml/Serving.h"
@@ -29,7 +30,7 @@ Call callOf(const json::Variant& variant) {
     if (name.size() > 5 && name[4] == ':' && name[5] != ':' &&
         contains("nccl rccl gloo hccl xccl", name.substr(0, 4)))
         return Call::Collective;
-    if (category == "user_annotation") return Call::Annotation;
+    if (category == "user_annotation" || category == kRangeCategory) return Call::Annotation;
     if ((category != "cpu_op" && category != "operator") || name.starts_with("aclnn")) return Call::Other;
     if (isEngineLayer(name)) return Call::Layer;
     if (isTritonCall(variant) || isEngineAttention(name)) return Call::Operator;
@@ -121,6 +122,9 @@ Calls::Calls(const json::TraceFile& file) : file_(file) {
     for (const json::Variant& variant : file.variants.all()) roles_.add(callOf(variant));
     if (std::ranges::count(file.variants.all(), "user_annotation", &json::Variant::category) > 0)
         std::ranges::replace(roles_, Call::Unlabelled, Call::Other);
+    if (std::ranges::count(roles_, Call::Step) == 0) {
+        for (const TypeId id : stepsAmongRanges(file)) roles_[id] = Call::Step;
+    }
     hasBackward_ = std::ranges::count(roles_, Call::Backward) > 0;
     threads_.resize(file.threads.size());
     std::map<std::size_t, std::uint32_t> mainThreads;

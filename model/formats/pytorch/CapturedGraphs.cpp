@@ -201,11 +201,13 @@ void CapturedGraphs::noteReplays() const {
     Trace& trace = import_.trace;
     if (hasReplays_ && graphs_.empty()) {
         if (hasNote(trace.notes, "unmatched_graphs")) return;
-        trace.notes.push_back(
-            Note("unmatched_graphs",
-                 msg("Kernels that a graph replays have no operators, shapes or layers. "
-                     "To get them, also profile the recording of the graphs and put that trace in a folder "
-                     "capture_traces beside this one, or profile with graphs off.")));
+        trace.notes.push_back(Note(
+            "unmatched_graphs",
+            !trace.rangeLibrary.empty()
+                ? msg("Kernels that a graph replays have only the ranges around the replay.")
+                : msg("Kernels that a graph replays have no operators, shapes or layers. "
+                      "To get them, also profile the recording of the graphs and put that trace in a folder "
+                      "capture_traces beside this one, or profile with graphs off.")));
     } else if (replays_ > matched_) {
         trace.notes.push_back(
             Note("unmatched_graphs",

@@ -9,6 +9,7 @@
 #include "model/formats/pytorch/CapturedGraphs.h"
 #include "model/formats/pytorch/Devices.h"
 #include "model/formats/pytorch/KinetoOps.h"
+#include "model/formats/pytorch/RangeCounters.h"
 #include "model/formats/pytorch/Steps.h"
 #include "model/formats/pytorch/Syncs.h"
 #include "model/ingest/ProfilerMessages.h"
@@ -45,6 +46,7 @@ public:
 
     void run() {
         import_.trace.worldSize = std::max(import_.trace.worldSize, worldSizeIn(file_));
+        if (json::findMember(file_.outline, "rocprofiler") == "true") import_.trace.rangeLibrary = "ROCTx";
         findStreams();
         indexLaunches();
 
@@ -54,7 +56,7 @@ public:
         const json::LaunchCalls unanswered = unansweredCalls();
         const bool usedGpu = std::ranges::any_of(
             unanswered, [](const auto& call) { return call.second < LaunchCall::BeginsCapture; });
-        if (gpus_.empty() && (usedGpu || isCutBeforeKernels() || ranOnMps(file_))) {
+        if (gpus_.empty() && (usedGpu || hasOnlyRanges() || isCutBeforeKernels() || ranOnMps(file_))) {
             addSilentGpu();
         } else if (gpus_.empty()) {
             addCpu();
@@ -67,7 +69,7 @@ public:
         }
         addProfilerMarks();
         lanes_.finish();
-        if (file_.isCut) import_.markUnrecorded(true);
+        if (file_.isCut || file_.lostAnywhere()) import_.markUnrecorded(!file_.lostAnywhere());
         for (const auto& [ordinal, gpu] : gpus_) {
             lanes_.addLaunches(gpu.launches, import_.deviceOf(gpu.group));
             lanes_.addSyncs(gpu.syncs, import_.deviceOf(gpu.group));
@@ -104,7 +106,7 @@ private:
     /// CUPTI's range profiler writes counters in place of kernels, with made-up times.
     bool hasOnlyRanges() const {
         return gpus_.empty() && std::ranges::any_of(file_.variants.all(), [](const json::Variant& variant) {
-                   return variant.category == "cuda_profiler_range";
+                   return variant.category == kCountedRange;
                });
     }
 
@@ -119,10 +121,12 @@ private:
                     "threads show only how long it took to queue. Use torch.mps.profiler with Instruments.",
                     hostName_)));
         } else if (hasOnlyRanges()) {
+            addCountedKernels(import_, file_, calls_, device);
             import_.trace.notes.push_back(
-                Note("no_device_events",
+                Note("missing_durations",
                      msg("{0} was made with CUPTI's range profiler, which records counters in place of the "
-                         "kernels' times. Profile again without profiler_metrics.",
+                         "kernels' times. Ops have their FLOPs and bytes, and a duration only with the "
+                         "counter gpu__time_duration.sum. For a timeline, profile without profiler_metrics.",
                          hostName_)));
         } else if (file_.isCut) {
             import_.trace.notes.push_back(
@@ -147,7 +151,7 @@ private:
             gpu.streams.push_back({index, std::vector<std::optional<TypeId>>(types.size())});
             gpu.isMtia = work.category == kMtiaWork;
             // On MTIA, a thread's id is not its stream's.
-            if (!gpu.isMtia || !work["stream"].empty())
+            if (!thread.id.starts_with("Queue ") && (!gpu.isMtia || !work["stream"].empty()))
                 thread.name =
                     "Stream " + std::string(gpu.isMtia ? work["stream"] : afterLast(thread.id, ' '));
         }
@@ -188,8 +192,8 @@ private:
                 const Call call = calls_.roleOf(thread.events.type(event));
                 const bool isOnHost = call != Call::Runtime && call != Call::Other && call != Call::Step &&
                                       call != Call::Marker && call != Call::Python;
-                if (isOnHost && thread.operatorIds[event] != json::kNoId && thread.operatorIds[event] != 0)
-                    operators_->try_emplace(thread.operatorIds[event], Place{index, event});
+                if (isOnHost && thread.operatorIdOf(event) != json::kNoId && thread.operatorIdOf(event) != 0)
+                    operators_->try_emplace(thread.operatorIdOf(event), Place{index, event});
             }
         }
     }
@@ -205,7 +209,7 @@ private:
         const auto arrow = std::ranges::lower_bound(file_.arrows, work, {}, &json::Arrow::to);
         if (arrow != file_.arrows.end() && arrow->to == work) return arrow->from;
         // In some versions this id is only the correlation again.
-        const std::uint64_t id = stream.operatorIds[work.event];
+        const std::uint64_t id = stream.operatorIdOf(work.event);
         if (id == json::kNoId || (id == stream.ids[work.event] && !launches_.empty())) return std::nullopt;
         if (!operators_) indexOperators();
         const auto found = operators_->find(id);

@@ -228,6 +228,9 @@ KinetoOps::Types KinetoOps::describe(const json::Variant& kernel, const CallPath
     if (work == StreamWork::Kernel) {
         type.kernel = kernelOf(kernel);
         Op& op = trace.ops[*type.op];
+        if (!op.cost.bytes)
+            type.extraBytes =
+                std::clamp(kernel.number("bytes").value_or(0), 0.0, 1e15);  // as counters measured
         if (op.kind == Kind::Other) op.kind = Kind::DataMovement;  // a view that launches a kernel has copied
         if (namesTensorCores(kernel.name) == true && op.cost.precision == "fp32") op.cost.precision = "tf32";
     }

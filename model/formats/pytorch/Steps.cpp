@@ -18,6 +18,13 @@ bool liesInBackward(const json::Thread& thread, EventIndex event, const Calls& c
     return event != json::kNoEvent;
 }
 
+/// The last in a step's name, or -1.
+std::int64_t numberIn(std::string_view name) {
+    name = name.substr(0, name.find_last_of("0123456789") + 1);
+    return std::max<std::int64_t>(-1,
+                                  parseInteger(name.substr(withoutTrailingDigits(name).size())).value_or(-1));
+}
+
 struct Marks {
     std::vector<Step> profiled;
     std::vector<Step> served;
@@ -50,8 +57,7 @@ struct Marks {
     void add(Call call, std::string_view name, TimeRange range, std::uint64_t fileNumber) {
         if (call == Call::Operator || call == Call::Runtime || call == Call::Backward) extend(span, range);
         if (call == Call::Backward) backward.push_back(range.start);
-        if (call == Call::Step)
-            profiled.push_back({parseInteger(afterLast(name, '#')).value_or(std::ssize(profiled)), range});
+        if (call == Call::Step) profiled.push_back({numberIn(name), range});
         if (const std::optional<Batch> batch = call == Call::Marker ? batchMarkedBy(name) : std::nullopt) {
             served.push_back({.range = range, .batch = *batch});
             Picoseconds& last = lastOfFile.try_emplace(fileNumber, range.start).first->second;
@@ -116,9 +122,16 @@ StepMarkers::StepMarkers(const json::TraceFile& file, const Calls& calls) {
         origin = StepOrigin::Inferred;
     } else {
         steps = std::move(marks.profiled);
-        const auto repeats = std::ranges::unique(steps, {}, &Step::number);
+        // A step may be marked on two threads.
+        const auto repeats = std::ranges::unique(steps, [](const Step& a, const Step& b) {
+            return a.number == b.number && (a.number >= 0 || b.range.start < a.range.end);
+        });
         steps.erase(repeats.begin(), repeats.end());
-        hasJobsNumbers = true;
+        std::set<std::int64_t> numbers{-1};
+        hasJobsNumbers =
+            std::ranges::all_of(steps, [&](const Step& step) { return numbers.insert(step.number).second; });
+        for (std::size_t index = 0; !hasJobsNumbers && index < steps.size(); ++index)
+            steps[index].number = static_cast<std::int64_t>(index);
         // The profiler is often stepped after each micro-batch.
         if (std::all_of(steps.begin(), steps.end() - 1,
                         [&](const Step& step) { return marks.nodesIn(step.range) > 0; }))

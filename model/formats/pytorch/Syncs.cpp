@@ -46,7 +46,7 @@ void addSync(const json::TraceFile& file, json::Place place, const StreamOrder& 
     const std::optional<json::Place> awaited =
         record.name == "Stream Sync"
             ? before
-            : order.around({number, record["wait_on_stream"]}, thread.operatorIds[place.event])[0];
+            : order.around({number, record["wait_on_stream"]}, thread.operatorIdOf(place.event))[0];
     const bool isOnStream = record.name == "Stream Wait Event";
     const std::optional<json::Place> waiter = isOnStream ? after : callOf(place);
     // A query of an event leaves the same record as a wait for it.

@@ -2,6 +2,7 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/formats/xspace/JoinedSpace.h"
 #include "model/formats/xspace/Layout.h"
 #include "model/formats/xspace/LineDecoder.h"
 #include "model/formats/xspace/SpaceImport.h"
@@ -38,6 +39,17 @@ LoadUnit unitHolding(const Space& space, const Plane& plane) {
     return {space.hostName, toValidUtf8(plane.shortName().substr(0, plane.shortName().find(' ')))};
 }
 
+void markLostRecords(Trace& trace) {
+    for (const Lane& lane : trace.lanes) {
+        const LaneGroup& group = trace.groups[lane.group];
+        for (EventIndex index = 0; group.name == kLostPlane && index < lane.events.size(); ++index) {
+            for (Device& device : trace.devices) {
+                if (device.host == group.host) device.unrecorded.push_back(lane.events.range(index));
+            }
+        }
+    }
+}
+
 class SpaceImporter final : public Layout {
 public:
     Match probe(const Sample& sample, Head& head) const override {
@@ -46,6 +58,10 @@ public:
             return !has("\"schemaVersion\"") && has("\"process_name\"") && (has("/device:") || has("/host:"))
                        ? Match::Exact
                        : Match::No;
+        }
+        if (sample.content == Content::Riegeli) {
+            head.content = Content::Binary;
+            return Match::Exact;
         }
         // It has no magic number, but starts with one of its four length-delimited fields. One that begins
         // with the profiler's long error message looks like text.
@@ -70,6 +86,8 @@ public:
     void open(HostFiles& host, const Task& task) const override {
         auto& [file, head] = host.files.front();
         if (head.content == Content::TraceJson) return Importer::open(host, task);
+        if (Sample(file.path(), file.readUpTo(0, 64)).content == Content::Riegeli)
+            file = joinRecords(file, task, host.notes);
         openSpace(host, std::move(file), task);
     }
 
@@ -132,6 +150,7 @@ public:
         std::vector<std::unique_ptr<Space>> spaces;
         for (const HostFiles& host : hosts) spaces.push_back(std::move(spaceOf(host)));
         importSpaces(std::move(spaces), builder.trace, builder.task);
+        markLostRecords(builder.trace);
     }
 };
 

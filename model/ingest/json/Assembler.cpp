@@ -7,22 +7,6 @@ namespace ridgeline::json {
 namespace {
 
 constexpr std::uint64_t kOffsetMask = (std::uint64_t{1} << kOffsetBits) - 1;
-constexpr Picoseconds kRounding = 2 * kMicrosecond;
-
-/// Rounding lets a child end a little after its parent. One that goes on for longer, such as an annotation
-/// that a Python call opened, takes the parent's place.
-BulkVector<EventIndex> parentsIn(const Events& events) {
-    BulkVector<EventIndex> parents(events.size());
-    for (EventIndex event = 0; event < events.size(); ++event) {
-        EventIndex parent = event - 1;
-        while (parent != kNoEvent && (events.end(parent) <= events.start(event) ||
-                                      events.end(parent) + kRounding < events.end(event)))
-            parent = parents[parent];
-        parents[event] = parent;
-    }
-    return parents;
-}
-
 }  // namespace
 
 std::uint32_t Assembler::threadFor(std::string_view key) {
@@ -233,14 +217,8 @@ void Assembler::finish(const std::string& name, ProgressMeter& progress) {
     for (std::uint32_t thread = 0; thread < gathered_.size(); ++thread) pairEdges(thread);
     parallelFor(gathered_.size(), [&](std::size_t index) {
         progress.advance(0);
-        Thread& thread = result_.threads[index];
         endPythonCallsWithCallers(static_cast<std::uint32_t>(index));
-        EventOrder order;
-        thread.events = Events(std::move(gathered_[index].events), &order);
-        for (BulkVector<std::uint64_t>* ids : {&thread.ids, &thread.operatorIds}) {
-            if (!order.empty()) *ids = reordered(*ids, order);
-        }
-        thread.parents = parentsIn(thread.events);
+        result_.threads[index].setEvents(std::move(gathered_[index].events));
     });
     bindFlows();
     endFile(name, result_.notes);

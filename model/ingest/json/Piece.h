@@ -9,8 +9,6 @@
 
 namespace ridgeline::json {
 
-inline constexpr std::uint64_t kNoId = ~std::uint64_t{0};
-
 /// "TP00" of the pid "[TP00] 1234", as a file has it that several ranks' were merged into. Ids count per
 /// label.
 inline std::string_view rankLabelOf(std::string_view pid) {

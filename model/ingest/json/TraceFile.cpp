@@ -12,6 +12,20 @@ namespace {
 constexpr std::uint64_t kLongestOutline = 1 << 24;
 constexpr std::string_view kEventsKey = "\"traceEvents\"";
 
+/// Rounding lets a child end a little after its parent. One that goes on for longer, such as an annotation
+/// that a Python call opened, takes the parent's place.
+BulkVector<EventIndex> parentsIn(const Events& events) {
+    BulkVector<EventIndex> parents(events.size());
+    for (EventIndex event = 0; event < events.size(); ++event) {
+        EventIndex parent = event - 1;
+        while (parent != kNoEvent && (events.end(parent) <= events.start(event) ||
+                                      events.end(parent) + kRounding < events.end(event)))
+            parent = parents[parent];
+        parents[event] = parent;
+    }
+    return parents;
+}
+
 /// Just inside the list of events, or at the first of a bare sequence.
 std::uint64_t startOfEvents(const File& file, ProgressMeter& progress) {
     constexpr std::uint64_t kWindow = 1 << 20;
@@ -105,6 +119,19 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
 }
 
 }  // namespace
+
+void Thread::setEvents(EventColumns columns) {
+    EventOrder order;
+    events = Events(std::move(columns), &order);
+    for (BulkVector<std::uint64_t>* column : {&ids, &operatorIds}) {
+        if (!order.empty() && !column->empty()) *column = reordered(*column, order);
+    }
+    parents = parentsIn(events);
+}
+
+bool TraceFile::lostAnywhere() const {
+    return findMember(outline, kLostAnywhere) == "true";
+}
 
 std::optional<EventIndex> Thread::eventAt(Picoseconds time) const {
     EventIndex event = events.firstStartingAtOrAfter(time + 1) - 1;

@@ -11,6 +11,9 @@ namespace ridgeline::json {
 
 inline constexpr EventIndex kNoEvent = ~EventIndex{0};
 
+/// How far a call may seem to outlast its caller.
+inline constexpr Picoseconds kRounding = 2 * kMicrosecond;
+
 /// The events of one pid and tid, or one process's async events of one category.
 struct Thread {
     std::size_t process = 0;
@@ -20,11 +23,16 @@ struct Thread {
 
     Events events;                  ///< types are variants; a location is the file's number and an offset
     BulkVector<std::uint64_t> ids;  ///< as in Piece::Event, by event
-    BulkVector<std::uint64_t> operatorIds;
-    BulkVector<EventIndex> parents;  ///< the event that each began in, or kNoEvent
+    BulkVector<std::uint64_t> operatorIds;  ///< may be empty
+    BulkVector<EventIndex> parents;         ///< the event that each began in, or kNoEvent
     std::vector<std::pair<TypeId, Picoseconds>> untimed;
     std::uint64_t eventsInFile = 0;
 
+    /// Sorts them, with the ids that are in their order, and finds their parents.
+    void setEvents(EventColumns columns);
+    std::uint64_t operatorIdOf(EventIndex event) const {
+        return operatorIds.empty() ? kNoId : operatorIds[event];
+    }
     /// The innermost event that holds the instant.
     std::optional<EventIndex> eventAt(Picoseconds time) const;
     std::string title() const;
@@ -56,6 +64,9 @@ struct Arrow {
     TypeId variant{};  ///< which has its category
 };
 
+/// In the outline of a trace that was made from a damaged file, whose losses may be of any time.
+inline constexpr const char* kLostAnywhere = "lostAnywhere";
+
 /// A Chrome trace, read and sorted, before anything is known about what its events mean.
 struct TraceFile {
     WideTime origin = 0;  ///< its events count from this time on its clock
@@ -70,6 +81,7 @@ struct TraceFile {
     std::uint64_t endLocation = 0;
     bool isCut = false;
 
+    bool lostAnywhere() const;
     const Variant& variantAt(Place place) const {
         return variants[threads[place.thread].events.type(place.event)];
     }

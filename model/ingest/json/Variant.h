@@ -11,6 +11,8 @@
 
 namespace ridgeline::json {
 
+inline constexpr std::uint64_t kNoId = ~std::uint64_t{0};
+
 /// What an event's argument means to the reader.
 enum class ArgUse : std::uint8_t {
     Ignored,

@@ -19,6 +19,7 @@
 #include "model/views/Inspection.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Files.h"
+#include "tests/support/Riegeli.h"
 
 namespace ridgeline::fuzz {
 namespace {
@@ -103,6 +104,11 @@ void runCapture(std::string_view bytes, bool samples) {
     }
 }
 
+/// Changed bytes would fail a Riegeli file's hashes, so here they are two records of a sound one.
+void runRecords(std::string_view bytes, bool samples) {
+    runCapture(test::riegeliFile({std::string(bytes), std::string(bytes)}), samples);
+}
+
 /// The program of a CPU capture in which each of its first instructions runs twice.
 void runProgram(std::string_view bytes, bool samples) {
     const std::unique_ptr<const hlo::Module> module = hlo::Module::parse(bytes);
@@ -160,13 +166,11 @@ void runMcp(std::string_view bytes, bool /*samples*/) {
     for (const std::string_view line : split(bytes, '\n')) server.receive(line);
 }
 
-constexpr std::array kTargets{Target{"xspace", runCapture, true},
-                              Target{"hlo", runProgram, true},
-                              Target{"hlo-text", runHloText},
-                              Target{"json", runCapture},
-                              Target{"csv", runCapture},
-                              Target{"expression", runExpression},
-                              Target{"mcp", runMcp}};
+constexpr std::array kTargets{
+    Target{"xspace", runCapture, true},  Target{"hlo", runProgram, true},     Target{"hlo-text", runHloText},
+    Target{"json", runCapture},          Target{"csv", runCapture},           Target{"sqlite", runCapture},
+    Target{"pftrace", runCapture, true}, Target{"pickle", runCapture},        Target{"riegeli", runCapture},
+    Target{"records", runRecords, true}, Target{"expression", runExpression}, Target{"mcp", runMcp}};
 
 }  // namespace
 

@@ -104,13 +104,20 @@ TEST(LostLaunches, AKernelBeforeItsLaunchGetsANoteOnTheClocks) {
 }
 
 TEST(LostLaunches, TheRangeProfilerLosesNothingButHasNoTimes) {
-    const auto trace = TraceJson()
-                           .host("cpu_op", "aten::mm", 0, 9)
-                           .host("cuda_runtime", "cudaLaunchKernel", 1, 1, R"("correlation":1)")
-                           .span("cuda_profiler_range", "gemm", 0, 0, 5, 50)
-                           .load();
-    EXPECT_THAT(codesOf(trace->notes), ElementsAre("no_device_events"));
-    EXPECT_THAT(noteOf(*trace, "no_device_events"), HasSubstr("range profiler"));
+    const auto trace =
+        TraceJson()
+            .host("cpu_op", "aten::mm", 0, 9)
+            .host("cuda_runtime", "cudaLaunchKernel", 1, 1, R"("correlation":1)")
+            .span(
+                "cuda_profiler_range", "gemm", 0, 0, 5, 50,
+                R"("smsp__sass_thread_inst_executed_op_ffma_pred_on.sum":100,"smsp__sass_thread_inst_executed_op_fadd_pred_on.sum":7,"dram__bytes_read.sum":60,"dram__bytes_write.sum":4)")
+            .load();
+    EXPECT_THAT(codesOf(trace->notes), ElementsAre("missing_durations"));
+    const Table ops = analyze(*trace, "ops");
+    EXPECT_EQ(numberOf(ops, "gemm", "flops"), 207);
+    EXPECT_EQ(numberOf(ops, "gemm", "bytes"), 64);
+    EXPECT_EQ(numberOf(ops, "gemm", "self_ps"), 0) << "the file's times are made up";
+    EXPECT_EQ(textIn(cellOf(ops, "gemm", "scope")), "aten::mm");
 }
 
 TEST(LostLaunches, WorkFromBeforeTheCaptureDoesNotStandInForALostKernel) {
