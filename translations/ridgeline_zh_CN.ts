@@ -1964,10 +1964,6 @@
         <translation>在每个内核下列出各症状规则及其结论和依据</translation>
     </message>
     <message>
-        <source>List the bytes in use from moment to moment instead</source>
-        <translation>改为列出各时刻的已用字节数</translation>
-    </message>
-    <message>
         <source>Load the next tile while computing on this one.</source>
         <translation>在计算当前分块时加载下一个分块。</translation>
     </message>
@@ -5312,10 +5308,6 @@
         <translation>调用次数</translation>
     </message>
     <message>
-        <source>Charge all to the innermost Python function that is your own</source>
-        <translation>全部计入最内层的你自己的 Python 函数</translation>
-    </message>
-    <message>
         <source>Columns</source>
         <translation>列</translation>
     </message>
@@ -7414,6 +7406,14 @@
     <message>
         <source>Show their call stacks</source>
         <translation>显示它们的调用栈</translation>
+    </message>
+    <message>
+        <source>Charge all to your own innermost Python function</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>List the bytes in use over time instead</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>

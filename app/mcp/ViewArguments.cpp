@@ -74,7 +74,7 @@ void readWorkload(const Arguments& arguments, Workload& workload) {
 
 Parameters comparisonParameters() {
     return {byParameter(namesOf(kComparisons, compareByName), "scope"),
-            {"pair", Type::Texts, "Ops to treat as one: a name in A, then its name in B, and so on"}};
+            {"pair", Type::Texts, "Ops to match: a name in A, its name in B, and so on"}};
 }
 
 Table comparisonIn(const Arguments& arguments, Query a, Query b, const std::array<std::string, 2>& names) {
@@ -85,8 +85,11 @@ Table comparisonIn(const Arguments& arguments, Query a, Query b, const std::arra
     if (ops.size() % 2 != 0) throw UsageError(R"("pair" needs an op of A and one of B, in turn)");
     std::vector<HandPair> pairs;
     for (std::size_t index = 0; index < ops.size(); index += 2) pairs.push_back({ops[index], ops[index + 1]});
-    return compareTable(Comparison(a, b, pairs),
-                        *std::ranges::find(kComparisons, arguments.text("by"), compareByName));
+    const Comparison comparison(a, b, pairs);
+    return compareTable(comparison,
+                        comparison.isOnlyOfMemory()
+                            ? CompareBy::Allocation
+                            : *std::ranges::find(kComparisons, arguments.text("by"), compareByName));
 }
 
 }  // namespace ridgeline::mcp

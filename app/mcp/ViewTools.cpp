@@ -69,13 +69,12 @@ std::vector<Tool> viewTools() {
          "arg(id, key) and percentile(x, 99) too. Without a query, lists the columns",
          joined({{runParameter(), {"query"}}, pageParameters(kViewRows, false), queryParameters()}),
          askInSql});
-    tools.push_back(
-        {"compare", "What changed from run A to run B, per step and device. The changes add up to the step's",
-         joined({{runParameter("run_a"), runParameter("run_b")},
-                 comparisonParameters(),
-                 pageParameters(kViewRows, true),
-                 queryParameters()}),
-         compareRuns});
+    tools.push_back({"compare", "What changed from run A to B, per step and device. Rows add up",
+                     joined({{runParameter("run_a"), runParameter("run_b")},
+                             comparisonParameters(),
+                             pageParameters(kViewRows, true),
+                             queryParameters()}),
+                     compareRuns});
     tools.push_back(
         {"op", "One op's times, work, origin, source stack and HLO",
          joined({{runParameter(), {.name = "op", .help = "Its name, or module/name", .isRequired = true}},

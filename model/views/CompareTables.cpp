@@ -380,7 +380,7 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
     const std::optional<double> noise = noiseOf(comparison, a.step, b.step);
     const auto ifPossible = [&](Cell cell) { return comparison.isPossible() ? std::move(cell) : Cell(); };
     Table table{.view = "compare",
-                .columns = changeColumns(by),
+                .columns = by == CompareBy::Allocation ? std::vector<Column>() : changeColumns(by),
                 .figures = {{"headline", "", Unit::Text, headlineOf(comparison)},
                             {"a", "A", Unit::Text, a.describe()},
                             {"b", "B", Unit::Text, b.describe()},

@@ -43,8 +43,8 @@ constexpr std::array kExpectedGroupings{Grouping::Op, Grouping::Scope, Grouping:
 constexpr std::array kBufferGroupings{Grouping::Buffer, Grouping::Role, Grouping::Scope, Grouping::Shape};
 constexpr std::array kBlockGroupings{Grouping::Buffer, Grouping::Lifetime, Grouping::Name, Grouping::Source,
                                      Grouping::Shape};
-constexpr std::array kMemoryToggles{Toggle{
-    "--over-time", {}, lit("List the bytes in use from moment to moment instead"), &ViewOptions::overTime}};
+constexpr std::array kMemoryToggles{
+    Toggle{"--over-time", {}, lit("List the bytes in use over time instead"), &ViewOptions::overTime}};
 constexpr std::array kHeapToggles{
     kMemoryToggles[0],
     Toggle{"--top-down", lit("Call stacks"), lit("Show their call stacks"), &ViewOptions::stacks}};
@@ -72,7 +72,7 @@ constexpr std::array kExecutionToggles{
 constexpr std::array kHostToggles{
     Toggle{"--top-down", {}, lit("Show each thread's tree of calls"), &ViewOptions::stacks},
     Toggle{"--bottom-up", {}, lit("Show each function's callers under it"), &ViewOptions::bottomUp},
-    Toggle{"--own", lit("Own code"), lit("Charge all to the innermost Python function that is your own"),
+    Toggle{"--own", lit("Own code"), lit("Charge all to your own innermost Python function"),
            &ViewOptions::ownCode}};
 
 constexpr std::array kPathGroupings{Grouping::Op, Grouping::Name, Grouping::Scope, Grouping::Kind,

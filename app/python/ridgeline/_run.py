@@ -239,10 +239,11 @@ class Run:
         by: str | None = None,
         allocator: str | None = None,
         over_time: bool = False,
+        top_down: bool = False,
         **selection: Unpack[Selection],
     ) -> Result:
         """The blocks alive at an allocator's peak."""
-        return self._ask("heap", selection, by=by, allocator=allocator, over_time=over_time)
+        return self._ask("heap", selection, by=by, allocator=allocator, over_time=over_time, top_down=top_down)
 
     def bottleneck(self, *, op: str | None = None, **selection: Unpack[Selection]) -> Result:
         """One op's rates against the hardware's limits."""

@@ -69,12 +69,13 @@ public:
         }
         addProfilerMarks();
         lanes_.finish();
-        if (file_.isCut || file_.lostAnywhere()) import_.markUnrecorded(!file_.lostAnywhere());
+        if (file_.isCut) import_.markUnrecorded(true);
         for (const auto& [ordinal, gpu] : gpus_) {
             lanes_.addLaunches(gpu.launches, import_.deviceOf(gpu.group));
             lanes_.addSyncs(gpu.syncs, import_.deviceOf(gpu.group));
         }
         if (!hasOnlyRanges()) lanes_.markLost(unanswered, markers_.steps);
+        if (file_.lostAnywhere()) import_.markUnrecorded(false);
         // Where launches tell what is lost, a bad event's place in the file tells less.
         if (launches_.empty() || gpus_.empty()) {
             for (const std::uint64_t location : file_.lostEvents) import_.addHole({location, 1});
@@ -161,7 +162,7 @@ private:
     using Correlation = std::pair<std::uint64_t, std::uint64_t>;
     Correlation correlationAt(Place place) const {
         const json::Thread& thread = file_.threads[place.thread];
-        return {thread.ids[place.event], thread.events.location(place.event) >> json::kOffsetBits};
+        return {thread.events.location(place.event) >> json::kOffsetBits, thread.ids[place.event]};
     }
 
     void indexLaunches() {
@@ -170,7 +171,6 @@ private:
             for (const Stream& stream : gpu.streams) work += stream.types.size();
         }
         launches_.reserve(work);
-        begun_.reserve(work);
 
         for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
             const json::Thread& thread = file_.threads[index];
@@ -178,9 +178,10 @@ private:
                 import_.task.poll(event);
                 if (calls_.roleOf(thread.events.type(event)) == Call::Runtime &&
                     thread.ids[event] != json::kNoId)
-                    launches_.try_emplace(correlationAt({index, event}), Place{index, event});
+                    launches_.emplace_back(correlationAt({index, event}), Place{index, event});
             }
         }
+        if (!std::ranges::is_sorted(launches_)) std::stable_sort(launches_.begin(), launches_.end());
     }
 
     /// Only a file that lacks the runtime's calls needs this.
@@ -198,9 +199,19 @@ private:
         }
     }
 
-    std::optional<Place> callOf(Place event) const {
-        const auto call = launches_.find(correlationAt(event));
-        return call != launches_.end() ? std::optional(call->second) : std::nullopt;
+    /// Work runs nearly in the order of its calls, so each is found near the last, which a hash table would
+    /// not use.
+    std::optional<Place> callOf(Place event) {
+        constexpr std::size_t kNear = 64;
+        const Correlation wanted = correlationAt(event);
+        std::span<const std::pair<Correlation, Place>> among = launches_;
+        if (lastCall_ >= kNear && lastCall_ + kNear < among.size() &&
+            among[lastCall_ - kNear].first < wanted && wanted < among[lastCall_ + kNear].first)
+            among = among.subspan(lastCall_ - kNear, 2 * kNear);
+        const auto call = std::ranges::lower_bound(among, wanted, {}, &std::pair<Correlation, Place>::first);
+        if (call == among.end() || call->first != wanted) return std::nullopt;
+        lastCall_ = static_cast<std::size_t>(&*call - launches_.data());
+        return call->second;
     }
 
     std::optional<Place> launchOf(Place work) {
@@ -463,7 +474,8 @@ private:
     json::Lanes lanes_{import_, file_, Calls::activityOf};
     IdVector<TypeId, bool> works_;
     std::map<std::int64_t, Gpu> gpus_;
-    absl::flat_hash_map<Correlation, Place> launches_;
+    BulkVector<std::pair<Correlation, Place>> launches_;  ///< sorted
+    std::size_t lastCall_ = 0;
     std::optional<absl::flat_hash_map<std::uint64_t, Place>> operators_;
     absl::flat_hash_set<Execution> begun_;
     CallPath path_;
