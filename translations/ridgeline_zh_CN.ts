@@ -7256,10 +7256,6 @@
         <translation>即使加在一起也不够：请缩小该申请，或缩小存活的最大内存块。</translation>
     </message>
     <message>
-        <source>The capture has no step markers, so steps are inferred from the kernels that repeat. To be sure, put each in a {0} range named like &quot;step 3&quot;.</source>
-        <translation>采集数据没有步标记，因此根据重复出现的内核推断步。要确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
-    </message>
-    <message>
         <source>The history of device {0} allocates more than it frees and keeps, so its totals are too low.</source>
         <translation>设备 {0} 的历史中，分配量多于释放量与保留量之和，因此其总量偏低。</translation>
     </message>
@@ -7409,11 +7405,15 @@
     </message>
     <message>
         <source>Charge all to your own innermost Python function</source>
-        <translation type="unfinished"></translation>
+        <translation>全部计入你自己的最内层 Python 函数</translation>
     </message>
     <message>
         <source>List the bytes in use over time instead</source>
-        <translation type="unfinished"></translation>
+        <translation>改为列出随时间变化的内存用量</translation>
+    </message>
+    <message>
+        <source>The capture has no step markers, so steps are inferred from the kernels that repeat. To be sure, give each a range of {0}, named like &quot;step 3&quot;.</source>
+        <translation>采集数据没有步标记，因此根据重复出现的内核推断步。要确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
     </message>
 </context>
 <context>

@@ -17,6 +17,12 @@ Waits sharedWaits(std::pair<Waits, Waits> waits) {
     return least == Waits::Small && most == Waits::Unknown ? Waits::Small : most;
 }
 
+/// A run without steps has all of its idle time, so the other keeps its waits.
+std::pair<Waits, Waits> waitsOfBoth(const std::array<Query, 2>& queries) {
+    const auto hasSteps = [](const Query& query) { return !WholeSteps(query).steps.empty(); };
+    return {waitsOf(queries[hasSteps(queries[0]) ? 0 : 1]), waitsOf(queries[hasSteps(queries[1]) ? 1 : 0])};
+}
+
 bool usesAccelerator(const RunMeans& run) {
     return std::ranges::any_of(run.whole.windows, [&](const DeviceWindow& window) {
         return !run.query.trace.devices[window.device].is(DeviceKind::Cpu);
@@ -103,7 +109,7 @@ Comparison::Comparison(const Query& first, const Query& second, const std::vecto
     : handPairs(byHand),
       stages{stageTimesIn(first.trace, first.windows()), stageTimesIn(second.trace, second.windows())},
       queries(inOneStage({first, second}, stages)),
-      waits(waitsOf(queries[0]), waitsOf(queries[1])),
+      waits(waitsOfBoth(queries)),
       a(queries[0], sharedWaits(waits)),
       b(queries[1], sharedWaits(waits)),
       pairs(matchOps(a, b, byHand)) {}

@@ -50,6 +50,8 @@ Reason faultOf(const RunMeans& run, const RunMeans& other, std::string_view name
         return fmt::format("the selected time holds no whole step of {}", name);
     if (run.steps == 0 && other.steps > 0)
         return fmt::format("{} has no whole step, and the other run has", name);
+    if (!run.query.trace.hasTrueTimes && other.query.trace.hasTrueTimes)
+        return fmt::format("{} has only its steps' totals, and the other run a timeline", name);
     if (run.hasOnlyTotals() && !other.hasOnlyTotals())
         return fmt::format("{} has only its ops' totals, without idle time or overlap", name);
     if (hasNote(run.notes, "only_collectives") && !hasNote(other.notes, "only_collectives"))

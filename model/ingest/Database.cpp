@@ -137,7 +137,8 @@ Database::Database(const File& file, Task task)
     int step = SQLITE_CORRUPT;
     while (status == SQLITE_OK && list && (step = sqlite3_step(list.get())) == SQLITE_ROW)
         tables_.emplace_back(Row{list.get()}.text(0));
-    if (step != SQLITE_DONE)
+    if (step != SQLITE_DONE) damaged_.emplace_back("sqlite_master");
+    if (step != SQLITE_DONE && tables_.empty())
         throw FileError(file.path(),
                         lit("the database's list of tables is damaged or cut off. Copy or export it again"));
 }

@@ -71,6 +71,7 @@ void HostBuilder::markUnrecorded(bool onlyAfterLastOp) const {
         if (!ops) continue;
         std::optional<TimeRange> all = ops;
         for (const Step& step : device.steps) extend(all, step.range);
+        for (const TimeRange lost : device.unrecorded) extend(all, lost);
         if (onlyAfterLastOp) all->start = ops->end;
         if (all->duration() > 0) device.unrecorded.push_back(*all);
     }

@@ -12,6 +12,8 @@
 namespace ridgeline {
 namespace {
 
+constexpr std::uint64_t kPiece = 4 << 20;
+
 std::vector<std::string> commandOf(const VendorTool& tool, std::string program, const std::string& report,
                                    const std::string& exported) {
     std::vector<std::string> command{std::move(program)};
@@ -30,7 +32,6 @@ std::string shellWord(const std::string& path) {
 }
 
 void copyTo(const std::filesystem::path& path, const File& report, ProgressMeter& progress) {
-    constexpr std::uint64_t kPiece = 4 << 20;
     std::ofstream copy(path, std::ios::binary);
     for (std::uint64_t offset = 0; offset < report.size(); offset += kPiece) {
         const std::string bytes = report.readUpTo(offset, kPiece);
@@ -84,7 +85,14 @@ File exportReport(const VendorTool& tool, const File& report, const Task& task) 
             report.path(),
             msg("{0} could not export it ({1}). It may be older than the report. To see why, run: {2}",
                 tool.program, end.describe(), byHand));
-    return File::open(output).linkedAs(report.path());
+    // It must outlast its folder, also where the process has no descriptor to spare.
+    const File exported = File::open(output);
+    File kept = exported.unpacked(report.path());
+    for (std::uint64_t offset = 0; offset < exported.size(); offset = kept.size()) {
+        task.throwIfCancelled();
+        kept.append(exported.readUpTo(offset, kPiece));
+    }
+    return kept;
 }
 
 }  // namespace ridgeline

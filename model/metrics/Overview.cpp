@@ -29,6 +29,8 @@ Overview::Overview(const Query& query)
     devices = std::ssize(selected);
     if (windows.empty() || std::ranges::any_of(windows, &DeviceWindow::hasOnlyTotals)) return;
     window = budget.total() / std::ssize(windows);
+    // Where all that might be idle is unrecorded, it would read 100%.
+    if (budget[Part::Idle] == 0 && budget[Part::Unrecorded] > 0) return;
     const Picoseconds recorded = budget.total() - budget[Part::Unrecorded];
     if (std::ranges::none_of(windows, [&](const DeviceWindow& each) {
             return hidesPauses(query.trace.devices[each.device], budget);

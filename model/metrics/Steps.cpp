@@ -126,7 +126,7 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
         "steps_inferred",
         !trace.rangeLibrary.empty()
             ? msg("The capture has no step markers, so steps are inferred from the kernels that repeat. To "
-                  "be sure, put each in a {0} range named like \"step 3\".",
+                  "be sure, give each a range of {0}, named like \"step 3\".",
                   trace.rangeLibrary)
             : msg("The device has no step markers, so steps are inferred from what repeats: the main "
                   "program, or the optimizer's update. Mark steps with jax.profiler.StepTraceAnnotation, or "

@@ -27,7 +27,7 @@ std::string asUtf8(std::string_view text) {
 
 File asUtf8(File file) {
     if (!isUtf16(file.readUpTo(0, 2))) return file;
-    File plain = File::temporary(file.path());
+    File plain = file.unpacked(file.path());
     plain.append(asUtf8(file.read({0, file.size()})));
     return plain;
 }

@@ -227,6 +227,7 @@ void ComparePage::invalidate() {
                                      cellText(all.figure("peak_delta_pct"), Unit::PercentChange),
                                      basis_->text()));
         }
+        basis_->setVisible(!result->tree.rows.empty());
         notes_->setNotes(result->tree.notes);
         if (result->stage) stage_->setCurrentIndex(stage_->findData(static_cast<int>(*result->stage)));
         waterfall_->setTable(shared(result->waterfall), {});

@@ -62,7 +62,7 @@ void MemoryPage::presentFigures() {
     }
     setSubtitle(tr("The timeline shows this too, among the host's counters"));
     figures_->add(result, "peak_bytes", tr("at %1").arg(text("peak_ps", Unit::Instant)));
-    figures_->add(result, "capacity_pct", tr("of %1").arg(text("capacity_bytes", Unit::Bytes)));
+    figures_->addIfKnown(result, "capacity_pct", tr("of %1").arg(text("capacity_bytes", Unit::Bytes)));
     figures_->addIfKnown(result, "fragmentation_pct", tr("of the free bytes, at the peak"));
     figures_->addIfKnown(result, "cached_bytes", tr("in free blocks, at the peak"));
 }

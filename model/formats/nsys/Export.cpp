@@ -41,7 +41,12 @@ std::uint64_t idIn(std::int64_t process, std::int64_t number) {
            (static_cast<std::uint64_t>(number) & ((std::uint64_t{1} << 36) - 1));
 }
 
-std::string_view copyName(std::int64_t kind) {
+/// As PyTorch's profiler names them. `memory` is the kind of the host's.
+std::string copyName(std::int64_t kind, std::int64_t memory) {
+    if ((kind == 1 || kind == 2) && (memory == 0 || memory == 1))
+        return fmt::format(
+            fmt::runtime(kind == 1 ? "Memcpy HtoD ({} -> Device)" : "Memcpy DtoH (Device -> {})"),
+            memory == 0 ? "Pageable" : "Pinned");
     constexpr std::array kNames{"Memcpy",
                                 "Memcpy HtoD",
                                 "Memcpy DtoH",
@@ -78,6 +83,10 @@ public:
         readRanges();
         for (const Table table : {System, Cublas, Cudnn})
             readCalls(database_, table, table == System ? "system" : "library");
+        if (std::vector<Note> damage; threads_.empty() && streams_.empty() && database_.noteDamage(damage))
+            throw FileError(
+                file_.file->path(),
+                lit("the database's list of tables is damaged or cut off. Copy or export it again"));
         if (threads_.empty() && streams_.empty())
             throw FileError(
                 file_.file->path(),
@@ -190,9 +199,9 @@ private:
                          const std::string_view name = stringOf(strings_, values[0]);
                          return variantOf(name.empty() ? "(unnamed kernel)" : name, "kernel", args);
                      });
-        readWork<2>(Copies, "bytes copyKind", [this](Values values, Args args) {
+        readWork<4>(Copies, "bytes copyKind srcKind dstKind", [this](Values values, Args args) {
             args.emplace_back("bytes", std::to_string(values[0]));
-            return variantOf(copyName(values[1]), "gpu_memcpy", args);
+            return variantOf(copyName(values[1], values[1] == 1 ? values[2] : values[3]), "gpu_memcpy", args);
         });
         readWork<1>(Memsets, "bytes", [this](Values values, Args args) {
             args.emplace_back("bytes", std::to_string(values[0]));
@@ -210,6 +219,8 @@ private:
     }
 
     void readWaits() {
+        std::map<std::pair<std::int64_t, std::int64_t>, StreamKey> byNumber;
+        for (const auto& [key, lane] : streams_) byNumber[{key[0], key[2]}] = key;
         // By process and event, the calls that recorded it, each with its stream.
         std::map<std::pair<std::int64_t, std::int64_t>, std::map<std::int64_t, std::int64_t>> records;
         database_.forEachRow("CUPTI_ACTIVITY_KIND_CUDA_EVENT", "globalPid eventId correlationId streamId",
@@ -220,21 +231,21 @@ private:
                 const std::int64_t process = processOf(row[2]);
                 const std::optional<Picoseconds> start = timeOf(row[0]);
                 if (!start || timeOf(row[1]) < start || row[6] < 1 || row[6] > 3) return;
-                const std::int64_t gpu = gpuOf(process, row[3]);
-                Args args{{"device", std::to_string(gpu)}, {"stream", std::to_string(row[4])}};
+
                 const auto& calls = records[{process, row[7]}];
                 const auto next = calls.lower_bound(row[5]);
                 const bool hasRecord = next != calls.begin() && row[6] < 3;
+                // Its deviceId is 0 whichever GPU it is of, but a process has each stream's number once.
+                const auto stream =
+                    byNumber.find({process, row[6] == 1 && hasRecord ? std::prev(next)->second : row[4]});
+                if (stream == byNumber.end() || (row[6] < 3 && !hasRecord)) return;
+                Args args{{"device", std::to_string(stream->second[1])}, {"stream", std::to_string(row[4])}};
                 if (hasRecord) args.emplace_back("wait_on_stream", std::to_string(std::prev(next)->second));
-                const auto stream = streams_.find(
-                    {process, gpu, row[6] == 1 && hasRecord ? std::prev(next)->second : row[4]});
-                if (stream == streams_.end() || (row[6] < 3 && !hasRecord)) return;
+                Lane& lane = streams_[stream->second];
                 if (hasRecord)
-                    stream->second.awaited.emplace_back(stream->second.ids.size(),
-                                                        idIn(process, std::prev(next)->first));
-                add(stream->second, {*start, *timeOf(row[1])},
-                    variantOf(kNames.at(row[6] - 1), "cuda_sync", args), locationOf(Waits, row),
-                    idIn(process, row[5]));
+                    lane.awaited.emplace_back(lane.ids.size(), idIn(process, std::prev(next)->first));
+                add(lane, {*start, *timeOf(row[1])}, variantOf(kNames.at(row[6] - 1), "cuda_sync", args),
+                    locationOf(Waits, row), idIn(process, row[5]));
             });
     }
 

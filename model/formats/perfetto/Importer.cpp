@@ -1,6 +1,7 @@
 #include "model/formats/perfetto/Importer.h"
 
 #include <bit>
+#include <set>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -8,6 +9,7 @@
 #include "model/formats/perfetto/Sequence.h"
 #include "model/formats/pytorch/Ranges.h"
 #include "model/ingest/CaptureNames.h"
+#include "model/ml/Semantics.h"
 
 namespace ridgeline::perfetto {
 namespace {
@@ -15,24 +17,39 @@ namespace {
 using TextLane = json::TraceWriter::Lane;
 using TextEvent = json::TraceWriter::Event;
 
+std::string argumentOf(const TextEvent& event, std::string_view key) {
+    const auto found = std::ranges::find(event.args, key, &std::pair<std::string, std::string>::first);
+    return found == event.args.end() ? "" : found->second;
+}
+
 /// rocprofv3 has its own words for what PyTorch's profiler records too.
-void translateRocprof(TextEvent& event) {
-    const auto id = std::ranges::find(event.args, "corr_id", &std::pair<std::string, std::string>::first);
-    if (id == event.args.end()) return;
+void translateRocprof(TextEvent& event, TextLane& lane) {
+    const std::string id = argumentOf(event, "corr_id");
+    if (id.empty()) return;
     if (event.category == "marker_api") {
         const pytorch::Range range(event.name);
         std::tie(event.name, event.category) = std::pair(range.name, range.category);
         return;
     }
-    id->first = "correlation";
+    event.args.emplace_back("correlation", id);
     if (event.category == "hip_api") event.category = "hip_runtime";
-    if (event.category == "kernel_dispatch") event.category = "kernel";
-    if (event.category == "memory_copy") event.category = "gpu_memcpy";
-    // Its tracks of all GPUs lie in one process.
-    const auto agent = std::ranges::find_if(
-        event.args, [](const auto& arg) { return isWordIn(arg.first, "agent dst_agent"); });
-    if (agent != event.args.end())
-        event.args.emplace_back("device", std::string(afterLast(agent->second, ' ')));
+    if (event.category == "rccl_api" && collectiveNamedIn(event.name) != Collective::Other)
+        event.args.emplace_back("Collective name", event.name);
+    const bool isKernel = event.category == "kernel_dispatch";
+    if (!isKernel && event.category != "memory_copy") return;
+    // A stream's track has the work of all GPUs, whose slices overlap without nesting.
+    const std::string agent = argumentOf(
+        event, isKernel ? "agent" : (contains(event.name, "DEVICE_TO") ? "src_agent" : "dst_agent"));
+    const std::string gpu = agent.substr(withoutTrailingDigits(agent).size());
+    event.category = isKernel ? "kernel" : "gpu_memcpy";
+    event.args.emplace_back("device", gpu);
+    if (!isKernel) event.args.emplace_back("bytes", argumentOf(event, "copy_bytes"));
+    lane = {"GPU " + gpu, isKernel ? "Queue " + argumentOf(event, "queue") : "0"};
+    const std::optional<std::int64_t> length = parseInteger(argumentOf(event, "delta_ns"));
+    if (length && event.phase == 'B')
+        std::tie(event.phase, event.end) =
+            std::pair('X', static_cast<std::int64_t>(static_cast<std::uint64_t>(event.start) +
+                                                     static_cast<std::uint64_t>(*length)));
 }
 
 class TraceReader {
@@ -79,6 +96,8 @@ private:
         double unit = 1;
         bool hasDeltas = false;
         std::optional<TextLane> lane;
+        std::string counter;           ///< a name that no other counter of its process has
+        std::uint64_t endsToSkip = 0;  ///< of slices that gave their length
     };
 
     struct FlowPoint {
@@ -128,10 +147,15 @@ private:
     }
 
     void addSample(Sequence& sequence, std::uint64_t id, std::int64_t time, double value) {
-        const Track& track = tracks_[id];
+        Track& track = tracks_[id];
+        for (int number = 1; track.counter.empty(); ++number) {
+            const std::string name = (track.name.empty() ? "Counter" : track.name) +
+                                     (number > 1 ? fmt::format(" ({})", id) : "") +
+                                     std::string(std::max(0, number - 2), '\'');
+            if (counters_.emplace(laneOf(id).process, name).second) track.counter = name;
+        }
         if (track.hasDeltas) value = sequence.counterSums[id] += value;
-        writer_.addSample(laneOf(id).process, track.name.empty() ? "Counter" : track.name, time,
-                          value * track.unit);
+        writer_.addSample(laneOf(id).process, track.counter, time, value * track.unit);
     }
 
     void addExtraSamples(Sequence& sequence, const Fields& fields, std::int64_t time) {
@@ -185,8 +209,16 @@ private:
             if (old.has(18)) lane.process = std::to_string(old.integer(18));
             if (old.has(19)) lane.thread = std::to_string(old.integer(19));
         }
-        translateRocprof(text);
-        writer_.add(lane, text);
+        const TextLane stated = lane;
+        translateRocprof(text, lane);
+        Track& own = tracks_[track];
+        if (type == event::Begin && text.phase == 'X') ++own.endsToSkip;
+        if (type == event::Begin && text.phase != 'X') lane = stated;
+        if (type == event::End && own.endsToSkip > 0) {
+            --own.endsToSkip;
+        } else {
+            writer_.add(lane, text);
+        }
         for (const auto& [number, ends] :
              {std::pair(event::kFlows, false), {event::kEndingFlows, true}, {36, false}, {42, true}}) {
             for (const std::uint64_t id : fields.numbers(number, number >= event::kFlows))
@@ -211,6 +243,7 @@ private:
     json::TraceWriter writer_;
     std::map<std::uint64_t, Track> tracks_;
     std::map<std::uint64_t, Sequence> sequences_;
+    std::set<std::pair<std::string, std::string>> counters_;
     ClockOffsets offsets_;
     std::vector<FlowPoint> flows_;
     std::uint64_t lost_ = 0;

@@ -24,6 +24,11 @@ public:
         return parseInteger(afterLast(text(name), ' ')).value_or(0);
     }
 
+    /// With --agent-index type-relative it is "GPU 1".
+    std::int64_t agent(std::string_view name) const {
+        return text(name).starts_with("GPU") ? agentOfGpu((*this)[name]) : (*this)[name];
+    }
+
     Record record() const {
         const std::optional<std::int64_t> start = parseInteger(text("starttimestamp"));
         const std::optional<std::int64_t> end = parseInteger(text("endtimestamp"));
@@ -38,7 +43,7 @@ public:
         return {record(),
                 std::string(text("kernelname")),
                 text("dispatchid").empty() ? row["correlationid"] : row["dispatchid"],
-                row["agentid"],
+                row.agent("agentid"),
                 row["queueid"],
                 parseInteger(text("streamid")),
                 hasAxes ? std::array{row["gridsizex"], row["gridsizey"], row["gridsizez"]}
@@ -92,8 +97,8 @@ void readCsv(const File& file, CsvKind kind, Recording& recording, const Task& t
         } else if (kind == CsvKind::Kernels) {
             recording.add(row.dispatch());
         } else if (kind == CsvKind::Copies) {
-            recording.add(Copy{row.record(), row["sourceagentid"], row["destinationagentid"], row["streamid"],
-                               row["bytes"], row.text("direction")});
+            recording.add(Copy{row.record(), row.agent("sourceagentid"), row.agent("destinationagentid"),
+                               row["streamid"], row["bytes"], row.text("direction")});
         } else {
             recording.process = row["processid"];
             recording.add(Call{row.record(), row.text("domain"), row.text("function"), row["threadid"]});

@@ -64,7 +64,8 @@ public:
         // A run is named after its first file.
         std::ranges::rotate(process.files, std::ranges::find_if(process.files, [](const CaptureFile& file) {
                                 return !isCsv(file.head) ||
-                                       static_cast<CsvKind>(file.head.variant) == CsvKind::Kernels;
+                                       containsAny(file.path.filename().string(),
+                                                   {"kernel_trace", "counter_collection"});
                             }));
         process.worker = prefixOf(files.front().path).value_or("").filename();
         const std::string letters = lettersAndDigitsOf(process.worker);

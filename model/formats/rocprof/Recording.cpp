@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/formats/pytorch/Ranges.h"
@@ -68,7 +70,29 @@ void Recording::add(const Copy& copy) {
                 {name, "gpu_memcpy", copy.start, copy.end, std::move(args)});
 }
 
+// RCCL's one kernel does not tell what it does. That of a group of calls is launched at the group's end.
+void Recording::addCollectiveCalls() {
+    std::map<std::int64_t, std::pair<int, std::set<std::string>>> groups;
+    for (const auto& [key, call] : rccl_) {
+        const auto& [record, name] = call;
+        auto& [depth, members] = groups[key.first];
+        if (name == "ncclGroupStart") ++depth;
+        if (name == "ncclGroupEnd") depth = std::max(0, depth - 1);
+        if (collectiveNamedIn(name) != Collective::Other) members.insert(name);
+        json::TraceWriter::Args args = argsOf(record);
+        if (depth == 0 && members.size() == 1) args.emplace_back("Collective name", *members.begin());
+        if (depth == 0) members.clear();
+        writer_.add({std::to_string(process), std::to_string(key.first)},
+                    {name, "library", record.start, record.end, std::move(args)});
+    }
+}
+
 void Recording::add(const Call& call) {
+    if (call.domain.starts_with("RCCL")) {
+        rccl_.emplace(std::pair(call.thread, call.start),
+                      std::pair(Record{call.start, call.end, call.correlation}, std::string(call.name)));
+        return;
+    }
     json::TraceWriter::Event event{call.name, categoryOf(call.domain), call.start, call.end};
     if (call.domain.starts_with("MARKER_CORE")) {
         const pytorch::Range range(call.name);
@@ -79,9 +103,6 @@ void Recording::add(const Call& call) {
     } else {
         event.args = argsOf(call);
     }
-    // RCCL's one kernel does not tell what it does.
-    if (call.domain.starts_with("RCCL") && collectiveNamedIn(call.name) != Collective::Other)
-        event.args.emplace_back("Collective name", call.name);
     writer_.add({std::to_string(process), std::to_string(call.thread)}, event);
 }
 
@@ -92,6 +113,7 @@ void Recording::finish(HostFiles& host) && {
                  msg("Counters were collected, for which the profiler runs one kernel "
                      "at a time. The time between them is not the job's own, and counts as unrecorded.")));
     for (const auto& [id, dispatch] : std::exchange(counted_, {})) add(dispatch);
+    addCollectiveCalls();
     if (writer_.empty())
         throw FileError(
             host.path,

@@ -22,6 +22,11 @@ struct Agent {
     std::int64_t version = 0;  ///< 90402 for gfx942
 };
 
+/// For a file that names an agent by its number among the GPUs.
+constexpr std::int64_t agentOfGpu(std::int64_t ordinal) {
+    return ~ordinal;
+}
+
 struct Dispatch : Record {
     std::string name;
     std::int64_t id = 0;
@@ -75,13 +80,16 @@ public:
 private:
     /// Without the list of agents, a GPU goes by its agent's number.
     std::int64_t gpuOf(std::int64_t agent) const {
-        return agents_.contains(agent) ? agents_.at(agent).ordinal : agent;
+        return agents_.contains(agent) ? agents_.at(agent).ordinal : (agent < 0 ? ~agent : agent);
     }
+    void addCollectiveCalls();
 
     json::TraceWriter writer_;
     std::map<std::int64_t, Agent> agents_;
     std::map<std::int64_t, std::map<std::string, double>> counters_;
     std::map<std::int64_t, Dispatch> counted_;
+    std::multimap<std::pair<std::int64_t, std::int64_t>, std::pair<Record, std::string>>
+        rccl_;  ///< by thread and start
     bool isLost_ = false;
 };
 

@@ -45,6 +45,16 @@ Note outOfMemory(std::size_t device, const Action& action, std::string_view stac
                " "));
 }
 
+/// A pickle can list one thing many times over for two bytes each, which no snapshot does.
+void requireUnshared(const Object& root, const File& file) {
+    std::uint64_t count = 0;
+    for (const Object* segment : (root.type == Object::Type::List ? root : root["segments"]).list())
+        count += (*segment)["blocks"].list().size();
+    for (const Object* history : root["device_traces"].list()) count += history->list().size();
+    if (count > file.size() / 8)
+        throw FileError(file.path(), lit("the pickle is damaged or cut off. Copy it again"));
+}
+
 class SnapshotReader {
 public:
     SnapshotReader(const HostBuilder& import, json::NumberedFile file, const Object& root)
@@ -193,6 +203,7 @@ public:
         const File& file = *host.sources.front().file;
         const std::string bytes = file.read({0, file.size()});
         const Pickle pickle(bytes, file.path(), builder.task);
+        requireUnshared(pickle.root(), file);
         const HostBuilder added = builder.addHost(host);
         builder.setOrigin(added.host, SnapshotReader(added, host.sources.front(), pickle.root()).read());
     }

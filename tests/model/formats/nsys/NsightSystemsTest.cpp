@@ -162,17 +162,17 @@ TEST(NsightSystems, AGraphIsOneOpOrItsKernelsAndMetricsAndDiagnosticsShow) {
 
 TEST(NsightSystems, AStreamWaitsForTheEventThatAnotherRecorded) {
     NsysExport run;
-    run.launch(100, 1, 1)
-        .kernel(100, 1, 2, 10, 100)
-        .launch(100, 2, 2, 6)
-        .launch(100, 4, 4)
-        .kernel(100, 4, 3, 111, 20, 8);
+    run.launch(101, 1, 1)
+        .kernel(101, 1, 2, 10, 100)
+        .launch(101, 2, 2, 6)
+        .launch(101, 4, 4)
+        .kernel(101, 4, 3, 111, 20, 8);
     run.add(fmt::format(
         R"(CREATE TABLE CUPTI_ACTIVITY_KIND_CUDA_EVENT (globalPid, eventId, correlationId, streamId);
         INSERT INTO CUPTI_ACTIVITY_KIND_CUDA_EVENT VALUES ({0}, 5, 2, 7);
         CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION (start, end, globalPid, deviceId, streamId, correlationId, syncType, eventId);
         INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (3000, 3500, {0}, 0, 8, 3, 2, 5);)",
-        NsysExport::threadOf(100) - 1));
+        NsysExport::threadOf(101) - 1));
     const auto trace = loadPath(run.save());
     const Edge wait = trace->devices.begin()->syncs.at(0);
     EXPECT_EQ(trace->typeOf(wait.from).name, "sgemm");
@@ -193,7 +193,7 @@ TEST(NsightSystems, DamageCostsItsRowsAndNoGapIsIdleThen) {
         EXPECT_THAT(numberOf(budget, "compute", "time_ps", "part") / kUs,
                     testing::AllOf(testing::Gt(200 * 300), testing::Lt(400 * 300)));
     }
-    EXPECT_THAT(refusalOfExport(writeFile(path, whole.substr(0, 600))),
+    EXPECT_THAT(refusalOfExport(writeFile(path, whole.substr(0, 60))),
                 HasSubstr("list of tables is damaged"));
     EXPECT_THAT(refusalOfExport(writeDatabase(scratchFolder() / "a.db", "CREATE TABLE other (x);")),
                 HasSubstr("not of Nsight Systems"));

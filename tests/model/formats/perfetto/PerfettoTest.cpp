@@ -104,6 +104,26 @@ TEST(Perfetto, PyTorchsCategoriesGiveOpsAndALossLeavesNoIdleTime) {
     }
 }
 
+TEST(Perfetto, RocprofsKernelsKeepTheirGpusAndLengthsThoughTheyShareATrack) {
+    const auto kernel = [](const char* name, const char* agent, std::uint64_t start, std::uint64_t length) {
+        return slicePackets(
+            1, start, start + length,
+            pb(22, "kernel_dispatch") + pb(23, name) + pb(4, pb(10, "corr_id") + pb(3, start)) +
+                pb(4, pb(10, "agent") + pb(6, agent)) + pb(4, pb(10, "delta_ns") + pb(3, 1000 * length)));
+    };
+    const auto trace = loadPackets(kernel("a", "Agent-2", 10, 100) + kernel("b", "Agent-3", 109, 10));
+    EXPECT_EQ(selfTimesOf(*trace, {.devices = {"GPU:2"}}), (Times{{"a", 100}}));
+    EXPECT_EQ(selfTimesOf(*trace, {.devices = {"GPU:3"}}), (Times{{"b", 10}}));
+}
+
+TEST(Perfetto, CountersOfOneNameStayApart) {
+    std::string packets;
+    for (const std::uint64_t id : {1, 2})
+        packets += pb(1, pb(60, pb(1, id) + pb(2, "queue") + pb(8, ""))) +
+                   pb(1, pb(8, 5) + pb(10, 1) + pb(11, pb(9, 4) + pb(11, id) + pb(30, id)));
+    EXPECT_EQ(loadPackets(packets)->groups.begin()->counters.size(), 2U);
+}
+
 TEST(Perfetto, XProfsNamesGiveATpu) {
     const auto trace = loadPackets(
         pb(1, pb(60, pb(1, 1) + pb(3, pb(1, 3) + pb(6, "/device:TPU:0")))) + threadTrack(2, 3, 1, "XLA Ops") +

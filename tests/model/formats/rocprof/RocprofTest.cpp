@@ -90,7 +90,28 @@ TEST(Rocprof, CountersAddUpOverTheirInstancesAndLeaveNoIdleTime) {
         scratchFolder() / "r.json", rocprofJson(R"({"dispatch_data": {"dispatch_info": {"dispatch_id": 1}},
         "records": [{"counter_id": {"handle": 4}, "value": 1.5}, {"counter_id": {"handle": 4}, "value": 2.5}, {"counter_id": {"handle": 5}, "value": 1}]})")));
     EXPECT_EQ(numberOf(analyze(*trace, "ops"), "sgemm", "bytes"), 5 * 1024);
+    EXPECT_FALSE(isKnown(analyze(*trace, "overview").figure("busy_pct")));
     EXPECT_EQ(budgetOf(*trace)["idle"], 0);
+}
+
+TEST(Rocprof, GpusMayGoByTheirOwnNumbersAndAGroupOfCallsNamesItsKernel) {
+    const std::filesystem::path folder = writeRocprofCsv(scratchFolder()).parent_path();
+    const std::string kernels =
+        "Kind,Agent_Id,Queue_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_Timestamp\n"
+        "K,GPU 0,1,ncclDevKernel_Generic,2,9000000020000,9000000060000\nK,GPU "
+        "1,1,sgemm,7,9000000020000,9000000030000\n";
+    std::string wide = "\xff\xfe";  // as a spreadsheet's "Unicode text"
+    for (const char letter : kernels) wide += {letter, '\0'};
+    std::filesystem::remove(folder / "9_agent_info.csv");
+    writeFile(folder / "9_kernel_trace.csv", wide);
+    writeFile(folder / "9_rccl_api_trace.csv",
+              "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n"
+              "RCCL_API,ncclGroupEnd,9,9,13,9000000001900,9000000004000\nRCCL_API,ncclGroupStart,9,9,11,"
+              "9000000001100,9000000001200\n"
+              "RCCL_API,ncclAllGather,9,9,12,9000000001300,9000000001400\n");
+    const auto trace = loadPath(folder);
+    EXPECT_EQ(selfTimesOf(*trace, {.devices = {"GPU:1"}}), (Times{{"sgemm", 10}}));
+    EXPECT_EQ(textIn(analyze(*trace, "collectives").cell(0, "collective")), "all-gather");
 }
 
 TEST(Rocprof, ACutFileGivesItsWholeRecords) {

@@ -105,6 +105,10 @@ TEST(Snapshot, APickleThatCallsAnythingOrIsCutIsRefusedAndOneThatHoldsItselfEnds
     for (const char* opcode : {"cos\ngetcwd\n", "\x93", "R", "b", "\x81", "i", "o", "P"})
         EXPECT_THAT(refusal(start + opcode + "s."), HasSubstr("Nothing of it was run"));
     EXPECT_THAT(refusal(readFile(writeSnapshot(1)).substr(0, 300)), HasSubstr("cut off"));
+    std::string repeated =
+        start + "](" + pickledDict({{"blocks", "](" + std::string(500, 'N') + 'e'}}) + '\x94';
+    for (int copy = 0; copy < 500; ++copy) repeated += "h\x01";
+    EXPECT_THAT(refusal(repeated + "es."), HasSubstr("damaged"));
     EXPECT_THAT(refusal(start + std::string("]h\0as.", 6)), HasSubstr("no allocated block"));
 }
 
