@@ -116,7 +116,7 @@ std::vector<Note> comparisonNotes(const Comparison& comparison) {
     const RunMeans& a = comparison.a;
     const RunMeans& b = comparison.b;
     std::vector<Note> notes;
-    if (comparison.isOnlyOfMemory()) return notes;
+
     if (!comparison.isPossible()) {
         notes.push_back(Note("nothing_to_compare", msg("Run {0} has no device time in the selection.",
                                                        a.step.time > 0 ? "B" : "A")));

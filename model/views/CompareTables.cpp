@@ -391,7 +391,7 @@ Table compareTable(const Comparison& comparison, CompareBy by) {
                              ifPossible(percentCell(delta, a.step.time))},
                             {"noise_ps", lit("Noise band"), Unit::Time, wholeCell(noise),
                              lit("How far the means may differ by chance, at 95%")}},
-                .notes = comparisonNotes(comparison),
+                .notes = comparison.isOnlyOfMemory() ? std::vector<Note>() : comparisonNotes(comparison),
                 .isLongestFirst = true};
     table.addFigures(peakMemoryFigures(a, b));
     if (!a.query.selection.ops.empty() && comparison.isPossible()) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/metrics/OpTotals.h"
+#include "model/metrics/Ranking.h"
 #include "model/metrics/replay/CriticalPath.h"
 #include "model/views/Columns.h"
 

@@ -41,14 +41,15 @@ void appendChunk(std::string& file, char type, const std::string& data, std::uin
     const std::string header = word(data.size()) + hashOf(data) +
                                word(static_cast<std::uint64_t>(type) | (records << 8)) + word(decoded);
     const std::uint64_t start = file.size();
-    for (const char byte : hashOf(header) + header + data) {
+    const std::string chunk = hashOf(header) + header + data;
+    for (const char byte : chunk) {
         if (file.size() % kBlockBytes == 0) file.append(24, '\0');
         file += byte;
     }
     for (std::uint64_t block = (start + kBlockBytes - 1) / kBlockBytes * kBlockBytes; block < file.size();
          block += kBlockBytes) {
         const std::string distances = word(block - start) + word(file.size() - block);
-        file.replace(block, 24, hashOf(distances) + distances);
+        file.replace(block, 24, hashOf(distances).append(distances));
     }
 }
 
@@ -59,7 +60,8 @@ std::string riegeliFile(const std::vector<std::string>& records) {
     appendChunk(file, 's', {}, 0, 0);
     for (const std::string& record : records) {
         const std::string sizes = brotliBuffer(base128(record.size()));
-        appendChunk(file, 'r', 'b' + base128(sizes.size()) + sizes + brotliBuffer(record), 1, record.size());
+        appendChunk(file, 'r', ('b' + base128(sizes.size())).append(sizes).append(brotliBuffer(record)), 1,
+                    record.size());
         if (const std::uint64_t left = kBlockBytes - (file.size() % kBlockBytes);
             left > 40 && left < kBlockBytes)
             appendChunk(file, 'p', std::string(left - 40, '\0'), 0, 0);

@@ -243,7 +243,9 @@ class Run:
         **selection: Unpack[Selection],
     ) -> Result:
         """The blocks alive at an allocator's peak."""
-        return self._ask("heap", selection, by=by, allocator=allocator, over_time=over_time, top_down=top_down)
+        return self._ask(
+            "heap", selection, by=by, allocator=allocator, over_time=over_time, top_down=top_down
+        )
 
     def bottleneck(self, *, op: str | None = None, **selection: Unpack[Selection]) -> Result:
         """One op's rates against the hardware's limits."""

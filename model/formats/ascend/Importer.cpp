@@ -238,12 +238,11 @@ public:
             if (containsAny(sample.text, {"\"Ascend Hardware\"", "\"connection_id\"", "\"CANN\""}) ||
                 (!head.rank && isPlacedAsOurs))
                 kind = FileKind::Timeline;
-        } else if (sample.content == Content::OtherJson &&
-                   contains(sample.text, "\"Communication Time Info\"")) {
-            kind = FileKind::Communication;
         } else if (sample.hasTable("STRING_IDS")) {
             kind = FileKind::Timeline;
-        } else if (sample.hasTable("StepTraceTime")) {
+        } else if (sample.hasTable("StepTraceTime") ||
+                   (sample.content == Content::OtherJson &&
+                    contains(sample.text, "\"Communication Time Info\""))) {
             kind = FileKind::Communication;
         }
         head.variant = static_cast<int>(kind.value_or(FileKind::Timeline));

@@ -16,6 +16,16 @@ constexpr std::uint32_t kEventNames = 2;
 constexpr std::uint32_t kArgumentNames = 3;
 constexpr std::uint32_t kArgumentTexts = 29;
 
+/// Of those that are JSON as they stand.
+std::optional<std::string> plainValueOf(const Fields& argument) {
+    if (argument.has(2)) return argument[2] != 0 ? "true" : "false";
+    if (argument.has(3)) return std::to_string(argument[3]);
+    if (argument.has(4)) return std::to_string(argument.integer(4));
+    if (argument.has(5)) return fmt::to_string(std::bit_cast<double>(argument[5]));
+    if (argument.has(9)) return std::string(argument.text(9));
+    return std::nullopt;
+}
+
 bool isOfSequence(std::uint64_t clock) {
     return clock >= 64 && clock < 128;
 }
@@ -110,11 +120,7 @@ std::string Sequence::valueOf(const Fields& argument, int depth) const {
     constexpr int kDeepest = 8;
     constexpr std::size_t kLongest = 1 << 16;
     const auto asJson = [](std::string_view text) { return nlohmann::json(toValidUtf8(text)).dump(); };
-    if (argument.has(2)) return argument[2] != 0 ? "true" : "false";
-    if (argument.has(3)) return std::to_string(argument[3]);
-    if (argument.has(4)) return std::to_string(argument.integer(4));
-    if (argument.has(5)) return fmt::to_string(std::bit_cast<double>(argument[5]));
-    if (argument.has(9)) return std::string(argument.text(9));
+    if (const std::optional<std::string> plain = plainValueOf(argument)) return *plain;
     if (argument.has(6) || argument.has(17) || argument.has(7)) {
         const std::string text =
             argument.has(7)

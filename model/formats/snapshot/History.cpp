@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "model/base/Text.h"
@@ -93,19 +94,19 @@ History::History(const Object& snapshot, std::size_t device, const Task& task) {
     const FinalState last(snapshot, device, task);
     double allocated = last.allocated;
     double reserved = last.reserved;
-    for (auto action = recorded.rbegin(); action != recorded.rend(); ++action) {
+    for (Action& action : recorded | std::views::reverse) {
         lacksFrees |= allocated < 0;
-        std::tie(action->allocated, action->reserved) = std::pair(std::max(0.0, allocated), reserved);
-        if (action->type == Action::Type::Allocates) allocated -= action->size;
-        if (action->type == Action::Type::Frees) allocated += action->size;
-        if (action->type == Action::Type::Reserves) reserved -= action->size;
+        std::tie(action.allocated, action.reserved) = std::pair(std::max(0.0, allocated), reserved);
+        if (action.type == Action::Type::Allocates) allocated -= action.size;
+        if (action.type == Action::Type::Frees) allocated += action.size;
+        if (action.type == Action::Type::Reserves) reserved -= action.size;
     }
     lacksFrees |= allocated < 0;
     actions = olderBlocks(recorded, last);
-    for (auto block = actions.rbegin(); block != actions.rend(); ++block) {
-        *block = {Action::Type::Allocates,  block->address, block->size, block->entry, true,
-                  std::max(0.0, allocated), reserved};
-        allocated -= block->size;
+    for (Action& block : actions | std::views::reverse) {
+        block = {Action::Type::Allocates,  block.address, block.size, block.entry, true,
+                 std::max(0.0, allocated), reserved};
+        allocated -= block.size;
     }
     actions.insert(actions.end(), recorded.begin(), recorded.end());
 }

@@ -27,7 +27,7 @@ std::string bytesText(double bytes) {
 
 Note outOfMemory(std::size_t device, const Action& action, std::string_view stack, std::size_t times) {
     const double cached = action.reserved - action.allocated;
-    const double free = static_cast<double>((*action.entry)["device_free"].number);
+    const auto free = static_cast<double>((*action.entry)["device_free"].number);
     return Note(
         "out_of_memory",
         joined({msg("Device {0} ran out of memory when {1} asked for {2}. {3} were in use, PyTorch held {4} "

@@ -16,8 +16,8 @@ const Object& Object::operator[](std::string_view key) const {
     return kNone;
 }
 
-Pickle::Pickle(std::string_view bytes, const std::filesystem::path& path, const Task& task)
-    : rest_(bytes), path_(path) {
+Pickle::Pickle(std::string_view bytes, std::filesystem::path path, const Task& task)
+    : rest_(bytes), path_(std::move(path)) {
     for (std::size_t count = 0; step(); ++count) task.poll(count);
     if (stack_.size() != 1) throwDamaged();
 }

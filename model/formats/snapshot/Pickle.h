@@ -32,7 +32,7 @@ class Pickle {
 public:
     /// Its texts point into `bytes`. Throws FileError, which names `path`, for any other opcode and for
     /// damage.
-    Pickle(std::string_view bytes, const std::filesystem::path& path, const Task& task);
+    Pickle(std::string_view bytes, std::filesystem::path path, const Task& task);
 
     const Object& root() const { return *stack_.back(); }
 

@@ -37,6 +37,18 @@ std::string renumberedStat(std::string_view stat, NewIds& ids) {
     return bytes;
 }
 
+std::string renumberedEvent(const Fields& event, std::uint64_t shift, NewIds& eventIds, NewIds& statIds) {
+    std::string joined;
+    protozero::pbf_writer(joined).add_uint64(1, eventIds[event[1]]);
+    if (!event.has(5)) protozero::pbf_writer(joined).add_uint64(2, event[2] + shift);
+    for (const Fields::Field& field : event.all()) {
+        if (field.number == 4)
+            protozero::pbf_writer(joined).add_message(4, renumberedStat(field.bytes, statIds));
+        if (field.number == 3 || field.number > 4) joined += field.whole;
+    }
+    return joined;
+}
+
 class SpaceJoiner {
 public:
     explicit SpaceJoiner(const File& source) : events_(source.unpacked(source.path())) {}
@@ -176,14 +188,7 @@ private:
         for (const Fields::Field& each : fields.all()) {
             if (each.number != 4) continue;
             const Fields event(each.bytes);
-            std::string joined;
-            protozero::pbf_writer(joined).add_uint64(1, eventIds[event[1]]);
-            if (!event.has(5)) protozero::pbf_writer(joined).add_uint64(2, event[2] + shift);
-            for (const Fields::Field& field : event.all()) {
-                if (field.number == 4)
-                    protozero::pbf_writer(joined).add_message(4, renumberedStat(field.bytes, statIds));
-                if (field.number == 3 || field.number > 4) joined += field.whole;
-            }
+            const std::string joined = renumberedEvent(event, shift, eventIds, statIds);
             const std::size_t hash = std::hash<std::string>()(joined);
             hashes.insert(hash);
             if (line->lastEvents.contains(hash) && !event.has(5)) continue;
