@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""scripts/benchmark_nsys.py CLI [KERNELS]: times loading a generated Nsight Systems export. See docs/performance.md."""
+"""scripts/benchmark_nsys.py CLI [KERNELS]: times loading a generated Nsight Systems export."""
 
 import os
 import sqlite3
