@@ -124,7 +124,8 @@ void MainWindow::openSession(const SavedSession& session) {
         links.push_back(run.link);
         rules.push_back(run.rules);
     }
-    loader_.loadLinks(links, rules, showWhenLoaded({}, false, [this, session] { resume(session); }));
+    const QString view = links.size() == 1 ? toQString(links.front().view) : QString();
+    loader_.loadLinks(links, rules, showWhenLoaded(view, false, [this, session] { resume(session); }));
 }
 
 void MainWindow::resume(const SavedSession& session) {
