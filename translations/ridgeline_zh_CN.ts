@@ -467,6 +467,33 @@
     </message>
 </context>
 <context>
+    <name>RooflineMarks</name>
+    <message>
+        <source>ridge %1</source>
+        <translation>脊点 %1</translation>
+    </message>
+    <message>
+        <source>other categories</source>
+        <translation>其他类别</translation>
+    </message>
+    <message>
+        <source>on-chip memory</source>
+        <translation>片上存储</translation>
+    </message>
+    <message>
+        <source>Area shows time</source>
+        <translation>面积表示耗时</translation>
+    </message>
+    <message>
+        <source>%1 more off the axes</source>
+        <translation>另有 %1 个在轴外</translation>
+    </message>
+    <message>
+        <source>Arrows lead from A to B</source>
+        <translation>箭头从 A 指向 B</translation>
+    </message>
+</context>
+<context>
     <name>TrackLayout</name>
     <message>
         <source>up to %1</source>
@@ -9268,6 +9295,14 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>step ÷ batch size</source>
         <translation>步时间 ÷ 批大小</translation>
     </message>
+    <message>
+        <source>Steps</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>the slowest device of each</source>
+        <translation>每步中最慢的设备</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::PartsDialog</name>
@@ -9475,26 +9510,6 @@ Free software under the GNU GPL, version 3 or later.</source>
 <context>
     <name>ridgeline::RooflineChart</name>
     <message>
-        <source>ridge %1</source>
-        <translation>脊点 %1</translation>
-    </message>
-    <message>
-        <source>other categories</source>
-        <translation>其他类别</translation>
-    </message>
-    <message>
-        <source>on-chip memory</source>
-        <translation>片上存储</translation>
-    </message>
-    <message>
-        <source>Area shows time</source>
-        <translation>面积表示耗时</translation>
-    </message>
-    <message>
-        <source>Arrows lead from A to B</source>
-        <translation>箭头从 A 指向 B</translation>
-    </message>
-    <message>
         <source>Roofline</source>
         <translation>Roofline</translation>
     </message>
@@ -9505,10 +9520,6 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>FLOP/s</source>
         <translation>FLOP/s</translation>
-    </message>
-    <message>
-        <source>%1 more off the axes</source>
-        <translation>另有 %1 个在轴外</translation>
     </message>
 </context>
 <context>

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QHelpEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QSplitter>
 #include <QStyle>
 #include <QToolTip>
@@ -29,12 +30,17 @@ protected:
 
 /// A list of facts loses its last ones whole, since half of one may read as another.
 QString shortenedToFit(QString text, const QFontMetrics& metrics, Qt::TextElideMode mode, int width) {
-    const QString separator = "  ·  ";
-    while (metrics.horizontalAdvance(text) > width && text.contains(separator)) {
+    static const QRegularExpression kDots("  ·  ");
+    static const QRegularExpression kDotsOrCommas("  ·  |, |，");
+    const QRegularExpression& separator = text.size() < 60 ? kDotsOrCommas : kDots;  // prose is no list
+    while (mode == Qt::ElideRight && metrics.horizontalAdvance(text) > width && text.contains(separator)) {
         text.truncate(text.lastIndexOf(separator));
         if (metrics.horizontalAdvance(text + " …") <= width) return text + " …";
     }
-    return mode == Qt::ElideMiddle ? elidedName(text, metrics, width) : metrics.elidedText(text, mode, width);
+    if (mode == Qt::ElideMiddle) return elidedName(text, metrics, width);
+    // So may half a number.
+    static const QRegularExpression kCutNumber("[0-9][0-9.,]*…$");
+    return metrics.elidedText(text, mode, width).replace(kCutNumber, "…");
 }
 
 }  // namespace

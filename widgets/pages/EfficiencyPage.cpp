@@ -31,7 +31,7 @@ QWidget* EfficiencyPage::makeWorkloadFields() {
             assumptions.workload.*amount = value > 0 ? value : std::nullopt;
             state().setAssumptions(std::move(assumptions));
         });
-        grid->addWidget(makeAside(label), 0, column);
+        grid->addWidget(makeLabel(label, true), 0, column);
         grid->addWidget(field, 1, column++);
     };
     addField("modelFlops", tr("Model FLOPs per step"), tr("such as 1.5e15"), &Workload::modelFlops);

@@ -7,7 +7,7 @@
 namespace ridgeline {
 namespace {
 
-constexpr int kLowestWithSteps = 700;
+constexpr int kLowestWithSteps = 720;
 
 }  // namespace
 
@@ -17,7 +17,7 @@ OverviewPage::OverviewPage(CaptureState& state, const View& analysis) : Analysis
     ops_->setObjectName("topOps");
     ops_->setAccessibleName(titleText(kOpsSection));
     pie_->setFixedHeight(150);
-    stepsCard_->setFixedHeight(132);
+    stepsCard_->setFixedHeight(168);
     stepsCard_->hide();
     QFrame* pie = makeTitledCard(makeHeading(titleText(kBudgetSection)), hardware_, pie_);
     QFrame* scopes = makeTitledCard(scopesTitle_, makeCaption(tr("share of op time")), scopes_);

@@ -35,7 +35,8 @@ private:
     QLabel* scopesTitle_ = makeHeading({});
     QLabel* hardware_ = makeCaption({});
     StepChart* steps_ = new StepChart(state());
-    QWidget* stepsCard_ = makeCard(steps_, 2);
+    QWidget* stepsCard_ =
+        makeTitledCard(makeHeading(tr("Steps")), makeCaption(tr("the slowest device of each")), steps_);
     bool hasSteps_ = false;
     Job findingsJob_;
     Job stepsJob_;

@@ -32,10 +32,14 @@ void FigureCards::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void FigureCards::arrange() {
-    constexpr int kNarrowest = 124;
     const auto count = static_cast<int>(cards_.size());
     if (count == 0) return;
-    const int most = std::max(1, (width() + 8) / kNarrowest);
+    // A long name may be cut, but not a number or its unit.
+    constexpr int kMostForACard = 200;
+    int widest = 100;
+    for (const QWidget* card : cards_)
+        widest = std::max(widest, std::min(card->sizeHint().width(), kMostForACard));
+    const int most = std::max(1, (width() + 8) / (widest + 8));
     const int rows = (count + most - 1) / most;
     const int columns = (count + rows - 1) / rows;
     for (int index = 0; index < count; ++index) {
