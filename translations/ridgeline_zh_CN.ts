@@ -486,7 +486,7 @@
     </message>
     <message>
         <source>%1 more off the axes</source>
-        <translation>另有 %1 个在轴外</translation>
+        <translation>另有 %1 个点超出范围</translation>
     </message>
     <message>
         <source>Arrows lead from A to B</source>
@@ -1088,7 +1088,7 @@
     </message>
     <message>
         <source>Capture all ranks and open them together: Stragglers then names the late one. Until then, faster links or smaller messages will win little.</source>
-        <translation>请采集所有 rank 并一起打开，“慢节点”视图会指出迟到的那个。在此之前，更快的链路或更小的消息收益不大。</translation>
+        <translation>请采集所有 rank 并一起打开，“谁慢了”标签页会指出迟到的那个。在此之前，更快的链路或更小的消息收益不大。</translation>
     </message>
     <message>
         <source>Capture the host too, or open the whole run. The usual causes are the input pipeline, and fetching a result every step.</source>
@@ -1608,7 +1608,7 @@
     </message>
     <message>
         <source>Hardware counters show symptoms</source>
-        <translation>硬件计数器显示出症状</translation>
+        <translation>硬件计数器显示存在瓶颈</translation>
     </message>
     <message>
         <source>Headline figures, where the time goes, top scopes and top ops</source>
@@ -1932,7 +1932,7 @@
     </message>
     <message>
         <source>Late</source>
-        <translation>迟到</translation>
+        <translation>迟到设备</translation>
     </message>
     <message>
         <source>Launch</source>
@@ -2144,7 +2144,7 @@
     </message>
     <message>
         <source>Memory is nearly full</source>
-        <translation>内存接近用满</translation>
+        <translation>内存即将耗尽</translation>
     </message>
     <message>
         <source>Memory peak</source>
@@ -2236,7 +2236,7 @@
     </message>
     <message>
         <source>No ops were recorded on {0}. If the job used an accelerator, check that the profiler&apos;s device library loads, and wait for results (block_until_ready, synchronize) before stopping the profiler.</source>
-        <translation>{0} 上没有记录到算子。如果作业使用了加速器，请确认采集器的设备库能够加载，并在停止采集前等待结果（block_until_ready、synchronize）。</translation>
+        <translation>{0} 上没有记录到算子。如果作业使用了加速器，请确认分析器的设备库能够加载，并在停止采集前等待结果（block_until_ready、synchronize）。</translation>
     </message>
     <message>
         <source>No ops were recorded on {0}; the figures leave them out.</source>
@@ -3052,7 +3052,7 @@
     </message>
     <message>
         <source>The device is idle for {0}, mostly with its next work already launched.</source>
-        <translation>设备空闲 {0}，其间下一项任务多已下发。</translation>
+        <translation>设备空闲 {0}，其间下一项任务大多已经下发。</translation>
     </message>
     <message>
         <source>The device is idle for {0}. The capture has no host events that would tell why.</source>
@@ -3268,19 +3268,19 @@
     </message>
     <message>
         <source>The profiler dropped {0} records on {1}, so some of its work is missing. Capture fewer steps.</source>
-        <translation>采集器在 {1} 上丢弃了 {0} 条记录，因此缺少部分任务。请少采集几步。</translation>
+        <translation>分析器在 {1} 上丢弃了 {0} 条记录，因此缺少部分任务。请少采集几步。</translation>
     </message>
     <message>
         <source>The profiler lost its events</source>
-        <translation>采集器丢失了这段时间的事件</translation>
+        <translation>分析器丢失了这段时间的事件</translation>
     </message>
     <message>
         <source>The profiler reported an error: {0}</source>
-        <translation>采集器报告了错误：{0}</translation>
+        <translation>分析器报告了错误：{0}</translation>
     </message>
     <message>
         <source>The profiler warned: {0}</source>
-        <translation>采集器发出了警告：{0}</translation>
+        <translation>分析器发出了警告：{0}</translation>
     </message>
     <message>
         <source>The rules that lack a metric</source>
@@ -3364,7 +3364,7 @@
     </message>
     <message>
         <source>The tasks&apos; start times have lost their last digits, as happens in a spreadsheet, so there is no timeline, idle time or overlap. Open the profiler&apos;s own file.</source>
-        <translation>任务的开始时间丢失了末几位数字（常见于电子表格），因此没有时间线、空闲时间或重叠信息。请打开采集器的原始文件。</translation>
+        <translation>任务的开始时间丢失了末几位数字（常见于电子表格），因此没有时间线、空闲时间或重叠信息。请打开分析器的原始文件。</translation>
     </message>
     <message>
         <source>The throughput of its busiest compute unit, of the peak</source>
@@ -3712,7 +3712,7 @@
     </message>
     <message>
         <source>Without whole steps, this compares {0} in A with {1} in B, per device. That is fair only if both hold the same work.</source>
-        <translation>没有完整的步，因此按每个设备对比 A 的{0}与 B 的{1}。只有两者包含相同的工作时才公平。</translation>
+        <translation>没有完整的步，因此按每个设备对比。A 取：{0}；B 取：{1}。只有两者包含相同的工作时才可比。</translation>
     </message>
     <message>
         <source>Work</source>
@@ -3740,7 +3740,7 @@
     </message>
     <message>
         <source>a mean of {0}</source>
-        <translation>平均 {0}</translation>
+        <translation>{0}的均值</translation>
     </message>
     <message>
         <source>a name in it is longer than 8 MiB, so it is damaged or no capture</source>
@@ -4120,7 +4120,7 @@
     </message>
     <message>
         <source>the JSON has a number that is too large, or is not laid out as the profiler does</source>
-        <translation>JSON 中有过大的数字，或结构与采集器写出的不同</translation>
+        <translation>JSON 中有过大的数字，或结构与分析器写出的不同</translation>
     </message>
     <message>
         <source>the JSON is malformed, or ends early, at byte {0}</source>
@@ -4180,7 +4180,7 @@
     </message>
     <message>
         <source>the file is empty. A profiler leaves such a file when the job is killed, the disk is full, or an XSpace passes its 2 GB limit; capture fewer steps</source>
-        <translation>文件为空。作业被终止、磁盘已满或 XSpace 超过 2 GB 上限时，采集器会留下这样的文件；请少采集几步</translation>
+        <translation>文件为空。作业被终止、磁盘已满或 XSpace 超过 2 GB 上限时，分析器会留下这样的文件；请少采集几步</translation>
     </message>
     <message>
         <source>the fullest allocator</source>
@@ -4236,7 +4236,7 @@
     </message>
     <message>
         <source>the trace has no events</source>
-        <translation>trace 中没有事件</translation>
+        <translation>跟踪文件中没有事件</translation>
     </message>
     <message>
         <source>the whole window</source>
@@ -4268,7 +4268,7 @@
     </message>
     <message>
         <source>this is a workbook. Save its sheet as CSV, or open the profiler&apos;s own file</source>
-        <translation>这是工作簿。请把其工作表另存为 CSV，或打开采集器的原始文件</translation>
+        <translation>这是工作簿。请把其工作表另存为 CSV，或打开分析器的原始文件</translation>
     </message>
     <message>
         <source>this is an archive among other files. Open it alone, or unpack it</source>
@@ -4348,7 +4348,7 @@
     </message>
     <message>
         <source>{0} has a header but no rows: the profiler saw no task on the device.</source>
-        <translation>{0} 有表头但没有数据行：采集器在设备上没有看到任务。</translation>
+        <translation>{0} 有表头但没有数据行：分析器在设备上没有看到任务。</translation>
     </message>
     <message>
         <source>{0} has events that begin but never end ({1}). They last until the capture does.</source>
@@ -4356,7 +4356,7 @@
     </message>
     <message>
         <source>{0} has events with a time of 0, which the profiler failed to time. They are counted, but not drawn: {1}.</source>
-        <translation>{0} 中有时间为 0 的事件，采集器未能为其计时。它们计入统计，但不绘制：{1}。</translation>
+        <translation>{0} 中有时间为 0 的事件，分析器未能为其计时。它们计入统计，但不绘制：{1}。</translation>
     </message>
     <message>
         <source>{0} has events with stray backslashes, quotes or bytes ({1} repaired).</source>
@@ -4416,7 +4416,7 @@
     </message>
     <message>
         <source>{0} of {1}</source>
-        <translation>{0} / {1}</translation>
+        <translation>{0}（{1}）</translation>
     </message>
     <message>
         <source>{0} ops</source>
@@ -4532,7 +4532,7 @@
     </message>
     <message>
         <source>{0}; the profiler said: {1}</source>
-        <translation>{0}；采集器的提示：{1}</translation>
+        <translation>{0}；分析器的提示：{1}</translation>
     </message>
     <message>
         <source>{0}; {1}% of it is {2}</source>
@@ -4540,7 +4540,7 @@
     </message>
     <message>
         <source>the trace has no events that can be read. {0}</source>
-        <translation>trace 中没有可读取的事件。{0}</translation>
+        <translation>跟踪文件中没有可读取的事件。{0}</translation>
     </message>
     <message>
         <source>thousands of ops run at once on the lane &quot;{0}&quot;, so its times are damaged</source>
@@ -4696,7 +4696,7 @@
     </message>
     <message>
         <source>{0} is XProf&apos;s and {1} another profiler&apos;s, so they are not one run. Open or compare them one by one</source>
-        <translation>{0} 来自 XProf，而 {1} 来自其他性能分析器，二者不属于同一次运行。请分别打开或对比</translation>
+        <translation>{0} 来自 XProf，而 {1} 来自其他分析器，二者不属于同一次运行。请分别打开或对比</translation>
     </message>
     <message>
         <source>{0} is cut or damaged in or after {1}, and any later file in it is left out. Copy it again.</source>
@@ -4764,7 +4764,7 @@
     </message>
     <message>
         <source>Kernels begin up to {1} before their launches on {0}, so its clock and the host&apos;s disagree. The kernels&apos; lengths hold; the causes of idle gaps may not.</source>
-        <translation>{0} 上的内核最多比其启动调用早 {1} 开始，说明它的时钟与主机的不一致。内核时长仍然可信；空闲间隙的原因则未必。</translation>
+        <translation>{0} 上的内核最多比其下发调用早 {1} 开始，说明设备与主机的时钟不一致。内核时长仍可信，空闲间隙的原因则未必。</translation>
     </message>
     <message>
         <source>Kernels, graph replays or collectives that were launched on {0} are missing ({1}). Their time is unrecorded, and their steps are partial. Warm the profiler up, wait for the device before it stops, or capture fewer steps.</source>
@@ -4776,7 +4776,7 @@
     </message>
     <message>
         <source>MFU and tokens per second take the job to have the {0} devices that the capture states. If it has more, give their number.</source>
-        <translation>MFU 和每秒 token 数按采集文件声明的 {0} 个设备计算。如果作业有更多设备，请给出设备数。</translation>
+        <translation>MFU 和每秒 token 数按采集数据声明的 {0} 个设备计算。如果作业有更多设备，请给出设备数。</translation>
     </message>
     <message>
         <source>Nothing tells which collectives of {0} are the same runs as those of {1}. They stay on their wall clocks, and no waiting is worked out for them. Mark the steps, and capture the same ones on all hosts.</source>
@@ -4824,11 +4824,11 @@
     </message>
     <message>
         <source>The capture lasts {0} and has no device ops. A profiler may drop them all when there are too many: make a shorter capture, of a few steps.</source>
-        <translation>采集长达 {0}，却没有设备算子。算子过多时采集器可能将其全部丢弃：请缩短采集，只含几步。</translation>
+        <translation>采集长达 {0}，却没有设备算子。算子过多时分析器可能将其全部丢弃：请缩短采集，只含几步。</translation>
     </message>
     <message>
         <source>The capture that this is an excerpt of had lost data ({0}).</source>
-        <translation>此片段的源采集文件丢失过数据（{0}）。</translation>
+        <translation>此片段的源采集数据丢失过数据（{0}）。</translation>
     </message>
     <message>
         <source>The column CC of {0} has &quot;{1}&quot;, which is no compute capability, so the roof may be unknown. A spreadsheet may have taken it for a date.</source>
@@ -4836,11 +4836,11 @@
     </message>
     <message>
         <source>The profiler dropped events. Capture fewer steps. It said: {0}</source>
-        <translation>采集器丢弃了事件。请少采集几步。它的消息是：{0}</translation>
+        <translation>分析器丢弃了事件。请少采集几步。它的消息是：{0}</translation>
     </message>
     <message>
         <source>The profiler&apos;s buffers overflowed on {0}. That time is unrecorded, and its steps are partial. Capture fewer steps.</source>
-        <translation>{0} 上采集器的缓冲区已溢出。这段时间计为未记录，所在的步不完整。请少采集几步。</translation>
+        <translation>{0} 上分析器的缓冲区已溢出。这段时间计为未记录，所在的步不完整。请少采集几步。</translation>
     </message>
     <message>
         <source>The total time by the TPU&apos;s own clock, where that differs from the host-aligned one by over 1%</source>
@@ -4864,11 +4864,11 @@
     </message>
     <message>
         <source>it is a link to a file that the archive lacks. Make the archive with `tar -h`</source>
-        <translation>它是一个链接，而归档中没有其目标文件。请用 `tar -h` 创建归档</translation>
+        <translation>它是一个链接，而压缩包中没有其目标文件。请用 `tar -h` 创建压缩包</translation>
     </message>
     <message>
         <source>it is damaged in the archive. Copy that again</source>
-        <translation>它在归档中已损坏。请重新复制归档</translation>
+        <translation>它在压缩包中已损坏。请重新复制压缩包</translation>
     </message>
     <message>
         <source>it must be a JSON object</source>
@@ -4892,7 +4892,7 @@
     </message>
     <message>
         <source>this capture has only totals or collectives, so there is no excerpt to save</source>
-        <translation>此采集文件只有汇总或集合通信，因此没有可保存的片段</translation>
+        <translation>此采集数据只有汇总或集合通信，因此没有可保存的片段</translation>
     </message>
     <message>
         <source>this file is an input; choose another output file</source>
@@ -4904,7 +4904,7 @@
     </message>
     <message>
         <source>this is a terminal. Pipe a capture in, or name its file</source>
-        <translation>这是终端。请通过管道传入采集文件，或给出文件名</translation>
+        <translation>这是终端。请通过管道传入采集数据，或给出文件名</translation>
     </message>
     <message>
         <source>{0} ends at byte {1}. What follows is left over from an older file, and is not read.</source>
@@ -4928,7 +4928,7 @@
     </message>
     <message>
         <source>Kernels on {0} have 0 for their start or duration ({1}), so the profiler has lost their times. Capture again.</source>
-        <translation>{0} 上有内核的开始时间或时长为 0（{1}），说明采集器丢失了它们的时间。请重新采集。</translation>
+        <translation>{0} 上有内核的开始时间或时长为 0（{1}），说明分析器丢失了它们的时间。请重新采集。</translation>
     </message>
     <message>
         <source>a rate in &quot;copy_gb_per_s&quot;</source>
@@ -4944,7 +4944,7 @@
     </message>
     <message>
         <source>the profiler made this folder, but it has no capture that can be read. The job may have been killed, or Ascend&apos;s data not exported: `msprof --export=on --type=text`</source>
-        <translation>采集器创建了此文件夹，但其中没有可读的采集数据。作业可能已被终止，或昇腾的数据尚未导出：`msprof --export=on --type=text`</translation>
+        <translation>分析器创建了此文件夹，但其中没有可读的采集数据。作业可能已被终止，或昇腾的数据尚未导出：`msprof --export=on --type=text`</translation>
     </message>
     <message>
         <source>the table&apos;s header is cut short, has no column for &quot;{0}&quot;, or is not split into columns by commas, semicolons or tabs</source>
@@ -4956,7 +4956,7 @@
     </message>
     <message>
         <source>{0} has no whole step to compare</source>
-        <translation>{0} 没有可比较的完整的步</translation>
+        <translation>{0} 没有可供对比的完整步</translation>
     </message>
     <message>
         <source>{0} is another capture than the XSpace of its name, which is shown. Open it by its path.</source>
@@ -5008,7 +5008,7 @@
     </message>
     <message>
         <source>The profiler&apos;s own label</source>
-        <translation>采集器自己的标注</translation>
+        <translation>分析器自己的标注</translation>
     </message>
     <message>
         <source>What it is</source>
@@ -5120,7 +5120,7 @@
     </message>
     <message>
         <source>For {0} of the op time the FLOPs and bytes are upper bounds, since the capture does not tell padding or unread parts from work. Those ops may be further from the roof.</source>
-        <translation>{0} 的算子时间，其 FLOPs 和字节数只是上界，因为采集无法区分填充、未读取的部分与实际工作。这些算子离屋顶可能更远。</translation>
+        <translation>{0} 的算子时间，其 FLOPs 和字节数只是上界，因为采集无法区分填充、未读取的部分与实际工作。这些算子离性能上限可能更远。</translation>
     </message>
     <message>
         <source>Its new tokens</source>
@@ -5208,11 +5208,11 @@
     </message>
     <message>
         <source>The capture does not tell the memory&apos;s bandwidth, so ops have no roof. Choose the hardware, or give a hardware file.</source>
-        <translation>采集未给出内存带宽，因此算子没有屋顶。请选择硬件，或提供硬件文件。</translation>
+        <translation>采集未给出内存带宽，因此算子没有性能上限。请选择硬件，或提供硬件文件。</translation>
     </message>
     <message>
         <source>The median of a step&apos;s length over its tokens</source>
-        <translation>步长除以其 token 数的中位数</translation>
+        <translation>每步耗时除以其 token 数的中位数</translation>
     </message>
     <message>
         <source>The median over all devices&apos; whole steps, unless they are of several stages</source>
@@ -5264,7 +5264,7 @@
     </message>
     <message>
         <source>{0} ran on Apple&apos;s GPU, whose work PyTorch&apos;s profiler does not record. The host&apos;s threads show only how long it took to queue. Use torch.mps.profiler with Instruments.</source>
-        <translation>{0} 在 Apple GPU 上运行，PyTorch profiler 不记录其工作。主机线程只显示入队耗时。请用 torch.mps.profiler 配合 Instruments。</translation>
+        <translation>{0} 在 Apple GPU 上运行，PyTorch 分析器不记录其工作。主机线程只显示入队耗时。请用 torch.mps.profiler 配合 Instruments。</translation>
     </message>
     <message>
         <source>{0}. Select that stage for its details.</source>
@@ -5292,7 +5292,7 @@
     </message>
     <message>
         <source>{0} runs of ops under 10 µs take {1}.</source>
-        <translation>{0} 次不足 10 µs 的算子运行耗时 {1}。</translation>
+        <translation>短于 10 µs 的算子共执行 {0} 次，耗时 {1}。</translation>
     </message>
     <message>
         <source>Gradients are accumulated, so a step is {0} micro-batches and their update.</source>
@@ -5352,7 +5352,7 @@
     </message>
     <message>
         <source>Host profile</source>
-        <translation>主机剖析</translation>
+        <translation>主机分析</translation>
     </message>
     <message>
         <source>Idle with callees</source>
@@ -5488,7 +5488,7 @@
     </message>
     <message>
         <source>all ops of this family</source>
-        <translation>此家族的所有算子</translation>
+        <translation>此算子族的所有算子</translation>
     </message>
     <message>
         <source>data loading</source>
@@ -5544,7 +5544,7 @@
     </message>
     <message>
         <source>An op, a kernel or a family (default: the longest kernel or op)</source>
-        <translation>算子、内核或家族（默认：最长的内核或算子）</translation>
+        <translation>算子、内核或算子族（默认：最长的内核或算子）</translation>
     </message>
     <message>
         <source>Device waited</source>
@@ -5580,7 +5580,7 @@
     </message>
     <message>
         <source>no op, kernel or family &quot;{0}&quot; ran in the selection</source>
-        <translation>所选范围内没有运行过名为“{0}”的算子、内核或家族</translation>
+        <translation>所选范围内没有运行过名为“{0}”的算子、内核或算子族</translation>
     </message>
     <message>
         <source>write the values into the statement: it takes no parameters</source>
@@ -5600,11 +5600,11 @@
     </message>
     <message>
         <source>A larger batch gives each op more work.</source>
-        <translation>更大的批次让每个算子有更多工作。</translation>
+        <translation>增大批大小，让每个算子处理更多数据。</translation>
     </message>
     <message>
         <source>A larger batch or model will not fit. To make room, free or donate inputs, or shard further.</source>
-        <translation>更大的批次或模型将放不下。要腾出空间，可释放或捐赠输入，或进一步分片。</translation>
+        <translation>更大的批次或模型将放不下。要腾出空间，可释放或捐出（donate）输入，或进一步分片。</translation>
     </message>
     <message>
         <source>A mean per whole step and device. The rows add up to the step</source>
@@ -5612,7 +5612,7 @@
     </message>
     <message>
         <source>A step runs many small programs, with the host in between: put it in one jax.jit.</source>
-        <translation>一步运行许多小程序，中间夹着主机工作：把它放进一个 jax.jit。</translation>
+        <translation>一步中运行了许多小程序，其间穿插主机工作：请把整步放进一个 jax.jit。</translation>
     </message>
     <message>
         <source>Attention is not fused</source>
@@ -5696,7 +5696,7 @@
     </message>
     <message>
         <source>Give the convolutions their channels last.</source>
-        <translation>让卷积使用通道在后的布局。</translation>
+        <translation>让卷积使用 channels_last（NHWC）布局。</translation>
     </message>
     <message>
         <source>Idle for an unknown cause</source>
@@ -5728,7 +5728,7 @@
     </message>
     <message>
         <source>Keep the activations in bf16, if the model&apos;s accuracy permits.</source>
-        <translation>如果模型精度允许，让激活保持 bf16。</translation>
+        <translation>若模型精度允许，让激活值保持 bf16。</translation>
     </message>
     <message>
         <source>Largest win</source>
@@ -5760,15 +5760,15 @@
     </message>
     <message>
         <source>Let the server replay CUDA graphs for this batch size: do not enforce eager mode.</source>
-        <translation>让服务器对此批次大小重放 CUDA 图：不要强制即时模式。</translation>
+        <translation>让推理服务对此批大小重放 CUDA 图：不要强制使用 eager 模式。</translation>
     </message>
     <message>
         <source>Let the server schedule the next batch while this one runs.</source>
-        <translation>让服务器在当前批次运行时调度下一批。</translation>
+        <translation>让推理服务在当前批次运行时调度下一批。</translation>
     </message>
     <message>
         <source>Links are twice as fast</source>
-        <translation>链路快一倍</translation>
+        <translation>链路带宽加倍</translation>
     </message>
     <message>
         <source>Look for graph breaks around them (TORCH_LOGS=graph_breaks), or write one kernel for the chain.</source>
@@ -5784,7 +5784,7 @@
     </message>
     <message>
         <source>Median step</source>
-        <translation>中位步</translation>
+        <translation>步时中位数</translation>
     </message>
     <message>
         <source>Medians of</source>
@@ -5792,7 +5792,7 @@
     </message>
     <message>
         <source>More requests in a batch give each op more work.</source>
-        <translation>一批中更多的请求让每个算子有更多工作。</translation>
+        <translation>增加每批的请求数，让每个算子处理更多数据。</translation>
     </message>
     <message>
         <source>No change was given, so this is the capture replayed as it is. Try --scale kind:communication=0.</source>
@@ -5816,7 +5816,7 @@
     </message>
     <message>
         <source>On the path</source>
-        <translation>在路径上</translation>
+        <translation>关键路径上</translation>
     </message>
     <message>
         <source>Only the weights&apos; master copy and the optimizer&apos;s state need f32.</source>
@@ -5832,7 +5832,7 @@
     </message>
     <message>
         <source>Or recompute activations, or keep the optimizer&apos;s moments in bf16.</source>
-        <translation>或重算激活，或让优化器的矩保持 bf16。</translation>
+        <translation>或重计算激活值，或用 bf16 保存优化器的一阶、二阶矩。</translation>
     </message>
     <message>
         <source>Pauses between ops</source>
@@ -5876,11 +5876,11 @@
     </message>
     <message>
         <source>Replay the step as CUDA graphs, as torch.compile(mode=&quot;reduce-overhead&quot;) does.</source>
-        <translation>以 CUDA 图重放整步，如 torch.compile(mode=&quot;reduce-overhead&quot;) 所做。</translation>
+        <translation>用 CUDA 图重放整步，例如使用 torch.compile(mode=&quot;reduce-overhead&quot;)。</translation>
     </message>
     <message>
         <source>Run a few steps before the profiler starts, or select a later part. The other findings may look different then.</source>
-        <translation>在性能分析器启动前先运行几步，或选择靠后的部分。届时其他发现可能不同。</translation>
+        <translation>先运行几步再启动分析器，或选择靠后的部分。届时其他诊断可能不同。</translation>
     </message>
     <message>
         <source>Run several steps in one call, with lax.scan.</source>
@@ -5956,7 +5956,7 @@
     </message>
     <message>
         <source>The forecasts replay {0} of the steps, from the middle of the capture. The what-if view replays all.</source>
-        <translation>预测重放了采集中段 {0} 的步。“假设分析”视图会重放全部。</translation>
+        <translation>预测只重放了 {0} 的步，取自采集中段。“假设分析”视图会重放全部。</translation>
     </message>
     <message>
         <source>The host never waits for a result</source>
@@ -5972,7 +5972,7 @@
     </message>
     <message>
         <source>The profiler turned XLA&apos;s graphs off</source>
-        <translation>性能分析器关闭了 XLA 的图</translation>
+        <translation>分析器关闭了 XLA 的图</translation>
     </message>
     <message>
         <source>The real job may not lose this time. Capture again with --xla_enable_command_buffers_during_profiling in XLA_FLAGS before changing anything.</source>
@@ -6008,7 +6008,7 @@
     </message>
     <message>
         <source>Try a newer attention kernel, made for this hardware.</source>
-        <translation>试试为此硬件设计的更新的注意力内核。</translation>
+        <translation>尝试针对此硬件设计的新版注意力内核。</translation>
     </message>
     <message>
         <source>Tune DDP&apos;s bucket_cap_mb so that they start earlier, and skip them with no_sync() while accumulating gradients.</source>
@@ -6016,15 +6016,15 @@
     </message>
     <message>
         <source>Turn on the server&apos;s fused kernels for norms, activations and routing.</source>
-        <translation>开启服务器针对归一化、激活和路由的融合内核。</translation>
+        <translation>开启推理服务针对归一化、激活和路由的融合内核。</translation>
     </message>
     <message>
         <source>Use a Pallas kernel, such as splash attention.</source>
-        <translation>使用 Pallas 内核，如 splash 注意力。</translation>
+        <translation>使用 Pallas 内核，如 Splash Attention。</translation>
     </message>
     <message>
         <source>Use a fused (flash) attention kernel.</source>
-        <translation>使用融合的（flash）注意力内核。</translation>
+        <translation>使用融合的注意力内核（FlashAttention）。</translation>
     </message>
     <message>
         <source>Use a fused optimizer (fused=True).</source>
@@ -6036,7 +6036,7 @@
     </message>
     <message>
         <source>Use fewer tensor-parallel ranks if the model fits, or the server&apos;s fused and low-latency collectives.</source>
-        <translation>若模型放得下，请减少张量并行的 rank 数，或使用服务器的融合、低延迟集合通信。</translation>
+        <translation>若模型放得下，请减少张量并行的 rank 数，或使用推理服务的融合、低延迟集合通信。</translation>
     </message>
     <message>
         <source>Use graph mode (torchair), torch_npu&apos;s fused ops, or TASK_QUEUE_ENABLE=2.</source>
@@ -6056,7 +6056,7 @@
     </message>
     <message>
         <source>Waiting for the host, once its lead is used up</source>
-        <translation>主机的领先用尽后等待主机</translation>
+        <translation>主机的提前量耗尽后等待主机</translation>
     </message>
     <message>
         <source>Waiting for what was not yet recorded</source>
@@ -6112,7 +6112,7 @@
     </message>
     <message>
         <source>links twice as fast</source>
-        <translation>链路快一倍</translation>
+        <translation>链路带宽加倍</translation>
     </message>
     <message>
         <source>no chip &quot;{0}&quot;; there are {1}</source>
@@ -6128,7 +6128,7 @@
     </message>
     <message>
         <source>no op has both a known cost and a known roof; the roofline view says what is missing</source>
-        <translation>没有算子同时具有已知开销和已知上限；Roofline 视图会说明缺少什么</translation>
+        <translation>没有算子的工作量和上限同时已知；Roofline 视图会说明缺少什么</translation>
     </message>
     <message>
         <source>no straggler</source>
@@ -6200,7 +6200,7 @@
     </message>
     <message>
         <source>{0} of the compute and copies have no known cost or roof, and keep their time. The longest: {1}.</source>
-        <translation>{0} 的计算和拷贝没有已知开销或上限，时间保持不变。最长的有：{1}。</translation>
+        <translation>{0} 的计算和拷贝工作量或上限未知，耗时保持不变。最长的有：{1}。</translation>
     </message>
     <message>
         <source>{0}, with {1} of the step</source>
@@ -6280,7 +6280,7 @@
     </message>
     <message>
         <source>A further {0} is not real: some profilers only started later.</source>
-        <translation>另有 {0} 并非真实等待：只是部分性能分析器启动较晚。</translation>
+        <translation>另有 {0} 并非真实等待：只是部分分析器启动较晚。</translation>
     </message>
     <message>
         <source>A fused attention kernel</source>
@@ -6328,7 +6328,7 @@
     </message>
     <message>
         <source>CPU device</source>
-        <translation>CPU 设备</translation>
+        <translation>CPU</translation>
     </message>
     <message>
         <source>Capture all devices, and open all hosts&apos; files together.</source>
@@ -6336,7 +6336,7 @@
     </message>
     <message>
         <source>Capture at profiler level 1, which records the ops&apos; shapes.</source>
-        <translation>请以分析级别 1 采集，它会记录算子的形状。</translation>
+        <translation>请以 profiler_level=Level1 采集，它会记录算子的形状。</translation>
     </message>
     <message>
         <source>Capture more steps to learn whether it is late every time.</source>
@@ -6380,7 +6380,7 @@
     </message>
     <message>
         <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. {1} Or give the costs yourself, in the inspector or a costs file.</source>
-        <translation>除通信和等待外，{0} 的算子耗时缺少 FLOPs 或字节数，未画在 Roofline 上。{1}也可以在检查器或开销文件中自行填写。</translation>
+        <translation>除通信和等待外，{0} 的算子耗时缺少 FLOPs 或字节数，未画在 Roofline 上。{1}也可以在详情面板或工作量文件中自行填写。</translation>
     </message>
     <message>
         <source>Devices wait {0} in collectives, mostly for {1}.</source>
@@ -6436,7 +6436,7 @@
     </message>
     <message>
         <source>Gap at {0}</source>
-        <translation>{0} 处的空闲</translation>
+        <translation>{0} 处的间隙</translation>
     </message>
     <message>
         <source>Give PyTorch&apos;s profiler profile_memory=True.</source>
@@ -6484,7 +6484,7 @@
     </message>
     <message>
         <source>In the ops of this line, per whole step and device</source>
-        <translation>该行算子的变化，按每个完整步、每台设备计</translation>
+        <translation>该行算子的变化，按每个完整步、每个设备计</translation>
     </message>
     <message>
         <source>In total</source>
@@ -6492,7 +6492,7 @@
     </message>
     <message>
         <source>It reaches only {0} of its roof, which {1} sets, so something else holds it back.</source>
-        <translation>它只达到上限的 {0}（上限由{1}决定），说明另有原因拖慢了它。</translation>
+        <translation>它只达到上限的 {0}，另有原因拖慢了它。该上限取决于{1}。</translation>
     </message>
     <message>
         <source>It reaches {0} of its roof, and {1} limits it.</source>
@@ -6564,7 +6564,7 @@
     </message>
     <message>
         <source>Making the slow steps like the others</source>
-        <translation>让慢的步与其他步一样</translation>
+        <translation>让慢步恢复到正常步的耗时</translation>
     </message>
     <message>
         <source>Mean run</source>
@@ -6588,11 +6588,11 @@
     </message>
     <message>
         <source>No collective is in flight on two devices at once.</source>
-        <translation>没有集合通信同时在两台设备上进行。</translation>
+        <translation>没有集合通信同时在两个设备上进行。</translation>
     </message>
     <message>
         <source>No device stands out as late. Devices wait for each other for {0}.</source>
-        <translation>没有哪台设备明显偏慢。设备之间互相等待 {0}。</translation>
+        <translation>没有哪个设备明显偏慢。设备之间互相等待 {0}。</translation>
     </message>
     <message>
         <source>No loop ran whole in this capture.</source>
@@ -6648,7 +6648,7 @@
     </message>
     <message>
         <source>Of the listed runs, as the compiler counts them</source>
-        <translation>所列各次执行之和，按编译器的算法计</translation>
+        <translation>所列各次执行之和，按编译器的统计</translation>
     </message>
     <message>
         <source>Of the ops that this line made itself</source>
@@ -6656,7 +6656,7 @@
     </message>
     <message>
         <source>Of the selected ops, {0} takes most: {1} of {2}.</source>
-        <translation>所选算子中 {0} 耗时最多：占{2}的 {1}。</translation>
+        <translation>所选算子中 {0} 耗时最多：在{2} 中占 {1}。</translation>
     </message>
     <message>
         <source>Of whole runs</source>
@@ -6688,11 +6688,11 @@
     </message>
     <message>
         <source>Per device, over</source>
-        <translation>每台设备，基于</translation>
+        <translation>每个设备，基于</translation>
     </message>
     <message>
         <source>Per step and device</source>
-        <translation>每步、每台设备</translation>
+        <translation>每步、每个设备</translation>
     </message>
     <message>
         <source>Profile while the program runs, and wait for its results before stopping the profiler.</source>
@@ -6708,7 +6708,7 @@
     </message>
     <message>
         <source>Read and written in all memories, by the listed runs</source>
-        <translation>所列各次执行在所有存储器中的读写量</translation>
+        <translation>所列各次执行在所有存储中的读写量</translation>
     </message>
     <message>
         <source>Removing the launch overhead</source>
@@ -6756,7 +6756,7 @@
     </message>
     <message>
         <source>The capture does not show how long the device is idle. Of its ops, {0} takes most: {1} of {2}.</source>
-        <translation>采集无法显示设备空闲多久。算子中 {0} 耗时最多：占{2}的 {1}。</translation>
+        <translation>此采集无法反映设备的空闲时间。算子中 {0} 耗时最多：在{2} 中占 {1}。</translation>
     </message>
     <message>
         <source>The capture embeds no compiled program with its buffer assignment.</source>
@@ -6788,7 +6788,7 @@
     </message>
     <message>
         <source>The line with most of the change is {0}.</source>
-        <translation>变化最大的一行是 {0}。</translation>
+        <translation>变化最大的源码行是 {0}。</translation>
     </message>
     <message>
         <source>The others waited</source>
@@ -6860,15 +6860,15 @@
     </message>
     <message>
         <source>What changed most: {0}. The line with most of the change is {1}.</source>
-        <translation>主要的改变：{0}。变化最大的一行是 {1}。</translation>
+        <translation>主要变化：{0}。变化最大的源码行是 {1}。</translation>
     </message>
     <message>
         <source>What changed most: {0}.</source>
-        <translation>主要的改变：{0}。</translation>
+        <translation>主要变化：{0}。</translation>
     </message>
     <message>
         <source>What changed</source>
-        <translation>改变了什么</translation>
+        <translation>变化内容</translation>
     </message>
     <message>
         <source>What differs between the two ops, besides their time</source>
@@ -6888,7 +6888,7 @@
     </message>
     <message>
         <source>With the scopes under it, per whole step and device</source>
-        <translation>含下级作用域，按每个完整步、每台设备计</translation>
+        <translation>含下级作用域，按每个完整步、每个设备计</translation>
     </message>
     <message>
         <source>Wrap the model&apos;s layers in jax.named_scope. Flax and Haiku modules name themselves.</source>
@@ -6916,7 +6916,7 @@
     </message>
     <message>
         <source>compute-bound ops</source>
-        <translation>计算受限的算子</translation>
+        <translation>算力受限算子</translation>
     </message>
     <message>
         <source>device</source>
@@ -6936,7 +6936,7 @@
     </message>
     <message>
         <source>gone in B</source>
-        <translation>B 中已消失</translation>
+        <translation>算子在 B 中消失</translation>
     </message>
     <message>
         <source>kernel {0} → {1}</source>
@@ -6948,15 +6948,15 @@
     </message>
     <message>
         <source>memory-bound ops</source>
-        <translation>访存受限的算子</translation>
+        <translation>访存受限算子</translation>
     </message>
     <message>
         <source>new in B</source>
-        <translation>B 中新增</translation>
+        <translation>B 中新增算子</translation>
     </message>
     <message>
         <source>ops far from their roof</source>
-        <translation>远低于上限的算子</translation>
+        <translation>远低于上限</translation>
     </message>
     <message>
         <source>runs {0} → {1}</source>
@@ -6968,7 +6968,7 @@
     </message>
     <message>
         <source>the bandwidth of {0}</source>
-        <translation>{0} 带宽</translation>
+        <translation>带宽（{0}）</translation>
     </message>
     <message>
         <source>the captured {0}</source>
@@ -7028,7 +7028,7 @@
     </message>
     <message>
         <source>{0} might win up to {1}, but the capture cannot tell.</source>
-        <translation>{0}，最多可能节省 {1}，但仅凭此采集无法确定。</translation>
+        <translation>{0}，或可节省至多 {1}，但仅凭此采集无法确定。</translation>
     </message>
     <message>
         <source>{0} spends {1} of {2} in communication that no compute hides</source>
@@ -7056,15 +7056,15 @@
     </message>
     <message>
         <source>{0}, and {1} of the time goes to ops that arithmetic limits.</source>
-        <translation>{0}，其中 {1} 的时间花在受算力限制的算子上。</translation>
+        <translation>{0}，且 {1} 的时间花在算力受限的算子上。</translation>
     </message>
     <message>
         <source>{0}, but {1} of the time goes to ops that memory bandwidth limits.</source>
-        <translation>{0}，但 {1} 的时间花在受内存带宽限制的算子上。</translation>
+        <translation>{0}，但 {1} 的时间花在访存受限的算子上。</translation>
     </message>
     <message>
         <source>{0}, but {1} of the time goes to ops that run at under a third of their roof.</source>
-        <translation>{0}，但 {1} 的时间花在不到上限三分之一的算子上。</translation>
+        <translation>{0}，但 {1} 的时间花在性能不到上限三分之一的算子上。</translation>
     </message>
     <message>
         <source>{0}, mostly between ops that were already launched.</source>
@@ -7092,7 +7092,7 @@
     </message>
     <message>
         <source>Only {0} of the time has known costs. There, {1} has the most to gain: {2}.</source>
-        <translation>只有 {0} 的时间有已知开销。其中 {1} 的优化空间最大：{2}。</translation>
+        <translation>只有 {0} 的时间有工作量数据。其中 {1} 的可节省时间最多：{2}。</translation>
     </message>
     <message>
         <source>Self per host</source>
@@ -7120,15 +7120,15 @@
     </message>
     <message>
         <source>Its gaps among the longest 200, over all steps</source>
-        <translation>在所有步最长的 200 个空隙中，属于它的个数</translation>
+        <translation>在所有步最长的 200 个间隙中，属于它的个数</translation>
     </message>
     <message>
         <source>Kernels that a graph replays have no operators, shapes or layers. To get them, also profile the recording of the graphs and put that trace in a folder capture_traces beside this one, or profile with graphs off.</source>
-        <translation>由图重放的内核没有算子、形状和层。要得到它们，请同时采集图的录制过程，并把该跟踪放入旁边的 capture_traces 文件夹，或关闭图后再采集。</translation>
+        <translation>图重放的内核没有算子、形状和层信息。如需这些信息，请同时采集图捕获过程，并把其跟踪文件放入旁边的 capture_traces 文件夹，或关闭图模式后再采集。</translation>
     </message>
     <message>
         <source>Listed</source>
-        <translation>已列出</translation>
+        <translation>间隙数</translation>
     </message>
     <message>
         <source>No step follows it, so its true end is unknown</source>
@@ -7148,11 +7148,11 @@
     </message>
     <message>
         <source>The device has no step markers, so steps are inferred from what repeats: the main program, or the optimizer&apos;s update. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
-        <translation>设备上没有步标记，因此根据重复出现的内容（主程序或优化器更新）推断步。要确保准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch 分析器的 schedule 标记步。</translation>
+        <translation>设备上没有步标记，各步根据重复的内容（主程序或优化器更新）推断。为确保准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch 分析器的 schedule 标记各步。</translation>
     </message>
     <message>
         <source>This is {0} of the job&apos;s {1} ranks. Collectives&apos; times include waiting for the missing ones.</source>
-        <translation>这是作业 {1} 个 rank 中的 {0} 个。集合通信的时间包含等待缺失 rank 的时间。</translation>
+        <translation>此采集只含作业 {1} 个 rank 中的 {0} 个。集合通信耗时包含等待其余 rank 的时间。</translation>
     </message>
     <message>
         <source>Time affected</source>
@@ -7196,7 +7196,7 @@
     </message>
     <message>
         <source>{0}, {1}, whose costliest call is {2} ({3} of the wait).</source>
-        <translation>{0}，{1}，其中代价最高的调用是 {2}（占等待中的 {3}）。</translation>
+        <translation>{0}，{1}，其中耗时最多的调用是 {2}（造成 {3} 的等待）。</translation>
     </message>
     <message>
         <source>{0} of the scope {1}</source>
@@ -7216,7 +7216,7 @@
     </message>
     <message>
         <source>A memory snapshot has no ops: see Memory (heap).</source>
-        <translation>内存快照没有算子：请看“内存”（heap）。</translation>
+        <translation>内存快照没有算子：请看“内存”中的“内存分配”。</translation>
     </message>
     <message>
         <source>Alive at the peak of the fullest allocator</source>
@@ -7288,7 +7288,7 @@
     </message>
     <message>
         <source>This file was converted for viewing, so its ops are plain events. For figures, open the capture or an excerpt of it.</source>
-        <translation>此文件是为查看而转换的，其中的算子只是普通事件。要得到各项数字，请打开原采集数据或其摘录。</translation>
+        <translation>此文件是为查看而转换的，其中的算子只是普通事件。要得到各项数字，请打开原采集数据或其片段。</translation>
     </message>
     <message>
         <source>This is the last of {0} times.</source>
@@ -7440,7 +7440,7 @@
     </message>
     <message>
         <source>The capture has no step markers, so steps are inferred from the kernels that repeat. To be sure, give each a range of {0}, named like &quot;step 3&quot;.</source>
-        <translation>采集数据没有步标记，因此根据重复出现的内核推断步。要确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
+        <translation>采集数据没有步标记，各步根据重复出现的内核推断。为确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
     </message>
 </context>
 <context>
@@ -7515,7 +7515,7 @@
     </message>
     <message>
         <source>family</source>
-        <translation>家族</translation>
+        <translation>算子族</translation>
     </message>
     <message>
         <source>program name</source>
@@ -7523,7 +7523,7 @@
     </message>
     <message>
         <source>Not in this capture</source>
-        <translation>此采集中没有</translation>
+        <translation>此采集中没有相关数据</translation>
     </message>
     <message>
         <source>Nothing in the whole steps</source>
@@ -7547,15 +7547,15 @@
     </message>
     <message>
         <source>Per device, over %1</source>
-        <translation>每台设备，基于%1</translation>
+        <translation>每个设备，基于 %1</translation>
     </message>
     <message>
         <source>Per step and device, over %1</source>
-        <translation>每步、每台设备，基于 %1</translation>
+        <translation>每步、每个设备，基于 %1</translation>
     </message>
     <message>
         <source>Add time on the critical path</source>
-        <translation>加上关键路径耗时</translation>
+        <translation>显示关键路径耗时</translation>
     </message>
 </context>
 <context>
@@ -7628,7 +7628,7 @@
     </message>
     <message>
         <source>A step of A and of B</source>
-        <translation>A 与 B 的一步</translation>
+        <translation>A 与 B 的单步耗时</translation>
     </message>
 </context>
 <context>
@@ -7686,7 +7686,7 @@
     <name>ridgeline::ChangeInspector</name>
     <message>
         <source>Close the inspector</source>
-        <translation>关闭检查器</translation>
+        <translation>关闭详情面板</translation>
     </message>
     <message>
         <source>Open it in A</source>
@@ -7761,7 +7761,7 @@
     </message>
     <message>
         <source>of its time</source>
-        <translation>的原耗时</translation>
+        <translation>（相对原耗时）</translation>
     </message>
     <message>
         <source>Ops at their roof</source>
@@ -7773,7 +7773,7 @@
     </message>
     <message>
         <source>Links twice as fast</source>
-        <translation>链路快一倍</translation>
+        <translation>链路带宽加倍</translation>
     </message>
     <message>
         <source>The interconnect has twice the bandwidth</source>
@@ -7788,23 +7788,23 @@
     </message>
     <message>
         <source>Changes by layer</source>
-        <translation>按层的变化</translation>
+        <translation>各层的变化</translation>
     </message>
     <message>
         <source>Changes by op</source>
-        <translation>按算子的变化</translation>
+        <translation>各算子的变化</translation>
     </message>
     <message>
         <source>Changes by kind</source>
-        <translation>按种类的变化</translation>
+        <translation>各种类的变化</translation>
     </message>
     <message>
         <source>Changes by category</source>
-        <translation>按类别的变化</translation>
+        <translation>各类别的变化</translation>
     </message>
     <message>
         <source>Changes by collective</source>
-        <translation>按集合通信的变化</translation>
+        <translation>各集合通信的变化</translation>
     </message>
     <message>
         <source>Roofline: B, with arrows from A</source>
@@ -7860,7 +7860,7 @@
     </message>
     <message>
         <source>per step and device; pale is within noise</source>
-        <translation>每步每设备；浅色表示在噪声范围内</translation>
+        <translation>每步、每个设备；浅色表示在噪声范围内</translation>
     </message>
     <message>
         <source>Comparing…</source>
@@ -7872,11 +7872,11 @@
     </message>
     <message>
         <source>Means per step and device.  A is %1.  B is %2.</source>
-        <translation>每步每设备的均值。  A 为 %1。  B 为 %2。</translation>
+        <translation>每步、每个设备的均值。A 为 %1。B 为 %2。</translation>
     </message>
     <message>
         <source>Peak memory %1 → %2, %3.  %4</source>
-        <translation>内存峰值 %1 → %2，%3。  %4</translation>
+        <translation>内存峰值 %1 → %2，%3。%4</translation>
     </message>
     <message>
         <source>Both runs need ops that ran on a device, in their selections.</source>
@@ -7904,7 +7904,7 @@
     </message>
     <message>
         <source>to one scale</source>
-        <translation>同一比例</translation>
+        <translation>同一比例尺</translation>
     </message>
     <message>
         <source>double-click for its ops</source>
@@ -7920,7 +7920,7 @@
     </message>
     <message>
         <source>Changes by source line</source>
-        <translation>按源码行的变化</translation>
+        <translation>各源码行的变化</translation>
     </message>
     <message>
         <source>Show all ops</source>
@@ -8057,7 +8057,7 @@
     </message>
     <message>
         <source>Light It Up on the Timeline</source>
-        <translation>在时间线上点亮</translation>
+        <translation>在时间线上高亮</translation>
     </message>
     <message>
         <source>What a step waits for. Right-click a row to see what changing it would win</source>
@@ -8136,7 +8136,7 @@
     </message>
     <message>
         <source>In the Inspector</source>
-        <translation>检查器中</translation>
+        <translation>详情面板中</translation>
     </message>
     <message>
         <source>In the Drawer</source>
@@ -8396,11 +8396,11 @@
     <name>ridgeline::FigureCards</name>
     <message>
         <source>costs or chip unknown</source>
-        <translation>开销或芯片未知</translation>
+        <translation>工作量或芯片未知</translation>
     </message>
     <message>
         <source>%1 of ops known</source>
-        <translation>已知 %1 的算子</translation>
+        <translation>%1 的算子已知</translation>
     </message>
     <message>
         <source>of the peak</source>
@@ -8438,7 +8438,7 @@
     </message>
     <message>
         <source>step %1</source>
-        <translation>第 %1 步</translation>
+        <translation>步 %1</translation>
     </message>
     <message>
         <source> of %1</source>
@@ -8611,7 +8611,7 @@ of its own</source>
     </message>
     <message>
         <source>in %1 gaps</source>
-        <translation>共 %1 段</translation>
+        <translation>%1 个间隙</translation>
     </message>
     <message>
         <source>%1 of the idle time</source>
@@ -8619,7 +8619,7 @@ of its own</source>
     </message>
     <message>
         <source>Host calls that the device waits for</source>
-        <translation>设备在等待的主机调用</translation>
+        <translation>使设备等待的主机调用</translation>
     </message>
 </context>
 <context>
@@ -8826,7 +8826,7 @@ of its own</source>
     </message>
     <message>
         <source>Tabs of the inspector</source>
-        <translation>检查器的标签页</translation>
+        <translation>详情面板的标签页</translation>
     </message>
     <message>
         <source>This tab is about one op. Click one in any view.</source>
@@ -9157,7 +9157,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>of the free bytes, at the peak</source>
-        <translation>峰值时占空闲字节</translation>
+        <translation>峰值时占空闲内存的比例</translation>
     </message>
     <message>
         <source>in free blocks, at the peak</source>
@@ -9281,7 +9281,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>per device</source>
-        <translation>每台设备</translation>
+        <translation>每个设备</translation>
     </message>
     <message>
         <source>of the time</source>
@@ -9293,7 +9293,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>step ÷ batch size</source>
-        <translation>步时间 ÷ 批大小</translation>
+        <translation>步时 ÷ 批大小</translation>
     </message>
     <message>
         <source>Steps</source>
@@ -9469,7 +9469,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>Is it hidden, and who is late?</source>
-        <translation>是否被掩盖？谁慢了？</translation>
+        <translation>有无掩盖？谁慢？</translation>
     </message>
     <message>
         <source>Memory</source>
@@ -9477,7 +9477,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>What fills it?</source>
-        <translation>是什么占满了它？</translation>
+        <translation>被什么占用了？</translation>
     </message>
     <message>
         <source>Compare</source>
@@ -9515,7 +9515,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>Arithmetic intensity (FLOP per byte)</source>
-        <translation>计算强度（每字节 FLOP）</translation>
+        <translation>计算强度（FLOP/字节）</translation>
     </message>
     <message>
         <source>FLOP/s</source>
@@ -9534,7 +9534,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>Possible savings</source>
-        <translation>可能的节省</translation>
+        <translation>可节省时间</translation>
     </message>
     <message>
         <source>%1 of the time has no cost data</source>
@@ -9546,7 +9546,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>Give Their Costs…</source>
-        <translation>提供它们的工作量…</translation>
+        <translation>填写工作量…</translation>
     </message>
     <message>
         <source>These ops only move data</source>
@@ -9562,7 +9562,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>%1 without FLOPs are not plotted</source>
-        <translation>%1 个没有 FLOPs，未绘出</translation>
+        <translation>%1 个点没有 FLOPs，未绘出</translation>
     </message>
 </context>
 <context>
@@ -9675,11 +9675,11 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>All stages</source>
-        <translation>全部服务阶段</translation>
+        <translation>所有服务阶段</translation>
     </message>
     <message>
         <source>Times and counts are means per whole step and device</source>
-        <translation>时间和次数是每个完整步、每台设备的平均值</translation>
+        <translation>时间和次数是每个完整步、每个设备的平均值</translation>
     </message>
     <message>
         <source>Times and counts are totals over all selected time and devices</source>
@@ -10111,7 +10111,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>One row for each device; click a row to unfold it (K)</source>
-        <translation>每台设备一行；点击某行可展开 (K)</translation>
+        <translation>每个设备一行；点击某行可展开 (K)</translation>
     </message>
     <message>
         <source>Add Bookmark…</source>
@@ -10172,7 +10172,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     <name>ridgeline::VerdictCard</name>
     <message>
         <source>Inspect it</source>
-        <translation>查看它</translation>
+        <translation>查看详情</translation>
     </message>
     <message>
         <source>Inspect %1</source>
@@ -10234,7 +10234,7 @@ Free software under the GNU GPL, version 3 or later.</source>
     </message>
     <message>
         <source>step %1 on %2; the wheel zooms</source>
-        <translation>%2 上的第 %1 步；滚轮可缩放</translation>
+        <translation>%2 上的步 %1；滚轮可缩放</translation>
     </message>
     <message>
         <source>%1; the wheel zooms</source>
