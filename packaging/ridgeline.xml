@@ -46,6 +46,23 @@
     <sub-class-of type="application/vnd.sqlite3"/>
     <icon name="ridgeline"/>
     <glob pattern="report*.sqlite" weight="80"/>
+    <glob pattern="*nsys*.sqlite" weight="80"/>
+    <magic priority="80">
+      <match type="string" offset="0" value="SQLite format 3">
+        <match type="string" offset="100:40000" value="TABLE TARGET_INFO_"/>
+      </match>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-pytorch-memory-snapshot">
+    <comment>PyTorch memory snapshot</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*snapshot*.pickle" weight="80"/>
+    <magic priority="80">
+      <match type="byte" offset="0" value="0x80">
+        <match type="string" offset="4:20" value="segments"/>
+        <match type="string" offset="4:20" value="device_traces"/>
+      </match>
+    </magic>
   </mime-type>
   <mime-type type="application/x-ridgeline-session">
     <comment>Ridgeline session</comment>

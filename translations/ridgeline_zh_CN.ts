@@ -492,6 +492,10 @@
         <source>Arrows lead from A to B</source>
         <translation>箭头从 A 指向 B</translation>
     </message>
+    <message>
+        <source>Memory</source>
+        <translation>内存</translation>
+    </message>
 </context>
 <context>
     <name>TrackLayout</name>
@@ -1087,10 +1091,6 @@
         <translation>容量</translation>
     </message>
     <message>
-        <source>Capture all ranks and open them together: Stragglers then names the late one. Until then, faster links or smaller messages will win little.</source>
-        <translation>请采集所有 rank 并一起打开，“谁慢了”标签页会指出迟到的那个。在此之前，更快的链路或更小的消息收益不大。</translation>
-    </message>
-    <message>
         <source>Capture the host too, or open the whole run. The usual causes are the input pipeline, and fetching a result every step.</source>
         <translation>请同时采集主机，或打开完整的运行记录。常见原因是输入流水线，以及每一步都取回结果。</translation>
     </message>
@@ -1593,10 +1593,6 @@
     <message>
         <source>Group</source>
         <translation>组</translation>
-    </message>
-    <message>
-        <source>HBM utilisation</source>
-        <translation>HBM 利用率</translation>
     </message>
     <message>
         <source>HLO</source>
@@ -2583,10 +2579,6 @@
         <translation>CMEM 写峰值</translation>
     </message>
     <message>
-        <source>Peak HBM</source>
-        <translation>HBM 峰值</translation>
-    </message>
-    <message>
         <source>Peak VMEM read</source>
         <translation>VMEM 读峰值</translation>
     </message>
@@ -3019,10 +3011,6 @@
         <translation>计算的耗时少于其理论最短耗时。可能是工作量被高估、数据来自缓存，或峰值过低。</translation>
     </message>
     <message>
-        <source>The counters of kernels that take {0} point at a bottleneck.</source>
-        <translation>耗时 {0} 的内核，其计数器显示存在瓶颈。</translation>
-    </message>
-    <message>
         <source>The device had its next work, and was slow to start it or waited for something else</source>
         <translation>设备已收到下一项任务，但启动缓慢或在等待其他事件</translation>
     </message>
@@ -3237,10 +3225,6 @@
     <message>
         <source>The ops&apos; FLOPs over what the devices could do in the window, idle time included</source>
         <translation>算子的 FLOPs 与设备在时间窗口内（含空闲）的算力之比</translation>
-    </message>
-    <message>
-        <source>The ops&apos; HBM traffic over what the devices could move in the window. Asynchronous copies and collectives are left out</source>
-        <translation>算子的 HBM 访存量与设备在时间窗口内可搬运量之比。不含异步拷贝和集合通信</translation>
     </message>
     <message>
         <source>The ops&apos; category</source>
@@ -4768,7 +4752,7 @@
     </message>
     <message>
         <source>Kernels, graph replays or collectives that were launched on {0} are missing ({1}). Their time is unrecorded, and their steps are partial. Warm the profiler up, wait for the device before it stops, or capture fewer steps.</source>
-        <translation>在 {0} 上启动的内核、图重放或集合通信有缺失（{1}）。这段时间计为未记录，所在的步不完整。请先预热采集器、在停止前等待设备完成，或少采集几步。</translation>
+        <translation>在 {0} 上启动的内核、图重放或集合通信有缺失（{1}）。这段时间计为未记录，所在的步不完整。请先预热分析器、在停止前等待设备完成，或少采集几步。</translation>
     </message>
     <message>
         <source>MFU and tokens per second need the number of the job&apos;s devices, and not all were read. Give their number.</source>
@@ -6411,10 +6395,6 @@
         <translation>要查看主机，请用框架自带的分析器采集。</translation>
     </message>
     <message>
-        <source>For what a compiled program needs, see its buffers (memory).</source>
-        <translation>已编译程序所需的内存见“程序缓冲区”。</translation>
-    </message>
-    <message>
         <source>For what the job allocated as it ran, see its allocations (heap).</source>
         <translation>作业运行时分配的内存见“内存分配”。</translation>
     </message>
@@ -6489,10 +6469,6 @@
     <message>
         <source>In total</source>
         <translation>总计</translation>
-    </message>
-    <message>
-        <source>It reaches only {0} of its roof, which {1} sets, so something else holds it back.</source>
-        <translation>它只达到上限的 {0}，另有原因拖慢了它。该上限取决于{1}。</translation>
     </message>
     <message>
         <source>It reaches {0} of its roof, and {1} limits it.</source>
@@ -6711,10 +6687,6 @@
         <translation>所列各次执行在所有存储中的读写量</translation>
     </message>
     <message>
-        <source>Removing the launch overhead</source>
-        <translation>消除下发开销</translation>
-    </message>
-    <message>
         <source>Run ncu with --set roofline.</source>
         <translation>请用 --set roofline 运行 ncu。</translation>
     </message>
@@ -6811,10 +6783,6 @@
         <translation>其算子在所选范围内的自身耗时</translation>
     </message>
     <message>
-        <source>The time that each device&apos;s critical path spends in it</source>
-        <translation>各设备的关键路径花在它上面的时间</translation>
-    </message>
-    <message>
         <source>The {0}</source>
         <translation>{0}</translation>
     </message>
@@ -6877,10 +6845,6 @@
     <message>
         <source>What differs in the ops that have most of its change</source>
         <translation>占其大部分变化的算子有何不同</translation>
-    </message>
-    <message>
-        <source>While its ops compute. Empty if over a quarter of that time has no FLOPs</source>
-        <translation>其算子计算期间的速率。若超过四分之一的耗时没有 FLOPs，则留空</translation>
     </message>
     <message>
         <source>Who is late</source>
@@ -7112,7 +7076,7 @@
     </message>
     <message>
         <source>Apart from the waits in other findings, collectives run with no compute beside them for {0}.</source>
-        <translation>除其他发现中的等待外，集合通信在没有计算并行的情况下运行 {0}。</translation>
+        <translation>除其他诊断中的等待外，集合通信在没有计算并行的情况下运行 {0}。</translation>
     </message>
     <message>
         <source>Devices that begin last together each count</source>
@@ -7125,10 +7089,6 @@
     <message>
         <source>Kernels that a graph replays have no operators, shapes or layers. To get them, also profile the recording of the graphs and put that trace in a folder capture_traces beside this one, or profile with graphs off.</source>
         <translation>图重放的内核没有算子、形状和层信息。如需这些信息，请同时采集图捕获过程，并把其跟踪文件放入旁边的 capture_traces 文件夹，或关闭图模式后再采集。</translation>
-    </message>
-    <message>
-        <source>Listed</source>
-        <translation>间隙数</translation>
     </message>
     <message>
         <source>No step follows it, so its true end is unknown</source>
@@ -7145,10 +7105,6 @@
     <message>
         <source>Per token of the batch</source>
         <translation>批内每个 token</translation>
-    </message>
-    <message>
-        <source>The device has no step markers, so steps are inferred from what repeats: the main program, or the optimizer&apos;s update. Mark steps with jax.profiler.StepTraceAnnotation, or the PyTorch profiler&apos;s schedule, to be sure.</source>
-        <translation>设备上没有步标记，各步根据重复的内容（主程序或优化器更新）推断。为确保准确，请用 jax.profiler.StepTraceAnnotation 或 PyTorch 分析器的 schedule 标记各步。</translation>
     </message>
     <message>
         <source>This is {0} of the job&apos;s {1} ranks. Collectives&apos; times include waiting for the missing ones.</source>
@@ -7257,10 +7213,6 @@
     <message>
         <source>Peak memory {0}</source>
         <translation>内存峰值 {0}</translation>
-    </message>
-    <message>
-        <source>PyTorch&apos;s own profiler gives them, with record_shapes=True.</source>
-        <translation>PyTorch 自带的分析器在 record_shapes=True 时可以给出。</translation>
     </message>
     <message>
         <source>PyTorch&apos;s own profiler records them, with with_stack=True.</source>
@@ -7441,6 +7393,102 @@
     <message>
         <source>The capture has no step markers, so steps are inferred from the kernels that repeat. To be sure, give each a range of {0}, named like &quot;step 3&quot;.</source>
         <translation>采集数据没有步标记，各步根据重复出现的内核推断。为确保准确，请把每一步放在名称形如“step 3”的 {0} 区间中。</translation>
+    </message>
+    <message>
+        <source>(already queued on the device)</source>
+        <translation>（已在设备上排队）</translation>
+    </message>
+    <message>
+        <source>A few devices keep the others waiting</source>
+        <translation>少数设备让其他设备等待</translation>
+    </message>
+    <message>
+        <source>Capture all ranks and open them together to learn which is late. Until then, faster links or smaller messages will win little.</source>
+        <translation>请采集所有 rank 并一起打开，以找出哪个慢。在此之前，更快的链路或更小的消息收益不大。</translation>
+    </message>
+    <message>
+        <source>For what a compiled program needs, see Program buffers, the view `memory`.</source>
+        <translation>编译后的程序需要多少内存，请看“程序缓冲区”（视图 `memory`）。</translation>
+    </message>
+    <message>
+        <source>Gaps listed</source>
+        <translation>列出的间隙</translation>
+    </message>
+    <message>
+        <source>It reaches only {0} of what {1} allows, so something else holds it back.</source>
+        <translation>它只达到{1}所允许速度的 {0}，因此另有因素在限制它。</translation>
+    </message>
+    <message>
+        <source>Memory bandwidth</source>
+        <translation>内存带宽</translation>
+    </message>
+    <message>
+        <source>Nsight Compute or rocprofv3&apos;s counters measure them, and PyTorch&apos;s own profiler gives them with record_shapes=True.</source>
+        <translation>Nsight Compute 或 rocprofv3 的计数器可以测得它们；PyTorch 自带的分析器在 record_shapes=True 时也会给出。</translation>
+    </message>
+    <message>
+        <source>Peak bandwidth</source>
+        <translation>峰值带宽</translation>
+    </message>
+    <message>
+        <source>Removing all of the host&apos;s overhead per op</source>
+        <translation>消除主机在每个算子上的全部开销</translation>
+    </message>
+    <message>
+        <source>Step {0} takes {1}, where the median is {2}. It outweighs the others in every mean, so select another step to see a usual one.</source>
+        <translation>第 {0} 步耗时 {1}，而中位数为 {2}。它主导了所有平均值，请选择另一步来查看通常的情况。</translation>
+    </message>
+    <message>
+        <source>The counters of kernels that take {0} point at a bottleneck. In the longest: {1}.</source>
+        <translation>耗时 {0} 的内核，其计数器显示存在瓶颈。最长的一个：{1}。</translation>
+    </message>
+    <message>
+        <source>The device has no step markers, so steps are inferred from what repeats: the main program, or the optimizer&apos;s update. To be sure, mark each step for the profiler.</source>
+        <translation>设备没有步标记，因此步是根据重复的内容推断的：主程序或优化器的更新。为确保准确，请为分析器标记每一步。</translation>
+    </message>
+    <message>
+        <source>The ops&apos; traffic to the device&apos;s memory over what the devices could move in the window. Asynchronous copies and collectives are left out</source>
+        <translation>算子对设备内存的访问量，除以设备在该时间窗内能传输的量。不含异步拷贝和集合通信</translation>
+    </message>
+    <message>
+        <source>This file holds only memory: its allocations and their stacks. For times, capture with the profiler.</source>
+        <translation>此文件只含内存信息：分配及其调用栈。要看耗时，请用分析器采集。</translation>
+    </message>
+    <message>
+        <source>Trace the runtime&apos;s calls too: nsys --trace cuda,nvtx, or rocprofv3 --runtime-trace.</source>
+        <translation>请同时跟踪运行时调用：nsys --trace cuda,nvtx，或 rocprofv3 --runtime-trace。</translation>
+    </message>
+    <message>
+        <source>While its ops compute. Empty if that is under a quarter of its time, or over a quarter of it has no FLOPs</source>
+        <translation>在其算子计算期间。若计算不足其时间的四分之一，或其中超过四分之一没有 FLOP 数，则为空</translation>
+    </message>
+    <message>
+        <source>memory bandwidth</source>
+        <translation>内存带宽</translation>
+    </message>
+    <message>
+        <source>the step</source>
+        <translation>该步</translation>
+    </message>
+    <message>
+        <source>the time</source>
+        <translation>该时间</translation>
+    </message>
+    <message>
+        <source>the {0} from its first op to its last</source>
+        <translation>从第一个算子到最后一个算子的 {0}</translation>
+    </message>
+    <message>
+        <source>{0}, but the steps are too uneven to tell that from noise</source>
+        <translation>{0}，但各步差异太大，无法与噪声区分</translation>
+    </message>
+    <message>
+        <source>{0}; the costliest single collective is {1} ({2} of {3}).</source>
+        <translation>{0}；最耗时的单个集合通信是 {1}（占{3}的 {2}）。</translation>
+    </message>
+    <message>
+        <source>The time that each device&apos;s critical path spends in it, on whichever device it ran. So it can exceed the op&apos;s mean</source>
+        <translation>每个设备的关键路径在其中花费的时间，不论它在哪个设备上运行。因此可能超过该算子的平均值</translation>
     </message>
 </context>
 <context>
@@ -7859,10 +7907,6 @@
         <translation>从 A 到 B</translation>
     </message>
     <message>
-        <source>per step and device; pale is within noise</source>
-        <translation>每步、每个设备；浅色表示在噪声范围内</translation>
-    </message>
-    <message>
         <source>Comparing…</source>
         <translation>正在对比…</translation>
     </message>
@@ -7935,12 +7979,16 @@
         <translation>内存</translation>
     </message>
     <message>
-        <source>Both runs need allocator events, or must be memory snapshots.</source>
-        <translation>两次运行都需要有分配器事件，或都是内存快照。</translation>
-    </message>
-    <message>
         <source>Alive at the peak</source>
         <translation>峰值时存活</translation>
+    </message>
+    <message>
+        <source>per step and device; faint is within noise</source>
+        <translation>每步每设备；淡色表示在噪声范围内</translation>
+    </message>
+    <message>
+        <source>To list what is alive at the peaks, both runs need allocator events, or must be memory snapshots.</source>
+        <translation>要列出峰值时存活的内存，两次运行都需要分配器事件，或都是内存快照。</translation>
     </message>
 </context>
 <context>
@@ -9272,10 +9320,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>中位数；批大小 %1</translation>
     </message>
     <message>
-        <source>of inferred steps</source>
-        <translation>基于推断的步</translation>
-    </message>
-    <message>
         <source>median %1</source>
         <translation>中位数 %1</translation>
     </message>
@@ -9302,6 +9346,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>the slowest device of each</source>
         <translation>每步中最慢的设备</translation>
+    </message>
+    <message>
+        <source>inferred; median %1</source>
+        <translation>推断；中位数 %1</translation>
     </message>
 </context>
 <context>
@@ -9419,6 +9467,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>to see the gaps</source>
         <translation>查看间隙</translation>
+    </message>
+    <message>
+        <source>mostly</source>
+        <translation>主要是</translation>
     </message>
 </context>
 <context>
@@ -9541,10 +9593,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>%1 的时间没有工作量数据</translation>
     </message>
     <message>
-        <source>These ops have no FLOP or byte counts</source>
-        <translation>这些算子没有 FLOPs 或字节数</translation>
-    </message>
-    <message>
         <source>Give Their Costs…</source>
         <translation>填写工作量…</translation>
     </message>
@@ -9563,6 +9611,18 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>%1 without FLOPs are not plotted</source>
         <translation>%1 个点没有 FLOPs，未绘出</translation>
+    </message>
+    <message>
+        <source>These ops have no durations</source>
+        <translation>这些算子没有耗时</translation>
+    </message>
+    <message>
+        <source>A rate needs one. All ops lists their FLOPs and bytes.</source>
+        <translation>计算速率需要耗时。“全部算子”列出了它们的 FLOP 数和字节数。</translation>
+    </message>
+    <message>
+        <source>No op has both its FLOPs and its bytes</source>
+        <translation>没有算子同时具有 FLOP 数和字节数</translation>
     </message>
 </context>
 <context>
@@ -10179,10 +10239,6 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>查看 %1</translation>
     </message>
     <message>
-        <source>Inspect the costliest, %1</source>
-        <translation>查看耗时最多的 %1</translation>
-    </message>
-    <message>
         <source>Show the calls of %1</source>
         <translation>显示 %1 的调用</translation>
     </message>
@@ -10197,6 +10253,14 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>What if %1 were faster?</source>
         <translation>如果 %1 更快会怎样？</translation>
+    </message>
+    <message>
+        <source>Inspect %1, which has the most to gain</source>
+        <translation>查看收益最大的 %1</translation>
+    </message>
+    <message>
+        <source>Show it among the steps</source>
+        <translation>在各步中显示</translation>
     </message>
 </context>
 <context>

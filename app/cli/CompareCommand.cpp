@@ -31,7 +31,7 @@ struct CompareArguments {
         const Comparison comparison(
             {*first, selectionForRun(selection, *first, *second, a.path), {}, {}, assumptions},
             {*second, selectionForRun(selection, *second, *first, b.path), {}, {}, assumptions}, byHand);
-        output.write(compareTable(comparison, comparison.isOnlyOfMemory() ? CompareBy::Allocation : by));
+        output.write(compareTable(comparison, by));
         const Verdict verdict = failOver ? judge(comparison, *failOver) : Verdict();
         if (verdict.outcome == Verdict::Outcome::Passed) return ExitStatus::Done;
         if (verdict.outcome == Verdict::Outcome::Refused)

@@ -86,10 +86,7 @@ Table comparisonIn(const Arguments& arguments, Query a, Query b, const std::arra
     std::vector<HandPair> pairs;
     for (std::size_t index = 0; index < ops.size(); index += 2) pairs.push_back({ops[index], ops[index + 1]});
     const Comparison comparison(a, b, pairs);
-    return compareTable(comparison,
-                        comparison.isOnlyOfMemory()
-                            ? CompareBy::Allocation
-                            : *std::ranges::find(kComparisons, arguments.text("by"), compareByName));
+    return compareTable(comparison, *std::ranges::find(kComparisons, arguments.text("by"), compareByName));
 }
 
 }  // namespace ridgeline::mcp

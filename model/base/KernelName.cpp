@@ -1,6 +1,7 @@
 #include "model/base/KernelName.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
@@ -77,6 +78,14 @@ std::string headOf(std::string_view text, std::size_t size) {
 
 std::string elideName(std::string_view name, std::size_t width) {
     if (displayWidth(name) <= width) return std::string(name);
+    // Wrappers' words tell less than a layer's number.
+    if (const std::string bare = absl::StrReplaceAll(std::string(name), {{"._fsdp_wrapped_module", ""},
+                                                                         {"_fsdp_wrapped_module.", ""},
+                                                                         {"._checkpoint_wrapped_module", ""},
+                                                                         {"## ", ""},
+                                                                         {" ##", ""}});
+        bare != name)
+        return elideName(bare, width);
     const std::string_view telling = tellingPartOf(name);
     if (telling.empty() && contains(name, "/")) {
         std::string_view end = name;

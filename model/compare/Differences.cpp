@@ -94,8 +94,7 @@ Differences::Differences(const Comparison& comparison)
 }
 
 std::vector<Message> Differences::ofWork(const OpPair& pair) const {
-    if (pair.a == nullptr || pair.b == nullptr)
-        return {pair.a == nullptr ? lit("new in B") : lit("gone in B")};
+    if (pair.a == nullptr || pair.b == nullptr) return {pair.a == nullptr ? kNewInB : kGoneInB};
     std::vector<Message> all =
         differencesOfShapes(comparison_.opInA(pair).shape, comparison_.opInB(pair).shape);
     const auto inA = kernels_[0].find(pair.a->total.op);

@@ -4,6 +4,9 @@
 
 namespace ridgeline {
 
+constexpr const char* kNewInB = lit("new in B");
+constexpr const char* kGoneInB = lit("gone in B");
+
 /// What is other in B than in A, besides the time.
 class Differences {
 public:

@@ -43,6 +43,8 @@ Reason lossIn(const RunMeans& run) {
 }
 
 Reason faultOf(const RunMeans& run, const RunMeans& other, std::string_view name) {
+    if (run.step.time <= 0 && run.allocatedPeak)
+        return fmt::format("{} has memory and no times, and the limit is on time", name);
     if (run.step.time <= 0) return fmt::format("{} has no device time in the selection", name);
     if (const Reason loss = lossIn(run)) return fmt::format("a part of {} is lost. {}", name, *loss);
     const Selection& selection = run.query.selection;

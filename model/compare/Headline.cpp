@@ -46,6 +46,7 @@ Message phraseFor(const std::string& key) {
     if (key == "(idle)" || key == "(unrecorded)")
         return key == "(idle)" ? lit("idle time") : lit("unrecorded time");
     if (key == "data_movement") return lit("data movement");
+    if (kindNamed(key)) return Message::term(key);
     if (key == "(overlap)") return lit("a change in how ops overlap");
     return key == "(filtered out)" ? msg("outside the filter") : shortKernelName(key);
 }
@@ -98,7 +99,9 @@ Message headlineOf(const Comparison& comparison) {
     if ((a.steps > 0) != (b.steps > 0) && a.hasOnlyTotals() == b.hasOnlyTotals())
         return msg("{0} has no whole step to compare", a.steps > 0 ? "B" : "A");
     if (static_cast<double>(std::abs(delta)) <= noiseBetween(a.step, a.sampledSteps, b.step, b.sampledSteps))
-        return msg("{0}, within step-to-step noise", change);
+        return std::abs(percent) < 20
+                   ? msg("{0}, within step-to-step noise", change)
+                   : msg("{0}, but the steps are too uneven to tell that from noise", change);
 
     if (a.hasOnlyTotals() != b.hasOnlyTotals())
         return msg("{0}; but {1} has only its ops' totals, without idle time or overlap", change,

@@ -16,7 +16,7 @@ namespace ridgeline::findings {
 namespace {
 
 constexpr const char* kCaptureAllRanks =
-    lit("Capture all ranks and open them together: Stragglers then names the late one. Until then, faster "
+    lit("Capture all ranks and open them together to learn which is late. Until then, faster "
         "links or smaller messages will win little.");
 
 /// The same share of what is left of each communication op. A start and its done have one row in the
@@ -180,10 +180,16 @@ void findStraggler(Review& review) {
         return formatQuantity(static_cast<double>(review.account.mean(time)), Unit::TimeChange);
     };
     Finding finding{
-        lit("One device keeps the others waiting"),
+        contains(late.straggler, ", ") ? lit("A few devices keep the others waiting")
+                                       : lit("One device keeps the others waiting"),
         Note("straggler",
-             msg("With no compute beside them, devices wait in collectives for {0}, mostly for {1}.",
-                 review.timeText(waiting), late.straggler)),
+             joined({msg("With no compute beside them, devices wait in collectives for {0}, mostly for {1}.",
+                         review.timeText(waiting), late.straggler),
+                     late.all.excused > late.all.waiting / 20
+                         ? msg("A further {0} is not real: some profilers only started later.",
+                               review.meanText(static_cast<double>(late.all.excused)))
+                         : Message()},
+                    " ")),
         extra(Part::Idle) > extra(Part::Compute)
             ? lit("It is idle more than the others, so its host holds it up: check that host's "
                   "input, logging and load.")
@@ -232,10 +238,10 @@ void findPipelineBubble(Review& review) {
 
 void findStatedWaits(Review& review) {
     if (!review.matters(Part::Communication) || review.query.trace.transitTimes.empty()) return;
-    const Collectives all = collectivesIn(review.query, review.account.windows);
+    Collectives all = collectivesIn(review.query, review.account.windows);
+    std::erase_if(all.rows, [](const CollectiveRow& row) { return row.lateDevice.has_value(); });
     const double waiting = exposedWaiting(all);
-    const auto blamesDevice = [](const CollectiveRow& row) { return row.lateDevice.has_value(); };
-    if (std::ranges::any_of(all.rows, blamesDevice) || !review.matters(waiting, 0.05)) return;
+    if (!review.matters(waiting, 0.05)) return;
     Finding finding{
         lit("Collectives wait for other devices"),
         Note("collective_waits",

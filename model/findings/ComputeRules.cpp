@@ -314,7 +314,8 @@ void findKernelSymptoms(Review& review) {
     if (!review.matters(time)) return;
     finding.message =
         Note("kernel_symptoms",
-             msg("The counters of kernels that take {0} point at a bottleneck.", review.timeText(time)));
+             msg("The counters of kernels that take {0} point at a bottleneck. In the longest: {1}.",
+                 review.timeText(time), symptoms[static_cast<OpId>(finding.evidence.front().subject.id)]));
     const std::size_t listed = finding.evidence.size();
     review.report(std::move(finding), review.claimDownTo([&](const Op&, const OpShare& share) {
         return symptoms.contains(share.total.op) ? share.ideal : std::nullopt;

@@ -23,7 +23,7 @@ constexpr auto kCures = std::to_array<std::pair<std::string_view, const char*>>(
     {"idle_launched", lit("Closing the pauses between ops")},
     {"idle_synchronisation", lit("Not waiting for results between launches")},
     {"kernel_symptoms", lit("Mending the symptoms that the counters show")},
-    {"launch_bound", lit("Removing the launch overhead")},
+    {"launch_bound", lit("Removing all of the host's overhead per op")},
     {"matmul_dtype", lit("Running the matmuls in a narrower type")},
     {"matmul_padding", lit("Giving the matmuls shapes that need no padding")},
     {"overlap_slowdown", lit("Keeping communication from slowing the compute beside it")},
@@ -69,9 +69,11 @@ Message winOfTopFinding(const Review& review) {
 Message stepPhrase(const Review& review) {
     const StepAccount& account = review.account;
     const std::string length = review.meanText(static_cast<double>(account.budget.total()));
+    if (account.steps.empty() && std::ranges::any_of(account.windows, &DeviceWindow::hasOnlyTotals))
+        return msg("the captured {0}", length);
     if (account.steps.empty())
         return review.query.selection.limitsTime() ? msg("the selected {0}", length)
-                                                   : msg("the captured {0}", length);
+                                                   : msg("the {0} from its first op to its last", length);
     if (review.query.selection.range) return msg("each {0} step that lies whole in the selection", length);
     if (hasNote(account.notes, "several_stages"))
         return msg("the mean step of {0}, over prefill and decode", length);
@@ -170,7 +172,41 @@ StepVerdict onCommunication(const Review& review) {
         return {msg("{0}, mostly waiting for {1}.", exposed, late->evidence.front().name),
                 late->evidence.front()};
     const Clue ops = costliestOps(review, Kind::Communication);
-    return {msg("{0}; the largest part is {1} ({2}).", exposed, ops.name, ops.detail), ops};
+    return {msg("{0}; the costliest single collective is {1} ({2} of {3}).", exposed, ops.name, ops.detail,
+                review.account.steps.empty() ? lit("the time") : lit("the step")),
+            ops};
+}
+
+/// The op that is furthest from its roof, in time.
+std::optional<Clue> mostToGain(const Review& review) {
+    const auto gainOf = [](const OpShare& share) { return share.own - share.ideal.value_or(share.own); };
+    const OpShare& top = *std::ranges::max_element(review.account.ops, {}, gainOf);
+    if (!review.matters(gainOf(top), 0.01)) return std::nullopt;
+    const Trace& trace = review.query.trace;
+    return Clue{opTitle(trace, trace.ops[top.total.op]), review.meanText(gainOf(top)),
+                subjectOf(top.total.op)};
+}
+
+/// One step that is as long as many others together makes every mean its own.
+std::optional<StepVerdict> onGiantStep(const Review& review) {
+    const StepAccount& account = review.account;
+    if (account.steps.empty() || account.steps.front().size() < 3 ||
+        account.steps.front().front().batch.stage)
+        return std::nullopt;
+    std::vector<Picoseconds> times;
+    for (const Step& step : account.steps.front()) times.push_back(step.range.duration());
+    const Step& longest = account.steps.front()[std::ranges::max_element(times) - times.begin()];
+    const Picoseconds median = *medianOf(times);
+    if (longest.range.duration() / 10 < median ||
+        longest.range.duration() < account.windows.front().duration() / 3)
+        return std::nullopt;
+    return StepVerdict{msg("Step {0} takes {1}, where the median is {2}. It outweighs the others in every "
+                           "mean, so select another step to see a usual one.",
+                           longest.number, formatTime(longest.range.duration()), formatTime(median)),
+                       {msg("Step {0}", longest.number),
+                        {},
+                        {Subject::Type::Step, static_cast<std::uint32_t>(account.windows.front().device),
+                         std::to_string(longest.number)}}};
 }
 
 StepVerdict onWork(const Review& review, bool knowsPauses) {
@@ -198,18 +234,18 @@ StepVerdict onWork(const Review& review, bool knowsPauses) {
     for (const OpShare& share : review.account.ops)
         times[limitOf(share.fit, share.total)] += share.ideal ? share.own : 0;
     const auto shareOf = [&](Limit limit) { return formatShare(times[limit], budget.total()); };
-    if (review.matters(times[Limit::Memory], 0.5))
-        return {msg("{0}, but {1} of the time goes to ops that memory bandwidth limits.", busy,
-                    shareOf(Limit::Memory)),
-                ops};
-    if (review.matters(times[Limit::Arithmetic], 0.5))
-        return {msg("{0}, and {1} of the time goes to ops that arithmetic limits.", busy,
-                    shareOf(Limit::Arithmetic)),
-                ops};
-    if (review.matters(times[Limit::Neither], 0.5))
-        return {msg("{0}, but {1} of the time goes to ops that run at under a third of their roof.", busy,
-                    shareOf(Limit::Neither)),
-                ops};
+    Message limit;
+    if (review.matters(times[Limit::Memory], 0.5)) {
+        limit = msg("{0}, but {1} of the time goes to ops that memory bandwidth limits.", busy,
+                    shareOf(Limit::Memory));
+    } else if (review.matters(times[Limit::Arithmetic], 0.5)) {
+        limit = msg("{0}, and {1} of the time goes to ops that arithmetic limits.", busy,
+                    shareOf(Limit::Arithmetic));
+    } else if (review.matters(times[Limit::Neither], 0.5)) {
+        limit = msg("{0}, but {1} of the time goes to ops that run at under a third of their roof.", busy,
+                    shareOf(Limit::Neither));
+    }
+    if (!limit.empty()) return {limit, mostToGain(review).value_or(Clue())};
     return {msg("{0}; the largest part is {1} ({2}).", busy, ops.name, ops.detail), ops};
 }
 
@@ -221,6 +257,7 @@ StepVerdict verdictOf(const Review& review) {
     const bool knowsPauses = !hasUnplacedLoss(review.query.trace.notes) &&
                              review.query.selection.ops.empty() &&
                              std::ranges::none_of(account.windows, &DeviceWindow::hasOnlyTotals);
+    if (const std::optional<StepVerdict> giant = onGiantStep(review)) return *giant;
     StepVerdict verdict;
     if (knowsPauses && review.matters(Part::Idle, kMuch) &&
         account.budget[Part::Idle] >= account.budget[Part::Communication]) {

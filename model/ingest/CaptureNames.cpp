@@ -121,4 +121,8 @@ bool isWorkersFolder(const fs::path& folder, std::optional<std::int64_t> rank) {
             parseInteger(name.substr(digits, name.find_first_not_of("0123456789", digits) - digits)) == rank);
 }
 
+bool hasSuffixIn(const std::filesystem::path& file, std::string_view suffixes) {
+    return isWordIn(std::filesystem::path(withoutCompressionSuffix(file)).extension().string(), suffixes);
+}
+
 }  // namespace ridgeline

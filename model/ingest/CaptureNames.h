@@ -12,6 +12,9 @@ namespace ridgeline {
 
 std::string withoutCompressionSuffix(const std::filesystem::path& file);
 
+/// Whether the file, compressed or not, has one of `suffixes`, such as ".db .rocpd".
+bool hasSuffixIn(const std::filesystem::path& file, std::string_view suffixes);
+
 /// A file's name without its capture and compression suffixes.
 std::string captureStem(const std::filesystem::path& file);
 

@@ -131,7 +131,8 @@ CollectiveRow collectiveRow(const Query& query, const Transfers& transfers, OpId
     if (!hasOwnTime) row.transferRate = rate(traffic.matched, traffic.transfer);
     row.excused = traffic.excused;
     row.bubble = traffic.bubble;
-    if (traffic.waiting - traffic.excused > traffic.inFlight / 100 && !traffic.waitedFor.empty())
+    if (traffic.waiting - traffic.excused > std::max(traffic.inFlight / 100, traffic.excused) &&
+        !traffic.waitedFor.empty())
         row.lateDevice = rankedEntries(traffic.waitedFor, std::identity()).front().first;
     return row;
 }

@@ -84,8 +84,16 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {Need::Scopes, Framework::Ranges,
      lit("Wrap the model's layers in NVTX or ROCTx ranges, as torch.cuda.nvtx.range does.")},
     {Need::Sources, Framework::Ranges, lit("PyTorch's own profiler records them, with with_stack=True.")},
-    {Need::Costs, Framework::Ranges, lit("PyTorch's own profiler gives them, with record_shapes=True.")},
+    {Need::Costs, Framework::Ranges,
+     lit("Nsight Compute or rocprofv3's counters measure them, and PyTorch's own profiler gives them with "
+         "record_shapes=True.")},
     {Need::Allocations, Framework::Ranges, lit("For a PyTorch job, open a memory snapshot.")},
+    {Need::HostEvents, Framework::Ranges,
+     lit("Trace the runtime's calls too: nsys --trace cuda,nvtx, or rocprofv3 --runtime-trace.")},
+    {Need::OwnCode, Framework::Ranges, lit("PyTorch's own profiler records them, with with_stack=True.")},
+    {Need::Programs, Framework::Ranges, kOnlyXla},
+    {Need::Allocations, Framework::Ascend, lit("Give PyTorch's profiler profile_memory=True.")},
+    {Need::Allocations, Framework::NsightCompute, lit("For a PyTorch job, open a memory snapshot.")},
     {Need::Steps, Framework::Jax, lit("Capture several steps, each in a jax.profiler.StepTraceAnnotation.")},
     {Need::Steps, Framework::TensorFlow,
      lit("Capture several steps, each in a tf.profiler.experimental.Trace with a step_num.")},
@@ -195,6 +203,12 @@ Message remedyFor(const Trace& trace, Need need) {
 }
 
 Message lackOf(const Trace& trace, Need need) {
+    if (trace.ops.empty() && need != Need::Allocations &&
+        std::ranges::none_of(trace.lanes, [](const Lane& lane) { return lane.role == LaneRole::Thread; }) &&
+        std::ranges::any_of(trace.types, &EventType::isOfAllocator))
+        return lit(
+            "This file holds only memory: its allocations and their stacks. For times, capture with the "
+            "profiler.");
     return joined({reasonFor(need), remedyFor(trace, need)}, " ");
 }
 

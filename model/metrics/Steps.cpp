@@ -129,8 +129,7 @@ void noteInferredSteps(const Trace& trace, std::span<const DeviceWindow> windows
                   "be sure, give each a range of {0}, named like \"step 3\".",
                   trace.rangeLibrary)
             : msg("The device has no step markers, so steps are inferred from what repeats: the main "
-                  "program, or the optimizer's update. Mark steps with jax.profiler.StepTraceAnnotation, or "
-                  "the PyTorch profiler's schedule, to be sure.")));
+                  "program, or the optimizer's update. To be sure, mark each step for the profiler.")));
 }
 
 StepTimes stepTimesOf(const Query& query, bool onlySlowest) {

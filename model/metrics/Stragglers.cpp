@@ -111,7 +111,8 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
         all.excused += own.excused;
         if (own.bubble) all.bubble = all.bubble.value_or(0) + *own.bubble;
     }
-    result.straggler = stragglerAmong(trace, windows, result);
+    if (trace.transitTimes.empty() || all.othersWaited >= (all.waiting - all.excused) / 4)
+        result.straggler = stragglerAmong(trace, windows, result);
     if (all.executions == 0) result.devices.clear();
     rankBy(result.devices, &Lateness::othersWaited);
 
@@ -159,6 +160,9 @@ Message verdictOn(const Query& query, const Stragglers& late) {
                            waiting),
                        excused},
                       " ");
+    if (late.all.othersWaited < (late.all.waiting - late.all.excused) / 4 && !trace.transitTimes.empty())
+        return msg("By the library's own times, collectives wait for devices that the capture lacks for {0}.",
+                   waiting);
     if (late.straggler.empty())
         return joined(
             {msg("No device stands out as late. Devices wait for each other for {0}.", waiting), excused},

@@ -56,17 +56,20 @@ IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace)
 /// a profiler holds its process up, so in its first collective a device is excused for having been recorded
 /// later.
 void settle(const std::vector<Queue*>& group, std::vector<std::vector<const Flight*>>& instances) {
-    instances.emplace_back();
     const auto [first, last] =
         std::ranges::minmax(group, {}, [](const Queue* queue) { return queue->next().start; });
+    // By its library's own times, the last one here may have waited too, for a device that is not captured.
+    if (last->flights.front()->waiting().duration() > last->next().start - first->next().start) return;
+    instances.emplace_back();
     Picoseconds waited = 0;
     std::vector<Flight*> late;
     for (const Queue* queue : group) {
         Flight& flight = *queue->flights.front();
         flight.lastArrival = flight.lastArrival.value_or(last->next().start);
-        flight.lastDevice = last->device;
         flight.instance = instances.size() - 1;
         instances.back().push_back(&flight);
+
+        flight.lastDevice = last->device;
         if (last->flights.front() == last->firstOfDevice && last->recordedFrom && queue->recordedFrom)
             flight.excused = std::clamp<Picoseconds>(*last->recordedFrom - *queue->recordedFrom, 0,
                                                      flight.waiting().duration());

@@ -54,7 +54,8 @@ inline Figure verdictFigure(const Message& text, Subject subject = {}) {
 
 inline Column pathColumn() {
     return {"path_ps", lit("On the path"), Unit::Time,
-            lit("The time that each device's critical path spends in it")};
+            lit("The time that each device's critical path spends in it, on whichever device it ran. So it "
+                "can exceed the op's mean")};
 }
 
 inline Table emptyWaterfall(std::string_view changeTitle) {

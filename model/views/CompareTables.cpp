@@ -212,8 +212,51 @@ std::vector<Figure> peakMemoryFigures(const RunMeans& a, const RunMeans& b) {
 }
 
 /// For people, what changed comes right after the name.
+Table tableBy(const Comparison& comparison, CompareBy by) {
+    const RunMeans& a = comparison.a;
+    const RunMeans& b = comparison.b;
+    const Picoseconds delta = b.step.time - a.step.time;
+    const std::optional<double> noise = noiseOf(comparison, a.step, b.step);
+    const auto ifPossible = [&](Cell cell) { return comparison.isPossible() ? std::move(cell) : Cell(); };
+    Table table{.view = "compare",
+
+                .figures = {{"headline", "", Unit::Text, headlineOf(comparison)},
+                            {"a", "A", Unit::Text, a.describe()},
+                            {"b", "B", Unit::Text, b.describe()},
+                            {"a_step_ps", lit("Mean step in A"), Unit::Time, ifPossible(a.step.time)},
+                            {"b_step_ps", lit("Mean step in B"), Unit::Time, ifPossible(b.step.time)},
+                            {"delta_ps", lit("Change"), Unit::TimeChange, ifPossible(delta)},
+                            {"delta_pct", lit("Relative"), Unit::PercentChange,
+                             ifPossible(percentCell(delta, a.step.time))},
+                            {"noise_ps", lit("Noise band"), Unit::Time, wholeCell(noise),
+                             lit("How far the means may differ by chance, at 95%")}},
+                .notes = comparison.isOnlyOfMemory() ? std::vector<Note>() : comparisonNotes(comparison),
+                .isLongestFirst = true};
+    table.addFigures(peakMemoryFigures(a, b));
+    if (!a.query.selection.ops.empty() && comparison.isPossible()) {
+        const auto [before, after] = comparison.selectedTimes();
+        table.addFigures({{"a_selected_ps", lit("Selected ops in A"), Unit::Time, before},
+                          {"b_selected_ps", lit("Selected ops in B"), Unit::Time, after},
+                          {"selected_delta_pct", lit("Their change"), Unit::PercentChange,
+                           percentCell(after - before, before)}});
+    }
+    if (by == CompareBy::Allocation) {
+        Table changes = heapChangesTable(a.query, b.query);
+        table.columns = std::move(changes.columns);
+        table.rows = std::move(changes.rows);
+        return table;
+    }
+    table.columns = changeColumns(by);
+    if (by == CompareBy::Collective) {
+        addCollectives(comparison, table);
+    } else {
+        addChangeRows(comparison, by, table);
+    }
+    return table;
+}
+
 Table withDifferences(const Comparison& comparison, const Differences& differences, CompareBy by) {
-    Table table = compareTable(comparison, by);
+    Table table = tableBy(comparison, by);
     const bool isOfScopes = by == CompareBy::Scope || by == CompareBy::Tree;
     table.columns.push_back({"difference", lit("What changed"), Unit::Text,
                              isOfScopes ? lit("What differs in the ops that have most of its change")
@@ -270,7 +313,8 @@ Table linesTable(const Differences& differences) {
 
 Message sentenceOn(const Differences::Lead& lead) {
     const std::string_view line = afterLast(lead.source, '/');
-    if (lead.what.empty())
+    // That ops came and went says nothing about a whole run.
+    if (lead.what.empty() || lead.what == Message(kNewInB) || lead.what == Message(kGoneInB))
         return line.empty() ? Message() : msg("The line with most of the change is {0}.", line);
     return line.empty()
                ? msg("What changed most: {0}.", lead.what)
@@ -374,49 +418,13 @@ Table rooflineMovesTable(const Comparison& comparison) {
 }  // namespace
 
 Table compareTable(const Comparison& comparison, CompareBy by) {
-    const RunMeans& a = comparison.a;
-    const RunMeans& b = comparison.b;
-    const Picoseconds delta = b.step.time - a.step.time;
-    const std::optional<double> noise = noiseOf(comparison, a.step, b.step);
-    const auto ifPossible = [&](Cell cell) { return comparison.isPossible() ? std::move(cell) : Cell(); };
-    Table table{.view = "compare",
-                .columns = by == CompareBy::Allocation ? std::vector<Column>() : changeColumns(by),
-                .figures = {{"headline", "", Unit::Text, headlineOf(comparison)},
-                            {"a", "A", Unit::Text, a.describe()},
-                            {"b", "B", Unit::Text, b.describe()},
-                            {"a_step_ps", lit("Mean step in A"), Unit::Time, ifPossible(a.step.time)},
-                            {"b_step_ps", lit("Mean step in B"), Unit::Time, ifPossible(b.step.time)},
-                            {"delta_ps", lit("Change"), Unit::TimeChange, ifPossible(delta)},
-                            {"delta_pct", lit("Relative"), Unit::PercentChange,
-                             ifPossible(percentCell(delta, a.step.time))},
-                            {"noise_ps", lit("Noise band"), Unit::Time, wholeCell(noise),
-                             lit("How far the means may differ by chance, at 95%")}},
-                .notes = comparison.isOnlyOfMemory() ? std::vector<Note>() : comparisonNotes(comparison),
-                .isLongestFirst = true};
-    table.addFigures(peakMemoryFigures(a, b));
-    if (!a.query.selection.ops.empty() && comparison.isPossible()) {
-        const auto [before, after] = comparison.selectedTimes();
-        table.addFigures({{"a_selected_ps", lit("Selected ops in A"), Unit::Time, before},
-                          {"b_selected_ps", lit("Selected ops in B"), Unit::Time, after},
-                          {"selected_delta_pct", lit("Their change"), Unit::PercentChange,
-                           percentCell(after - before, before)}});
-    }
-    if (by == CompareBy::Allocation) {
-        Table changes = heapChangesTable(a.query, b.query);
-        table.columns = std::move(changes.columns);
-        table.rows = std::move(changes.rows);
-    } else if (by == CompareBy::Collective) {
-        addCollectives(comparison, table);
-    } else {
-        addChangeRows(comparison, by, table);
-    }
-    return table;
+    return tableBy(comparison, comparison.isOnlyOfMemory() ? CompareBy::Allocation : by);
 }
 
 ComparisonTables::ComparisonTables(const Comparison& comparison)
-    : kinds(compareTable(comparison, CompareBy::Kind)),
-      categories(compareTable(comparison, CompareBy::Category)),
-      collectives(compareTable(comparison, CompareBy::Collective)),
+    : kinds(tableBy(comparison, CompareBy::Kind)),
+      categories(tableBy(comparison, CompareBy::Category)),
+      collectives(tableBy(comparison, CompareBy::Collective)),
       allocations(heapChangesTable(comparison.a.query, comparison.b.query)),
       waterfall(waterfallTable(comparison)),
       budgets(budgetsTable(comparison)),
@@ -436,7 +444,7 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
     addOwnChanges(scopes, tree);
     // Where the step is the same within its noise, its largest part would be noise too.
     const Picoseconds delta = comparison.b.step.time - comparison.a.step.time;
-    if (delta != 0 &&
+    if (delta != 0 && comparison.isPossible() &&
         isWithin(delta, noiseOf(comparison, comparison.a.step, comparison.b.step)) != Cell(true))
         verdict = sentenceOn(differences.in({}, true));
     const auto idOf = [](const OpMean* op) {

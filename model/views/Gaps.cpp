@@ -43,7 +43,7 @@ Row gapRow(const Trace& trace, const ExplainedGap& explained) {
 void groupByHostEvent(Table& table) {
     table.moveColumn("host_event", 0);
     table.moveColumn("duration_ps", 1);
-    table.columns.insert(table.columns.begin() + 2, {"gaps", lit("Listed"), Unit::Count,
+    table.columns.insert(table.columns.begin() + 2, {"gaps", lit("Gaps listed"), Unit::Count,
                                                      lit("Its gaps among the longest 200, over all steps")});
     table.columnAt("duration_ps").title = lit("Longest");
     std::vector<std::vector<Row>> groups;
@@ -57,7 +57,10 @@ void groupByHostEvent(Table& table) {
     }
     for (std::vector<Row>& gaps : groups) {
         Row& group = table.rows.emplace_back(gaps.front());
-        if (!isKnown(group.cells.front())) group.cells.front() = lit("(untraced host code)");
+        if (!isKnown(group.cells.front()))
+            group.cells.front() = textIn(group.cells[table.columnIndex("cause")]) == kCauseTexts.back().name
+                                      ? lit("(already queued on the device)")
+                                      : lit("(untraced host code)");
         group.cells[2] = std::ssize(gaps);
         for (Row& gap : gaps | std::views::take(gaps.size() > 1 ? gaps.size() : 0)) {
             gap.cells.front() =

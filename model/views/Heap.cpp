@@ -213,12 +213,14 @@ Table heapTable(const Query& query) {
     const std::vector<HeapPeak> peaks = heapPeaksOf(query);
     if (peaks.empty()) {
         if (query.derived<Allocators>().all.empty())
-            table.addNote("no_allocations",
-                          joined({lackOf(query.trace, Need::Allocations),
-                                  query.trace.programs.empty()
-                                      ? ""
-                                      : lit("For what a compiled program needs, see its buffers (memory).")},
-                                 " "));
+            table.addNote(
+                "no_allocations",
+                joined(
+                    {lackOf(query.trace, Need::Allocations),
+                     query.trace.programs.empty()
+                         ? ""
+                         : lit("For what a compiled program needs, see Program buffers, the view `memory`.")},
+                    " "));
         return table;
     }
     std::vector<std::string> names(peaks.size());

@@ -86,12 +86,13 @@ Table waitedForTable(const Query& asked) {
                             {"share_pct", lit("Share"), Unit::Percent}}};
     for (const HostCalls& calls : profile.byFunction(false)) {
         if (calls.self.waited == 0 || table.rows.size() == kListed) break;
-        table.rows.push_back(
-            {cellsOf(textCell(profile.functions[calls.function].name), Cell(),
-                     calls.work ? proseCell(Message::term(hostWorkName(*calls.work))) : Cell(), Cell(),
-                     query.mean(static_cast<double>(calls.self.waited)),
-                     percentCell(calls.self.waited, profile.idle)),
-             subjectOfFunction(calls.longest)});
+        table.rows.push_back({cellsOf(textCell(profile.functions[calls.function].name), Cell(),
+                                      calls.work && hostWorkName(*calls.work) != "launch"
+                                          ? proseCell(Message::term(hostWorkName(*calls.work)))
+                                          : Cell(),
+                                      Cell(), query.mean(static_cast<double>(calls.self.waited)),
+                                      percentCell(calls.self.waited, profile.idle)),
+                              subjectOfFunction(calls.longest)});
     }
     return table;
 }

@@ -26,8 +26,9 @@ std::vector<Figure> efficiencyFigures(const Efficiency& of) {
          lit("The ops' FLOPs over what the devices could do in the window, idle time included")},
         {"flops_utilisation_without_remat_pct", lit("Without remat"), Unit::Percent,
          numberCell(of.flopsWithoutRemat), lit("FLOP utilisation less the work that is done twice")},
-        {"hbm_utilisation_pct", lit("HBM utilisation"), Unit::Percent, numberCell(of.hbm),
-         lit("The ops' HBM traffic over what the devices could move in the window. Asynchronous copies and "
+        {"hbm_utilisation_pct", lit("Memory bandwidth"), Unit::Percent, numberCell(of.hbm),
+         lit("The ops' traffic to the device's memory over what the devices could move in the window. "
+             "Asynchronous copies and "
              "collectives are left out")},
         {"cost_coverage_pct", lit("FLOPs coverage"), Unit::Percent, numberCell(of.flopsCoverage),
          lit("The share of working ops' time whose FLOPs are known")},

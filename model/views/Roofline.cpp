@@ -59,7 +59,7 @@ Row pointRow(const Query& query, const RoofPoint& point, bool isScope) {
 }
 
 std::vector<Figure> peakFigures(const Peaks& peaks, const std::vector<RoofPoint>& points) {
-    constexpr std::array kTitles{lit("Peak HBM"), lit("Peak VMEM read"), lit("Peak VMEM write"),
+    constexpr std::array kTitles{lit("Peak bandwidth"), lit("Peak VMEM read"), lit("Peak VMEM write"),
                                  lit("Peak CMEM read"), lit("Peak CMEM write")};
     std::vector<Figure> figures{{"peaks", lit("Hardware"), Unit::Text, hardwareCell(peaks)},
                                 {"peak_flops_per_s", lit("Peak compute"), Unit::FlopsPerSecond,
@@ -89,9 +89,12 @@ Figure verdictOnRoofline(const Query& query, const Roofline& roofline, const Row
         name = op.scope.empty() ? msg("One of the ops named {0}", name)
                                 : msg("{0} of the scope {1}", name, elideName(op.scope, 50));
     const Message gain = query.timeText(top.saving().value_or(0));
-    const Message limit = 2 * top.computeBoundSeconds >= top.idealSeconds
-                              ? lit("arithmetic")
-                              : msg("the bandwidth of {0}", Message::term(memoryPathName(top.memory())));
+    const Message limit =
+        2 * top.computeBoundSeconds >= top.idealSeconds
+            ? lit("arithmetic")
+            : (top.memory() == MemoryPath::Hbm
+                   ? lit("memory bandwidth")
+                   : msg("the bandwidth of {0}", Message::term(memoryPathName(top.memory()))));
     const std::string share = formatQuantity(top.roofPercent().value_or(0), Unit::Percent);
     return verdictFigure(
         joined({roofline.uncosted > roofline.time / 4
@@ -99,8 +102,8 @@ Figure verdictOnRoofline(const Query& query, const Roofline& roofline, const Row
                           formatShare(roofline.time - roofline.uncosted, roofline.time), name, gain)
                     : msg("{0} has the most to gain: {1}.", name, gain),
                 top.roofPercent() < 100.0 / 3
-                    ? msg("It reaches only {0} of its roof, which {1} sets, so something else holds it back.",
-                          share, limit)
+                    ? msg("It reaches only {0} of what {1} allows, so something else holds it back.", share,
+                          limit)
                     : msg("It reaches {0} of its roof, and {1} limits it.", share, limit)},
                " "),
         row.subject);
@@ -124,6 +127,10 @@ Table rooflineTableOf(const Query& query, const Roofline& roofline) {
     Table table{.columns = rooflineColumns(), .notes = roofline.notes, .rankedBy = "saving_ps"};
     table.rows = rowsFor(query, roofline.points,
                          [&](const RoofPoint& point) { return pointRow(query, point, byScope); });
+    // A device with one memory may not have HBM.
+    if (std::ranges::all_of(roofline.points,
+                            [](const RoofPoint& point) { return point.memory() == MemoryPath::Hbm; }))
+        table.columnAt("memory").shown = Column::Shown::Never;
     std::optional<Picoseconds> saving;
     for (const RoofPoint& point : roofline.points) addKnown(saving, point.saving());
     if (query.options.groupBy != Grouping::Op) {

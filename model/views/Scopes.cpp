@@ -48,7 +48,8 @@ Table scopesTable(const Query& query) {
         table.columns.back().shown = InWindow;
     table.addColumns({pathColumn(),
                       {"flops_per_s", lit("FLOP/s"), Unit::FlopsPerSecond,
-                       lit("While its ops compute. Empty if over a quarter of that time has no FLOPs")},
+                       lit("While its ops compute. Empty if that is under a quarter of its time, or over a "
+                           "quarter of it has no FLOPs")},
                       {"roof_pct", lit("Of roof"), Unit::Percent,
                        lit("Its ops' time at the roof over their measured time. Empty if over a quarter of "
                            "that has no roof")}});
@@ -57,6 +58,9 @@ Table scopesTable(const Query& query) {
         std::ranges::any_of(query.trace.ops, [](const Op& op) { return op.phase.has_value(); });
     table.rows = rowsFor(query, tree.rows, [&](const ScopeRow& row) -> Row {
         const auto ifPhases = [&](Picoseconds time) { return knowsPhases ? Cell(time) : Cell(); };
+        const auto ifComputes = [&](std::optional<double> rate) {
+            return row.work.time < row.total / 4 ? Cell() : numberCell(rate);
+        };
         const auto [forward, backward, remat] = row.byPhase;
         const Op* op = row.op ? &query.trace.ops[*row.op] : nullptr;
         return {cellsOf(row.name, row.path, row.op ? Cell(row.name) : Cell(), row.total,
@@ -64,7 +68,7 @@ Table scopesTable(const Query& query) {
                         ifPhases(remat), ifPhases(row.total - forward - backward - remat), row.own,
                         row.op ? textCell(kindName(op->kind)) : Cell(),
                         row.op ? textCell(op->module) : Cell(), numberCell(row.onPath),
-                        numberCell(row.work.flopsPerSecond()), numberCell(row.work.roofPercent())),
+                        ifComputes(row.work.flopsPerSecond()), ifComputes(row.work.roofPercent())),
                 row.subject, row.depth};
     });
     for (const char* key : {"remat_ps", "no_phase_ps"}) {

@@ -90,7 +90,7 @@ void BarList::paintLine(QPainter& painter, std::size_t row, const QRectF& area) 
     const QString detail = labelText(isKnown(which) ? localValue(which) : textAt(row, "category"));
     if (detail == name || (!table().rows[row].label.empty() && (!isKnown(which) || detail.contains('['))))
         return;
-    painter.setPen(theme().faint);
+    painter.setPen(theme().muted);
     painter.drawText(text, Qt::AlignLeft | Qt::TextSingleLine,
                      metrics.elidedText(detail, detail.contains('/') ? Qt::ElideLeft : Qt::ElideRight,
                                         qRound(text.width())));

@@ -4,6 +4,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 #include "widgets/common/Strings.h"
 #include "widgets/common/Theme.h"
@@ -68,7 +69,7 @@ void IcicleChart::layOut() {
         boxes_.push_back({row, QRectF(static_cast<double>(depth), top, 1, boxHeight)});
         columns = std::max(columns, static_cast<double>(depth + 1));
     }
-    const double columnWidth = std::max(width() / columns, kNarrowestColumn);
+    const double columnWidth = width() / std::clamp(std::floor(width() / kNarrowestColumn), 1.0, columns);
     for (Box& box : boxes_) {
         const double left = box.rect.left() * columnWidth;
         const bool isOp = all[box.row].subject.type == Subject::Type::Op;  // nothing lies beyond an op

@@ -110,16 +110,17 @@ void PieChart::paintCentre(QPainter& painter) const {
     if (hole.width() < 60) return;
     const std::size_t row = hovered().value_or(
         *std::ranges::max_element(rows(), {}, [this](std::size_t at) { return number(at, "time_ps"); }));
-    painter.setPen(theme().text);
-    painter.setFont(scaledFont(std::min(1.9, hole.width() / 54), QFont::DemiBold));
-    const double drop =
-        isKnown(table().cell(row, "detail")) ? -hole.width() / 16 : std::min(8.0, hole.width() / 16);
+    // "93% Compute" would hide that the cores mostly wait for memory. The share is not that of those ops.
+    const bool tellsLimit = !hovered() && isKnown(table().cell(row, "detail"));
+    const QString name = toQString(localCell(table(), row, tellsLimit ? "detail" : "name"));
+    const QString top = tellsLimit ? tr("mostly") : formatted(row, "share_pct", Unit::Percent);
+    painter.setPen(tellsLimit ? theme().muted : theme().text);
+    painter.setFont(tellsLimit ? scaledFont(0.9)
+                               : scaledFont(std::min(1.9, hole.width() / 58), QFont::DemiBold));
+    const double drop = tellsLimit ? -hole.width() / 10 : std::min(8.0, hole.width() / 16);
     painter.drawText(hole.adjusted(0, 0, 0, drop - (hole.height() / 2)), Qt::AlignHCenter | Qt::AlignBottom,
-                     formatted(row, "share_pct", Unit::Percent));
-    painter.setPen(theme().muted);
-    // "93% Compute" would hide that the cores mostly wait for memory.
-    const QString name =
-        toQString(localCell(table(), row, isKnown(table().cell(row, "detail")) ? "detail" : "name"));
+                     top);
+    painter.setPen(tellsLimit ? theme().text : theme().muted);
     const int longestWord =
         fontMetrics().horizontalAdvance(std::ranges::max(name.split(' '), {}, &QString::size));
     painter.setFont(scaledFont(std::min(0.9, 0.86 * hole.width() / longestWord)));

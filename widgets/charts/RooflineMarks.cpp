@@ -16,7 +16,8 @@ using Point = RooflinePoints::Point;
 using Roof = RooflinePoints::Roof;
 
 QString roofLabel(const Roof& roof) {
-    return titleText(roof.name) + ' ' + toQString(formatQuantity(roof.bytesPerSecond, Unit::BytesPerSecond));
+    return (roof.isOnChip ? titleText(roof.name) : RooflineMarks::tr("Memory")) + ' ' +
+           toQString(formatQuantity(roof.bytesPerSecond, Unit::BytesPerSecond));
 }
 
 void drawMarker(QPainter& painter, QPointF centre, double radius, bool isDiamond) {
@@ -222,10 +223,14 @@ void RooflineMarks::drawNames(QPainter& painter, std::vector<QRectF>& taken) con
     };
     for (const Point& point : data.points | std::views::take(60)) taken.push_back(boundsOf(point));
     QStringList named;
-    for (const Point& point : data.points | std::views::take(200)) {
+    std::vector<const Point*> candidates;
+    for (const Point& point : data.points | std::views::take(200)) candidates.push_back(&point);
+    std::ranges::stable_partition(candidates, [this](const Point* point) { return isInFocus(*point); });
+    for (const Point* candidate : candidates) {
+        const Point& point = *candidate;
         const QPointF centre = toPixel(point.position);
         if (!area_.contains(centre.toPoint())) continue;
-        if (named.size() == kNamed) return;
+        if (named.size() >= kNamed) return;
         const QString name =
             elidedName(labelText(localCell(*table, point.row, "name")), painter.fontMetrics(), 180);
         if (named.contains(name)) continue;
@@ -245,7 +250,10 @@ void RooflineMarks::drawNames(QPainter& painter, std::vector<QRectF>& taken) con
                 continue;
             painter.setPen(theme().faint);
             painter.drawLine(leader.pointAt(point.radius / leader.length()), leader.p2());
-            painter.fillRect(box, withAlpha(theme().surface, 220));  // or a roof would strike it out
+            // A halo, or a roof would strike it out.
+            painter.setPen(theme().surface);
+            for (const QPointF shift : {QPointF(-1, -1), {-1, 1}, {1, -1}, {1, 1}})
+                painter.drawText(box.translated(shift), Qt::AlignCenter, name);
             painter.setPen(theme().text);
             painter.drawText(box, Qt::AlignCenter, name);
             taken.push_back(box);

@@ -49,7 +49,7 @@ RooflinePoints::RooflinePoints(const Table& table)
     QPointF high = low;
     // The axes fit the largest points, which have nearly all of the time.
     double unfitted = 0;
-    for (const Point& point : points) unfitted += 0.98 * point.radius * point.radius;
+    for (const Point& point : points) unfitted += 0.95 * point.radius * point.radius;
     for (Point& point : points) {
         const bool isFitted = std::exchange(unfitted, unfitted - (point.radius * point.radius)) > 0;
         pointOfRow[point.row] = static_cast<std::uint32_t>(&point - points.data());

@@ -33,7 +33,7 @@ struct RooflinePoints {
     std::vector<Point> points;  ///< largest first, so that small ones stay visible
     std::vector<std::optional<std::uint32_t>> pointOfRow;
     std::vector<QPointF>
-        extremes;                 ///< the corners of the points with 98% of the time, and of where they were
+        extremes;                 ///< the corners of the points with 95% of the time, and of where they were
     std::vector<QString> series;  ///< categories, most time first
     double peakFlops = 0;
     std::vector<Roof> roofs;

@@ -8,6 +8,7 @@
 #include <QStyleFactory>
 
 #include <array>
+#include <cmath>
 
 namespace ridgeline {
 namespace {
@@ -156,9 +157,11 @@ QColor withAlpha(QColor color, int alpha) {
 }
 
 QColor textColorOn(const QColor& background) {
-    const double brightness =
-        (0.299 * background.red()) + (0.587 * background.green()) + (0.114 * background.blue());
-    return brightness > 142 ? QColor(0x14181E) : QColor(Qt::white);
+    // Where dark and white text contrast equally, by WCAG's relative luminance.
+    const auto linear = [](float channel) { return std::pow(channel, 2.2); };
+    const double luminance = (0.2126 * linear(background.redF())) + (0.7152 * linear(background.greenF())) +
+                             (0.0722 * linear(background.blueF()));
+    return luminance > 0.2 ? QColor(0x14181E) : QColor(Qt::white);
 }
 
 QFont scaledFont(double scale, QFont::Weight weight) {

@@ -148,7 +148,7 @@ void ComparePage::offerSharedStages() {
 QWidget* ComparePage::makeSummary() {
     QFrame* changes =
         makeTitledCard(makeHeading(tr("From A to B")),
-                       makeCaption(tr("per step and device; pale is within noise")), waterfall_);
+                       makeCaption(tr("per step and device; faint is within noise")), waterfall_);
     lines_->setDispensableColumns("difference");
     connect(lines_, &TableView::rowActivated, this,
             [this](const Subject& line) { listOps({.source = line.name}); });
@@ -258,9 +258,9 @@ QString ComparePage::lackOf(int tab) const {
                    : toQString(localText(
                          ridgeline::lackOf((a_.trace().hasTimeline() ? b_ : a_).trace(), Need::Times)));
     if (tab == kMemoryTab)
-        return result_->allocations.rows.empty()
-                   ? tr("Both runs need allocator events, or must be memory snapshots.")
-                   : QString();
+        return result_->allocations.rows.empty() ? tr("To list what is alive at the peaks, both runs need "
+                                                      "allocator events, or must be memory snapshots.")
+                                                 : QString();
     if (result_->tree.rows.empty())
         return tr("Both runs need ops that ran on a device, in their selections.");
     if (tab == kCollectivesTab && result_->collectives.rows.size() < 2)

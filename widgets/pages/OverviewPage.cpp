@@ -124,10 +124,10 @@ void OverviewPage::presentFigures() {
         figures_->addIfKnown(result, "decode_token_ps", tr("step ÷ batch size"), leadingTo("steps"));
     if (stages == 0 && isKnown(result.figure("mean_step_ps"))) {
         const QString median = cellText(result.figure("step_ps"), Unit::Time);
-        figures_->add(
-            result, "mean_step_ps",
-            hasNote(result.notes, "steps_inferred") ? tr("of inferred steps") : tr("median %1").arg(median),
-            leadingTo("steps"));
+        figures_->add(result, "mean_step_ps",
+                      hasNote(result.notes, "steps_inferred") ? tr("inferred; median %1").arg(median)
+                                                              : tr("median %1").arg(median),
+                      leadingTo("steps"));
     } else if (stages == 0) {
         figures_->add(result, "window_ps", tr("per device"), leadingTo("timeline"));
     }

@@ -46,8 +46,11 @@ void RooflinePage::showPoints(std::shared_ptr<const Table> shown, RooflinePoints
     setSubtitle(facts.join("  ·  "));
 
     chartStack_->setCurrentIndex(chart_->pointCount() > 0 ? 0 : 1);
-    if (numberIn(result.figure("without_costs_pct")) >= 100) {
-        noPoints_->setText(tr("These ops have no FLOP or byte counts"),
+    if (!isKnown(result.figure("without_costs_pct"))) {
+        noPoints_->setText(tr("These ops have no durations"),
+                           tr("A rate needs one. All ops lists their FLOPs and bytes."));
+    } else if (numberIn(result.figure("without_costs_pct")) >= 100) {
+        noPoints_->setText(tr("No op has both its FLOPs and its bytes"),
                            toQString(localText(lackOf(state().trace(), Need::Costs))));
         noPoints_->offer(tr("Give Their Costs…"), [this] { emit state().costsRequested({}); });
     } else {

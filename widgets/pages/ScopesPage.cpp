@@ -46,7 +46,7 @@ ScopesPage::ScopesPage(CaptureState& state, const View& analysis)
     setContent(splitter);
     icicle_->inspectOnClick();
     // The inspector has the phases too.
-    tree_->setDispensableColumns("module no_phase_ps remat_ps backward_ps forward_ps");
+    tree_->setDispensableColumns("module no_phase_ps forward_ps backward_ps remat_ps");
 }
 
 // Beside the inspector on a small screen, there is room for the columns or for a chart that can be read.

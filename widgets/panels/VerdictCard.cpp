@@ -37,15 +37,17 @@ void VerdictCard::setVerdict(const QString& text, const Subject& subject, const 
     clearLayout(links_);
     if (subject.type == Subject::Type::None) return;
     const QString brief = toQString(elideName(name.toStdString(), 40));
-    QString show =
-        name.isEmpty()
-            ? tr("Inspect it")
-            : (text.contains(name) ? tr("Inspect %1") : tr("Inspect the costliest, %1")).arg(brief);
+    QString show = name.isEmpty() ? tr("Inspect it")
+                                  : (text.contains(name) ? tr("Inspect %1")
+                                                         : tr("Inspect %1, which has the most to gain"))
+                                        .arg(brief);
     if (subject.type == Subject::Type::Function) show = tr("Show the calls of %1").arg(brief);
+    if (subject.type == Subject::Type::Step) show = tr("Show it among the steps");
     if (subject.type == Subject::Type::Delay) show = tr("Show the delay on the timeline");
     const bool isCollective =
         subject.type == Subject::Type::Op && state_.trace().ops[static_cast<OpId>(subject.id)].collective;
     addLink(show, [this, subject, isCollective] {
+        if (subject.type == Subject::Type::Step) return state_.showIn("steps", subject);
         state_.showEvidence(subject, isCollective ? "collectives" : "roofline");
     });
     if (state_.canScale(subject))

@@ -30,10 +30,6 @@ std::string csvCell(std::string_view text) {
     return '"' + absl::StrReplaceAll(std::string(text), {{"\"", "\"\""}}) + '"';
 }
 
-std::string microsOf(std::int64_t nanos) {
-    return fmt::format("{}.{:03}", nanos / 1000, std::abs(nanos % 1000));
-}
-
 std::pair<File, Head> textFile(File file, FileKind kind, Head head) {
     head.content = Content::OtherText;
     head.variant = static_cast<int>(kind);
@@ -68,6 +64,7 @@ private:
     struct Point {
         TextLane lane;
         std::int64_t time = 0;
+        std::int64_t end = 0;
     };
 
     struct Described {
@@ -97,7 +94,23 @@ private:
 
     void addLaunch(std::int64_t connection, const Point& work) {
         if (runtime_.contains(connection)) addArrow("HostToDevice", runtime_[connection], work);
-        if (framework_.contains(connection)) addArrow("async_npu", framework_[connection], work);
+        if (framework_.contains(connection)) {
+            addArrow("async_npu", framework_[connection], work);
+        } else if (const std::optional<Point> caller = callerOf(connection)) {
+            addArrow("async_npu", *caller, work);
+        }
+    }
+
+    /// A copy has no connection to PyTorch. Its call was made by an operator, or by the queue's thread for
+    /// one.
+    std::optional<Point> callerOf(std::int64_t connection) const {
+        const auto call = runtime_.find(connection);
+        if (call == runtime_.end()) return std::nullopt;
+        const Point own{{"Python", call->second.lane.thread}, call->second.time};
+        auto around = dequeued_.upper_bound({own.lane.thread, own.time});
+        const bool isQueued = around != dequeued_.begin() && (--around)->first.first == own.lane.thread &&
+                              own.time <= around->second.first;
+        return isQueued ? around->second.second : own;
     }
 
     void addRuntimeCalls() {
@@ -146,7 +159,7 @@ private:
             [&](const DatabaseRow& row) {
                 const std::string_view level = stringOf(levels, row[4]);
                 const std::string_view name = textOf(row, 3);
-                const Point point{threadOf("Python", row[2]), row[0]};
+                const Point point{threadOf("Python", row[2]), row[0], row[1]};
                 TextArgs args = inputsOf(textOf(row, 7), textOf(row, 8));
                 if (row.has(6) && row[6] >= 0) args.emplace_back("Sequence number", std::to_string(row[6]));
                 if (row.has(9)) args.emplace_back("Call stack", stringOf(stacks, row[9]));
@@ -160,8 +173,11 @@ private:
                         framework_[each->second] = point;
                     } else if (const auto [other, isFirst] = queued.try_emplace(each->second, point);
                                !isFirst) {
-                        addArrow("async_task_queue", other->second.time < point.time ? other->second : point,
-                                 other->second.time < point.time ? point : other->second);
+                        const auto [put, taken] =
+                            std::minmax(other->second, point,
+                                        [](const Point& a, const Point& b) { return a.time < b.time; });
+                        addArrow("async_task_queue", put, taken);
+                        dequeued_[{taken.lane.thread, taken.time}] = {taken.end, put};
                     }
                 }
             });
@@ -235,8 +251,8 @@ private:
                                     "Input Data Types,Input Formats,Output Shapes,Output Data Types,Output "
                                     "Formats,HF32 Eligible,{}\n",
                                     fmt::join(kRatios, ",")));
-                rows += fmt::format("{},{},{},{},{},{}\n", row[2], row[3], microsOf(row[0]),
-                                    microsOf(row[1] - row[0]), task->second.cells,
+                rows += fmt::format("{},{},{},{},{},{}\n", row[2], row[3], json::microsText(row[0]),
+                                    json::microsText(row[1] - row[0]), task->second.cells,
                                     fmt::join(task->second.counters, ","));
                 if (rows.size() < 1 << 20) return;
                 table_.limitUnpacking(table_.size(), 1);
@@ -292,6 +308,8 @@ private:
     absl::flat_hash_map<std::int64_t, Point> runtime_;  ///< by connection, as are the next two
     absl::flat_hash_map<std::int64_t, Point> framework_;
     absl::flat_hash_map<std::int64_t, std::int64_t> deviceOfConnection_;
+    /// By the thread and time at which a call left the queue: when it ended, and where it was put in.
+    std::map<std::pair<std::string, std::int64_t>, std::pair<std::int64_t, Point>> dequeued_;
     std::set<std::int64_t> devices_;
     std::set<std::pair<std::string, std::string>> named_;
     std::int64_t onlyDevice_ = 0;

@@ -36,9 +36,8 @@ void placeInJob(const CaptureFile& file, const Task& task, ProcessFiles& process
 class NsightSystemsImporter final : public Importer {
 public:
     Naming namingOf(const fs::path& file) const override {
-        const std::string suffix = fs::path(withoutCompressionSuffix(file)).extension();
-        if (isWordIn(suffix, ".nsys-rep .qdrep")) return Naming::Own;
-        return isWordIn(suffix, ".sqlite .sqlite3") ? Naming::Possible : Naming::Other;
+        if (hasSuffixIn(file, ".nsys-rep .qdrep")) return Naming::Own;
+        return hasSuffixIn(file, ".sqlite .sqlite3") ? Naming::Possible : Naming::Other;
     }
 
     std::vector<ProcessFiles> place(const fs::path& root, std::span<const CaptureFile> files,

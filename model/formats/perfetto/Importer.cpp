@@ -252,9 +252,8 @@ private:
 class PerfettoImporter final : public json::Translator {
 public:
     Naming namingOf(const std::filesystem::path& file) const override {
-        const std::string suffix = std::filesystem::path(withoutCompressionSuffix(file)).extension();
-        return isWordIn(suffix, ".pftrace .perfetto-trace .perfetto .proto .pb") ? Naming::Possible
-                                                                                 : Naming::Other;
+        return hasSuffixIn(file, ".pftrace .perfetto-trace .perfetto .proto .pb") ? Naming::Possible
+                                                                                  : Naming::Other;
     }
 
     // What was converted from the capture beside it is not that folder's newest run.

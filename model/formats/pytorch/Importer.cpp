@@ -9,6 +9,7 @@
 #include "model/formats/pytorch/CapturedGraphs.h"
 #include "model/formats/pytorch/Devices.h"
 #include "model/formats/pytorch/KinetoOps.h"
+#include "model/formats/pytorch/LaunchIndex.h"
 #include "model/formats/pytorch/RangeCounters.h"
 #include "model/formats/pytorch/Steps.h"
 #include "model/formats/pytorch/Syncs.h"
@@ -48,7 +49,6 @@ public:
         import_.trace.worldSize = std::max(import_.trace.worldSize, worldSizeIn(file_));
         if (json::findMember(file_.outline, "rocprofiler") == "true") import_.trace.rangeLibrary = "ROCTx";
         findStreams();
-        indexLaunches();
 
         for (auto& [ordinal, gpu] : gpus_) addGpu(ordinal, gpu);
         graphs_.noteReplays();
@@ -158,75 +158,6 @@ private:
         }
     }
 
-    /// An id is unique only within its file.
-    using Correlation = std::pair<std::uint64_t, std::uint64_t>;
-    Correlation correlationAt(Place place) const {
-        const json::Thread& thread = file_.threads[place.thread];
-        return {thread.events.location(place.event) >> json::kOffsetBits, thread.ids[place.event]};
-    }
-
-    void indexLaunches() {
-        std::size_t work = 0;
-        for (auto& [ordinal, gpu] : gpus_) {
-            for (const Stream& stream : gpu.streams) work += stream.types.size();
-        }
-        launches_.reserve(work);
-
-        for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
-            const json::Thread& thread = file_.threads[index];
-            for (EventIndex event = 0; event < thread.events.size(); ++event) {
-                import_.task.poll(event);
-                if (calls_.roleOf(thread.events.type(event)) == Call::Runtime &&
-                    thread.ids[event] != json::kNoId)
-                    launches_.emplace_back(correlationAt({index, event}), Place{index, event});
-            }
-        }
-        if (!std::ranges::is_sorted(launches_)) std::stable_sort(launches_.begin(), launches_.end());
-    }
-
-    /// Only a file that lacks the runtime's calls needs this.
-    void indexOperators() {
-        operators_.emplace();
-        for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
-            const json::Thread& thread = file_.threads[index];
-            for (EventIndex event = 0; event < thread.events.size(); ++event) {
-                const Call call = calls_.roleOf(thread.events.type(event));
-                const bool isOnHost = call != Call::Runtime && call != Call::Other && call != Call::Step &&
-                                      call != Call::Marker && call != Call::Python;
-                if (isOnHost && thread.operatorIdOf(event) != json::kNoId && thread.operatorIdOf(event) != 0)
-                    operators_->try_emplace(thread.operatorIdOf(event), Place{index, event});
-            }
-        }
-    }
-
-    /// Work runs nearly in the order of its calls, so each is found near the last, which a hash table would
-    /// not use.
-    std::optional<Place> callOf(Place event) {
-        constexpr std::size_t kNear = 64;
-        const Correlation wanted = correlationAt(event);
-        std::span<const std::pair<Correlation, Place>> among = launches_;
-        if (lastCall_ >= kNear && lastCall_ + kNear < among.size() &&
-            among[lastCall_ - kNear].first < wanted && wanted < among[lastCall_ + kNear].first)
-            among = among.subspan(lastCall_ - kNear, 2 * kNear);
-        const auto call = std::ranges::lower_bound(among, wanted, {}, &std::pair<Correlation, Place>::first);
-        if (call == among.end() || call->first != wanted) return std::nullopt;
-        lastCall_ = static_cast<std::size_t>(&*call - launches_.data());
-        return call->second;
-    }
-
-    std::optional<Place> launchOf(Place work) {
-        const json::Thread& stream = file_.threads[work.thread];
-        if (const std::optional<Place> call = callOf(work)) return call;
-        const auto arrow = std::ranges::lower_bound(file_.arrows, work, {}, &json::Arrow::to);
-        if (arrow != file_.arrows.end() && arrow->to == work) return arrow->from;
-        // In some versions this id is only the correlation again.
-        const std::uint64_t id = stream.operatorIdOf(work.event);
-        if (id == json::kNoId || (id == stream.ids[work.event] && !launches_.empty())) return std::nullopt;
-        if (!operators_) indexOperators();
-        const auto found = operators_->find(id);
-        return found != operators_->end() ? std::optional(found->second) : std::nullopt;
-    }
-
     /// The device's kernels that graphs replayed, by the launch and its time.
     CapturedGraphs::Replays replaysOn(const Gpu& gpu) {
         CapturedGraphs::Replays replays;
@@ -236,7 +167,7 @@ private:
                 const json::Variant& variant = file_.variantAt(work);
                 if (streamWorkOf(variant) != StreamWork::Kernel || variant.name.starts_with("__amd_rocclr"))
                     continue;
-                const std::optional<Place> launch = launchOf(work);
+                const std::optional<Place> launch = launches_.launchOf(work);
                 if (launch && launchCallNamed(file_.variantAt(*launch).name) == LaunchCall::Graph)
                     replays[{file_.rangeAt(*launch).start, *launch}].push_back(work);
             }
@@ -287,7 +218,7 @@ private:
             const Place work = placeOf(stream, event);
             const TypeId variant = file_.threads[work.thread].events.type(work.event);
             if (!works_[variant]) return;
-            const std::optional<Place> launch = launchOf(work);
+            const std::optional<Place> launch = launches_.launchOf(work);
             if (launch) {
                 calls_.findPath(*launch, path_);
                 steps.add(file_.rangeAt(*launch).start, file_.rangeAt(work));
@@ -304,7 +235,8 @@ private:
                 typeInExecution(ops.ofKernel(variant, file_.variants[variant], path_), gpu.streams[stream],
                                 captured != nullptr ? captured->replay : 0);
         });
-        gpu.syncs = syncsOn(file_, ordinal, gpu.launches, [this](Place record) { return callOf(record); });
+        gpu.syncs =
+            syncsOn(file_, ordinal, gpu.launches, [this](Place record) { return launches_.callOf(record); });
         steps.giveTo(device);
         if (gpu.launches.empty() && !markers_.steps.empty())
             std::tie(device.steps, device.stepOrigin, device.hasJobsStepNumbers) =
@@ -474,9 +406,7 @@ private:
     json::Lanes lanes_{import_, file_, Calls::activityOf};
     IdVector<TypeId, bool> works_;
     std::map<std::int64_t, Gpu> gpus_;
-    BulkVector<std::pair<Correlation, Place>> launches_;  ///< sorted
-    std::size_t lastCall_ = 0;
-    std::optional<absl::flat_hash_map<std::uint64_t, Place>> operators_;
+    LaunchIndex launches_{file_, calls_, import_.task};
     absl::flat_hash_set<Execution> begun_;
     CallPath path_;
     std::int64_t unlinked_ = 0;

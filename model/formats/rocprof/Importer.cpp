@@ -47,9 +47,7 @@ Span spanOf(std::span<const CaptureFile> files, const Task& task) {
 class RocprofImporter final : public json::Translator {
 public:
     Naming namingOf(const fs::path& file) const override {
-        return isWordIn(fs::path(withoutCompressionSuffix(file)).extension().string(), ".db .rocpd")
-                   ? Naming::Possible
-                   : Naming::Other;
+        return hasSuffixIn(file, ".db .rocpd") ? Naming::Possible : Naming::Other;
     }
 
     std::optional<fs::path> sharedNameOf(const fs::path& file) const override { return prefixOf(file); }

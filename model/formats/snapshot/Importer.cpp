@@ -178,10 +178,7 @@ private:
 class SnapshotImporter final : public Importer {
 public:
     Naming namingOf(const std::filesystem::path& file) const override {
-        return isWordIn(std::filesystem::path(withoutCompressionSuffix(file)).extension().string(),
-                        ".pickle .pkl")
-                   ? Naming::Possible
-                   : Naming::Other;
+        return hasSuffixIn(file, ".pickle .pkl") ? Naming::Possible : Naming::Other;
     }
 
     Match probe(const Sample& sample, Head& head) const override {

@@ -11,11 +11,6 @@ std::string stringText(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string microsText(WideTime nanos) {
-    const auto size = static_cast<std::uint64_t>(nanos < 0 ? -nanos : nanos);
-    return fmt::format("{}{}.{:03}", nanos < 0 ? "-" : "", size / 1000, size % 1000);
-}
-
 }  // namespace
 
 void TraceWriter::add(const Lane& lane, const Event& event) {
@@ -72,6 +67,11 @@ std::pair<File, Head> TraceWriter::finish(Head head) && {
 
 void Translator::read(HostFiles& host, TraceBuilder& /*builder*/) const {
     throw FileError(host.path, lit("the trace has no events"));
+}
+
+std::string microsText(WideTime nanos) {
+    const auto size = static_cast<std::uint64_t>(nanos < 0 ? -nanos : nanos);
+    return fmt::format("{}{}.{:03}", nanos < 0 ? "-" : "", size / 1000, size % 1000);
 }
 
 }  // namespace ridgeline::json

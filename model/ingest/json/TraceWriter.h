@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/Decimal.h"
 #include "model/ingest/Content.h"
 #include "model/ingest/Importer.h"
 #include "model/ingest/json/TraceFile.h"
@@ -57,5 +58,8 @@ class Translator : public Importer {
 public:
     void read(HostFiles& host, TraceBuilder& builder) const final;
 };
+
+/// "1.500" for 1500, which is exact where a double would round.
+std::string microsText(WideTime nanos);
 
 }  // namespace ridgeline::json

@@ -132,7 +132,7 @@ TEST(Compare, TellsNoiseFromMoreWorkFromSlowness) {
     // Welch: both deviations are 9 µs in three steps, and t for 4 degrees of freedom is 2.776.
     EXPECT_NEAR(numberOf(table, "jumpy", "noise_ps"), 2.776 * std::sqrt(2 * 81.0 / 3) * kUs, 1);
     EXPECT_THAT(std::string(textIn(table.figure("headline"))),
-                testing::EndsWith("within step-to-step noise"));
+                testing::EndsWith("too uneven to tell that from noise"));
 }
 
 TEST(Compare, WithoutStepsItSaysWhatItComparesAndAFilterKeepsTheSum) {

@@ -136,5 +136,14 @@ TEST(Scopes, ALayerHasItsFlopRateAndItsShareOfTheRoof) {
     EXPECT_NEAR(numberOf(scopes, "mlp", "roof_pct"), 80, 1e-9);
 }
 
+TEST(Verdict, AStepThatOutweighsTheOthersIsNamedInPlaceOfTheirMean) {
+    const auto verdictOn = [](const std::vector<std::int64_t>& lengths) {
+        return std::string(textIn(analyze(*steppedRun(lengths).load(), "findings").figure("verdict")));
+    };
+    EXPECT_THAT(verdictOn({900, 40, 40, 40, 40}),
+                testing::StartsWith("Step 0 takes 900 µs, where the median is 40.0 µs."));
+    EXPECT_THAT(verdictOn({90, 40, 40, 40, 40}), testing::HasSubstr("each 50.0 µs step"));
+}
+
 }  // namespace
 }  // namespace ridgeline::test

@@ -1,0 +1,72 @@
+#include "model/formats/pytorch/LaunchIndex.h"
+
+namespace ridgeline::pytorch {
+
+using json::Place;
+
+LaunchIndex::Correlation LaunchIndex::correlationAt(Place place) const {
+    const json::Thread& thread = file_.threads[place.thread];
+    return {thread.events.location(place.event) >> json::kOffsetBits, thread.ids[place.event]};
+}
+
+LaunchIndex::LaunchIndex(const json::TraceFile& file, const Calls& calls, const Task& task)
+    : file_(file), calls_(calls) {
+    std::size_t events = 0;
+    for (const json::Thread& thread : file.threads) events += thread.events.size();
+    launches_.reserve(events / 2);  // each has its work
+
+    for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
+        const json::Thread& thread = file_.threads[index];
+        for (EventIndex event = 0; event < thread.events.size(); ++event) {
+            task.poll(event);
+            if (calls_.roleOf(thread.events.type(event)) == Call::Runtime && thread.ids[event] != json::kNoId)
+                launches_.emplace_back(correlationAt({index, event}), Place{index, event});
+        }
+    }
+    if (!std::ranges::is_sorted(launches_)) std::stable_sort(launches_.begin(), launches_.end());
+}
+
+/// Only a file that lacks the runtime's calls needs this.
+void LaunchIndex::indexOperators() {
+    operators_.emplace();
+    for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
+        const json::Thread& thread = file_.threads[index];
+        for (EventIndex event = 0; event < thread.events.size(); ++event) {
+            const Call call = calls_.roleOf(thread.events.type(event));
+            const bool isOnHost = call != Call::Runtime && call != Call::Other && call != Call::Step &&
+                                  call != Call::Marker && call != Call::Python;
+            if (isOnHost && thread.operatorIdOf(event) != json::kNoId && thread.operatorIdOf(event) != 0)
+                operators_->try_emplace(thread.operatorIdOf(event), Place{index, event});
+        }
+    }
+}
+
+/// Work runs nearly in the order of its calls, so each is found near the last, which a hash table would
+/// not use.
+std::optional<Place> LaunchIndex::callOf(Place event) {
+    constexpr std::size_t kNear = 64;
+    const Correlation wanted = correlationAt(event);
+    std::span<const std::pair<Correlation, Place>> among = launches_;
+    if (lastCall_ >= kNear && lastCall_ + kNear < among.size() && among[lastCall_ - kNear].first < wanted &&
+        wanted < among[lastCall_ + kNear].first)
+        among = among.subspan(lastCall_ - kNear, 2 * kNear);
+    const auto call = std::ranges::lower_bound(among, wanted, {}, &std::pair<Correlation, Place>::first);
+    if (call == among.end() || call->first != wanted) return std::nullopt;
+    lastCall_ = static_cast<std::size_t>(&*call - launches_.data());
+    return call->second;
+}
+
+std::optional<Place> LaunchIndex::launchOf(Place work) {
+    const json::Thread& stream = file_.threads[work.thread];
+    if (const std::optional<Place> call = callOf(work)) return call;
+    const auto arrow = std::ranges::lower_bound(file_.arrows, work, {}, &json::Arrow::to);
+    if (arrow != file_.arrows.end() && arrow->to == work) return arrow->from;
+    // In some versions this id is only the correlation again.
+    const std::uint64_t id = stream.operatorIdOf(work.event);
+    if (id == json::kNoId || (id == stream.ids[work.event] && !launches_.empty())) return std::nullopt;
+    if (!operators_) indexOperators();
+    const auto found = operators_->find(id);
+    return found != operators_->end() ? std::optional(found->second) : std::nullopt;
+}
+
+}  // namespace ridgeline::pytorch

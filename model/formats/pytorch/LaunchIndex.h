@@ -1,0 +1,34 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "model/formats/pytorch/Calls.h"
+
+namespace ridgeline::pytorch {
+
+/// Finds the host's call behind an event of a device.
+class LaunchIndex {
+public:
+    LaunchIndex(const json::TraceFile& file, const Calls& calls, const Task& task);
+
+    bool empty() const { return launches_.empty(); }
+    /// The runtime's call with the event's correlation id.
+    std::optional<json::Place> callOf(json::Place event);
+    /// That call, or else the start of a flow, or the operator with the work's id.
+    std::optional<json::Place> launchOf(json::Place work);
+
+private:
+    /// An id is unique only within its file.
+    using Correlation = std::pair<std::uint64_t, std::uint64_t>;
+
+    Correlation correlationAt(json::Place place) const;
+    void indexOperators();
+
+    const json::TraceFile& file_;
+    const Calls& calls_;
+    BulkVector<std::pair<Correlation, json::Place>> launches_;  ///< sorted
+    std::size_t lastCall_ = 0;
+    std::optional<absl::flat_hash_map<std::uint64_t, json::Place>> operators_;
+};
+
+}  // namespace ridgeline::pytorch
