@@ -1,4 +1,4 @@
-foreach(schema hlo xspace)
+foreach(schema hlo summary xspace)
     set(out ${CMAKE_CURRENT_BINARY_DIR}/generated)
     file(MAKE_DIRECTORY ${out})
     add_custom_command(

@@ -9,6 +9,7 @@
 #include "model/base/Error.h"
 #include "model/platform/Output.h"
 #include "model/session/Load.h"
+#include "model/session/Remote.h"
 #include "model/session/UserFiles.h"
 
 namespace ridgeline {
@@ -52,6 +53,16 @@ std::vector<std::string> namesOf(const std::vector<LoadUnit>& parts, std::string
     return names;
 }
 
+/// Anyone may have made the summaries, so a place that they name is not one that the user chose.
+void requireLocalSources(const Trace& trace, const std::vector<std::string>& hosts) {
+    for (const HostId host : trace.hosts.ids()) {
+        const std::string& file = trace.summaries->hosts[host].files.front();
+        if (std::ranges::count(hosts, trace.hosts[host].name) > 0 && isRemote(file))
+            throw UsageError(fmt::format("the events of {} are at {}. To fetch them, give that as the path",
+                                         trace.hosts[host].name, file));
+    }
+}
+
 /// The devices that were not asked for. Threads stay: a device's steps and the causes of its gaps are found
 /// there.
 std::vector<LoadUnit> unitsToSkip(const TooLarge& refusal, const Selection& selection) {
@@ -87,10 +98,10 @@ std::vector<LoadUnit> unitsToSkip(const TooLarge& refusal, const Selection& sele
 }  // namespace
 
 std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) const {
-    LoadOptions options{.alignClocks = !keepsClocks, .rules = readOpRules(rulesFile)};
-
-    ProgressBar bar;
-    const Task task({}, [&bar](Stage stage, double fraction) { bar.show(stage, fraction); });
+    LoadOptions options{.alignClocks = !keepsClocks,
+                        .rules = readOpRules(rulesFile),
+                        .summarizes = !needsEvents && (selection == nullptr ||
+                                                       (selection->devices.empty() && !selection->range))};
 
     if (selection != nullptr) options.hosts = selection->hosts;
     options.unitsToSkip = [selection](const TooLarge& refusal) {
@@ -98,7 +109,22 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
         throw FileError(fmt::format("{}. This command reads the whole run; the other views can read a part",
                                     refusal.what()));
     };
-    return loadChosenRun(findRuns(path), runs, task, options).second;
+    std::shared_ptr<const Trace> trace;
+    withProgressBar([&](const Task& task) {
+        std::vector<std::string> names = runs;
+        const std::vector<Run> found = findOrFetchRuns(path, names, options.hosts, task);
+        trace = loadChosenRun(found, names, task, options).second;
+        if (!trace->summaries || !needsEvents) return;
+        if (hosts.empty()) throw NeedsEvents();
+        requireLocalSources(*trace, hosts);
+        trace = loadEventsOf(*trace, hosts, task, options).second;
+    });
+    return trace;
+}
+
+void withProgressBar(const std::function<void(const Task&)>& work) {
+    ProgressBar bar;
+    work(Task({}, [&bar](Stage stage, double fraction) { bar.show(stage, fraction); }));
 }
 
 }  // namespace ridgeline

@@ -18,6 +18,8 @@ Command defineView(const Flags& flags, const View& view);
 Command defineCompare(const Flags& flags);
 Command defineExcerpt(const Flags& flags);
 Command defineConvert(const Flags& flags);
+Command defineSummarize(const Flags& flags);
+Command defineRuns(const Flags& flags);
 Command defineBreakdown(const Flags& flags);
 Command defineUtilization(const Flags& flags);
 Command defineEstimate(const Flags& flags);

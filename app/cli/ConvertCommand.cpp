@@ -11,6 +11,8 @@ struct ConvertArguments {
     std::string output;
 
     ExitStatus run() {
+        source.needsEvents = true;
+        source.hosts = selection.hosts;
         const std::shared_ptr<const Trace> trace = source.load(&selection);
         for (const Note& note : trace->notes) {
             if (findNoteCode(note.code)->losesData()) printDiagnostic(note.text.text());

@@ -15,6 +15,8 @@ struct ExcerptArguments {
         if (output == "-") output = "/dev/stdout";
         if (output.ends_with(".gz"))
             throw UsageError("an excerpt is compressed with zstd only; end its name in .zst");
+        source.needsEvents = true;
+        source.hosts = selection.hosts;
         const std::shared_ptr<const Trace> trace = source.load(&selection);
         const Query query{*trace, selection};
         const std::uint64_t size = saveExcerpt(query, output, compresses || output.ends_with(".zst"));

@@ -16,11 +16,22 @@ struct ViewArguments {
 
     ExitStatus run() const {
         const Assumptions assumptions = given.resolve();
-        const std::shared_ptr<const Trace> trace =
-            source.load(view->traits.needsAllDevices ? nullptr : &selection);
-        Query query{*trace, selection, options, {}, assumptions};
-        if (isPerStep) query.options.perStep = true;
-        output.write(listsTables ? sqlSchema(query) : view->open(query));
+        const auto answer = [&](bool needsEvents) {
+            CaptureSource asked = source;
+            asked.needsEvents = needsEvents;
+            asked.hosts = selection.hosts;
+            const std::shared_ptr<const Trace> trace =
+                asked.load(view->traits.needsAllDevices ? nullptr : &selection);
+            Query query{*trace, selection, options, {}, assumptions};
+            if (isPerStep) query.options.perStep = true;
+            output.write(listsTables ? sqlSchema(query) : view->open(query));
+        };
+        try {
+            answer(view->traits.needsEvents);
+        } catch (const NeedsEvents& error) {
+            if (selection.hosts.empty()) throw UsageError(fmt::format("{}, for --host", error.what()));
+            answer(true);
+        }
         return ExitStatus::Done;
     }
 };

@@ -62,6 +62,7 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
     {"no_whole_step", kWarning}, {"nothing_to_compare", kWarning}, {"one_rate", kWarning}, {"outside_steps"},
     {"over_roof", kWarning}, {"several_runs", kWarning}, {"shared_bytes", kWarning}, {"stepless_devices"},
     {"steps_inferred"}, {"two_clocks", kWarning}, {"unknown_hardware"}, {"unmatched_collectives"},
+    {"incomplete_runs", kWarning}, {"no_forecasts"}, {"summarized"}, {"unreadable_run", kWarning},
     {"unused_costs", kWarning}, {"user_costs"}, {"waits_unknown", kWarning}, {"whole_steps"},
 
     // Findings

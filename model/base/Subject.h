@@ -23,7 +23,8 @@ struct Subject {
         Family,
         Event,
         Function,  ///< of the host, by its longest call
-        Delay      ///< the time in which other devices waited for this one
+        Delay,     ///< the time in which other devices waited for this one
+        Host
     };
 
     Type type = Type::None;

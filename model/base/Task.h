@@ -34,6 +34,10 @@ public:
     void poll(std::size_t iteration) const {
         if (iteration % (1U << 16) == 0) throwIfCancelled();
     }
+    /// For a part of the work, whose own progress would mislead.
+    Task silent() const { return Task(stop_); }
+    bool isCancelled() const { return stop_.stop_requested(); }
+
     void report(Stage stage, double fraction) const {
         if (report_) report_(stage, fraction);
     }

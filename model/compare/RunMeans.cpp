@@ -15,8 +15,6 @@ namespace {
 /// Enough to tell the noise, while a long capture of many ops still fits in memory.
 constexpr std::size_t kMostSamples = 48;
 
-using StepWindows = std::map<std::int64_t, std::vector<DeviceWindow>>;
-
 StepWindows windowsByNumber(const WholeSteps& whole) {
     StepWindows byNumber;
     for (std::size_t index = 0; index < whole.steps.size(); ++index) {
@@ -26,15 +24,27 @@ StepWindows windowsByNumber(const WholeSteps& whole) {
     return byNumber;
 }
 
+/// Empty if a summary has not kept that step.
+std::vector<OpTotal> selfTimesIn(const Query& query, std::int64_t number,
+                                 std::span<const DeviceWindow> step) {
+    if (!query.trace.summaries) return sumOps(query, step);
+    std::vector<OpTotal> totals;
+    if (const auto times = query.trace.summaries->selfTimesInStep(number, step)) {
+        for (const OpId op : times->ids()) totals.push_back({.op = op, .self = (*times)[op]});
+    }
+    return totals;
+}
+
 void addSample(RunMeans& run, const Query& unfiltered, const IdVector<OpId, OpMean*>& ops,
-               std::span<const DeviceWindow> step) {
+               std::int64_t number, std::span<const DeviceWindow> step) {
     const auto devices = static_cast<double>(step.size());
     const auto record = [&](Mean& mean, Picoseconds time) {
         mean.samples.resize(run.sampledSteps);
         mean.samples.push_back(static_cast<double>(time) / devices);
     };
     const Budget budget = totalBudget(unfiltered, step);
-    const std::vector<OpTotal> totals = sumOps(unfiltered, step);
+    const std::vector<OpTotal> totals = selfTimesIn(unfiltered, number, step);
+    if (totals.empty() && unfiltered.trace.summaries) return;
     for (const OpTotal& total : totals) {
         if (ops[total.op] != nullptr) record(ops[total.op]->self, total.self);
     }
@@ -96,18 +106,11 @@ RunMeans::RunMeans(const Query& of, Waits waits) : query(of), whole(of, waits), 
 
     IdVector<OpId, OpMean*> byId(query.trace.ops.size(), nullptr);
     for (OpMean& op : ops) byId[op.total.op] = &op;
-    for (const TimeRange range : windows.front().ranges) {
-        sweepOps(query.trace, query.trace.devices[windows.front().device], range, query.task,
-                 [&](TimeRange event, OpId op) {
-                     if (byId[op] != nullptr)
-                         byId[op]->firstStart = std::min(byId[op]->firstStart, event.start);
-                 });
+    for (Picoseconds place = 0; const OpId op : orderOfOps(query, windows.front())) {
+        if (byId[op] != nullptr) byId[op]->firstStart = place++;
     }
-    const std::size_t stride = (byNumber.size() + kMostSamples - 1) / kMostSamples;
-    std::size_t place = 0;
-    for (const auto& [number, stepWindows] : byNumber) {
-        if (place++ % stride == 0) addSample(*this, unfiltered, byId, stepWindows);
-    }
+    for (const auto& [number, stepWindows] : sampledStepsOf(whole))
+        addSample(*this, unfiltered, byId, number, stepWindows);
 }
 
 std::optional<double> noiseBetween(const Mean& a, std::size_t stepsA, const Mean& b, std::size_t stepsB) {
@@ -124,6 +127,33 @@ std::optional<double> noiseBetween(const Mean& a, std::size_t stepsA, const Mean
     const auto whole = static_cast<std::size_t>(std::max(1.0, freedom + 1e-9));
     return (whole <= kQuantiles.size() ? kQuantiles.at(whole - 1) : 1.96 + (2.7 / freedom)) *
            std::sqrt(variance);
+}
+
+StepWindows sampledStepsOf(const WholeSteps& whole) {
+    StepWindows steps = windowsByNumber(whole);
+    const std::size_t stride = (steps.size() + kMostSamples - 1) / kMostSamples;
+    // By number, so that hosts that are summarized apart keep the same ones.
+    StepWindows sampled = steps;
+    std::erase_if(sampled,
+                  [&](const auto& step) { return step.first % static_cast<std::int64_t>(stride) != 0; });
+    if (2 * stride * sampled.size() >= steps.size() && sampled.size() <= 2 * kMostSamples) return sampled;
+    std::size_t place = 0;
+    std::erase_if(steps, [&](const auto&) { return place++ % stride != 0; });
+    return steps;
+}
+
+std::vector<OpId> orderOfOps(const Query& query, const DeviceWindow& window) {
+    const Device& device = query.trace.devices[window.device];
+    if (query.trace.summaries) return query.trace.summaries->orderOfOps(device.host);
+    std::vector<OpId> order;
+    IdVector<OpId, bool> seen(query.trace.ops.size());
+    for (const TimeRange range : window.ranges) {
+        sweepOps(query.trace, device, range, query.task, [&](TimeRange, OpId op) {
+            if (!seen[op]) order.push_back(op);
+            seen[op] = true;
+        });
+    }
+    return order;
 }
 
 }  // namespace ridgeline

@@ -19,7 +19,7 @@ struct Mean {
 struct OpMean {
     OpTotal total;  ///< over all the steps and devices
     Mean self;
-    Picoseconds firstStart = 0;
+    Picoseconds firstStart = 0;  ///< only for its order
 };
 
 /// One run of a comparison, reduced to its mean step. Without whole steps, a device's window stands for one.
@@ -55,5 +55,13 @@ struct RunMeans {
 
 /// How far two means may differ by chance, at 95% by Welch's t. None with fewer than two steps on a side.
 std::optional<double> noiseBetween(const Mean& a, std::size_t stepsA, const Mean& b, std::size_t stepsB);
+
+using StepWindows = std::map<std::int64_t, std::vector<DeviceWindow>>;
+
+/// The steps that the noise is told from, by number.
+StepWindows sampledStepsOf(const WholeSteps& whole);
+
+/// By their first starts.
+std::vector<OpId> orderOfOps(const Query& query, const DeviceWindow& window);
 
 }  // namespace ridgeline

@@ -1,4 +1,5 @@
 #include "model/base/Text.h"
+#include "model/findings/Patterns.h"
 #include "model/findings/Review.h"
 
 namespace ridgeline::findings {
@@ -53,21 +54,29 @@ void scanForAttention(const Query& query, const Events& events, TimeRange range,
 
 }  // namespace
 
+IdVector<OpId, double> timeInUnfusedAttention(const Query& query, std::span<const DeviceWindow> windows) {
+    const Trace& trace = query.trace;
+    IdVector<OpId, double> times(trace.ops.size());
+    IdVector<OpId, InAttention> places;
+    for (const Op& op : trace.ops) places.add(placeInAttention(op));
+    if (std::ranges::count(places, InAttention::Softmax) == 0) return times;
+
+    for (const DeviceWindow& window : windows) {
+        for (const LaneId lane : trace.devices[window.device].opLanes) {
+            for (const TimeRange range : window.ranges)
+                scanForAttention(query, trace.lanes[lane].events, range, places, times);
+        }
+    }
+    return times;
+}
+
 void findUnfusedAttention(Review& review) {
-    const Trace& trace = review.query.trace;
     const JobFacts& job = review.job;
     // XLA has no fused attention for a CPU.
     if (job.onCpu && !job.isPyTorch) return;
-    IdVector<OpId, InAttention> places;
-    for (const Op& op : trace.ops) places.add(placeInAttention(op));
-    if (std::ranges::count(places, InAttention::Softmax) == 0) return;
-    IdVector<OpId, double> times(trace.ops.size());
-    for (const DeviceWindow& window : review.account.windows) {
-        for (const LaneId lane : trace.devices[window.device].opLanes) {
-            for (const TimeRange range : window.ranges)
-                scanForAttention(review.query, trace.lanes[lane].events, range, places, times);
-        }
-    }
+    const std::optional<IdVector<OpId, double>> summed = review.summarized(Pattern::UnfusedAttention);
+    const IdVector<OpId, double> times =
+        summed ? *summed : timeInUnfusedAttention(review.query, review.account.windows);
     const Claims claims = review.claim([&](const Op&, const OpShare& share) {
         return times[share.total.op] * share.own / std::max(1.0, static_cast<double>(share.total.self));
     });

@@ -6,6 +6,7 @@
 #include "model/base/KernelName.h"
 #include "model/base/Statistics.h"
 #include "model/base/Text.h"
+#include "model/findings/Patterns.h"
 #include "model/findings/Review.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/Ranking.h"
@@ -129,8 +130,8 @@ std::string workKeyOf(const Trace& trace, const EventType& type) {
                        *op.cost.flops, op.cost.bytes.value_or(0));
 }
 
-std::vector<LikeExecutions> likeExecutionsOf(const Review& review) {
-    const Trace& trace = review.query.trace;
+std::vector<LikeExecutions> likeExecutionsOf(const Query& query, std::span<const DeviceWindow> windows) {
+    const Trace& trace = query.trace;
     absl::flat_hash_map<std::string, std::size_t> places;
     IdVector<TypeId, std::optional<std::size_t>> groups(trace.types.size());
     for (const TypeId id : trace.types.ids()) {
@@ -138,8 +139,8 @@ std::vector<LikeExecutions> likeExecutionsOf(const Review& review) {
             groups[id] = places.try_emplace(key, places.size()).first->second;
     }
     std::vector<LikeExecutions> like(places.size());
-    for (const DeviceWindow& window : review.account.windows) {
-        const Coverage& inFlight = review.query.derived<Transfers>().devices[window.device].inFlight;
+    for (const DeviceWindow& window : windows) {
+        const Coverage& inFlight = query.derived<Transfers>().devices[window.device].inFlight;
         if (inFlight.spans().empty()) continue;
         const auto addExecution = [&](TimeRange event, TypeId type) {
             if (!groups[type]) return;
@@ -151,9 +152,32 @@ std::vector<LikeExecutions> likeExecutionsOf(const Review& review) {
             if (shared > 0) ++executions.overlapped[*trace.types[type].op];
         };
         for (const TimeRange range : window.ranges)
-            sweepOpLanes(trace, trace.devices[window.device], range, review.query.task, addExecution);
+            sweepOpLanes(trace, trace.devices[window.device], range, query.task, addExecution);
     }
     return like;
+}
+
+struct Slowdowns {
+    IdVector<OpId, double> lost;
+    absl::flat_hash_map<OpId, Message> details;
+};
+
+Slowdowns slowdownsIn(const Query& query, std::span<const DeviceWindow> windows) {
+    constexpr std::size_t kFewestExecutions = 3;
+    Slowdowns found{IdVector<OpId, double>(query.trace.ops.size())};
+    if (std::ranges::count(query.trace.ops, Kind::Communication, &Op::kind) == 0) return found;
+    for (const LikeExecutions& executions : likeExecutionsOf(query, windows)) {
+        if (std::min(executions.samples[0].size(), executions.samples[1].size()) < kFewestExecutions)
+            continue;
+        const Picoseconds alone = *medianOf(executions.samples[0]);
+        const Picoseconds overlapped = *medianOf(executions.samples[1]);
+        if (overlapped - alone <= std::max(alone / 10, 3 * *spreadOf(executions.samples[0]))) continue;
+        for (const auto& [op, count] : executions.overlapped) {
+            found.lost[op] += static_cast<double>(count) * static_cast<double>(overlapped - alone);
+            found.details[op] = msg("{0} a run against {1} alone", formatTime(overlapped), formatTime(alone));
+        }
+    }
+    return found;
 }
 
 }  // namespace
@@ -358,26 +382,16 @@ void findExposedCollectives(Review& review) {
     reportCommunication(review, std::move(finding), time);
 }
 
+IdVector<OpId, double> timeLostToOverlap(const Query& query, std::span<const DeviceWindow> windows) {
+    return slowdownsIn(query, windows).lost;
+}
+
 void findSlowdownUnderOverlap(Review& review) {
-    constexpr std::size_t kFewestExecutions = 3;
-    const Trace& trace = review.query.trace;
-    if (review.job.onCpu || std::ranges::count(trace.ops, Kind::Communication, &Op::kind) == 0) return;
-    absl::flat_hash_map<OpId, double> lost;
-    absl::flat_hash_map<OpId, Message> details;
-    for (const LikeExecutions& executions : likeExecutionsOf(review)) {
-        if (std::min(executions.samples[0].size(), executions.samples[1].size()) < kFewestExecutions)
-            continue;
-        const Picoseconds alone = *medianOf(executions.samples[0]);
-        const Picoseconds overlapped = *medianOf(executions.samples[1]);
-        if (overlapped - alone <= std::max(alone / 10, 3 * *spreadOf(executions.samples[0]))) continue;
-        for (const auto& [op, count] : executions.overlapped) {
-            lost[op] += static_cast<double>(count) * static_cast<double>(overlapped - alone);
-            details[op] = msg("{0} a run against {1} alone", formatTime(overlapped), formatTime(alone));
-        }
-    }
-    const Claims claims = review.claim([&](const Op&, const OpShare& share) {
-        return lost.contains(share.total.op) ? lost[share.total.op] : 0;
-    });
+    if (review.job.onCpu) return;
+    const std::optional<IdVector<OpId, double>> summed = review.summarized(Pattern::SlowedByOverlap);
+    Slowdowns slowdowns = summed ? Slowdowns{*summed} : slowdownsIn(review.query, review.account.windows);
+    const Claims claims =
+        review.claim([&](const Op&, const OpShare& share) { return slowdowns.lost[share.total.op]; });
     if (!review.matters(claims)) return;
     review.report(
         {lit("Overlap slows the compute down"),
@@ -390,7 +404,7 @@ void findSlowdownUnderOverlap(Review& review) {
                  {!review.job.onGpu, lit("The transfers take memory bandwidth from the compute. Overlap them "
                                          "with compute-bound ops, or send less.")}}),
          "ops"},
-        claims, [&](const Op&, const OpShare& share) { return details[share.total.op]; });
+        claims, [&](const Op&, const OpShare& share) { return slowdowns.details[share.total.op]; });
 }
 
 }  // namespace ridgeline::findings

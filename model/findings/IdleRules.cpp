@@ -4,6 +4,7 @@
 
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
+#include "model/findings/Patterns.h"
 #include "model/findings/Review.h"
 #include "model/metrics/Blame.h"
 #include "model/metrics/EventList.h"
@@ -66,10 +67,7 @@ constexpr const char* kStacksSlowTheHost =
     lit("Recording Python stacks slows the host, so check against a capture without them.");
 
 Finding describeOtherHostWork(const Review& review, const Message& time) {
-    const bool hasThreads = std::ranges::any_of(review.query.trace.lanes, [](const Lane& lane) {
-        return lane.role == LaneRole::Thread && !lane.events.empty();
-    });
-    if (!hasThreads)
+    if (!review.query.trace.hasHostEvents())
         return {
             .title = lit("The device is idle"),
             .message = Note(
@@ -184,11 +182,11 @@ Finding describeIdle(const Review& review, Cause cause, const Message& time) {
 }
 
 /// The host's time in a gap that goes to slow calls of the device's runtime, by their type.
-std::map<TypeId, Picoseconds> setUpCallsIn(const Review& review, const Gap& gap,
+std::map<TypeId, Picoseconds> setUpCallsIn(const Query& query, const Gap& gap,
                                            std::map<TypeId, EventRef>& firstCalls) {
-    const Trace& trace = review.query.trace;
+    const Trace& trace = query.trace;
     std::map<TypeId, Picoseconds> calls;
-    Blame(review.query, trace.devices[gap.device])
+    Blame(query, trace.devices[gap.device])
         .split(
             gap.range, [](EventRef) { return true; },
             [&](std::optional<EventRef> event, TimeRange part) {
@@ -218,6 +216,14 @@ void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evid
 
 }  // namespace
 
+bool isSetUp(const Query& query, const Gap& gap) {
+    if (gap.range.duration() < 2 * kMillisecond) return false;
+    std::map<TypeId, EventRef> firstCalls;
+    Picoseconds time = 0;
+    for (const auto& [type, own] : setUpCallsIn(query, gap, firstCalls)) time += own;
+    return 2 * time >= gap.range.duration();
+}
+
 void findWarmUp(Review& review) {
     const Trace& trace = review.query.trace;
     std::map<TypeId, Picoseconds> calls;
@@ -225,12 +231,8 @@ void findWarmUp(Review& review) {
     std::set<std::pair<DeviceId, const Step*>> steps;
     TimeByCause times{};
     for (const ExplainedGap& each : review.gaps.longest) {
-        if (each.gap.range.duration() < 2 * kMillisecond) break;
-        const std::map<TypeId, Picoseconds> own = setUpCallsIn(review, each.gap, firstCalls);
-        const auto lengths = own | std::views::values;
-        if (2 * std::accumulate(lengths.begin(), lengths.end(), Picoseconds{0}) < each.gap.range.duration())
-            continue;
-        for (const auto& [type, time] : own) calls[type] += time;
+        if (!(trace.summaries ? each.isSetUp : isSetUp(review.query, each.gap))) continue;
+        for (const auto& [type, time] : setUpCallsIn(review.query, each.gap, firstCalls)) calls[type] += time;
         steps.emplace(each.gap.device, stepOn(trace.devices[each.gap.device], each.gap.range.start));
         for (const Cause cause : {Cause::Launch, Cause::OtherHostWork}) {
             const auto place = static_cast<std::size_t>(cause);

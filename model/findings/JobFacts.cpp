@@ -6,6 +6,24 @@
 namespace ridgeline::findings {
 namespace {
 
+/// Those that only the names of a host's events show.
+constexpr auto kOfEvents = std::to_array<std::pair<std::string_view, bool JobFacts::*>>(
+    {{"pytorch", &JobFacts::isPyTorch},
+     {"jax", &JobFacts::isJax},
+     {"tensorflow", &JobFacts::isTensorFlow},
+     {"trains", &JobFacts::trains},
+     {"serves", &JobFacts::serves},
+     {"layouts", &JobFacts::changesConvolutionLayouts},
+     {"graphs", &JobFacts::replaysGraphs},
+     {"compiled", &JobFacts::usesTorchCompile},
+     {"unfused_optimizer", &JobFacts::hasUnfusedOptimizer},
+     {"loader", &JobFacts::hasDataLoader},
+     {"loader_workers", &JobFacts::hasLoaderWorkers},
+     {"pageable", &JobFacts::copiesFromPageableMemory},
+     {"ddp", &JobFacts::usesDdp},
+     {"fsdp", &JobFacts::usesFsdp},
+     {"stacks", &JobFacts::hasPythonStacks}});
+
 void readOps(const Trace& trace, JobFacts& job) {
     std::set<std::string_view> programs;
     for (const Op& op : trace.ops) {
@@ -63,6 +81,16 @@ JobFacts::JobFacts(const Trace& trace, const Device* device)
     onCpu = device->is(DeviceKind::Cpu);
     readOps(trace, *this);
     readEvents(trace, *this);
+    for (const auto& [name, fact] : kOfEvents)
+        this->*fact |= trace.summaries && trace.summaries->facts.contains(name);
+}
+
+std::vector<std::string_view> JobFacts::ofEvents() const {
+    std::vector<std::string_view> names;
+    for (const auto& [name, fact] : kOfEvents) {
+        if (this->*fact) names.push_back(name);
+    }
+    return names;
 }
 
 Message advise(std::initializer_list<Tip> tips) {

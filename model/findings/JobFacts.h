@@ -8,6 +8,9 @@ namespace ridgeline::findings {
 struct JobFacts {
     JobFacts(const Trace& trace, const Device* device);
 
+    /// The names of those that a summary must keep.
+    std::vector<std::string_view> ofEvents() const;
+
     bool onTpu = false;
     bool onGpu = false;
     bool onNpu = false;

@@ -4,6 +4,7 @@
 
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
+#include "model/findings/Patterns.h"
 #include "model/findings/Review.h"
 #include "model/hlo/Shapes.h"
 #include "model/metrics/MemoryPeaks.h"
@@ -70,6 +71,14 @@ public:
         for (const Op& op : query.trace.ops) {
             isFusible_.add(isFusible(query, op));
             bytes_.add(query.costOf(op).bytes.value_or(0));
+        }
+    }
+
+    void scan(std::span<const DeviceWindow> windows) {
+        for (const DeviceWindow& window : windows) {
+            for (const LaneId lane : query_.trace.devices[window.device].opLanes) {
+                for (const TimeRange range : window.ranges) scan(query_.trace.lanes[lane].events, range);
+            }
         }
     }
 
@@ -233,14 +242,17 @@ void findCopies(Review& review) {
     }
 }
 
+IdVector<OpId, double> timeInFusibleChains(const Query& query, std::span<const DeviceWindow> windows) {
+    ChainFinder finder(query);
+    finder.scan(windows);
+    return finder.saving;
+}
+
 void findFusibleChains(Review& review) {
     const Trace& trace = review.query.trace;
     ChainFinder finder(review.query);
-    for (const DeviceWindow& window : review.account.windows) {
-        for (const LaneId lane : trace.devices[window.device].opLanes) {
-            for (const TimeRange range : window.ranges) finder.scan(trace.lanes[lane].events, range);
-        }
-    }
+    finder.scan(review.account.windows);
+    if (auto summed = review.summarized(Pattern::FusibleChain)) finder.saving = std::move(*summed);
     // An op that overlaps others owns only a part of its time.
     const Claims claims = review.claim([&](const Op&, const OpShare& share) {
         return finder.saving[share.total.op] * share.own /
@@ -250,17 +262,18 @@ void findFusibleChains(Review& review) {
     std::vector<std::string> names;
     for (const auto& [op, time] : finder.best | std::views::take(6))
         names.push_back(elideMiddle(shortKernelName(trace.ops[op].name), 32));
+    std::vector<Clue> evidence;
+    if (!names.empty())
+        evidence = {
+            {lit("Longest chain"),
+             fmt::format("{}{}", fmt::join(names, " → "), finder.best.size() > names.size() ? " → …" : ""),
+             subjectOf(finder.best.front().first)}};
     review.report(
         {lit("Memory-bound chains could be fused"),
          Note("fusible_chains", msg("Chains of three or more memory-bound ops pass their results through "
                                     "device memory. Fused, they could save {0}.",
                                     review.timeText(claims))),
-         fuseChains(review.job),
-         "roofline",
-         std::nullopt,
-         {{lit("Longest chain"),
-           fmt::format("{}{}", fmt::join(names, " → "), finder.best.size() > names.size() ? " → …" : ""),
-           subjectOf(finder.best.front().first)}}},
+         fuseChains(review.job), "roofline", std::nullopt, evidence},
         claims);
 }
 

@@ -82,6 +82,12 @@ Review::Review(const Query& of)
         idle[static_cast<std::size_t>(Cause::OtherHostWork)] = account.budget[Part::Idle];
 }
 
+std::optional<IdVector<OpId, double>> Review::summarized(Pattern pattern) const {
+    if (!query.trace.summaries) return std::nullopt;
+    return query.trace.summaries->opsIn(account.windows, query.task)
+        ->avoidable.at(static_cast<std::size_t>(pattern));
+}
+
 Claims Review::claim(const std::function<double(const Op&, const OpShare&)>& wanted) const {
     Claims claims;
     for (std::size_t index = 0; index < left_.size(); ++index) {

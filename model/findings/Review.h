@@ -28,6 +28,9 @@ public:
 
     const Op& opAt(std::size_t index) const { return query.trace.ops[account.ops[index].total.op]; }
 
+    /// Each op's avoidable time as the summaries have it; none where there are events.
+    std::optional<IdVector<OpId, double>> summarized(Pattern pattern) const;
+
     /// wanted(op, share) of each op, as far as that is left.
     Claims claim(const std::function<double(const Op&, const OpShare&)>& wanted) const;
     /// What is left of each op above leastOf(op, share), which gives none for an op that the rule is not

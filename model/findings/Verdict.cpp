@@ -94,6 +94,7 @@ Message devicePhrase(const Review& review) {
 
 /// Where there are Python stacks, the user's own function.
 Clue slowestHostCall(const Review& review) {
+    if (review.query.trace.summaries) return {};
     Query query = review.query;
     query.basis = std::make_shared<Basis>(
         Basis{.windows = review.account.windows, .isOfSteps = !review.account.steps.empty()});
@@ -125,10 +126,7 @@ StepVerdict onIdleTime(const Review& review) {
     const Cause cause = kCauses.at(std::ranges::max_element(times) - times.begin());
     if (cause == Cause::AlreadyLaunched)
         return {msg("{0}, mostly between ops that were already launched.", idle)};
-    const bool isUntraced = std::ranges::none_of(review.query.trace.lanes, [](const Lane& lane) {
-        return lane.role == LaneRole::Thread && !lane.events.empty();
-    });
-    if (isUntraced || !review.query.trace.hasTrueTimes)
+    if (!review.query.trace.hasHostEvents() || !review.query.trace.hasTrueTimes)
         return {msg("{0}, and the capture does not show why.", idle)};
     const char* why = cause == Cause::Compilation
                           ? lit("while the host compiles")

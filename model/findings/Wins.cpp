@@ -55,6 +55,10 @@ bool isOfProfiling(const Finding& finding) {
 }  // namespace
 
 void addWins(Review& review) {
+    if (review.query.trace.summaries && !review.findings.empty())
+        review.notes.push_back(
+            Note("no_forecasts", msg("Summaries give the time that each finding affects. To forecast what it "
+                                     "would win, open the events of some hosts.")));
     const Query all = review.query.unfiltered();
     const std::vector<replay::Span> spans = replay::spansOf(all.trace, review.account);
     if (spans.empty() ||

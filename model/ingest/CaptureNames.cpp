@@ -76,10 +76,10 @@ std::string familyOf(const fs::path& file) {
 
 std::string captureStem(const fs::path& file) {
     std::string name = withoutCompressionSuffix(file);
-    for (const char* suffix : {".pb",     ".riegeli", ".sqlite", ".sqlite3", ".nsys-rep",
-                               ".qdrep",  ".ncu-rep", ".db",     ".pftrace", ".perfetto-trace",
-                               ".pickle", ".pkl",     ".xplane", ".json",    ".trace",
-                               ".pt",     ".csv",     ".zip",    ".tar",     ".tgz"})
+    for (const char* suffix : {".pb",       ".riegeli", ".sqlite",  ".sqlite3",        ".nsys-rep", ".qdrep",
+                               ".ncu-rep",  ".db",      ".pftrace", ".perfetto-trace", ".pickle",   ".pkl",
+                               ".ridgesum", ".xplane",  ".json",    ".trace",          ".pt",       ".csv",
+                               ".zip",      ".tar",     ".tgz"})
         removeSuffix(name, suffix);
     return name;
 }

@@ -26,15 +26,27 @@ CollectiveExecutions runsOn(const Trace& trace, std::span<const DeviceId> device
         const Device& device = trace.devices[id];
         std::vector<Step> steps = device.hasJobsStepNumbers ? device.steps : std::vector<Step>();
         std::ranges::sort(steps, {}, [](const Step& step) { return step.range.start; });
+        const auto add = [&](OpId op, TimeRange range, bool continues) {
+            if (!ticks[op]) return;
+            std::vector<CollectiveExecution>& own = runs[{trace.ops[op].module, trace.ops[op].name}];
+            const Step* step = stepAt(steps, range.start);
+            if (continues && !own.empty()) {
+                own.back().end = std::max(own.back().end, range.end);
+            } else {
+                own.push_back({range.end, step != nullptr ? std::optional(step->number) : std::nullopt});
+            }
+        };
+        if (trace.summaries) {
+            for (const DeviceTransfers transfers = trace.summaries->transfersOf(id);
+                 const Flight& flight : transfers.flights)
+                add(flight.op, flight.range, false);
+        }
         for (const LaneId lane : device.opLanes) {
             const Events& events = trace.lanes[lane].events;
             for (EventIndex index = 0; index < events.size(); ++index) {
                 task.poll(index);
-                const std::optional<OpId> op = trace.types[events.type(index)].op;
-                if (!op || !ticks[*op]) continue;
-                const Step* step = stepAt(steps, events.start(index));
-                runs[{trace.ops[*op].module, trace.ops[*op].name}].push_back(
-                    {events.end(index), step != nullptr ? std::optional(step->number) : std::nullopt});
+                const EventType& type = trace.types[events.type(index)];
+                if (type.op) add(*type.op, events.range(index), type.continuesExecution);
             }
         }
         if (!runs.empty()) break;
@@ -45,10 +57,13 @@ CollectiveExecutions runsOn(const Trace& trace, std::span<const DeviceId> device
 
 }  // namespace
 
-void shiftHost(Trace& trace, HostId host, Picoseconds offset) {
-    const auto shift = [offset](TimeRange& range) { range = {range.start + offset, range.end + offset}; };
+void shiftHosts(Trace& trace, const IdVector<HostId, Picoseconds>& offsets) {
+    for (const HostId host : trace.hosts.ids()) {
+        if (trace.summaries) trace.summaries->hosts[host].shift += offsets[host];
+    }
     for (LaneGroup& group : trace.groups) {
-        if (group.host != host) continue;
+        const Picoseconds offset = offsets[group.host];
+        if (offset == 0) continue;
         for (const LaneId lane : group.lanes) {
             trace.lanes[lane].events.shift(offset);
             trace.lanes[lane].samples.shift(offset);
@@ -56,7 +71,9 @@ void shiftHost(Trace& trace, HostId host, Picoseconds offset) {
         for (Counter& counter : group.counters) counter.shift(offset);
     }
     for (Device& device : trace.devices) {
-        if (device.host != host) continue;
+        const Picoseconds offset = offsets[device.host];
+        const auto shift = [offset](TimeRange& range) { range = {range.start + offset, range.end + offset}; };
+        if (device.window) shift(*device.window);
         for (Step& step : device.steps) shift(step.range);
         std::ranges::for_each(device.unrecorded, shift);
         if (device.cutOffAt) *device.cutOffAt += offset;
@@ -80,8 +97,8 @@ void alignClocks(Trace& trace, const Task& task) {
     IdVector<OpId, bool> ticks;
     for (const Op& op : trace.ops) ticks.add(ticksOnAllHosts(trace, op, devicesPerHost));
 
-    IdVector<HostId, std::vector<DeviceId>> devices(trace.hosts.size());
-    for (const DeviceId id : trace.devices.ids()) devices[trace.devices[id].host].push_back(id);
+    const auto devices = trace.devicesByHost();
+    IdVector<HostId, Picoseconds> offsets(trace.hosts.size());
     CollectiveExecutions reference;  // of the first host that has any
     HostId first{};
     std::vector<std::string> moved;
@@ -96,7 +113,7 @@ void alignClocks(Trace& trace, const Task& task) {
         host.hasUnsureClock = !host.clockOffset;
         if (host.hasUnsureClock) unsure.emplace_back(host.name);
         if (host.clockOffset.value_or(0) == 0) continue;
-        shiftHost(trace, id, *host.clockOffset);
+        offsets[id] = *host.clockOffset;
         moved.push_back(fmt::format("{} by {}{}", host.name, host.clockOffset > 0 ? "+" : "",
                                     formatTime(*host.clockOffset)));
     }
@@ -108,10 +125,42 @@ void alignClocks(Trace& trace, const Task& task) {
                                        listBriefly(unsure), trace.hosts[first].name)));
     }
     if (moved.empty()) return;
+    shiftHosts(trace, offsets);
     trace.sortFlows();
     trace.notes.push_back(Note(
         "clocks_aligned", msg("Clocks are moved so that collectives end together with those of {0}: {1}.",
                               trace.hosts[first].name, listBriefly(moved))));
+}
+
+void moveToCommonAxis(Trace& trace, const HostClocks& clocks) {
+    constexpr Picoseconds kDay = 86'400 * kSecond;
+    if (clocks.empty()) return;
+    const auto startOf = [](const auto& entry) { return entry.second.first + entry.second.second.start; };
+    trace.origin = startOf(*std::ranges::min_element(clocks, {}, startOf));
+    std::vector<std::string> unplaced;
+    std::optional<TimeRange> common;
+    IdVector<HostId, Picoseconds> offsets(trace.hosts.size());
+    for (const auto& [host, clock] : clocks) {
+        const auto& [origin, span] = clock;
+        const WideTime late = origin + span.start - *trace.origin;
+        const Picoseconds start = late < kDay ? static_cast<Picoseconds>(late) : 0;
+        if (late >= kDay) unplaced.emplace_back(trace.hosts[host].name);
+        offsets[host] = start - span.start;
+        const TimeRange placed{start, start + span.duration()};
+        common = common.value_or(placed).intersection(placed);
+    }
+    shiftHosts(trace, offsets);
+    if (!unplaced.empty()) {
+        trace.notes.push_back(
+            Note("hosts_not_aligned", msg("These began over a day after the others, so they are drawn from "
+                                          "zero and may not belong to one run: {0}.",
+                                          listBriefly(unplaced))));
+    } else if (common->duration() < -kSecond / 4) {
+        trace.notes.push_back(
+            Note("hosts_not_aligned",
+                 msg("These files are shown as the hosts of one run, but they do not cover the same time. If "
+                     "they are separate runs, open or compare them one by one.")));
+    }
 }
 
 }  // namespace ridgeline

@@ -9,7 +9,13 @@ namespace ridgeline {
 /// and adds a note. Call it before Trace::finish().
 void alignClocks(Trace& trace, const Task& task);
 
-/// Adds `offset` to all times of the host.
-void shiftHost(Trace& trace, HostId host, Picoseconds offset);
+/// Adds its offset to all times of each host.
+void shiftHosts(Trace& trace, const IdVector<HostId, Picoseconds>& offsets);
+
+/// For each host with times: what its clock read at their zero, and their span.
+using HostClocks = std::map<HostId, std::pair<WideTime, TimeRange>>;
+
+/// Puts the hosts on one axis by their wall clocks, with its zero at the first start.
+void moveToCommonAxis(Trace& trace, const HostClocks& clocks);
 
 }  // namespace ridgeline

@@ -41,7 +41,7 @@ double secondsOfEvents(const Events& events, TimeRange span) {
 /// The longer of its window and its ops' time.
 double secondsOf(const Trace& trace, const Device& device) {
     double inOps = 0;
-    std::optional<TimeRange> window;
+    std::optional<TimeRange> window = device.window;
     for (const Step& step : device.steps) extend(window, step.range);
     for (const TimeRange range : device.excerpted) extend(window, range);
     for (const TimeRange range : device.unrecorded) extend(window, range);

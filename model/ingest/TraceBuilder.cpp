@@ -7,50 +7,20 @@
 namespace ridgeline {
 namespace {
 
-std::optional<TimeRange> spanOfHost(const Trace& trace, HostId host) {
-    std::optional<TimeRange> span;
+HostClocks clocksOf(const Trace& trace, const std::map<HostId, WideTime>& origins) {
+    std::map<HostId, std::optional<TimeRange>> spans;
     for (const LaneGroup& group : trace.groups) {
-        if (group.host != host) continue;
         for (const LaneId lane : group.lanes) {
-            if (const std::optional<TimeRange> own = trace.lanes[lane].events.span()) extend(span, *own);
+            if (const std::optional<TimeRange> own = trace.lanes[lane].events.span())
+                extend(spans[group.host], *own);
         }
-        for (const Counter& counter : group.counters) extend(span, counter.span());
+        for (const Counter& counter : group.counters) extend(spans[group.host], counter.span());
     }
-    return span;
-}
-
-/// `origins` has, for each host with times, what its clock read at their zero.
-void moveToCommonAxis(Trace& trace, const std::map<HostId, WideTime>& origins) {
-    constexpr Picoseconds kDay = 86'400 * kSecond;
-    std::map<HostId, TimeRange> spans;
-    std::optional<WideTime> earliest;
+    HostClocks clocks;
     for (const auto& [host, origin] : origins) {
-        const std::optional<TimeRange> span = spanOfHost(trace, host);
-        if (!span) continue;
-        spans[host] = *span;
-        earliest = std::min(earliest.value_or(origin + span->start), origin + span->start);
+        if (spans[host]) clocks[host] = {origin, *spans[host]};
     }
-    std::vector<std::string> unplaced;
-    std::optional<TimeRange> common;
-    for (const auto& [host, span] : spans) {
-        const WideTime late = origins.at(host) + span.start - *earliest;
-        const Picoseconds start = late < kDay ? static_cast<Picoseconds>(late) : 0;
-        if (late >= kDay) unplaced.emplace_back(trace.hosts[host].name);
-        shiftHost(trace, host, start - span.start);
-        const TimeRange placed{start, start + span.duration()};
-        common = common.value_or(placed).intersection(placed);
-    }
-    if (!unplaced.empty()) {
-        trace.notes.push_back(
-            Note("hosts_not_aligned", msg("These began over a day after the others, so they are drawn from "
-                                          "zero and may not belong to one run: {0}.",
-                                          listBriefly(unplaced))));
-    } else if (common && common->duration() < -kSecond / 4) {
-        trace.notes.push_back(
-            Note("hosts_not_aligned",
-                 msg("These files are shown as the hosts of one run, but they do not cover the same time. If "
-                     "they are separate runs, open or compare them one by one.")));
-    }
+    return clocks;
 }
 
 std::uint64_t sizeOfEvents(std::span<const HostFiles> hosts) {
@@ -95,7 +65,7 @@ HostBuilder TraceBuilder::addHost(const HostFiles& host, std::string_view name) 
 }
 
 void TraceBuilder::finish() {
-    moveToCommonAxis(trace, origins_);
+    moveToCommonAxis(trace, clocksOf(trace, origins_));
     trace.sortFlows();
     trace.details = std::move(details_);
 }

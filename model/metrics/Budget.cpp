@@ -134,6 +134,7 @@ void Budget::add(const Budget& other) {
 
 std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
+    if (trace.summaries && !query.selection.ops.empty()) throw NeedsEvents();
     IdVector<TypeId, Claim> claims;
     for (const EventType& type : trace.types) {
         const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
@@ -142,7 +143,14 @@ std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> 
     const std::vector<WindowSlice> slices = slicesOf(trace, windows);
     std::vector<Budget> bySlice(slices.size());
     const auto sweepSlice = [&](std::size_t index) {
-        const Device& device = trace.devices[windows[slices[index].window].device];
+        const DeviceId id = windows[slices[index].window].device;
+        if (trace.summaries) {
+            const SixTimes times = trace.summaries->budgetIn(id, slices[index].range);
+            for (std::size_t part = 0; part < times.size(); ++part)
+                bySlice[index][kParts.at(part)] = times.at(part);
+            return;
+        }
+        const Device& device = trace.devices[id];
         BudgetSweep sweep(slices[index].range, device.unrecorded);
         sweepOpLanes(trace, device, slices[index].range, query.task, [&](TimeRange event, TypeId type) {
             if (claims[type] != kNoClaim) sweep.add(event, claims[type]);

@@ -88,12 +88,6 @@ std::optional<double> measuredMatrixUse(const Query& query, std::span<const Devi
     return sum / static_cast<double>(windows.size());
 }
 
-/// The time of working ops, and what it would be at the nominal clock.
-struct ClockedTime {
-    double measured = 0;
-    double nominal = 0;
-};
-
 ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works, const Device& device,
                           TimeRange range) {
     std::span<const Counter::Sample> ahead = device.clockSpeed;
@@ -112,6 +106,7 @@ ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works,
 
 ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> windows,
                         std::span<const OpTotal> totals) {
+    if (query.trace.summaries) return clockedTimeOf(query, windows);
     const auto deviceOf = [&](std::size_t window) -> const Device& {
         return query.trace.devices[windows[window].device];
     };
@@ -129,16 +124,7 @@ ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> window
     };
     if (isSteady && clocked == windows.size() && std::ranges::any_of(totals, worked)) return {1, 1};
 
-    IdVector<OpId, bool> works;
-    for (const Op& op : query.trace.ops) works.add(belongsOnRoofline(op));
-    const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
-    std::vector<ClockedTime> times(slices.size());
-    parallelFor(slices.size(), [&](std::size_t index) {
-        times[index] = clockedTimeIn(query, works, deviceOf(slices[index].window), slices[index].range);
-    });
-    ClockedTime all;
-    for (const ClockedTime time : times) all = {all.measured + time.measured, all.nominal + time.nominal};
-    return all;
+    return clockedTimeOf(query, windows);
 }
 
 /// The mean time from one step's start to the next one's: gaps and stalls cost throughput too.
@@ -233,6 +219,24 @@ void noteEfficiency(const Query& query, std::span<const DeviceWindow> windows, c
                                                 *workload.devices, windows.size())));
     }
     noteInferredSteps(query.trace, windows, notes);
+}
+
+ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> windows) {
+    if (query.trace.summaries) {
+        const Summaries::Totals totals = query.trace.summaries->totalsIn(windows);
+        return {totals.clocked, totals.clockedAtNominal};
+    }
+    IdVector<OpId, bool> works;
+    for (const Op& op : query.trace.ops) works.add(belongsOnRoofline(op));
+    const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
+    std::vector<ClockedTime> times(slices.size());
+    parallelFor(slices.size(), [&](std::size_t index) {
+        times[index] = clockedTimeIn(query, works, query.trace.devices[windows[slices[index].window].device],
+                                     slices[index].range);
+    });
+    ClockedTime all;
+    for (const ClockedTime time : times) all = {all.measured + time.measured, all.nominal + time.nominal};
+    return all;
 }
 
 }  // namespace ridgeline

@@ -31,4 +31,13 @@ Efficiency efficiencyOf(const Query& query, std::span<const DeviceWindow> window
 void noteEfficiency(const Query& query, std::span<const DeviceWindow> windows, const Efficiency& efficiency,
                     std::vector<Note>& notes);
 
+/// The time of working ops, and what it would be at the nominal clock.
+struct ClockedTime {
+    double measured = 0;
+    double nominal = 0;
+};
+
+/// Zero where the clock is unknown.
+ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> windows);
+
 }  // namespace ridgeline

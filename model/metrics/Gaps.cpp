@@ -119,6 +119,7 @@ std::string_view causeTitle(Cause cause) {
 }
 
 TimeByCause causesOf(const Query& query, const Gap& gap) {
+    if (query.trace.summaries) throw NeedsEvents();
     const Device& device = query.trace.devices[gap.device];
     TimeByCause times{};
     addCauses(query.derived<HostActivities>(), device.host, gap.range,
@@ -127,6 +128,17 @@ TimeByCause causesOf(const Query& query, const Gap& gap) {
 }
 
 Idleness idlenessIn(const Query& query, std::span<const DeviceWindow> windows) {
+    if (const Summaries* summaries = query.trace.summaries.get()) {
+        const Summaries::Totals totals = summaries->totalsIn(windows);
+        Idleness all{totals.idle, totals.gaps};
+        for (const Summaries::LongGap& each : summaries->longestGapsIn(windows, kListedGaps, query.task))
+            all.longest.push_back({.gap = {each.device, each.range},
+                                   .times = each.causes,
+                                   .next = each.next,
+                                   .hostEvent = each.hostEvent,
+                                   .isSetUp = each.isSetUp});
+        return all;
+    }
     const auto& activities = query.derived<HostActivities>();
     const std::vector<WindowSlice> slices =
         query.trace.hasTrueTimes ? slicesOf(query.trace, windows) : std::vector<WindowSlice>();
@@ -145,6 +157,18 @@ Idleness idlenessIn(const Query& query, std::span<const DeviceWindow> windows) {
     for (ExplainedGap& gap : all.longest) gap.times = causesOf(query, gap.gap);
     nameHostEvents(query, all.longest);
     return all;
+}
+
+TimeByCause idleTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
+    if (query.trace.summaries) return query.trace.summaries->totalsIn(windows).idle;
+    TimeByCause times{};
+    for (const DeviceWindow& window : windows) {
+        for (const TimeRange range : window.ranges)
+            std::ranges::transform(
+                times, idlenessOf(query, query.derived<HostActivities>(), window.device, range).times,
+                times.begin(), std::plus());
+    }
+    return times;
 }
 
 }  // namespace ridgeline

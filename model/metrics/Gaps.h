@@ -41,6 +41,7 @@ struct ExplainedGap {
     std::optional<OpId> next;
     std::string_view hostEvent;
     std::pair<Picoseconds, Picoseconds> fit;  ///< of hostEvent: larger is better
+    bool isSetUp = false;                     ///< a summary says that the runtime was loading or allocating
 
     std::size_t cause() const { return std::ranges::max_element(times) - times.begin(); }
 };
@@ -53,5 +54,8 @@ struct Idleness {
 
 /// All idle time by cause, and the 200 longest gaps. Nothing where the capture has no true times.
 Idleness idlenessIn(const Query& query, std::span<const DeviceWindow> windows);
+
+/// Only the sums of that, which are quicker to get of summaries.
+TimeByCause idleTimesIn(const Query& query, std::span<const DeviceWindow> windows);
 
 }  // namespace ridgeline

@@ -70,6 +70,14 @@ std::vector<PlannedProgram> plannedPrograms(const Query& query) {
 }
 
 std::optional<double> plannedPeakOf(const Query& query) {
+    if (query.trace.summaries) {
+        std::optional<double> peak;
+        for (const HostId host : query.trace.hosts.ids()) {
+            if (query.selection.includes(query.trace, host))
+                peak = std::max(peak, query.trace.summaries->hosts[host].plannedPeak);
+        }
+        return peak;
+    }
     const std::vector<PlannedProgram> programs = plannedPrograms(query);
     return programs.empty() || !programs.front().ran ? std::nullopt : std::optional(programs.front().peak);
 }

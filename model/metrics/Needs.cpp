@@ -57,6 +57,7 @@ const char* reasonFor(Need need) {
         case Need::HostEvents: return lit("The capture has no host events.");
         case Need::OwnCode: return lit("No Python function in the selection is known to be your own.");
         case Need::Communication: return lit("No op in this capture communicates between devices.");
+        case Need::Hosts: return lit("This run has one host.");
         case Need::Ranks: return lit("No collective is in flight on two devices at once.");
     }
     return "";
@@ -152,6 +153,7 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {Need::OwnCode, Framework::PyTorch, kWithStack},
     {Need::OwnCode, Framework::Ascend, kWithStack},
     {Need::OwnCode, {}, lit("Capture with a python_tracer_level of 1.")},
+    {Need::Hosts, {}, lit("Capture all devices, and open all hosts' files together.")},
     {Need::Ranks, {}, lit("Capture all devices, and open all hosts' files together.")},
 });
 
@@ -162,7 +164,7 @@ bool has(const Query& query, Need need) {
         case Need::Nothing:
         case Need::OwnCode: break;
         case Need::Ops: return !trace.ops.empty();
-        case Need::Times: return trace.hasTimeline() && trace.hasTrueTimes;
+        case Need::Times: return trace.hasTimeline() || trace.summaries;
         case Need::Steps:
             return std::ranges::any_of(trace.devices,
                                        [](const Device& device) { return !device.steps.empty(); });
@@ -173,14 +175,12 @@ bool has(const Query& query, Need need) {
         case Need::Loops:
             return std::ranges::any_of(query.derived<Loops>().all,
                                        [](const Loop& loop) { return loop.trips > 0; });
+        case Need::Hosts: return trace.hosts.size() > 1;
         case Need::Kernels: return !trace.kernels.empty();
         case Need::Programs:
         case Need::Buffers: return !trace.programs.empty();
         case Need::Allocations: return std::ranges::any_of(trace.types, &EventType::isOfAllocator);
-        case Need::HostEvents:
-            return std::ranges::any_of(trace.lanes, [](const Lane& lane) {
-                return lane.role == LaneRole::Thread && !lane.events.empty();
-            });
+        case Need::HostEvents: return trace.hasHostEvents();
         case Need::Communication: return anyOp([](const Op& op) { return op.kind == Kind::Communication; });
         case Need::Ranks:
             return std::ranges::any_of(query.derived<Transfers>().devices, [](const DeviceTransfers& device) {

@@ -21,7 +21,8 @@ enum class Need : std::uint8_t {
     HostEvents,
     OwnCode,
     Communication,
-    Ranks
+    Ranks,
+    Hosts
 };
 
 /// Why a capture has not got it, and how the framework that made the capture would record it.

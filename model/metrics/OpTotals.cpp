@@ -14,49 +14,7 @@
 namespace ridgeline {
 namespace {
 
-/// Work that events report on top of their op's cost.
-struct Extra {
-    double amount = 0;
-    std::int64_t executions = 0;
-
-    void add(Extra other) {
-        amount += other.amount;
-        executions += other.executions;
-    }
-};
-
-struct Sums {
-    std::int64_t count = 0;
-    Picoseconds total = 0;
-    Picoseconds covered = 0;  ///< by children
-    Picoseconds unclipped = 0;
-    Picoseconds deviceClockExtra = 0;
-    Picoseconds shortest = std::numeric_limits<Picoseconds>::max();
-    Picoseconds longest = -1;
-    Extra flops;
-    Extra bytes;
-    bool hasStrays = false;  ///< some kernels could not be put with their executions
-
-    void addExecution(Picoseconds duration) {
-        ++count;
-        unclipped += duration;
-        shortest = std::min(shortest, duration);
-        longest = std::max(longest, duration);
-    }
-    void add(const Sums& other) {
-        count += other.count;
-        total += other.total;
-        covered += other.covered;
-        unclipped += other.unclipped;
-        deviceClockExtra += other.deviceClockExtra;
-        shortest = std::min(shortest, other.shortest);
-        longest = std::max(longest, other.longest);
-        flops.add(other.flops);
-        bytes.add(other.bytes);
-        hasStrays |= other.hasStrays;
-    }
-};
-using SumsByOp = IdVector<OpId, Sums>;
+using SumsByOp = IdVector<OpId, OpSums>;
 
 /// What the sweeps need of an op, which they would otherwise fetch from all over memory.
 struct Nesting {
@@ -78,13 +36,13 @@ struct SumJob {
 void sumExecutions(const Query& query, const Nestings& ops, const SumJob& job, SumsByOp& sums) {
     const Events& events = *job.lane;
     const TimeRange range = job.range;
-    Sums* running = nullptr;
+    OpSums* running = nullptr;
     Picoseconds executionTime = 0;
     for (EventIndex index = job.first, last = job.last; index < last; ++index) {
         const TimeRange event = events.range(index);
         const EventType& type = query.trace.types[events.type(index)];
         if (!type.op || !range.touches(event)) continue;
-        Sums& op = sums[*type.op];
+        OpSums& op = sums[*type.op];
         op.total += range.overlap(event);
         if (type.extraFlops > 0) op.flops.add({type.extraFlops, 1});
         if (type.extraBytes > 0) op.bytes.add({type.extraBytes, 1});
@@ -221,7 +179,7 @@ SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
 }
 
 std::optional<double> overExecutions(std::optional<double> perExecution, std::int64_t executions,
-                                     Extra extra) {
+                                     ExtraWork extra) {
     if (!perExecution && extra.executions < executions) return std::nullopt;
     return (perExecution.value_or(0) * static_cast<double>(executions)) + extra.amount;
 }
@@ -243,9 +201,14 @@ Subject groupOf(const Op& op, Grouping grouping) {
 
 }  // namespace
 
+IdVector<OpId, OpSums> opSumsIn(const Query& query, std::span<const DeviceWindow> windows) {
+    return query.trace.summaries ? query.trace.summaries->opsIn(windows, query.task)->sums
+                                 : sumWindows(query, windows);
+}
+
 std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    const SumsByOp all = sumWindows(query, windows);
+    const SumsByOp all = opSumsIn(query, windows);
     std::vector<std::pair<Picoseconds, OpId>> ranked;
     for (const OpId id : all.ids()) {
         if ((all[id].count > 0 || all[id].hasStrays) && query.selection.ops.matches(trace.ops[id]))
@@ -259,7 +222,7 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
     std::vector<OpTotal> totals(ranked.size());
     for (const OpId id : all.ids()) {
         if (!placeOf[id]) continue;
-        const Sums& sums = all[id];
+        const OpSums& sums = all[id];
         const Op& op = trace.ops[id];
         // The window may hold only a stray kernel of an execution.
         const Cost cost = sums.count > 0 ? query.costOf(op) : Cost();
@@ -272,9 +235,9 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
             total.longest = sums.longest;
         }
         total.flops =
-            overExecutions(cost.flops, executions, rule != nullptr && rule->flops ? Extra() : sums.flops);
+            overExecutions(cost.flops, executions, rule != nullptr && rule->flops ? ExtraWork() : sums.flops);
         total.bytes =
-            overExecutions(cost.bytes, executions, rule != nullptr && rule->bytes ? Extra() : sums.bytes);
+            overExecutions(cost.bytes, executions, rule != nullptr && rule->bytes ? ExtraWork() : sums.bytes);
         total.costOrigin = cost.origin;
         total.deviceClockExtra = sums.deviceClockExtra;
     }

@@ -32,6 +32,9 @@ struct OpTotal {
     }
 };
 
+/// Of every op, whatever the filter.
+IdVector<OpId, OpSums> opSumsIn(const Query& query, std::span<const DeviceWindow> windows);
+
 /// The ops that pass the query's filter and ran in `windows`, summed over devices, longest self time first.
 std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> windows);
 

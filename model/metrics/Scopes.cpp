@@ -166,7 +166,8 @@ ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const
     ScopeTree tree{.total = selfTimeOf(totals)};
     TreeWriter{trace, options, tree}.writeChildren(all, {}, 0);
     if (!totals.empty() && (!anyNamed || namedTime < tree.total / 20)) {
-        const bool hasCalls = trace.hasTimeline() && !hasNote(trace.notes, "only_collectives");
+        const bool hasCalls =
+            (trace.hasTimeline() || trace.summaries) && !hasNote(trace.notes, "only_collectives");
         tree.notes.push_back(
             hasCalls ? Note("no_scopes", lackOf(trace, Need::Scopes))
                      : Note("no_scopes", msg("This file does not say which layer an op belongs to.")));

@@ -187,12 +187,6 @@ bool Selection::includes(const Trace& trace, DeviceId device) const {
     return includes(trace, trace.devices[device].host) && isListed(devices, trace.devices[device].name);
 }
 
-Picoseconds DeviceWindow::duration() const {
-    Picoseconds total = 0;
-    for (const TimeRange range : ranges) total += range.duration();
-    return total;
-}
-
 std::vector<DeviceWindow> selectedWindows(const Trace& trace, const Selection& selection) {
     validate(trace, selection);
     const std::vector<const Loop*> loops =

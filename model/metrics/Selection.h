@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/base/Subject.h"
+#include "model/store/DeviceWindow.h"
 #include "model/store/Loops.h"
 #include "model/store/Trace.h"
 
@@ -59,16 +60,6 @@ struct Selection {
 
 /// "10ms:12.5ms". Throws UsageError, which names `flag`.
 TimeRange parseRange(const std::string& text, std::string_view flag);
-
-/// The time that counts on one device.
-struct DeviceWindow {
-    DeviceId device{};
-    std::vector<TimeRange> ranges;  ///< in order, and apart from one another
-    bool isWhole = false;           ///< nothing limits the time
-
-    Picoseconds duration() const;
-    bool hasOnlyTotals() const { return isWhole && ranges.empty(); }
-};
 
 /// The selected devices that recorded anything. Throws UsageError for a host, device, step, stage or
 /// iteration that does not exist.

@@ -50,8 +50,31 @@ private:
     std::vector<Running> running_;
 };
 
+/// A loop's span may cover time that the profiler lost, which the budget does not give it.
+void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<OpShare>& ops) {
+    double loops = 0;
+    auto theirs = static_cast<double>(budget[Part::Other]);
+    for (const OpShare& share : ops) {
+        const Op& op = trace.ops[share.total.op];
+        if (op.kind != Kind::Other) continue;
+        if (op.role == OpRole::Container) {
+            loops += share.own;
+        } else {
+            theirs -= share.own;
+        }
+    }
+    for (OpShare& share : ops) {
+        const Op& op = trace.ops[share.total.op];
+        if (op.kind == Kind::Other && op.role == OpRole::Container && loops > 0)
+            share.own *= std::clamp(theirs / loops, 0.0, 1.0);
+    }
+}
+
+}  // namespace
+
 TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
+    if (trace.summaries) return trace.summaries->opsIn(windows, query.task)->own;
     IdVector<OpId, std::uint8_t> places;
     for (const Op& op : trace.ops)
         places.add(
@@ -76,28 +99,6 @@ TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     }
     return times;
 }
-
-/// A loop's span may cover time that the profiler lost, which the budget does not give it.
-void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<OpShare>& ops) {
-    double loops = 0;
-    auto theirs = static_cast<double>(budget[Part::Other]);
-    for (const OpShare& share : ops) {
-        const Op& op = trace.ops[share.total.op];
-        if (op.kind != Kind::Other) continue;
-        if (op.role == OpRole::Container) {
-            loops += share.own;
-        } else {
-            theirs -= share.own;
-        }
-    }
-    for (OpShare& share : ops) {
-        const Op& op = trace.ops[share.total.op];
-        if (op.kind == Kind::Other && op.role == OpRole::Container && loops > 0)
-            share.own *= std::clamp(theirs / loops, 0.0, 1.0);
-    }
-}
-
-}  // namespace
 
 StepAccount::StepAccount(const Query& query) : WholeSteps(query), budget(totalBudget(query, windows)) {
     for (const std::vector<DeviceWindow>& alike : byHardware(query, windows)) {

@@ -17,6 +17,9 @@ struct OpShare {
     std::optional<double> ideal;  ///< at the roof; only for compute
 };
 
+/// Each op's OpShare::own.
+IdVector<OpId, double> ownTimesIn(const Query& query, std::span<const DeviceWindow> windows);
+
 /// Where the mean step's time goes, with no instant counted twice.
 struct StepAccount : WholeSteps {
     explicit StepAccount(const Query& query);

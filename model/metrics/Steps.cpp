@@ -176,7 +176,7 @@ StepTimes stepTimesOf(const Query& query, bool onlySlowest) {
     if (query.selection.iteration)
         result.notes.push_back(
             Note("whole_steps", msg("Steps are shown whole, although one loop iteration is selected.")));
-    if (trace.hasTimeline() &&
+    if ((trace.hasTimeline() || trace.summaries) &&
         std::ranges::all_of(trace.devices, [](const Device& device) { return device.steps.empty(); })) {
         result.notes.push_back(Note("no_steps", lackOf(trace, Need::Steps)).as(Level::Info));
     }

@@ -11,18 +11,6 @@
 namespace ridgeline {
 namespace {
 
-void noteUnalignedHosts(const Trace& trace, std::vector<Note>& notes) {
-    std::vector<std::string> unaligned;
-    for (const HostId host : trace.hosts.ids()) {
-        if (host != HostId{} && !trace.hosts[host].clockOffset && !trace.hosts[host].hasUnsureClock)
-            unaligned.emplace_back(trace.hosts[host].name);
-    }
-    if (unaligned.empty()) return;
-    notes.push_back(Note("clocks_not_aligned", msg("These hosts are placed by their wall clocks alone, so a "
-                                                   "clock that is ahead looks like a late device: {0}.",
-                                                   listBriefly(unaligned))));
-}
-
 /// Some device is always last. One, or a host, is named only if it is well beyond an even share and the
 /// waiting matters. So are those that tie with it.
 std::string stragglerAmong(const Trace& trace, std::span<const DeviceWindow> windows,
@@ -184,6 +172,18 @@ Message verdictOn(const Query& query, const Stragglers& late) {
              ? lit("Capture more steps to learn whether it is late every time.")
              : ""},
         " ");
+}
+
+void noteUnalignedHosts(const Trace& trace, std::vector<Note>& notes) {
+    std::vector<std::string> unaligned;
+    for (const HostId host : trace.hosts.ids()) {
+        if (host != HostId{} && !trace.hosts[host].clockOffset && !trace.hosts[host].hasUnsureClock)
+            unaligned.emplace_back(trace.hosts[host].name);
+    }
+    if (unaligned.empty()) return;
+    notes.push_back(Note("clocks_not_aligned", msg("These hosts are placed by their wall clocks alone, so a "
+                                                   "clock that is ahead looks like a late device: {0}.",
+                                                   listBriefly(unaligned))));
 }
 
 }  // namespace ridgeline

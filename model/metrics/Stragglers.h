@@ -44,4 +44,7 @@ Message verdictOn(const Query& query, const Stragglers& late);
 
 Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows);
 
+/// A note on the hosts that only their wall clocks place.
+void noteUnalignedHosts(const Trace& trace, std::vector<Note>& notes);
+
 }  // namespace ridgeline

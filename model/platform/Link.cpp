@@ -7,6 +7,7 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/platform/Rclone.h"
 
 namespace ridgeline {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr std::string_view kLinkStart = "ridgeline:open?";
 constexpr std::string_view kFurtherKeys =
     "host device step stage range loop iteration scope source category module name match family kind phase "
-    "basis op layer only zoom change and-file with";
+    "basis op layer only zoom change and-file with fetch";
 
 std::string percentEncoded(std::string_view text) {
     std::string encoded;
@@ -69,7 +70,7 @@ Link parseLink(std::string_view text) {
         if (key == "file") link.file = value;
         if (key == "view") link.view = value;
     }
-    if (!link.path.is_absolute()) throw refusal();
+    if (!link.path.is_absolute() && !isRemote(link.path.native())) throw refusal();
     return link;
 }
 

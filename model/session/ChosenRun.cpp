@@ -13,20 +13,6 @@ std::string listRuns(std::span<const Run> runs) {
     return listBriefly(names).text();
 }
 
-Run chooseRun(const std::vector<Run>& found, const std::vector<std::string>& names) {
-    if (names.empty()) return found.front();
-    for (const std::string& name : names) {
-        if (std::ranges::none_of(found, [&](const Run& run) { return run.isNamed(name); })) {
-            throw UsageError(fmt::format("no run \"{}\"; there are {}", name, listRuns(found)));
-        }
-    }
-    std::vector<Run> chosen = found;
-    std::erase_if(chosen, [&](const Run& run) {
-        return std::ranges::none_of(names, [&](const std::string& name) { return run.isNamed(name); });
-    });
-    return joinRuns(chosen);
-}
-
 }  // namespace
 
 std::pair<Run, std::shared_ptr<Trace>> loadChosenRun(const std::vector<Run>& found,
@@ -43,6 +29,20 @@ std::pair<Run, std::shared_ptr<Trace>> loadChosenRun(const std::vector<Run>& fou
     } catch (const FileError& error) {
         throw FileError(fmt::format("{}\n{}", error.what(), others.message()));
     }
+}
+
+Run chooseRun(const std::vector<Run>& found, const std::vector<std::string>& names) {
+    if (names.empty()) return found.front();
+    for (const std::string& name : names) {
+        if (std::ranges::none_of(found, [&](const Run& run) { return run.isNamed(name); })) {
+            throw UsageError(fmt::format("no run \"{}\"; there are {}", name, listRuns(found)));
+        }
+    }
+    std::vector<Run> chosen = found;
+    std::erase_if(chosen, [&](const Run& run) {
+        return std::ranges::none_of(names, [&](const std::string& name) { return run.isNamed(name); });
+    });
+    return joinRuns(chosen);
 }
 
 }  // namespace ridgeline

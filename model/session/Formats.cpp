@@ -10,8 +10,9 @@ namespace ridgeline {
 
 std::span<const Importer* const> formats() {
     static const std::array kFormats{
-        &nsys::importer(),   &rocprof::importer(),  &snapshot::importer(), &ncu::importer(),
-        &ascend::importer(), &perfetto::importer(), &xspace::importer(),   &pytorch::importer(),
+        &nsys::importer(),   &rocprof::importer(), &snapshot::importer(),
+        &ncu::importer(),    &ascend::importer(),  &perfetto::importer(),
+        &xspace::importer(), &pytorch::importer(), &summary::importer(),
     };
     return kFormats;
 }

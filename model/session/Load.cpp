@@ -15,8 +15,11 @@
 #include "model/ingest/OpSemantics.h"
 #include "model/ingest/Steps.h"
 #include "model/ingest/ZeroedTimes.h"
+#include "model/metrics/Selection.h"
 #include "model/session/Formats.h"
+#include "model/session/Remote.h"
 #include "model/session/RunFiles.h"
+#include "model/session/Summarize.h"
 
 namespace ridgeline {
 namespace {
@@ -24,7 +27,19 @@ namespace {
 constexpr std::uint64_t kBytesPerEvent = 36;
 constexpr std::uint64_t kBytesOnTimeline = 16;
 
-std::vector<LoadUnit> unitsToSkip(const TooLarge& refusal, const LoadOptions& options) {
+/// Thrown where a run is to be summarized instead.
+struct FitsHostByHost : std::exception {};
+
+bool maySummarize(const LoadOptions& options) {
+    return options.summarizes && options.hosts.empty() && options.leftOut.empty();
+}
+
+std::vector<LoadUnit> unitsToSkip(const Run& run, const TooLarge& refusal, const LoadOptions& options) {
+    std::map<std::string, std::uint64_t> hosts;
+    for (const LoadUnit& unit : refusal.units) hosts[unit.host] += unit.memory;
+    if (maySummarize(options) && run.files.size() > 1 && hosts.size() > 1 &&
+        std::ranges::max(std::views::values(hosts)) <= refusal.available)
+        throw FitsHostByHost();
     if (!options.unitsToSkip) throw refusal;
     return options.unitsToSkip(refusal);
 }
@@ -123,7 +138,7 @@ std::shared_ptr<Trace> importRun(const Run& run, const LoadOptions& options, con
     files.leaveOut(options.leftOut, trace->notes);
     units = files.units(kBytesPerEvent + (options.forTimeline ? kBytesOnTimeline : 0), task);
     if (const std::uint64_t room = memoryForRun(); memoryOf(units) > room)
-        files.leaveOut(unitsToSkip({run.location.string(), units, room}, options), trace->notes);
+        files.leaveOut(unitsToSkip(run, {run.location.string(), units, room}, options), trace->notes);
     std::move(files).readInto(*trace, task);
     requireWithinLimits(*trace);
     return trace;
@@ -164,6 +179,26 @@ std::shared_ptr<Trace> importWithinLimits(const Run& run, const LoadOptions& opt
     }
 }
 
+void nameRun(const Run& run, Trace& trace) {
+    trace.name = toValidUtf8(run.name);
+    trace.files = run.files;
+    trace.files.insert(trace.files.end(), run.jsonCopies.begin(), run.jsonCopies.end());
+    std::ranges::for_each(trace.files, protectInput);
+    if (run.remote && run.remote->otherHosts > 0)
+        trace.notes.push_back(
+            Note("other_hosts_unread",
+                 msg("{0} more hosts were not fetched. No device of theirs is compared or waited for.",
+                     run.remote->otherHosts)));
+    noteMissingRanks(trace);
+}
+
+/// The other passes were made on each host, before it was summarized.
+void finishSummaries(const Run& run, const LoadOptions& options, Trace& trace, const Task& task) {
+    if (options.alignClocks) alignClocks(trace, task);
+    trace.span = trace.summaries->span();
+    requireSummable(trace, run.location);
+}
+
 std::shared_ptr<Trace> readRun(const Run& run, const LoadOptions& options, std::vector<LoadUnit>& units,
                                const Task& task) {
     const MemoryGuard guard;
@@ -174,11 +209,13 @@ std::shared_ptr<Trace> readRun(const Run& run, const LoadOptions& options, std::
         return readRun({.name = run.name, .location = run.location, .files = {run.location}}, options, units,
                        task);
     }
-    trace->name = toValidUtf8(run.name);
-    trace->files = run.files;
-    trace->files.insert(trace->files.end(), run.jsonCopies.begin(), run.jsonCopies.end());
-    std::ranges::for_each(trace->files, protectInput);
-    noteMissingRanks(*trace);
+    nameRun(run, *trace);
+    if (trace->summaries) {
+        if (!options.rules.all().empty())
+            throw UsageError(lit("op rules cannot change summaries. Give them to `summarize`"));
+        finishSummaries(run, options, *trace, task);
+        return trace;
+    }
     noteOtherJson(run, *trace);
     settleSemantics(*trace, options.rules, task);
     if (options.alignClocks) alignClocks(*trace, task);
@@ -199,9 +236,7 @@ std::shared_ptr<Trace> readRun(const Run& run, const LoadOptions& options, std::
     return trace;
 }
 
-}  // namespace
-
-std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptions& options) {
+std::shared_ptr<Trace> readEvents(const Run& run, const Task& task, const LoadOptions& options) {
     LoadOptions narrowed = options;
     for (;;) {
         const std::uint64_t room = memoryForRun();
@@ -210,12 +245,73 @@ std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptio
             return readRun(run, narrowed, units, task);
         } catch (const std::bad_alloc&) {
             // The estimate goes by the count of events, and ops, shapes or programs may take far more.
-            const std::vector<LoadUnit> spared =
-                unitsToSkip(TooLarge::beyondEstimate(run.location.string(), std::move(units), room), options);
+            const std::vector<LoadUnit> spared = unitsToSkip(
+                run, TooLarge::beyondEstimate(run.location.string(), std::move(units), room), options);
             if (spared.empty()) throw;
             narrowed.leftOut.insert(narrowed.leftOut.end(), spared.begin(), spared.end());
         }
     }
+}
+
+}  // namespace
+
+std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptions& options) {
+    try {
+        if (maySummarize(options) && isFarTooLarge(run, memoryForRun(), task)) throw FitsHostByHost();
+        return readEvents(run, task, options);
+    } catch (const FitsHostByHost&) {
+        const MemoryGuard guard;
+        auto trace = std::make_shared<Trace>();
+        importAsSummaries(run, options, *trace, task);
+        nameRun(run, *trace);
+        finishSummaries(run, options, *trace, task);
+        return trace;
+    }
+}
+
+std::pair<Run, std::shared_ptr<Trace>> loadEventsOf(const Trace& summarized,
+                                                    const std::vector<std::string>& hosts, const Task& task,
+                                                    LoadOptions options) {
+    selectedWindows(summarized, {.hosts = hosts});  // refuses a host that it lacks
+    std::map<std::string, const Summaries::OfHost*> wanted;
+    std::vector<std::string> sources;
+    for (const HostId host : summarized.hosts.ids()) {
+        if (std::ranges::count(hosts, summarized.hosts[host].name) == 0) continue;
+        const Summaries::OfHost* own = wanted[std::string(summarized.hosts[host].name)] =
+            &summarized.summaries->hosts[host];
+        std::ranges::copy_if(own->files, std::back_inserter(sources),
+                             [&](const std::string& file) { return std::ranges::count(sources, file) == 0; });
+    }
+    Run run{.name = fmt::format("{}: {}", summarized.name, listBriefly(hosts).text())};
+    std::map<std::string, std::filesystem::path> local;
+    for (const std::string& source : sources) {
+        if (source == kStandardInput)
+            throw FileError(
+                lit("this host was summarized from standard input, so nothing tells where its events are"));
+        run.files.push_back(local[source] =
+                                isRemote(source) ? fetchFile(source, task) : std::filesystem::path(source));
+    }
+    run.location = run.files.front();
+    if (run.files.size() > 1) run.location = run.location.parent_path();
+    options.hosts.clear();
+    options.summarizes = false;
+    const std::shared_ptr<Trace> trace = loadRun(run, task, options);
+    for (Host& host : trace->hosts) {
+        const auto isFromItsFile = [&](const auto& each) {
+            return local[each.second->files.front()] == host.file;
+        };
+        // A file of several hosts names them itself.
+        if (std::ranges::count(trace->hosts, host.file, &Host::file) > 1 ||
+            std::ranges::count_if(wanted, isFromItsFile) != 1)
+            continue;
+        host.name = trace->strings.intern(std::ranges::find_if(wanted, isFromItsFile)->first);
+    }
+    if (trace->hosts.size() < summarized.hosts.size())
+        trace->notes.push_back(
+            Note("other_hosts_unread", msg("Only {0} was read. Times count from its start, and no device of "
+                                           "another host is compared or waited for.",
+                                           listBriefly(hosts))));
+    return {run, trace};
 }
 
 }  // namespace ridgeline

@@ -19,6 +19,8 @@ struct LoadOptions {
     std::function<std::vector<LoadUnit>(const TooLarge&)> unitsToSkip;
     bool forTimeline = false;  ///< memory must suffice for its index too
     OpRules rules;
+    /// If the run does not fit and each of its hosts does, it opens as their summaries.
+    bool summarizes = true;
 };
 
 /// Reads a run's files, each by the importer for its content. A file that cannot be read becomes a note if
@@ -31,5 +33,13 @@ std::shared_ptr<Trace> loadRun(const Run& run, const Task& task = {}, const Load
 std::pair<Run, std::shared_ptr<Trace>> loadChosenRun(const std::vector<Run>& found,
                                                      const std::vector<std::string>& names, const Task& task,
                                                      const LoadOptions& options);
+
+/// Those of the hosts of a run that is open as summaries, by the same names. Throws FileError.
+std::pair<Run, std::shared_ptr<Trace>> loadEventsOf(const Trace& summarized,
+                                                    const std::vector<std::string>& hosts, const Task& task,
+                                                    LoadOptions options);
+
+/// Those of these names as one, or else the newest. Throws UsageError for a name that none has.
+Run chooseRun(const std::vector<Run>& found, const std::vector<std::string>& names);
 
 }  // namespace ridgeline

@@ -302,6 +302,11 @@ Run runOfFile(const Path& path, const Path& boundary) {
 }  // namespace
 
 Link Run::linkTo(std::string_view view) const {
+    if (remote) {
+        Link link{remote->url, {}, std::string(view)};
+        for (const std::string& host : remote->hosts) link.fields.emplace_back("fetch", host);
+        return link;
+    }
     const auto nameOf = [this](const Path& file) {
         return file == location ? "" : file.lexically_relative(location).string();
     };
@@ -429,6 +434,33 @@ std::vector<Member> runInArchive(const File& archive, const Task& task, std::vec
     }
     if (wanted.empty()) throw FileError(archive.path(), msg("this archive has {0}", kNoCapture));
     return wanted;
+}
+
+bool areOneJob(const std::vector<Run>& runs, const Task& task) {
+    std::vector<CaptureFile> files;
+    for (const Run& run : runs) {
+        for (const Path& path : run.files) {
+            CaptureFile& file = files.emplace_back(describeFile(path));
+            file.head = headOfCandidate(file);
+            const Path own = file.path.lexically_relative(hostFolderAround(path) == path.parent_path()
+                                                              ? path.parent_path()
+                                                              : hostFolderAround(path).parent_path());
+            // Hosts' files may have one name, in folders of their own.
+            const bool isTaken = std::ranges::count(files, "/run" / own, &CaptureFile::path) > 0;
+            file.path = "/run" / (isTaken ? Path(fmt::format("{}_{}", files.size(), own.string())) : own);
+        }
+    }
+    return sessionsAmong("/run", std::move(files), task).size() == 1;
+}
+
+std::vector<Run> runsAmong(const Path& root, const std::vector<Path>& paths, const Task& task) {
+    std::vector<CaptureFile> files;
+    for (const Path& path : paths) addIfCandidate(path, files);
+    std::vector<Run> runs = runsOf(root, sessionsAmong(root, std::move(files), task));
+    // Opening them tells what is wrong with them.
+    if (runs.empty() || paths.size() == 1)
+        runs = {{.name = captureStem(paths.front()), .location = paths.front(), .files = paths}};
+    return runs;
 }
 
 }  // namespace ridgeline

@@ -15,6 +15,19 @@
 
 namespace ridgeline {
 
+/// Where a run's files were fetched from.
+struct RemoteOrigin {
+    std::string folder;              ///< "gs://bucket/logs/run"
+    std::filesystem::path copy;      ///< of that folder, in the cache
+    std::string url;                 ///< that names this run alone
+    std::vector<std::string> hosts;  ///< if only some were fetched
+    std::size_t otherHosts = 0;
+
+    std::string urlOf(const std::filesystem::path& file) const {
+        return folder + '/' + file.lexically_relative(copy).string();
+    }
+};
+
 /// One profiling session: the files of its hosts, or an archive of them.
 struct Run {
     std::string name;
@@ -25,6 +38,8 @@ struct Run {
     std::vector<std::string> otherNames;            ///< of its hosts' further folders
 
     std::vector<std::filesystem::path> joined;  ///< a file of each other run that was joined to it
+
+    std::optional<RemoteOrigin> remote;
 
     /// What opens it in the window.
     Link linkTo(std::string_view view) const;
@@ -45,12 +60,19 @@ std::vector<Run> findRuns(const std::filesystem::path& path, const Task& task = 
 std::vector<Run> runsWithin(const std::filesystem::path& path, const std::filesystem::path& boundary,
                             const Task& task);
 
+/// Those that these files under `root` make, whatever else is there. There is at least one.
+std::vector<Run> runsAmong(const std::filesystem::path& root, const std::vector<std::filesystem::path>& paths,
+                           const Task& task);
+
 /// With the files that have joined it, and without those that are gone. Throws FileError if there is no run
 /// left.
 Run findAgain(const Run& run, const Task& task);
 
 /// One run out of several, for hosts that saved their files in different folders.
 Run joinRuns(const std::vector<Run>& runs);
+
+/// Whether these runs' files would be one run if they lay in one folder.
+bool areOneJob(const std::vector<Run>& runs, const Task& task);
 
 /// The files of the run in an archive: of the newest, with a note, if it has several.
 std::vector<Member> runInArchive(const File& archive, const Task& task, std::vector<Note>& notes);

@@ -8,13 +8,14 @@
 namespace ridgeline {
 namespace {
 
-Allocator allocatorOf(const Trace& trace, HostId host, const AllocatorEvent& event) {
+Allocator allocatorOf(const Trace& trace, HostId host, std::span<const DeviceId> devices,
+                      const AllocatorEvent& event) {
     Allocator allocator{trace.hosts.size() > 1 ? fmt::format("{}/{}", trace.hosts[host].name, event.allocator)
                                                : event.allocator,
                         host, event.isOnHost};
-    for (const DeviceId id : trace.devices.ids()) {
+    for (const DeviceId id : devices) {
         const Device& device = trace.devices[id];
-        if (device.host == host && !event.isOnHost && !device.is(DeviceKind::Cpu) &&
+        if (!event.isOnHost && !device.is(DeviceKind::Cpu) &&
             parseInteger(afterLast(device.name, ':')) == event.deviceOrdinal)
             allocator.device = id;
     }
@@ -25,6 +26,7 @@ Allocator allocatorOf(const Trace& trace, HostId host, const AllocatorEvent& eve
 
 Allocators::Allocators(const Trace& trace, const Task& task) {
     if (std::ranges::none_of(trace.types, &EventType::isOfAllocator)) return;
+    const auto devices = trace.devicesByHost();
     std::map<std::pair<HostId, std::string>, std::size_t> places;
     for (const LaneId id : trace.lanes.ids()) {
         const Lane& lane = trace.lanes[id];
@@ -36,7 +38,7 @@ Allocators::Allocators(const Trace& trace, const Task& task) {
             const std::optional<AllocatorEvent> event = trace.details->allocatorEvent(lane, index);
             if (!event) continue;
             const auto [place, isNew] = places.try_emplace({host, event->allocator}, all.size());
-            if (isNew) all.push_back(allocatorOf(trace, host, *event));
+            if (isNew) all.push_back(allocatorOf(trace, host, devices[host], *event));
             const Allocator::Change change{lane.events.start(index), {id, index},  event->address,
                                            event->inUse(),           event->frees, event->pool.value_or(0)};
             all[place->second].changes.push_back(change);

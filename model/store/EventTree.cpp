@@ -23,6 +23,7 @@ bool liesWithin(TimeRange inner, TimeRange outer) {
 }  // namespace
 
 EventIds::EventIds(const Trace& trace, const Task& /*task*/) {
+    if (trace.summaries) throw NeedsEvents();
     for (const Lane& lane : trace.lanes) firsts_.push_back(firsts_.back() + lane.events.size());
 }
 

@@ -8,18 +8,9 @@ namespace {
 /// A device that only copies, or gets the odd stray kernel, is not one of the job's.
 std::int64_t workingDevices(const Trace& trace, const Task& task) {
     std::vector<double> times;
-    for (const Device& device : trace.devices) {
+    for (const DeviceId id : trace.devices.ids()) {
         task.throwIfCancelled();
-        if (!device.window) continue;
-        double& time = times.emplace_back(0);
-        for (const LaneId lane : device.opLanes) {
-            const Events& events = trace.lanes[lane].events;
-            for (EventIndex index = 0; index < events.size(); ++index) {
-                const std::optional<OpId> op = trace.types[events.type(index)].op;
-                if (op && trace.ops[*op].role != OpRole::EngineCopy)
-                    time += static_cast<double>(events.duration(index));
-            }
-        }
+        if (trace.devices[id].window) times.push_back(workTimeOf(trace, id));
     }
     const double most = times.empty() ? 0 : std::ranges::max(times);
     return std::ranges::count_if(times, [most](double time) { return time >= most / 50; });
@@ -46,6 +37,20 @@ JobSize::JobSize(const Trace& trace, const Task& task) : captured(workingDevices
     });
     // Groups may be of a part of the job, such as one slice.
     if (most > captured || (most == captured && !lacksHosts)) stated = most;
+}
+
+double workTimeOf(const Trace& trace, DeviceId device) {
+    if (trace.summaries) return trace.summaries->workTimes[device];
+    double time = 0;
+    for (const LaneId lane : trace.devices[device].opLanes) {
+        const Events& events = trace.lanes[lane].events;
+        for (EventIndex index = 0; index < events.size(); ++index) {
+            const std::optional<OpId> op = trace.types[events.type(index)].op;
+            if (op && trace.ops[*op].role != OpRole::EngineCopy)
+                time += static_cast<double>(events.duration(index));
+        }
+    }
+    return time;
 }
 
 }  // namespace ridgeline

@@ -18,4 +18,7 @@ struct JobSize {
     bool communicates = false;
 };
 
+/// The summed lengths of its ops, less copies on an engine.
+double workTimeOf(const Trace& trace, DeviceId device);
+
 }  // namespace ridgeline

@@ -26,14 +26,7 @@ std::optional<hlo::Signature> recordedCollectiveOf(const Trace& trace, const Op&
             signature.groups = {.size = op.payload->groupSize, .reach = op.payload->groupSize - 1};
         return signature;
     }
-    const hlo::Instruction* instruction = instructionOf(trace, op);
-    if (instruction == nullptr && op.offloaded) {
-        const Op& offloaded = trace.ops[*op.offloaded];
-        if (!offloaded.offloaded) return recordedCollectiveOf(trace, offloaded);
-    }
-    const hlo::Instruction* collective = instruction != nullptr ? findCollective(*instruction, 3) : nullptr;
-    std::optional<hlo::Signature> signature =
-        hlo::Signature::parse(collective != nullptr ? hlo::printInstruction(*collective) : op.hloText);
+    std::optional<hlo::Signature> signature = hlo::Signature::parse(collectiveTextOf(trace, op));
     return signature && hlo::classifyOpcode(signature->opcode) == hlo::OpcodeClass::Collective ? signature
                                                                                                : std::nullopt;
 }
@@ -95,6 +88,14 @@ Message changesMadeBy(const Trace& trace, const Op& op) {
     if (const std::optional<hlo::Signature> signature = signatureOf(trace, op))
         addChanges(*signature, changes);
     return joined({changes.begin(), changes.end()});
+}
+
+std::string collectiveTextOf(const Trace& trace, const Op& op) {
+    const hlo::Instruction* instruction = instructionOf(trace, op);
+    if (instruction == nullptr && op.offloaded && !trace.ops[*op.offloaded].offloaded)
+        return collectiveTextOf(trace, trace.ops[*op.offloaded]);
+    const hlo::Instruction* collective = instruction != nullptr ? findCollective(*instruction, 3) : nullptr;
+    return collective != nullptr ? hlo::printInstruction(*collective) : std::string(op.hloText);
 }
 
 }  // namespace ridgeline

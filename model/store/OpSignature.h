@@ -31,4 +31,7 @@ void addChanges(const hlo::Signature& signature, std::set<Message>& changes);
 /// How a copy's result differs from its operand: "f32 → bf16, layout". Empty without HLO.
 Message changesMadeBy(const Trace& trace, const Op& op);
 
+/// The HLO of the collective that the op is, wraps or hands to a SparseCore; else its own.
+std::string collectiveTextOf(const Trace& trace, const Op& op);
+
 }  // namespace ridgeline

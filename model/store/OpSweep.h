@@ -14,6 +14,7 @@ namespace ridgeline {
 template <typename Visit>
 [[gnu::flatten]] void sweepOpLanes(const Trace& trace, const Device& device, TimeRange range,
                                    const Task& task, const Visit& visit) {
+    if (trace.summaries) throw NeedsEvents();
     std::vector<const Events*> lanes;
     std::vector<MergeCursor> cursors;
     for (const LaneId lane : device.opLanes) {

@@ -46,6 +46,12 @@ std::string Trace::deviceLabel(DeviceId id) const {
                              : fmt::format("{}/{}", hosts[device.host].name, device.name);
 }
 
+IdVector<HostId, std::vector<DeviceId>> Trace::devicesByHost() const {
+    IdVector<HostId, std::vector<DeviceId>> byHost(hosts.size());
+    for (const DeviceId id : devices.ids()) byHost[devices[id].host].push_back(id);
+    return byHost;
+}
+
 TimeRange Trace::activeSpan() const {
     std::optional<TimeRange> active;
     for (const Device& device : devices) {
@@ -55,9 +61,15 @@ TimeRange Trace::activeSpan() const {
 }
 
 bool Trace::hasTimeline() const {
-    return hasTrueTimes && std::ranges::any_of(lanes, [](const Lane& lane) {
+    return hasTrueTimes && !summaries && std::ranges::any_of(lanes, [](const Lane& lane) {
                return !lane.events.empty() || lane.role == LaneRole::Counters;
            });
+}
+
+bool Trace::hasHostEvents() const {
+    return summaries ? summaries->hasThreads : std::ranges::any_of(lanes, [](const Lane& lane) {
+        return lane.role == LaneRole::Thread && !lane.events.empty();
+    });
 }
 
 std::uint64_t Trace::eventsInFiles() const {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/base/Decimal.h"
 #include "model/base/IdVector.h"
 #include "model/base/Note.h"
 #include "model/ml/OpRules.h"
@@ -21,6 +22,7 @@
 #include "model/store/Kernel.h"
 #include "model/store/Op.h"
 #include "model/store/StringPool.h"
+#include "model/store/Summaries.h"
 
 namespace ridgeline {
 
@@ -204,8 +206,11 @@ struct Trace {
                                     ///< layers and steps
     /// If not, its events are totals laid end to end, and only their lengths mean anything.
     bool hasTrueTimes = true;
-    TimeRange span;  ///< of all events
+    TimeRange span;                  ///< of all events
+    std::optional<WideTime> origin;  ///< what the wall clock read at the zero of its times
     std::unique_ptr<const Details> details;
+    /// If set, its lanes are empty.
+    std::unique_ptr<Summaries> summaries;
     StringPool strings;
     Derived derived;  ///< indexes that only some analyses need
 
@@ -220,6 +225,8 @@ struct Trace {
     /// "TPU:0", or "host-1/TPU:0" where there are several hosts.
     std::string deviceLabel(DeviceId id) const;
 
+    IdVector<HostId, std::vector<DeviceId>> devicesByHost() const;
+
     /// The span of the devices' work, or of everything if they did none.
     TimeRange activeSpan() const;
 
@@ -227,6 +234,9 @@ struct Trace {
 
     /// False for a file of totals.
     bool hasTimeline() const;
+
+    /// Whether the profiler recorded what any host did.
+    bool hasHostEvents() const;
 
     /// Adds the lane to its group and, if it holds ops, to the group's device.
     LaneId addLane(Lane lane);

@@ -41,17 +41,6 @@ std::vector<Queue*> nextGroup(Instance& collective) {
     return group;
 }
 
-/// When each host's profiler began, by its threads. None without any.
-IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace) {
-    IdVector<HostId, std::optional<Picoseconds>> starts(trace.hosts.size());
-    for (const Lane& lane : trace.lanes) {
-        if (lane.role != LaneRole::Thread || lane.events.empty()) continue;
-        std::optional<Picoseconds>& start = starts[trace.groups[lane.group].host];
-        start = std::min(start.value_or(lane.events.start(0)), lane.events.start(0));
-    }
-    return starts;
-}
-
 /// Devices that begin at nearly the same last moment, as those of one late host do, share the blame. Starting
 /// a profiler holds its process up, so in its first collective a device is excused for having been recorded
 /// later.
@@ -199,6 +188,22 @@ void Transfers::pairFlights(const Trace& trace, const Task& task) {
                             instances);
         }
     }
+}
+
+IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace) {
+    IdVector<HostId, std::optional<Picoseconds>> starts(trace.hosts.size());
+    if (trace.summaries) {
+        std::ranges::transform(trace.summaries->hosts, starts.begin(), [](const Summaries::OfHost& host) {
+            return host.threadsStart ? std::optional(*host.threadsStart + host.shift) : std::nullopt;
+        });
+        return starts;
+    }
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role != LaneRole::Thread || lane.events.empty()) continue;
+        std::optional<Picoseconds>& start = starts[trace.groups[lane.group].host];
+        start = std::min(start.value_or(lane.events.start(0)), lane.events.start(0));
+    }
+    return starts;
 }
 
 }  // namespace ridgeline

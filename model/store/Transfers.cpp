@@ -84,6 +84,9 @@ void addWorkNearTransfers(const Trace& trace, const Device& device, const Occupa
 
 /// The longest execution, on any of the device's SparseCores, of the op that each flight was handed to.
 void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>& flights) {
+    if (std::ranges::none_of(
+            flights, [&](const Flight& flight) { return trace.ops[flight.op].offloaded.has_value(); }))
+        return;
     for (const Lane& lane : trace.lanes) {
         if (lane.role != LaneRole::Offloaded || trace.groups[lane.group].device != device) continue;
         for (Flight& flight : flights) {
@@ -160,6 +163,10 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
         const auto id = static_cast<DeviceId>(number);
         const Device& device = trace.devices[id];
         if (!device.window) return;
+        if (trace.summaries) {
+            devices[id] = trace.summaries->transfersOf(id);
+            return;
+        }
         FlightSweep sweep(startOf, devices[id]);
         sweepOpLanes(trace, device, {device.window->start, device.window->end + 1}, task,
                      [&](TimeRange event, TypeId typeId, EventRef at) {

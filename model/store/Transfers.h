@@ -71,4 +71,7 @@ std::map<OpId, OpId> startsOfDones(const Trace& trace, Kind kind);
 /// Whether every device of the group must have begun before any can finish.
 bool joinsWholeGroup(const Op& op, const hlo::Signature* signature);
 
+/// When each host's profiler began, by its threads. None without any.
+IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace);
+
 }  // namespace ridgeline

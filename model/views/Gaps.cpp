@@ -110,9 +110,7 @@ Table gapsTable(const Query& query) {
         for (Figure& figure : table.figures) figure.value = {};
     } else if (table.rows.empty() && !windows.empty())
         table.addNote("no_gaps", msg("No device is idle in the selection."));
-    if (!table.rows.empty() && std::ranges::none_of(query.trace.lanes, [](const Lane& lane) {
-            return lane.role == LaneRole::Thread && !lane.events.empty();
-        })) {
+    if (!table.rows.empty() && !query.trace.hasHostEvents()) {
         table.addNote("no_host_events", lackOf(query.trace, Need::HostEvents));
     }
     return table;

@@ -289,6 +289,15 @@ Table efficiencyTable(const Query& query) {
     std::vector<std::vector<Figure>> byDevice(windows.size(), table.figures);
     parallelFor(windows.size() > 1 ? windows.size() : 0, [&](std::size_t index) {
         const std::span<const DeviceWindow> one(&windows[index], 1);
+        const auto sharesHost = [&](std::size_t other) {
+            return other < windows.size() && query.trace.devices[windows[other].device].host ==
+                                                 query.trace.devices[windows[index].device].host;
+        };
+        // A summary sums the ops over its host's devices.
+        if (query.trace.summaries && (sharesHost(index - 1) || sharesHost(index + 1))) {
+            byDevice[index] = efficiencyFigures({});
+            return;
+        }
         byDevice[index] =
             efficiencyFigures(efficiencyOf(query, one, {&budgets[index], 1}, sumOps(query, one)));
     });

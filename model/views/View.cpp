@@ -75,6 +75,8 @@ constexpr std::array kHostToggles{
     Toggle{"--own", lit("Own code"), lit("Charge all to your own innermost Python function"),
            &ViewOptions::ownCode}};
 
+constexpr std::array kHostsToggles{
+    Toggle{"--over-time", {}, lit("List each step instead"), &ViewOptions::overTime}};
 constexpr std::array kPathGroupings{Grouping::Op, Grouping::Name, Grouping::Scope, Grouping::Kind,
                                     Grouping::Category};
 constexpr std::array kWhatIfSettings{
@@ -115,15 +117,17 @@ constexpr std::array kViews{
             .traits = {.sums = "self_ps count total_ps flops bytes device_clock_ps path_ps"}}),
     viewOf("findings", lit("Findings"), lit("What slows the step down, what to try and what it would win"),
            findingsTable),
-    viewOf("critical-path", lit("Critical path"),
-           lit("The ops, host functions and waits that a step waits for"), criticalPathTable,
-           {.groupings = kPathGroupings,
-            .toggles = std::span(kHostToggles).last(1),
-            .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Times}}),
-    viewOf("what-if", lit("What if"), lit("What each step would take after a change"), whatIfTable,
-           {.toggles = kWhatIfToggles,
-            .settings = kWhatIfSettings,
-            .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Times}}),
+    viewOf(
+        "critical-path", lit("Critical path"), lit("The ops, host functions and waits that a step waits for"),
+        criticalPathTable,
+        {.groupings = kPathGroupings,
+         .toggles = std::span(kHostToggles).last(1),
+         .traits = {.needsAllDevices = true, .needsNoOps = true, .needsEvents = true, .need = Need::Times}}),
+    viewOf(
+        "what-if", lit("What if"), lit("What each step would take after a change"), whatIfTable,
+        {.toggles = kWhatIfToggles,
+         .settings = kWhatIfSettings,
+         .traits = {.needsAllDevices = true, .needsNoOps = true, .needsEvents = true, .need = Need::Times}}),
     viewOf("expected", lit("Ideal step"),
            lit("The time at the roof beside the measured time, for each op or scope and the step"),
            expectedTable, {.groupings = kExpectedGroupings}),
@@ -141,6 +145,7 @@ constexpr std::array kViews{
            hostTable,
            {.toggles = kHostToggles,
             .traits = {.needsNoOps = true,
+                       .needsEvents = true,
                        .need = Need::HostEvents,
                        .sums = "waited_ps total_waited_ps device_idle_ps total_idle_ps idle_ps gc_idle_ps "
                                "data_idle_ps compilation_idle_ps item_idle_ps uncharged_ps",
@@ -164,44 +169,53 @@ constexpr std::array kViews{
                        .deviceSums =
                            "late_ps last_count count waiting_ps transfer_ps bubble_ps compute_ps idle_ps",
                        .figureSums = "waiting_ps transfer_ps bubble_ps"}}),
+    viewOf("hosts", lit("Hosts"), lit("Hosts that behave alike, and outliers with what differs"), hostsTable,
+           {.toggles = kHostsToggles,
+            .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Hosts}}),
     viewOf("memory", lit("Program buffers"), lit("The buffers alive at a compiled program's peak"),
            memoryTable,
            {.groupings = kBufferGroupings,
             .toggles = kMemoryToggles,
             .settings = kMemorySettings,
-            .traits = {.needsNoOps = true, .need = Need::Buffers}}),
+            .traits = {.needsNoOps = true, .needsEvents = true, .need = Need::Buffers}}),
     viewOf("heap", lit("Allocations"), lit("The blocks alive at the peak of an allocator"), heapTable,
            {.groupings = kBlockGroupings,
             .toggles = kHeapToggles,
             .settings = kHeapSettings,
-            .traits = {.need = Need::Allocations}}),
+            .traits = {.needsEvents = true, .need = Need::Allocations}}),
     viewOf("bottleneck", lit("Bottleneck"),
            lit("One op's rates against the hardware's limits, with evidence and a direction"),
            bottleneckTable, {.settings = kOpSettings, .traits = {.hasSumsInText = true}}),
     viewOf("executions", lit("Executions"),
            lit("An op's or kernel's executions: percentiles, histogram and outliers"), executionsTable,
-           {.toggles = kExecutionToggles, .settings = kExecutionSettings, .traits = {.need = Need::Times}}),
+           {.toggles = kExecutionToggles,
+            .settings = kExecutionSettings,
+            .traits = {.needsEvents = true, .need = Need::Times}}),
     viewOf("graph", lit("HLO"), lit("The HLO instructions around one op"), graphTable,
-           {.settings = kOpSettings, .traits = {.need = Need::Programs, .sums = "total_ps"}}),
+           {.settings = kOpSettings,
+            .traits = {.needsEvents = true, .need = Need::Programs, .sums = "total_ps"}}),
     viewOf("kernels", lit("Kernels"),
            lit("Each GPU or NPU kernel's launch shape, use of the hardware and symptoms"), kernelsTable,
            {.toggles = kKernelToggles,
-            .traits = {.namesKernels = true, .need = Need::Kernels, .sums = "total_ps count"}}),
+            .traits = {.namesKernels = true,
+                       .needsEvents = true,
+                       .need = Need::Kernels,
+                       .sums = "total_ps count"}}),
     viewOf("types", lit("Op types"), lit("Runs, shortest, mean and longest time by type of op and of core"),
            opTypesTable, {.traits = {.sums = "self_ps count"}}),
     viewOf("sources", lit("Source lines"), lit("Time by source line and call stack"), sourcesTable,
            {.toggles = kSourceToggles,
             .traits = {.need = Need::Sources, .sums = "self_ps total_ps forward_ps backward_ps remat_ps"}}),
     viewOf("loops", lit("Loops"), lit("Time per loop iteration and device: the layers of a scanned model"),
-           loopsTable, {.traits = {.need = Need::Loops}}),
+           loopsTable, {.traits = {.needsEvents = true, .need = Need::Loops}}),
     viewOf("modules", lit("Programs"), lit("Each compiled program's time, FLOPs, bytes and memory"),
-           modulesTable, {.traits = {.need = Need::Programs, .sums = "self_ps"}}),
+           modulesTable, {.traits = {.needsEvents = true, .need = Need::Programs, .sums = "self_ps"}}),
     viewOf("info", lit("All lanes"), lit("The hosts, devices and lanes in the capture"), infoTable,
-           {.traits = {.need = Need::Nothing}}),
+           {.traits = {.needsEvents = true, .need = Need::Nothing}}),
     viewOf("events", lit("Events"), lit("Single events of devices and host threads"), eventsTable,
            {.toggles = kEventToggles,
             .settings = kEventSettings,
-            .traits = {.needsNoOps = true, .need = Need::Times}}),
+            .traits = {.needsNoOps = true, .needsEvents = true, .need = Need::Times}}),
 };
 
 void labelCollectives(const Trace& trace, Table& table) {
@@ -232,6 +246,7 @@ Table View::run(const Query& query) const {
 }
 
 Table View::open(const Query& asked) const {
+    if (traits.needsEvents && asked.trace.summaries) throw NeedsEvents();
     const Query query = traits.hasBasis() ? withBasis(asked) : asked;
     Table table = compute(query);
     table.view = name;

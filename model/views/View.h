@@ -40,6 +40,7 @@ struct Traits {
     bool needsNoOps = false;       ///< it has something to show though no op passes the filter
     bool namesKernels = false;     ///< its rows are kernels, though each leads to an op
     bool hasSumsInText = false;
+    bool needsEvents = false;  ///< summaries are not enough
     Need need = Need::Ops;
     // The keys of what is summed over time, with spaces between them.
     std::string_view sums;        ///< columns and figures, summed over devices too

@@ -128,4 +128,6 @@ Table criticalPathTable(const Query& query);
 /// timelines.
 Table whatIfTable(const Query& query);
 
+Table hostsTable(const Query& query);
+
 }  // namespace ridgeline

@@ -58,13 +58,14 @@ void shiftLine(DecodedLine& line, const HostClock& clock, std::int64_t hostStart
 
 }  // namespace
 
-void moveToCommonAxis(std::vector<DecodedSpace>& hosts, std::vector<Note>& notes) {
+void moveToCommonAxis(std::vector<DecodedSpace>& hosts, Trace& trace) {
     std::vector<HostClock> clocks;
     std::optional<std::int64_t> origin;
     for (const DecodedSpace& host : hosts) {
         const std::optional<std::int64_t> start = clocks.emplace_back(clockOf(host)).wallStartNs;
         if (start) origin = std::min(origin.value_or(*start), *start);
     }
+    if (origin) trace.origin = WideTime(*origin) * kNanosecond;
     std::vector<std::string> unplaced;
     for (std::size_t index = 0; index < hosts.size(); ++index) {
         const HostClock& clock = clocks[index];
@@ -74,10 +75,11 @@ void moveToCommonAxis(std::vector<DecodedSpace>& hosts, std::vector<Note>& notes
         for (DecodedLine& line : hosts[index].lines()) shiftLine(line, clock, placed ? sinceOrigin : 0);
     }
     if (hosts.size() > 1 && !unplaced.empty()) {
-        notes.push_back(Note("hosts_not_aligned",
-                             msg("These files have no start time, or one over a day from the others, so they "
-                                 "are drawn from zero and may not belong to one run: {0}.",
-                                 listBriefly(unplaced))));
+        trace.notes.push_back(
+            Note("hosts_not_aligned",
+                 msg("These files have no start time, or one over a day from the others, so they "
+                     "are drawn from zero and may not belong to one run: {0}.",
+                     listBriefly(unplaced))));
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/formats/xspace/DecodedLine.h"
 #include "model/formats/xspace/Space.h"
+#include "model/store/Trace.h"
 
 namespace ridgeline::xspace {
 
@@ -24,7 +25,7 @@ struct DecodedSpace {
 
 /// Moves every event from its line's own clock to the run's axis, which starts when the first host began
 /// profiling. A host that cannot be placed by its wall clock starts at zero, with a note.
-void moveToCommonAxis(std::vector<DecodedSpace>& hosts, std::vector<Note>& notes);
+void moveToCommonAxis(std::vector<DecodedSpace>& hosts, Trace& trace);
 
 /// Recent XLA:CPU does not say which run a call on a single device dispatched. The runs keep the order of
 /// their calls, so this adds the links by that.

@@ -143,7 +143,7 @@ bool isImportedBefore(const DecodedPlane& a, const DecodedPlane& b) {
 void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, const Task& task) {
     auto details = std::make_unique<FileDetails>(std::move(spaces));
     std::vector<DecodedSpace> hosts = decodeAll(details->spaces(), task);
-    moveToCommonAxis(hosts, trace.notes);
+    moveToCommonAxis(hosts, trace);
 
     ProgressMeter progress(task, Stage::Resolving, hosts.size());
     Programs programs(trace, *details);

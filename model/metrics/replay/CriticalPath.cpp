@@ -105,14 +105,14 @@ private:
 
 std::vector<Span> spansOf(const Trace& trace, std::span<const DeviceWindow> windows) {
     std::vector<Span> spans;
-    for (const DeviceWindow& window : trace.hasTrueTimes ? windows : windows.first(0)) {
+    for (const DeviceWindow& window : trace.hasTrueTimes && !trace.summaries ? windows : windows.first(0)) {
         for (const TimeRange range : window.ranges) spans.push_back({window.device, range});
     }
     return spans;
 }
 
 std::vector<Span> spansOf(const Trace& trace, const WholeSteps& steps) {
-    if (steps.steps.empty() || !trace.hasTrueTimes) return spansOf(trace, steps.windows);
+    if (steps.steps.empty() || !trace.hasTrueTimes || trace.summaries) return spansOf(trace, steps.windows);
     std::vector<Span> spans;
     for (std::size_t index = 0; index < steps.steps.size(); ++index) {
         const Device& device = trace.devices[steps.windows[index].device];

@@ -1,0 +1,62 @@
+#include "model/session/Series.h"
+
+#include "model/base/Text.h"
+#include "model/session/Remote.h"
+
+namespace ridgeline {
+namespace {
+
+/// So that only one run at a time needs room in the cache.
+Run fetchedIfRemote(const Run& run, const Task& task) {
+    if (!run.files.empty()) return run;
+    const std::vector<RemoteRun> found = findRemoteRuns(run.location, task);
+    const auto own = std::ranges::find(found, run.location.native(), &RemoteRun::url);
+    return fetchRun(own != found.end() ? *own : found.front(), {}, task).front();
+}
+
+}  // namespace
+
+std::vector<Run> seriesAt(const std::vector<std::filesystem::path>& paths, const Task& task) {
+    std::vector<Run> runs;
+    for (const std::filesystem::path& path : paths) {
+        std::vector<Run> found = isRemote(path.native()) ? std::vector<Run>() : findRuns(path, task);
+        for (const RemoteRun& each : found.empty() ? findRemoteRuns(path, task) : std::vector<RemoteRun>())
+            found.push_back({.name = each.name, .location = each.url});
+        // The folder that the user named says more than the profiler's date below it.
+        if (const std::filesystem::path own = (path / "").lexically_normal().parent_path().filename();
+            found.size() == 1 && paths.size() > 1 && found.front().location != path && !own.empty() &&
+            own != "." && own != "..")
+            found.front().name = own;
+        runs.insert(runs.end(), found.rbegin(), found.rend());
+    }
+    std::map<std::string, int> counts;
+    for (const Run& run : runs) ++counts[run.name];
+    for (Run& run : runs) run.name = toValidUtf8(counts[run.name] > 1 ? run.location.string() : run.name);
+    return runs;
+}
+
+std::vector<RunFigures> figuresOf(const std::vector<Run>& runs, const LoadOptions& options,
+                                  const Selection& selection, const Assumptions& assumptions,
+                                  const Task& task) {
+    std::vector<RunFigures> all;
+    std::vector<Message> failures;
+    ProgressMeter progress(task, Stage::Reading, runs.size());
+    const Task part = task.silent();
+    for (const Run& run : runs) {
+        RunFigures& figures = all.emplace_back();
+        try {
+            const std::shared_ptr<const Trace> trace = loadRun(fetchedIfRemote(run, part), part, options);
+            figures = RunFigures({*trace, selection, {}, part, assumptions});
+        } catch (const FileError& error) {
+            failures.push_back(figures.failure = error.message);
+        } catch (const UsageError& error) {
+            throw UsageError(compose("{0}: {1}", run.name, error.message));
+        }
+        figures.name = run.name;
+        progress.advance(1);
+    }
+    if (failures.size() == runs.size()) throw FileError(joined(failures, "\n"));
+    return all;
+}
+
+}  // namespace ridgeline
