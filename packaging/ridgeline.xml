@@ -64,6 +64,11 @@
       </match>
     </magic>
   </mime-type>
+  <mime-type type="application/x-ridgeline-summary">
+    <comment>Ridgeline summary</comment>
+    <icon name="ridgeline"/>
+    <glob pattern="*.ridgesum" weight="80"/>
+  </mime-type>
   <mime-type type="application/x-ridgeline-session">
     <comment>Ridgeline session</comment>
     <sub-class-of type="application/json"/>

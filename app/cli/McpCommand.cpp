@@ -35,14 +35,16 @@ struct McpArguments {
     std::optional<double> megabytes;
     AssumptionFlags given;
     std::string rulesFile;
+    std::vector<std::string> remotes;
 
     ExitStatus run() const {
         const std::uint64_t bound = megabytes
                                         ? static_cast<std::uint64_t>(std::min(*megabytes, 1e12) * (1 << 20))
                                         : std::min(memoryForRun() / 2, std::uint64_t{8} << 30U);
         const MemoryGuard lifted(false);  // a tool that runs short must not end the server
-        mcp::Server server({{folder, bound, readOpRules(rulesFile)}, given.resolve(), mcp::xprofTools()},
-                           sendToClient);
+        mcp::Server server(
+            {{folder, bound, readOpRules(rulesFile), remotes}, given.resolve(), mcp::xprofTools()},
+            sendToClient);
         for (std::string line; readLine(line);) server.receive(line);
         return ExitStatus::Done;
     }
@@ -55,6 +57,8 @@ Command defineMcp(const Flags& flags) {
     flags.addPath("LOGDIR", arguments->folder, "Nothing outside it is read");
     flags.addPositiveNumber("--memory-mb", arguments->megabytes,
                             "For the runs that stay loaded (default: half of what is free, up to 8192)");
+    flags.addRepeated("--allow-remote", "PLACE", arguments->remotes,
+                      "Let calls download runs under this gs://, s3:// or host: path; may be repeated");
     addAssumptionFlags(flags, arguments->given);
     addRulesFlag(flags, arguments->rulesFile);
     return [arguments] { return arguments->run(); };

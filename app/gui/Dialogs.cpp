@@ -1,10 +1,12 @@
 #include "app/gui/Dialogs.h"
 
+#include <QCheckBox>
 #include <QListWidget>
 #include <QPointer>
 #include <QPushButton>
 #include <QShortcut>
 
+#include "app/gui/Settings.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/Strings.h"
 
@@ -163,6 +165,65 @@ void showKeys(QWidget* parent) {
         {QObject::tr("?"), QObject::tr("This list")}};
     layout->addLayout(keyTable(QObject::tr("Everywhere"), everywhere));
     new QShortcut(Qt::Key_Question, dialog, [dialog] { dialog->close(); });
+    dialog->open();
+}
+
+void chooseHostsToFetch(QWidget* parent, const RemoteRun& run,
+                        const std::function<void(const std::vector<std::string>&)>& chosen) {
+    QDialog* dialog = makeDialog(parent, "hostChooser", QObject::tr("Choose the Hosts to Download"));
+    const auto sizeText = [](std::uint64_t bytes) {
+        return cellText(static_cast<double>(bytes), Unit::Bytes);
+    };
+    auto* list = new QListWidget;
+    list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    list->setUniformItemSizes(true);
+    for (const RemoteRun::Host& host : run.hosts)
+        list->addItem(labelText(host.name) + "  ·  " + sizeText(host.size()));
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(QObject::tr("Cancel"), QDialogButtonBox::RejectRole);
+    QPushButton* fetch = buttons->addButton(QObject::tr("Download"), QDialogButtonBox::AcceptRole);
+    fetch->setDefault(true);
+    QLabel* status = makeLabel({}, true);
+    layOut(dialog,
+           makeLabel(QObject::tr("This run is large. Ctrl+A selects all hosts. To see them all without "
+                                 "keeping their files, use ridgeline-cli summarize."),
+                     true),
+           list, status, buttons);
+    QObject::connect(list, &QListWidget::itemSelectionChanged, dialog, [=] {
+        std::uint64_t size = 0;
+        for (const QModelIndex& index : list->selectionModel()->selectedRows())
+            size += run.hosts[index.row()].size();
+        status->setText(
+            QObject::tr("%1 to download; the cache holds %2").arg(sizeText(size), sizeText(cacheLimit())));
+        fetch->setEnabled(list->selectionModel()->hasSelection() && size <= cacheLimit());
+    });
+    list->setCurrentRow(0);
+    QObject::connect(dialog, &QDialog::accepted, parent, [list, run, chosen] {
+        std::vector<std::string> names;
+        for (const QModelIndex& index : list->selectionModel()->selectedRows())
+            names.push_back(run.hosts[index.row()].name);
+        chosen(names.size() == run.hosts.size() ? std::vector<std::string>() : names);
+    });
+    dialog->resize(480, 420);
+    dialog->open();
+}
+
+void askToDownload(QWidget* parent, const QString& place, const std::function<void()>& allowed) {
+    QDialog* dialog = makeDialog(parent, "downloadQuestion", QObject::tr("Download?"));
+    auto* always = new QCheckBox(QObject::tr("Do not ask again for this place"));
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(QObject::tr("Download"), QDialogButtonBox::AcceptRole)->setAutoDefault(false);
+    buttons->addButton(QObject::tr("Cancel"), QDialogButtonBox::RejectRole)->setDefault(true);
+    layOut(
+        dialog,
+        makeLabel(QObject::tr("This capture is at %1. Ridgeline would connect to it with your credentials.")
+                      .arg(labelText(place.toStdString()))),
+        always, nullptr, buttons);
+    QObject::connect(dialog, &QDialog::accepted, parent, [always, place, allowed] {
+        if (always->isChecked()) settings::allowPlace(place);
+        allowed();
+    });
+    dialog->resize(440, dialog->sizeHint().height());
     dialog->open();
 }
 

@@ -11,6 +11,18 @@
 
 namespace ridgeline {
 
+namespace {
+
+/// Remote ones are only listed.
+std::vector<Run> runsAt(const std::filesystem::path& path, const Task& task) {
+    if (!isRemote(path.native())) return findRuns(path, task);
+    std::vector<Run> runs;
+    std::ranges::transform(findRemoteRuns(path, task), std::back_inserter(runs), unfetched);
+    return runs;
+}
+
+}  // namespace
+
 Loader::Loader(QWidget* asker) : asker_(asker) {
     job_.onFailure = [this](const QString& message) {
         loaded_.clear();
@@ -30,16 +42,18 @@ Loader::Loader(QWidget* asker) : asker_(asker) {
 void Loader::load(const std::vector<std::filesystem::path>& paths, const Done& done) {
     const auto search = [paths](const Task& task) -> Choices {
         Choices choices;
-        for (const std::filesystem::path& path : paths) choices.push_back(findRuns(path, task));
+        for (const std::filesystem::path& path : paths) choices.push_back(runsAt(path, task));
         if (choices.size() <= 2) return choices;
-        // More than two can only be the hosts of one job.
         std::vector<Run> hosts;
         hosts.reserve(choices.size());
         for (const std::vector<Run>& runs : choices) hosts.push_back(runs.front());
-        return {std::vector{joinRuns(hosts)}};
+        const bool isOneJob = std::ranges::none_of(hosts, [](const Run& run) { return run.files.empty(); }) &&
+                              areOneJob(hosts, task);
+        return isOneJob ? Choices{std::vector{joinRuns(hosts)}} : choices;
     };
     emit progressed(tr("Looking for captures in %1").arg(labelText(paths.front().string())), 0);
-    job_.start(search, [this, done](Choices choices) {
+    job_.start(search, [this, paths, done](Choices choices) {
+        if (choices.size() > 2) return loadSeries(paths);
         for (const std::vector<Run>& runs : choices) {
             for (const Run& run : runs) lentRules_.erase(settings::pathOf(run.location));
         }
@@ -51,6 +65,14 @@ void Loader::loadLinks(const std::vector<Link>& links, const std::vector<OpRules
     const auto search = [links](const Task& task) {
         Choices choices;
         for (const Link& link : links) {
+            if (isRemote(link.path.native())) {
+                RemoteOrigin origin{.url = link.path};
+                for (const auto& [key, value] : link.fields) {
+                    if (key == "fetch") origin.hosts.push_back(value);
+                }
+                choices.push_back({{.location = link.path, .remote = origin}});
+                continue;
+            }
             const std::vector<Run> runs = findRuns(link.path, task);
             std::vector<std::string> files{link.file};
             for (const auto& [key, value] : link.fields) {
@@ -78,7 +100,10 @@ void Loader::reload(const std::vector<Loaded>& captures, const Done& done) {
     std::ranges::transform(captures, std::back_inserter(runs), &Loaded::run);
     const auto search = [runs](const Task& task) {
         Choices choices;
-        for (const Run& run : runs) choices.push_back({findAgain(run, task)});
+        for (const Run& run : runs)
+            choices.push_back({run.remote
+                                   ? Run{.name = run.name, .location = run.remote->url, .remote = run.remote}
+                                   : findAgain(run, task)});
         return choices;
     };
     emit progressed(tr("Opening %1").arg(labelText(runs.front().name)), 0);
@@ -110,6 +135,66 @@ void Loader::next() {
     }
 }
 
+void Loader::loadSeries(const std::vector<std::filesystem::path>& paths) {
+    emit progressed(tr("Looking for captures in %1").arg(labelText(paths.front().string())), 0);
+    job_.start([paths](const Task& task) { return seriesAt(paths, task); },
+               [this](const std::vector<Run>& runs) { loadSeries(runs); });
+}
+
+void Loader::loadSeries(const std::vector<Run>& runs) {
+    name_ = tr("%1 runs").arg(runs.size());
+    emit progressed(tr("Opening %1").arg(name_), 0);
+    job_.start([runs, options = LoadOptions{.alignClocks = options_.alignClocks, .rules = options_.rules},
+                assumptions =
+                    forSeries_](const Task& task) { return figuresOf(runs, options, {}, assumptions, task); },
+               [this, runs](const std::vector<RunFigures>& figures) {
+                   emit paused();
+                   emit seriesRead(runs, figures);
+               });
+}
+
+void Loader::loadEvents(std::shared_ptr<const Trace> summarized, const std::vector<std::string>& hosts,
+                        const Done& done) {
+    name_ = labelText(listBriefly(hosts).text());
+    emit progressed(tr("Opening %1").arg(name_), 0);
+    job_.start(
+        [summarized = std::move(summarized), hosts, options = options_](const Task& task) {
+            auto [run, trace] = loadEventsOf(*summarized, hosts, task, options);
+            return Loaded{run, freedOffUiThread(std::move(trace)), stampsOf(run), {}, fingerprintOf(run)};
+        },
+        [this, done](const Loaded& loaded) {
+            emit paused();
+            done({loaded});
+        });
+}
+
+void Loader::fetch(const Run& run) {
+    static constexpr std::uint64_t kMuch = 1'000'000'000;
+    emit progressed(tr("Looking for captures in %1").arg(labelText(run.location.string())), 0);
+    job_.start([run](const Task& task) { return listAgain(run, task); },
+               [this, hosts = run.remote.value().hosts](const RemoteRun& listed) {
+                   std::uint64_t size = 0;
+                   for (const RemoteRun::Host& host : listed.hosts) size += host.size();
+                   if (!hosts.empty() || asker_ == nullptr || listed.hosts.size() == 1 ||
+                       size <= std::min(kMuch, cacheLimit()))
+                       return fetch(listed, hosts);
+                   emit paused();
+                   dialogs::chooseHostsToFetch(
+                       asker_, listed,
+                       [this, listed](const std::vector<std::string>& chosen) { fetch(listed, chosen); });
+               });
+}
+
+void Loader::fetch(const RemoteRun& run, const std::vector<std::string>& hosts) {
+    name_ = labelText(run.url);
+    emit progressed(tr("Opening %1").arg(name_), 0);
+    job_.start([run, hosts](const Task& task) { return fetchRun(run, hosts, task); },
+               [this](std::vector<Run> runs) {
+                   pending_.push_front(std::move(runs));
+                   next();
+               });
+}
+
 void Loader::offerParts(const Run& run, const TooLarge& refusal, const std::vector<LoadUnit>& leftOut) {
     if (asker_ == nullptr || refusal.units.size() == 1) {
         job_.onFailure(errorText(refusal));
@@ -126,6 +211,7 @@ void Loader::offerParts(const Run& run, const TooLarge& refusal, const std::vect
 }
 
 void Loader::read(const Run& run, std::vector<LoadUnit> leftOut) {
+    if (run.files.empty()) return fetch(run);
     using Result = std::variant<Loaded, TooLarge>;
     LoadOptions options = options_;
     options.leftOut = std::move(leftOut);

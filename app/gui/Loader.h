@@ -7,6 +7,8 @@
 
 #include "model/platform/Link.h"
 #include "model/session/Load.h"
+#include "model/session/Remote.h"
+#include "model/session/Series.h"
 #include "widgets/common/Job.h"
 
 namespace ridgeline {
@@ -30,8 +32,17 @@ public:
     /// is taken.
     explicit Loader(QWidget* asker);
 
-    /// Calls `done` once all have loaded; on a failure, none is handed over.
+    /// Calls `done` once all have loaded; on a failure, none is handed over. Three or more that are not one
+    /// job are a series.
     void load(const std::vector<std::filesystem::path>& paths, const Done& done);
+    /// Reads each run for its figures, which come with seriesRead().
+    void loadSeries(const std::vector<std::filesystem::path>& paths);
+    void loadSeries(const std::vector<Run>& runs);
+
+    /// Of some hosts of a run that is open as summaries.
+    void loadEvents(std::shared_ptr<const Trace> summarized, const std::vector<std::string>& hosts,
+                    const Done& done);
+
     /// Each link's run, without asking which. A session's rules are lent to its runs until they are opened
     /// without it.
     void loadLinks(const std::vector<Link>& links, const std::vector<OpRules>& rules, const Done& done);
@@ -42,16 +53,21 @@ public:
 
     OpRules& lentRules(const QString& path) { return lentRules_[path]; }
     LoadOptions& options() { return options_; }
+    Assumptions& assumptionsForSeries() { return forSeries_; }
     /// The runs of the log root that was last opened.
     const std::vector<Run>& lastChoice() const { return lastChoice_; }
 
 signals:
     void progressed(const QString& text, double fraction);
     void paused();
+    void seriesRead(const std::vector<ridgeline::Run>& runs,
+                    const std::vector<ridgeline::RunFigures>& figures);
     void failed(const QString& message);
 
 private:
     void next();
+    void fetch(const Run& run);
+    void fetch(const RemoteRun& run, const std::vector<std::string>& hosts);
     void read(const Run& run, std::vector<LoadUnit> leftOut = {});
     void offerParts(const Run& run, const TooLarge& refusal, const std::vector<LoadUnit>& leftOut);
 
@@ -63,6 +79,7 @@ private:
     std::vector<Run> lastChoice_;
     std::map<QString, OpRules> lentRules_;
     QString name_;
+    Assumptions forSeries_;
     LoadOptions options_{.forTimeline = true};
     Job job_;
 };

@@ -63,6 +63,7 @@ MainWindow::MainWindow(Mode mode)
     setAcceptDrops(true);
     stack_->addWidget(start_);
     stack_->addWidget(workspace_);
+    addRunsPage();
     // The status is below, so that nothing moves under the pointer when it shows.
     QWidget* centre = makeBox<QVBoxLayout>(0, {{stack_, 1}, status_});
     setCentralWidget(centre);
@@ -94,8 +95,8 @@ MainWindow::MainWindow(Mode mode)
         QStringList names;
         for (Document* run : workspace_->runs()) names << labelText(run->state().trace().name);
         setWindowTitle(names.isEmpty() ? tr("Ridgeline") : tr("%1 – Ridgeline").arg(names.join(" → ")));
-        stack_->setCurrentIndex(names.isEmpty() ? 0 : 1);
-        if (names.isEmpty()) start_->setFocus();
+        stack_->setCurrentIndex(names.isEmpty() ? (series_.empty() ? 0 : 2) : 1);
+        if (names.isEmpty()) stack_->currentWidget()->setFocus();
         updateMenus();
     });
     workspace_->setRuns({});
@@ -133,6 +134,7 @@ std::function<void()> MainWindow::keepingFiltersOf(const std::vector<Document*>&
 }
 
 void MainWindow::editRules(Document& run, OpId op) {
+    if (run.state().trace().summaries) return fail(CaptureState::lackOfEvents());
     auto* dialog = new RuleDialog(run.state().trace().ops[op], run.loaded().rules, &run);
     connect(dialog, &QDialog::accepted, this, [this, dialog, op, edited = &run] {
         for (Document* each : workspace_->runs()) {
@@ -182,7 +184,7 @@ QString MainWindow::browse(bool forFolder) {
                            this, tr("Open a Capture"), start,
                            tr("Captures and sessions (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep "
                               "*.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst "
-                              "*.zip *.tar *.tgz *.ridgeline);;All files (*)"));
+                              "*.zip *.tar *.tgz *.ridgesum *.ridgeline);;All files (*)"));
 }
 
 void MainWindow::browseForHardware() {
@@ -199,6 +201,8 @@ void MainWindow::browseForHardware() {
 void MainWindow::open(const std::vector<std::filesystem::path>& paths, const QString& view) {
     if (paths.size() == 1 && paths.front().extension() == kSessionSuffix)
         return openSessionFile(paths.front());
+    if (view == "runs") return loader_.loadSeries(paths);
+    series_.clear();
     loader_.load(paths, showWhenLoaded(view, false, [this, view] {
                      if (view.isEmpty()) resumeWhereLeft();
                  }));
@@ -227,7 +231,7 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst,
         for (const Loader::Loaded& loaded : captures) runs.push_back(makeDocument(loaded));
         given_ = {};
         const Trace& trace = runs.back()->state().trace();
-        const bool isSnapshot = runs.size() == 1 && trace.ops.empty() &&
+        const bool isSnapshot = runs.size() == 1 && trace.ops.empty() && !trace.summaries &&
                                 std::ranges::any_of(trace.types, &EventType::isOfAllocator);
         workspace_->setRuns(std::move(runs));
         workspace_->showView(view.isEmpty() && isSnapshot ? "heap" : view);
@@ -245,6 +249,8 @@ Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
     connect(&run->comparePrompt(), &ComparePrompt::pathChosen, this,
             [this](const QString& path) { compareWith(toPath(path)); });
     connect(&run->state(), &CaptureState::ruleRequested, this, [this, run](OpId op) { editRules(*run, op); });
+    connect(&run->state(), &CaptureState::eventsRequested, this,
+            [this, run](const std::vector<std::string>& hosts) { openEventsOf(*run, hosts); });
     connect(&run->state(), &CaptureState::hardwareFileRequested, this, &MainWindow::browseForHardware,
             Qt::QueuedConnection);
     return run;
@@ -252,7 +258,8 @@ Document* MainWindow::makeDocument(const Loader::Loaded& loaded) {
 
 void MainWindow::rememberCapture(Document& document) {
     const QString path = settings::pathOf(document.run().location);
-    if (!isSample(document.run()) && document.run().location != kStandardInput) settings::addRecentPath(path);
+    if (!isSample(document.run()) && document.run().location != kStandardInput)
+        settings::addRecentPath(document.run().remote ? toQString(document.run().remote->url) : path);
     settings::rememberSplitters(document, "inspector");
     connect(&document, &Document::pageAdded, this,
             [](QWidget* page) { settings::rememberSplitters(*page, page->objectName()); });

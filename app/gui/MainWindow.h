@@ -12,6 +12,7 @@
 #include "app/gui/StartPage.h"
 #include "app/gui/StatusStrip.h"
 #include "app/gui/Workspace.h"
+#include "widgets/compare/RunsPage.h"
 #include "widgets/export/ExportActions.h"
 
 namespace ridgeline {
@@ -28,8 +29,8 @@ public:
 
     explicit MainWindow(Mode mode = Mode::Interactive);
 
-    /// One path opens, be it a saved session; two are compared, and more are the hosts of one run. Returns at
-    /// once. What is open stays open until, and unless, all have loaded.
+    /// One path opens, be it a saved session; two are compared, and more are the hosts of one run or a table
+    /// of runs. Returns at once. What is open stays open until, and unless, all have loaded.
     void open(const std::vector<std::filesystem::path>& paths, const QString& view = {});
     void openLink(const Link& link);
     /// What is open, with where the user is in it. Some run must be.
@@ -40,6 +41,7 @@ public:
     void compareWith(const std::filesystem::path& path);
     /// For the next captures that open, on top of what was remembered about them.
     void assume(Assumptions assumptions, OpRules rules = {}) {
+        loader_.assumptionsForSeries() = assumptions;
         given_ = std::move(assumptions);
         loader_.options().rules = std::move(rules);
     }
@@ -49,7 +51,9 @@ public:
     /// The run on screen. Null while the start page or a comparison shows.
     Document* document() const { return workspace_->shownRun(); }
 
-    QString caption() const override { return exporter_.caption(); }
+    RunsPage& runsPage() const { return *runsPage_; }
+
+    QString caption() const override;
     QString askForFile(const QString& name, const QString& filter) override {
         return exporter_.askForFile(name, filter);
     }
@@ -88,6 +92,13 @@ private:
     void copyLink();
     bool isBesideCapture(const std::filesystem::path& folder) const;
 
+    // In MainWindowFleet.cpp.
+    void addRunsPage();
+    void askForRemotePath();
+    void openEventsOf(Document& run, const std::vector<std::string>& hosts);
+    /// For places that a link, a session or a summary names, and the user did not.
+    void whenAllowed(std::vector<std::string> paths, const std::function<void()>& then);
+
     void browseForComparison(bool forFolder);
     QString browse(bool forFolder);
     void browseForHardware();
@@ -112,6 +123,8 @@ private:
     QStackedWidget* stack_;
     StartPage* start_;
     Workspace* workspace_;
+    RunsPage* runsPage_ = nullptr;
+    std::vector<Run> series_;
     DropZones* dropZones_;
     Exporter exporter_;
     Assumptions given_;
@@ -126,6 +139,7 @@ private:
     QList<QAction*> needAnyRun_;
     QAction* alignClocks_ = nullptr;
     QAction* chooseRun_ = nullptr;
+    QAction* showRuns_ = nullptr;
     QAction* swap_ = nullptr;
     QAction* excerpt_ = nullptr;
 };

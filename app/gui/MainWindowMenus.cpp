@@ -77,8 +77,13 @@ void MainWindow::addFileMenu() {
     file->addAction(tr("Open File…"), QKeySequence::Open, start_, &StartPage::openFileRequested);
     file->addAction(tr("Open Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, start_,
                     &StartPage::openFolderRequested);
+    file->addAction(tr("Open Remote…"), this, &MainWindow::askForRemotePath);
     chooseRun_ = file->addAction(tr("Choose Another Run…"), this,
                                  [this] { loader_.loadRuns({loader_.lastChoice()}, showWhenLoaded({})); });
+    showRuns_ = file->addAction(tr("Table of Runs"), Qt::CTRL | Qt::Key_R, this, [this] {
+        if (!series_.empty()) return workspace_->setRuns({});
+        loader_.loadSeries(std::vector(loader_.lastChoice().rbegin(), loader_.lastChoice().rend()));
+    });
     QMenu* recent = file->addMenu(tr("Open Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(recent); });
     file->addAction(tr("Open Sample"), start_, &StartPage::openSampleRequested);
@@ -194,6 +199,7 @@ void MainWindow::updateMenus() {
     for (QAction* action : std::as_const(needAnyRun_)) action->setEnabled(!workspace_->runs().empty());
     swap_->setEnabled(workspace_->comparison() != nullptr);
     chooseRun_->setEnabled(!loader_.lastChoice().empty());
+    showRuns_->setEnabled(!series_.empty() || !loader_.lastChoice().empty());
 }
 
 }  // namespace ridgeline

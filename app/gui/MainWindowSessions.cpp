@@ -93,7 +93,7 @@ void MainWindow::openSessionFile(const std::filesystem::path& path) {
         // A colleague has the capture somewhere else: often next to the session.
         for (SavedSession::SavedRun& run : session.runs) {
             std::filesystem::path& capture = run.link.path;
-            if (QFileInfo(capture).exists()) continue;
+            if (isRemote(capture.native()) || QFileInfo(capture).exists()) continue;
             const QString name = labelText(capture.filename().string());
             const QString folder = QFileInfo(path).absolutePath();
             if (const std::filesystem::path beside = toPath(folder) / capture.filename();
@@ -125,7 +125,11 @@ void MainWindow::openSession(const SavedSession& session) {
         rules.push_back(run.rules);
     }
     const QString view = links.size() == 1 ? toQString(links.front().view) : QString();
-    loader_.loadLinks(links, rules, showWhenLoaded(view, false, [this, session] { resume(session); }));
+    std::vector<std::string> paths;
+    std::ranges::transform(links, std::back_inserter(paths), &Link::path);
+    whenAllowed(paths, [=, this] {
+        loader_.loadLinks(links, rules, showWhenLoaded(view, false, [this, session] { resume(session); }));
+    });
 }
 
 void MainWindow::resume(const SavedSession& session) {

@@ -8,6 +8,7 @@
 #include <QTimer>
 
 #include "model/hardware/Hardware.h"
+#include "model/platform/Rclone.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline::settings {
@@ -156,7 +157,16 @@ void setOpRulesFor(const QString& path, const OpRules& rules) {
     store("rules/" + groupOf(path), toQString(rules.json()));
 }
 
+bool isAllowedPlace(const QString& place) {
+    return openSettings().value("allowedPlaces").toStringList().contains(place);
+}
+
+void allowPlace(const QString& place) {
+    store("allowedPlaces", openSettings().value("allowedPlaces").toStringList() << place);
+}
+
 QString pathOf(const std::filesystem::path& location) {
+    if (isRemote(location.native())) return QFile::decodeName(location.c_str());
     return QDir::cleanPath(QFileInfo(QFile::decodeName(location.c_str())).absoluteFilePath());
 }
 

@@ -62,4 +62,8 @@ void rememberSplitters(QWidget& widget, const QString& name);
 QByteArray windowGeometry();
 void setWindowGeometry(const QByteArray& geometry);
 
+/// Whether links, sessions and summaries may download from that bucket or machine without asking.
+bool isAllowedPlace(const QString& place);
+void allowPlace(const QString& place);
+
 }  // namespace ridgeline::settings

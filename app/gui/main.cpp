@@ -48,14 +48,15 @@ QSize parseSize(const std::string& text) {
 
 void addOptions(CLI::App& app, Options& options) {
     std::vector<std::string> views;
-    for (const QString& name : allViewNames() + ComparePage::viewNames()) views.push_back(name.toStdString());
+    for (const QString& name : allViewNames() + ComparePage::viewNames() + QStringList{"runs"})
+        views.push_back(name.toStdString());
     app.set_version_flag("--version", "ridgeline " RIDGELINE_VERSION);
     app.add_option(
            "PATH", options.paths,
            "A capture (of XProf, PyTorch, Nsight, rocprofv3, Ascend or Perfetto), an archive, a run's "
            "folder, a log root, a saved session, a ridgeline: link, or - for standard input. Two are "
            "compared; more "
-           "are the hosts of one run")
+           "are the hosts of one run, or a table of runs. Also gs://, s3:// and host:path")
         ->type_name("");
     app.add_option("--view", options.view, fmt::format("The view to show first: {}", fmt::join(views, ", ")))
         ->check(CLI::IsMember(views).description(""))

@@ -7,6 +7,7 @@
 #include "model/base/MemoryLimit.h"
 #include "model/base/Text.h"
 #include "model/session/Load.h"
+#include "model/session/Remote.h"
 
 namespace ridgeline::mcp {
 namespace {
@@ -36,8 +37,9 @@ std::uint64_t memoryOfRun(const OpenRun& open) {
 
 }  // namespace
 
-LogRoot::LogRoot(const fs::path& folder, std::uint64_t memoryBound, OpRules rules)
-    : memoryBound_(memoryBound), rules_(std::move(rules)) {
+LogRoot::LogRoot(const fs::path& folder, std::uint64_t memoryBound, OpRules rules,
+                 std::vector<std::string> remotes)
+    : memoryBound_(memoryBound), rules_(std::move(rules)), remotes_(std::move(remotes)) {
     std::error_code error;
     folder_ = fs::canonical(folder, error);
     if (error) throw FileError(folder, error.message());
@@ -75,6 +77,15 @@ Run LogRoot::find(const std::string& name, const Task& task) const {
     const fs::path path = resolve(name);
     std::error_code ignored;
     const bool exists = fs::exists(path, ignored);
+    if (!exists && isRemote(name)) {
+        if (std::ranges::none_of(remotes_,
+                                 [&](const std::string& allowed) { return liesUnderRemote(name, allowed); }))
+            throw UsageError(
+                fmt::format("no run \"{}\" here, and nothing is downloaded unless the user starts the server "
+                            "with --allow-remote for that place",
+                            name));
+        return fetchRun(findRemoteRuns(name, task).front(), {}, task).front();
+    }
     const std::vector<Run> there = exists ? runsWithin(path, folder_, task) : std::vector<Run>();
     if (there.size() == 1) return there.front();
     if (!there.empty())
@@ -91,7 +102,8 @@ std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task
     std::shared_ptr<OpenRun> open = known == open_.end() ? nullptr : *known;
     if (open && open->files != stampsOf(open->run)) open_.remove(std::exchange(open, nullptr));
     // A folder may have a newer run by now, at any depth.
-    if (!open || open->run.name != name || open->folders != folderStamps(open->run)) {
+    if (!open ||
+        (!open->run.remote && (open->run.name != name || open->folders != folderStamps(open->run)))) {
         const Run run = find(name, task);
         std::vector<FileStamp> folders = folderStamps(run);
         std::vector<FileStamp> files = stampsOf(run);  // before reading, so that a change meanwhile is seen

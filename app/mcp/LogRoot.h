@@ -32,8 +32,9 @@ struct OpenRun {
 /// The runs under a folder, and the only way by which the server reads anything. Not for several threads.
 class LogRoot {
 public:
-    /// Throws FileError unless it is a folder.
-    LogRoot(const std::filesystem::path& folder, std::uint64_t memoryBound, OpRules rules = {});
+    /// Throws FileError unless it is a folder. Runs under `remotes` may be downloaded.
+    LogRoot(const std::filesystem::path& folder, std::uint64_t memoryBound, OpRules rules = {},
+            std::vector<std::string> remotes = {});
 
     /// Newest first.
     std::vector<Run> runs(const Task& task) const;
@@ -45,18 +46,23 @@ public:
     /// not changed. Throws UsageError, FileError and Cancelled.
     std::shared_ptr<OpenRun> open(const std::string& name, const Task& task);
 
+    /// The same without loading it.
+    Run find(const std::string& name, const Task& task) const;
+
+    const OpRules& rules() const { return rules_; }
+
     /// Lets go of what was used longest ago, until the rest is within the bound. The latest run always stays.
     void trim();
 
     std::vector<std::string> loadedNames() const { return namesOf(open_, &OpenRun::name); }
 
 private:
-    Run find(const std::string& name, const Task& task) const;
     std::shared_ptr<const Trace> load(const Run& run, const Task& task);
 
     std::filesystem::path folder_;
     std::uint64_t memoryBound_;
     OpRules rules_;
+    std::vector<std::string> remotes_;
     std::uint64_t loads_ = 0;
     std::list<std::shared_ptr<OpenRun>> open_;  ///< the latest first
 };

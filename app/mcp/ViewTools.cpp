@@ -5,8 +5,10 @@
 #include "app/mcp/Tools.h"
 #include "app/mcp/ViewArguments.h"
 #include "model/metrics/OpTotals.h"
+#include "model/session/Series.h"
 #include "model/sql/Sql.h"
 #include "model/views/Inspection.h"
+#include "model/views/RunsTable.h"
 
 namespace ridgeline::mcp {
 namespace {
@@ -28,6 +30,16 @@ Answer compareRuns(const Call& call) {
     return answerOf(comparisonIn(call.arguments, call.query(),
                                  {call.trace(1), {}, {}, call.task, call.assumptions},
                                  {call.runs[0]->name, call.runs[1]->name}));
+}
+
+Answer listRunsInOrder(const Call& call) {
+    std::vector<Run> runs;
+    for (const std::string& name : call.arguments.get<std::vector<std::string>>("runs"))
+        runs.push_back(call.root.find(name, call.task));
+    if (runs.empty()) std::ranges::reverse_copy(call.root.runs(call.task), std::back_inserter(runs));
+    if (runs.empty()) throw UsageError("the log folder has no run yet");
+    return answerOf(
+        runsTable(figuresOf(runs, {.rules = call.root.rules()}, {}, call.assumptions, call.task)));
 }
 
 Answer askInSql(const Call& call) {
@@ -75,6 +87,10 @@ std::vector<Tool> viewTools() {
                              pageParameters(kViewRows, true),
                              queryParameters()}),
                      compareRuns});
+    tools.push_back(
+        {"runs", "Each run's step, and where a change began",
+         joined({{{"runs", Parameter::Type::Texts, "Default: all"}}, pageParameters(kViewRows, false)}),
+         listRunsInOrder});
     tools.push_back(
         {"op", "One op's times, work, origin, source stack and HLO",
          joined({{runParameter(), {.name = "op", .help = "Its name, or module/name", .isRequired = true}},

@@ -2,8 +2,11 @@
 
 #include "app/mcp/Tools.h"
 #include "app/mcp/ViewArguments.h"
+#include "model/session/Remote.h"
+#include "model/session/Series.h"
 #include "model/session/UserFiles.h"
 #include "model/sql/Sql.h"
+#include "model/views/RunsTable.h"
 
 namespace ridgeline::python {
 namespace {
@@ -40,8 +43,9 @@ OpenRun::OpenRun(const std::string& path, const std::string& keywords, const Tas
     const LoadOptions options{.alignClocks = !arguments.get<bool>("no_align"),
                               .hosts = arguments.get<std::vector<std::string>>("host"),
                               .rules = readOpRules(arguments.text("op_rules"))};
-    std::tie(run, trace) =
-        loadChosenRun(findRuns(path, task), arguments.get<std::vector<std::string>>("run"), task, options);
+    auto names = arguments.get<std::vector<std::string>>("run");
+    const std::vector<Run> found = findOrFetchRuns(path, names, options.hosts, task);
+    std::tie(run, trace) = loadChosenRun(found, names, task, options);
     selectedWindows(*trace, {.hosts = options.hosts});  // refuses a host that the run lacks
 }
 
@@ -61,6 +65,14 @@ Frame OpenRun::compare(const OpenRun& after, const std::string& keywords, const 
     const Assumptions assumptions = assumptionsIn(arguments);
     return {mcp::comparisonIn(arguments, {*trace, {}, {}, task, assumptions},
                               {*after.trace, {}, {}, task, assumptions}, {run.name, after.run.name}),
+            topIn(arguments)};
+}
+
+Frame runsAt(const std::vector<std::string>& paths, const std::string& keywords, const Task& task) {
+    const mcp::Arguments arguments = argumentsOf({{"op_rules"}}, keywords);
+    return {runsTable(figuresOf(seriesAt({paths.begin(), paths.end()}, task),
+                                {.rules = readOpRules(arguments.text("op_rules"))},
+                                mcp::selectionIn(arguments), assumptionsIn(arguments), task)),
             topIn(arguments)};
 }
 

@@ -17,4 +17,6 @@ struct OpenRun {
     std::shared_ptr<const Trace> trace;
 };
 
+Frame runsAt(const std::vector<std::string>& paths, const std::string& keywords, const Task& task);
+
 }  // namespace ridgeline::python

@@ -10,6 +10,9 @@
 #include "model/base/KernelName.h"
 #include "model/base/MemoryLimit.h"
 #include "model/base/Text.h"
+#include "model/session/HostSummary.h"
+#include "model/session/Remote.h"
+#include "model/session/Summarize.h"
 #include "model/table/Writers.h"
 
 namespace ridgeline::python {
@@ -121,6 +124,51 @@ void defineRun(py::module_& module) {
         });
 }
 
+/// What ridgeline.fleet needs. It lists and copies the files itself.
+void defineFleet(py::module_& module) {
+    using Listed = std::tuple<std::string, std::uint64_t, double>;
+    module.def("hosts_among", [](const std::string& folder, const std::vector<Listed>& files,
+                                 const std::vector<std::string>& names) {
+        RemoteListing listing{folder};
+        for (const auto& [path, size, modified] : files) listing.files.push_back({path, size, modified});
+        const std::vector<RemoteRun> runs = runsInListing(listing);
+        const RemoteRun& run = chooseRemoteRun(runs, names);
+        std::vector<std::vector<std::string>> hosts;
+        for (const RemoteRun::Host& host : run.hosts)
+            std::ranges::transform(host.files, std::back_inserter(hosts.emplace_back()), &RemoteFile::path);
+        return std::pair(run.folder, hosts);
+    });
+    module.def("summarize_copy", [](const std::string& copy, const std::vector<std::string>& files,
+                                    const std::string& folder, const std::string& rules) {
+        std::vector<std::tuple<std::string, std::string, bool>> made;
+        interruptibly([&](const Task& task) {
+            Run run{.location = copy, .remote = RemoteOrigin{folder, copy}};
+            for (const std::string& file : files) run.files.push_back(std::filesystem::path(copy) / file);
+            return summarizeHosts(run,
+                                  {.rules = rules.empty() ? OpRules() : OpRules::parse(rules, "op_rules")},
+                                  task, [&](const std::string& name, const std::string& bytes, bool isLost) {
+                                      made.emplace_back(name, bytes, isLost);
+                                  });
+        });
+        py::list all;
+        for (const auto& [name, bytes, isLost] : made)
+            all.append(py::make_tuple(name, py::bytes(bytes), isLost));
+        return all;
+    });
+    module.def("summary_of_lost", [](const std::string& file, const std::string& cause) {
+        return py::make_tuple(summaryNameFor(file), py::bytes(summaryOfLostHost({{file}}, cause)), true);
+    });
+    module.def("merge", [](const std::vector<py::bytes>& summaries) {
+        const TemporaryFolder work;
+        std::vector<File> files;
+        for (const py::bytes& each : summaries)
+            files.emplace_back(File::temporary("a summary")).append(std::string_view(each));
+        mergeSummaries(std::move(files), work.path() / "merged");
+        const File merged = File::open(work.path() / "merged");
+        return py::bytes(merged.readUpTo(0, merged.size()));
+    });
+}
+
 void defineErrors(py::module_& module) {
     // A path in a message need not be UTF-8.
     static const py::handle kUsage =
@@ -157,4 +205,11 @@ PYBIND11_MODULE(_core, module) {
     defineErrors(module);
     defineFrame(module);
     defineRun(module);
+    defineFleet(module);
+    module.def("is_remote", [](const std::string& path) { return ridgeline::isRemote(path); });
+    module.def("runs", [](const std::vector<std::string>& paths, const std::string& keywords) {
+        return interruptibly([&](const ridgeline::Task& task) {
+            return std::make_shared<Frame>(runsAt(paths, keywords, task));
+        });
+    });
 }

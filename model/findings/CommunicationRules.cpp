@@ -261,7 +261,7 @@ void findPipelineBubble(Review& review) {
 }
 
 void findStatedWaits(Review& review) {
-    if (!review.matters(Part::Communication) || review.query.trace.transitTimes.empty()) return;
+    if (!review.matters(Part::Communication) || !review.query.trace.hasTransitTimes()) return;
     Collectives all = collectivesIn(review.query, review.account.windows);
     std::erase_if(all.rows, [](const CollectiveRow& row) { return row.lateDevice.has_value(); });
     const double waiting = exposedWaiting(all);

@@ -26,19 +26,25 @@ std::vector<double> sidesInShapes(const Op& op) {
                : std::vector<double>();
 }
 
+OpId idOf(const Trace& trace, const Op& op) {
+    return static_cast<OpId>(&op - &*trace.ops.begin());
+}
+
 }  // namespace
 
 bool isMatmul(const Trace& trace, const Op& op) {
     if (op.operation == Operation::Matmul || op.operation == Operation::Convolution) return true;
     if (op.evidence == Evidence::UserRule && op.operation != Operation::Unknown) return false;
+    if (trace.summaries) return trace.summaries->contractions.contains(idOf(trace, op));
     const hlo::Instruction* instruction = op.hloText.empty() ? instructionOf(trace, op) : nullptr;
     return instruction != nullptr && hlo::hasContraction(*instruction);
 }
 
 Message badPaddingOf(const Trace& trace, const Op& op, const Device& device) {
     const hlo::Instruction* instruction = instructionOf(trace, op);
-    const std::vector<double> sides =
-        instruction != nullptr ? hlo::matrixSidesOf(*instruction) : sidesInShapes(op);
+    std::vector<double> sides = instruction != nullptr ? hlo::matrixSidesOf(*instruction) : sidesInShapes(op);
+    if (trace.summaries && trace.summaries->matrixSides.contains(idOf(trace, op)))
+        sides = trace.summaries->matrixSides.at(idOf(trace, op));
     if (sides.size() != 2 || sides[0] < 1 || sides[1] < 1) return {};
     const std::string size = fmt::format("{:.0f} × {:.0f}", sides[0], sides[1]);
     if (device.is(DeviceKind::Gpu))

@@ -203,6 +203,7 @@ Message remedyFor(const Trace& trace, Need need) {
 }
 
 Message lackOf(const Trace& trace, Need need) {
+    if (trace.summaries && need == Need::Times) return NeedsEvents().message;
     if (trace.ops.empty() && need != Need::Allocations &&
         std::ranges::none_of(trace.lanes, [](const Lane& lane) { return lane.role == LaneRole::Thread; }) &&
         std::ranges::any_of(trace.types, &EventType::isOfAllocator))

@@ -99,7 +99,7 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
         all.excused += own.excused;
         if (own.bubble) all.bubble = all.bubble.value_or(0) + *own.bubble;
     }
-    if (trace.transitTimes.empty() || all.othersWaited >= (all.waiting - all.excused) / 4)
+    if (!trace.hasTransitTimes() || all.othersWaited >= (all.waiting - all.excused) / 4)
         result.straggler = stragglerAmong(trace, windows, result);
     if (all.executions == 0) result.devices.clear();
     rankBy(result.devices, &Lateness::othersWaited);
@@ -148,7 +148,7 @@ Message verdictOn(const Query& query, const Stragglers& late) {
                            waiting),
                        excused},
                       " ");
-    if (late.all.othersWaited < (late.all.waiting - late.all.excused) / 4 && !trace.transitTimes.empty())
+    if (late.all.othersWaited < (late.all.waiting - late.all.excused) / 4 && trace.hasTransitTimes())
         return msg("By the library's own times, collectives wait for devices that the capture lacks for {0}.",
                    waiting);
     if (late.straggler.empty())

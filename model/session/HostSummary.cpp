@@ -109,6 +109,7 @@ private:
              findings::JobFacts(trace_, windows.empty() ? nullptr : &trace_.devices[windows.front().device])
                  .ofEvents())
             out_.add_facts(std::string(fact));
+        if (trace_.hasTransitTimes()) out_.add_facts("transit");
         for (const Note& note : trace_.notes) {
             // These are about the hosts that were read with it.
             if (isWordIn(note.code, "missing_ranks other_hosts_unread several_runs")) continue;

@@ -292,7 +292,7 @@ std::pair<Run, std::shared_ptr<Trace>> loadEventsOf(const Trace& summarized,
                                 isRemote(source) ? fetchFile(source, task) : std::filesystem::path(source));
     }
     run.location = run.files.front();
-    if (run.files.size() > 1) run.location = run.location.parent_path();
+
     options.hosts.clear();
     options.summarizes = false;
     const std::shared_ptr<Trace> trace = loadRun(run, task, options);

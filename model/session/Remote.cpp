@@ -172,4 +172,17 @@ std::vector<Run> findOrFetchRuns(const std::string& path, std::vector<std::strin
     return fetched;
 }
 
+Run unfetched(const RemoteRun& run) {
+    return {.name = run.name, .location = run.url, .remote = RemoteOrigin{.url = run.url}};
+}
+
+RemoteRun listAgain(const Run& run, const Task& task) {
+    const std::string& url = run.remote.value().url;
+    const std::vector<RemoteRun> found = findRemoteRuns(url, task);
+    const auto own = std::ranges::find(found, url, &RemoteRun::url);
+    RemoteRun listed = own != found.end() ? *own : found.front();
+    if (own != found.end() && !run.name.empty()) listed.name = run.name;
+    return listed;
+}
+
 }  // namespace ridgeline

@@ -35,6 +35,12 @@ const RemoteRun& chooseRemoteRun(const std::vector<RemoteRun>& runs, const std::
 /// by its rank. Throws FileError and UsageError.
 std::vector<Run> fetchRun(const RemoteRun& run, const std::vector<std::string>& hosts, const Task& task);
 
+/// What stands for it in a list of runs. It has no files.
+Run unfetched(const RemoteRun& run);
+
+/// Lists such a run, or one that was fetched, as it is now.
+RemoteRun listAgain(const Run& run, const Task& task);
+
 /// Its copy in the cache.
 std::filesystem::path fetchFile(const std::string& url, const Task& task);
 

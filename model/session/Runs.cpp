@@ -463,4 +463,8 @@ std::vector<Run> runsAmong(const Path& root, const std::vector<Path>& paths, con
     return runs;
 }
 
+Head headOf(const Path& path) {
+    return headOfCandidate(describeFile(path));
+}
+
 }  // namespace ridgeline

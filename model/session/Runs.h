@@ -83,4 +83,7 @@ bool holdsCapture(const std::filesystem::path& archive);
 /// No capture if the file cannot be read. A compressed one is unpacked no further than its head.
 Head peek(const std::filesystem::path& path);
 
+/// As peek(), but a file whose name leaves no doubt counts as that format's even if it is damaged.
+Head headOf(const std::filesystem::path& path);
+
 }  // namespace ridgeline

@@ -4,24 +4,12 @@
 #include "model/session/Remote.h"
 
 namespace ridgeline {
-namespace {
-
-/// So that only one run at a time needs room in the cache.
-Run fetchedIfRemote(const Run& run, const Task& task) {
-    if (!run.files.empty()) return run;
-    const std::vector<RemoteRun> found = findRemoteRuns(run.location, task);
-    const auto own = std::ranges::find(found, run.location.native(), &RemoteRun::url);
-    return fetchRun(own != found.end() ? *own : found.front(), {}, task).front();
-}
-
-}  // namespace
-
 std::vector<Run> seriesAt(const std::vector<std::filesystem::path>& paths, const Task& task) {
     std::vector<Run> runs;
     for (const std::filesystem::path& path : paths) {
         std::vector<Run> found = isRemote(path.native()) ? std::vector<Run>() : findRuns(path, task);
         for (const RemoteRun& each : found.empty() ? findRemoteRuns(path, task) : std::vector<RemoteRun>())
-            found.push_back({.name = each.name, .location = each.url});
+            found.push_back(unfetched(each));
         // The folder that the user named says more than the profiler's date below it.
         if (const std::filesystem::path own = (path / "").lexically_normal().parent_path().filename();
             found.size() == 1 && paths.size() > 1 && found.front().location != path && !own.empty() &&
@@ -45,7 +33,9 @@ std::vector<RunFigures> figuresOf(const std::vector<Run>& runs, const LoadOption
     for (const Run& run : runs) {
         RunFigures& figures = all.emplace_back();
         try {
-            const std::shared_ptr<const Trace> trace = loadRun(fetchedIfRemote(run, part), part, options);
+            // Only one run at a time needs room in the cache.
+            const std::shared_ptr<const Trace> trace = loadRun(
+                run.files.empty() ? fetchRun(listAgain(run, part), {}, part).front() : run, part, options);
             figures = RunFigures({*trace, selection, {}, part, assumptions});
         } catch (const FileError& error) {
             failures.push_back(figures.failure = error.message);

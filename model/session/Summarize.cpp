@@ -11,6 +11,7 @@
 #include "model/session/Formats.h"
 #include "model/session/HostSummary.h"
 #include "model/session/RunFiles.h"
+#include "model/store/Allocators.h"
 
 namespace ridgeline {
 namespace {
@@ -40,9 +41,9 @@ std::vector<HostPart> partsOf(const Run& run, const Task& task) {
     }
     parallelFor(run.location == kStandardInput ? 0 : files.size(), [&](std::size_t index) {
         task.throwIfCancelled();
-        Head& head = files[index].head = peek(files[index].path);
+        Head& head = files[index].head = headOf(files[index].path);
         // A damaged file still belongs to its host.
-        if (!head.isCapture() && namingOf(files[index].path) != Naming::Other)
+        if (!head.isCapture() && namingOf(files[index].path) > Naming::Possible)
             head.format = &formatByName(files[index].path);
     });
     std::vector<HostPart> parts;
@@ -64,8 +65,9 @@ std::vector<std::string> summariesOf(const HostPart& part, const LoadOptions& gi
     if (trace->summaries)
         throw UsageError(
             lit("these are summaries already. To merge them, name a file that ends in .ridgesum"));
-    if (!trace->hasTimeline())
-        throw FileError(part.run.location, lit("it has only totals, and is as small as a summary would be"));
+    if (!trace->hasTimeline() || hasNote(trace->notes, "missing_durations") ||
+        (trace->ops.empty() && !trace->derived.get<Allocators>(*trace, task).all.empty()))
+        throw FileError(part.run.location, lit("it has only totals or memory, and no time to sum up"));
     std::vector<std::string> summaries;
     for (const HostId host : trace->hosts.ids()) {
         HostSource source = part.source;

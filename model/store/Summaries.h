@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
@@ -90,6 +91,9 @@ public:
     IdVector<DeviceId, double> workTimes;      ///< as workTimeOf() gave them
     std::set<std::string, std::less<>> facts;  ///< of the job, that any host's events showed
     bool hasThreads = false;
+    // What the ops' programs told.
+    std::set<OpId> contractions;
+    std::map<OpId, std::vector<double>> matrixSides;
 };
 
 }  // namespace ridgeline

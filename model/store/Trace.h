@@ -238,6 +238,11 @@ struct Trace {
     /// Whether the profiler recorded what any host did.
     bool hasHostEvents() const;
 
+    /// Whether a library told how long its collectives' data was in transit.
+    bool hasTransitTimes() const {
+        return summaries ? summaries->facts.contains("transit") : !transitTimes.empty();
+    }
+
     /// Adds the lane to its group and, if it holds ops, to the group's device.
     LaneId addLane(Lane lane);
 

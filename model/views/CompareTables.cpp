@@ -241,6 +241,7 @@ Table tableBy(const Comparison& comparison, CompareBy by) {
                            percentCell(after - before, before)}});
     }
     if (by == CompareBy::Allocation) {
+        if (a.query.trace.summaries || b.query.trace.summaries) throw NeedsEvents();
         Table changes = heapChangesTable(a.query, b.query);
         table.columns = std::move(changes.columns);
         table.rows = std::move(changes.rows);
@@ -425,7 +426,9 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
     : kinds(tableBy(comparison, CompareBy::Kind)),
       categories(tableBy(comparison, CompareBy::Category)),
       collectives(tableBy(comparison, CompareBy::Collective)),
-      allocations(heapChangesTable(comparison.a.query, comparison.b.query)),
+      allocations(comparison.a.query.trace.summaries || comparison.b.query.trace.summaries
+                      ? Table()
+                      : heapChangesTable(comparison.a.query, comparison.b.query)),
       waterfall(waterfallTable(comparison)),
       budgets(budgetsTable(comparison)),
       rooflineTotals(rooflineMovesTable(comparison)),

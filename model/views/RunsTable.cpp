@@ -17,16 +17,19 @@ Message sentenceOnShift(const Shift& shift, const std::string& run) {
                       : compose("{0}.", change);
 }
 
-Message verdictOnRuns(std::span<const RunFigures> runs, const std::vector<Shift>& shifts) {
+Figure verdictOnRuns(std::span<const RunFigures> runs, const std::vector<Shift>& shifts) {
     if (std::ranges::count_if(runs, [](const RunFigures& run) { return run.step && !run.losesData; }) < 2)
-        return {};
-    if (shifts.empty()) return lit("The step's length does not change at any run, beyond the noise.");
+        return verdictFigure({});
+    if (shifts.empty())
+        return verdictFigure(lit("The step's length does not change at any run, beyond the noise."));
     const Shift largest = std::ranges::max(shifts, {}, [](const Shift& shift) {
         return std::abs(std::log(static_cast<double>(shift.after) / static_cast<double>(shift.before)));
     });
-    return joined({sentenceOnShift(largest, runs[largest.run].name),
-                   shifts.size() > 1 ? msg("That is the largest of {0} changes.", shifts.size()) : Message()},
-                  " ");
+    return verdictFigure(
+        joined({sentenceOnShift(largest, runs[largest.run].name),
+                shifts.size() > 1 ? msg("That is the largest of {0} changes.", shifts.size()) : Message()},
+               " "),
+        {.id = static_cast<std::uint32_t>(largest.run)});
 }
 
 }  // namespace
@@ -81,8 +84,7 @@ Table runsTable(std::span<const RunFigures> runs) {
         table.addNote("incomplete_runs",
                       msg("These runs have lost data, so no change is looked for in them: {0}.",
                           listBriefly(incomplete)));
-    if (const Message verdict = verdictOnRuns(runs, shifts); !verdict.empty())
-        table.figures.push_back(verdictFigure(verdict, {}));
+    table.figures.push_back(verdictOnRuns(runs, shifts));
     return table;
 }
 

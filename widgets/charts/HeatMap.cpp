@@ -25,7 +25,8 @@ void HeatMap::setValues(std::shared_ptr<const Table> table, std::string_view key
     const Table& values = this->table();
     if (const auto column = std::ranges::find(values.columns, key, &Column::key);
         column != values.columns.end())
-        setAccessibleName(tr("%1, by device and %2").arg(titleText(column->title), titleText(across_)));
+        setAccessibleName((isOfHosts() ? tr("%1, by host and %2") : tr("%1, by device and %2"))
+                              .arg(titleText(column->title), titleText(across_)));
     using DeviceName = std::pair<std::string_view, std::string_view>;
     struct Entry {
         Value value;
@@ -35,7 +36,7 @@ void HeatMap::setValues(std::shared_ptr<const Table> table, std::string_view key
     absl::flat_hash_map<DeviceName, std::size_t> met;
     std::vector<Entry> entries;
     const std::array columns{values.columnIndex(key), values.columnIndex(across_), values.columnIndex("host"),
-                             values.columnIndex("device")};
+                             values.columnIndex(isOfHosts() ? "host" : "device")};
     numbers_.clear();
     for (const std::size_t row : rows()) {
         const std::vector<Cell>& cells = values.rows[row].cells;
@@ -62,7 +63,7 @@ void HeatMap::setValues(std::shared_ptr<const Table> table, std::string_view key
     labelWidth_ = 0;
     for (const auto& [name, order] : devices) {
         places[order] = devices_.size();
-        devices_ << (state().trace().hosts.size() > 1 ? labelText(name.first) + '/' : "") +
+        devices_ << (state().trace().hosts.size() > 1 && !isOfHosts() ? labelText(name.first) + '/' : "") +
                         labelText(name.second);
         labelWidth_ = std::min(200, std::max(labelWidth_, fontMetrics().horizontalAdvance(devices_.back())));
     }
@@ -126,7 +127,7 @@ QString HeatMap::tooltipOf(std::size_t row) const {
     return tooltipHtml(
         titleText(across.title) + ' ' + formatted(row, across_, across.unit),
         {{tr("Host"), state().trace().hosts.size() > 1 ? toQString(textAt(row, "host")) : QString()},
-         {tr("Device"), toQString(textAt(row, "device"))},
+         {tr("Device"), isOfHosts() ? QString() : toQString(textAt(row, "device"))},
          {titleText(value.title), formatted(row, key_, value.unit)}});
 }
 
@@ -220,8 +221,9 @@ void HeatMap::paintScale(QPainter& painter) const {
     painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, high);
     painter.drawText(QRectF(0, line.top(), bar.left() - 6, line.height()), Qt::AlignVCenter | Qt::AlignRight,
                      toQString(formatQuantity(low_, value.unit)));
-    const QString title =
-        across_ == "step" ? tr("%1, by device and step") : tr("%1, by device and iteration");
+    const QString title = across_ == "step"
+                              ? (isOfHosts() ? tr("%1, by host and step") : tr("%1, by device and step"))
+                              : tr("%1, by device and iteration");
     painter.drawText(line, Qt::AlignVCenter,
                      painter.fontMetrics().elidedText(title.arg(titleText(value.title)), Qt::ElideRight,
                                                       qRound(bar.left() - line.left() - 70)));

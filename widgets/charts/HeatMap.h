@@ -6,7 +6,7 @@
 
 namespace ridgeline {
 
-/// One column of a table as shades, with devices down and steps or iterations across.
+/// One column of a table as shades, with devices or hosts down and steps or iterations across.
 class HeatMap : public RowChart {
     Q_OBJECT
 
@@ -29,6 +29,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    bool isOfHosts() const { return !table().hasColumn("device"); }
     QRectF gridArea() const;
     /// Where cells are too small to see, blocks of this many are drawn as their largest.
     QSize blockSize() const;

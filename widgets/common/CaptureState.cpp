@@ -46,8 +46,10 @@ void CaptureState::findLacks() {
     };
     analyze(lacksJob_, {}, lacksOf, [this](const std::map<Need, Message>& lacks) {
         for (const View& view : allViews())
-            lacks_[toQString(view.name)] = toQString(localText(lacks.at(view.traits.need)));
-        lacks_["timeline"] = trace_->hasTimeline() ? QString() : lacks_["events"];
+            lacks_[toQString(view.name)] = view.traits.needsEvents && trace_->summaries
+                                               ? lackOfEvents()
+                                               : toQString(localText(lacks.at(view.traits.need)));
+        lacks_["timeline"] = trace_->hasTimeline() || trace_->summaries ? QString() : lacks_["events"];
         emit lacksKnown();
     });
 }
@@ -152,6 +154,7 @@ void CaptureState::showCalls(const Subject& call) {
 }
 
 void CaptureState::showOnTimeline(const Subject& subject) {
+    if (trace_->summaries) return emit viewRequested("timeline");
     showIn("timeline", subject);
     emit revealRequested(subject);
 }
@@ -172,7 +175,16 @@ void CaptureState::toggleSelected(const Subject& subject) {
 
 void CaptureState::activate(const Subject& subject) {
     if (subject.type == Subject::Type::None) return;
-    if (subject.type == Subject::Type::Function) {
+    if (subject.type == Subject::Type::Host && trace_->summaries) {
+        emit eventsRequested({subject.name});
+    } else if (subject.type == Subject::Type::Host) {
+        const std::vector<DeviceId> devices = trace_->devicesByHost()[static_cast<HostId>(subject.id)];
+        const auto working = std::ranges::find_if(
+            devices, [this](DeviceId id) { return !trace_->devices[id].opLanes.empty(); });
+        if (working != devices.end())
+            showOnTimeline(
+                {Subject::Type::Lane, static_cast<std::uint32_t>(trace_->devices[*working].opLanes.front())});
+    } else if (subject.type == Subject::Type::Function) {
         showCalls(subject);
     } else if (subject.type == Subject::Type::Part && subject.name == partName(Part::Idle)) {
         emit viewRequested("gaps");
@@ -255,6 +267,12 @@ void CaptureState::addActionsFor(const Subject& subject, QMenu& menu) {
                                elideMiddle(part ? localTitle(partTitle(*part)) : filter.name, 48)))),
                        this, [this, filter] { setOpFilter(narrowedTo(selection_.ops, filter)); });
     }
+}
+
+QString CaptureState::lackOfEvents() {
+    return tr(
+        "This run is open as summaries. They hold whole steps, on all devices of a host, and no single "
+        "events. For more, open the events of some hosts.");
 }
 
 }  // namespace ridgeline

@@ -70,6 +70,8 @@ public:
     /// lacksKnown().
     QString lackOf(const QString& view) const { return lacks_.value(view); }
 
+    static QString lackOfEvents();
+
     /// In the order of time.
     const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
     void setBookmarks(std::vector<Bookmark> bookmarks);
@@ -131,6 +133,8 @@ signals:
     /// Once the what-if view is shown, with a name such as "op:fusion.3".
     void scaleRequested(const std::string& name);
     void pathRequested();
+    /// Of a run that is open as summaries.
+    void eventsRequested(const std::vector<std::string>& hosts);
     void hardwareFileRequested();
     void costsRequested(std::optional<ridgeline::OpId> op);
     void ruleRequested(ridgeline::OpId op);

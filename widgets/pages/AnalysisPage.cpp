@@ -39,6 +39,13 @@ AnalysisPage::AnalysisPage(CaptureState& state, const View& analysis, ViewOption
 
     job_.onFailure = [this](const QString& message) {
         empty_->setText(tr("This view could not be computed"), message);
+        if (message == errorText(NeedsEvents())) {
+            empty_->setText(tr("Not in the summaries"), CaptureState::lackOfEvents());
+            empty_->offer(tr("Choose Hosts…"), [this] { emit this->state().viewRequested("timeline"); });
+        }
+        setSubtitle({});
+        setBasis({});
+        verdict_->setVerdict({});
         stack_->setCurrentWidget(empty_);
     };
     connect(&state, &CaptureState::selectionChanged, this, &AnalysisPage::invalidate);

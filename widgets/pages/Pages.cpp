@@ -16,6 +16,7 @@
 #include "widgets/pages/GapsPage.h"
 #include "widgets/pages/GraphPage.h"
 #include "widgets/pages/HostPage.h"
+#include "widgets/pages/HostsPage.h"
 #include "widgets/pages/MemoryPage.h"
 #include "widgets/pages/OpsPage.h"
 #include "widgets/pages/OverviewPage.h"
@@ -352,6 +353,7 @@ Page* makePage(CaptureState& state, const QString& view) {
     if (analysis.name == "memory" || analysis.name == "heap") return new MemoryPage(state, analysis);
     if (analysis.name == "bottleneck") return new BottleneckPage(state, analysis);
     if (analysis.name == "graph") return new GraphPage(state, analysis);
+    if (analysis.name == "hosts") return new HostsPage(state, analysis);
     if (analysis.name == "host") return new HostPage(state, analysis);
     if (analysis.name == "executions") return new ExecutionsPage(state, analysis);
     if (analysis.name == "events") return new EventsPage(state, analysis);

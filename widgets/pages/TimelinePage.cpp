@@ -12,6 +12,7 @@
 #include "widgets/common/EmptyState.h"
 #include "widgets/common/Icons.h"
 #include "widgets/common/Strings.h"
+#include "widgets/panels/HostPicker.h"
 #include "widgets/timeline/BookmarkMenu.h"
 #include "widgets/timeline/Minimap.h"
 
@@ -61,7 +62,15 @@ TimelinePage::TimelinePage(CaptureState& state)
     auto* waiting = new EmptyState("timeline");
     waiting->setText({}, tr("Indexing the events…"));
     stack_->addWidget(waiting);
-    makeLayout<QVBoxLayout>(this, {12, 6, 12, 10}, 6, {toolbar, {stack_, 1}});
+    auto* tools = new QWidget;
+    tools->setLayout(toolbar);
+    makeLayout<QVBoxLayout>(this, {12, 6, 12, 10}, 6, {tools, {stack_, 1}});
+    if (state.trace().summaries) {
+        tools->hide();
+        stack_->setCurrentIndex(stack_->addWidget(new HostPicker(state)));
+        setFocusProxy(stack_->currentWidget());
+        return;
+    }
 
     connect(&state, &CaptureState::timelineReady, this, &TimelinePage::createCanvas);
     connect(&state, &CaptureState::revealRequested, this,

@@ -32,7 +32,7 @@ QList<Place> places() {
         {"collectives",
          Places::tr("Communication"),
          Places::tr("Is it hidden, and who is late?"),
-         {"collectives", "stragglers"}},
+         {"collectives", "stragglers", "hosts"}},
         {"memory", Places::tr("Memory"), Places::tr("What fills it?"), {"heap", "memory"}},
         {"compare", Places::tr("Compare"), Places::tr("Did my change help?"), {kComparePrompt}}};
     QStringList placed = opsViews() + inspectorViews() + drawerViews();

@@ -98,15 +98,16 @@ std::vector<SelectionBar::Choice> SelectionBar::deviceChoices() const {
     std::vector<HostId> all;
     std::ranges::copy(trace.hosts.ids(), std::back_inserter(all));
     std::ranges::stable_sort(all, naturalLess, [&](HostId host) { return trace.hosts[host].name; });
+    const auto devices = trace.devicesByHost();
     for (const HostId host : all) {
         std::vector<std::string> hosts;
         if (trace.hosts.size() > 1) {
             hosts.emplace_back(trace.hosts[host].name);
             choices.push_back({labelText(trace.hosts[host].name), only(hosts, {})});
         }
-        for (const DeviceId id : trace.devices.ids()) {
+        for (const DeviceId id : devices[host]) {
             const Device& device = trace.devices[id];
-            if (device.host == host && device.window)
+            if (device.window && !trace.summaries)
                 choices.push_back(
                     {labelText(trace.deviceLabel(id)), only(hosts, {std::string(device.name)})});
         }

@@ -3,7 +3,7 @@
 from ._core import CaptureError, UsageError
 from ._core import version as __version__
 from ._result import DataLossWarning, Note, Result
-from ._run import Run, compare, open
+from ._run import Run, compare, open, runs
 
 __all__ = [
     "CaptureError",
@@ -15,4 +15,5 @@ __all__ = [
     "__version__",
     "compare",
     "open",
+    "runs",
 ]

@@ -52,6 +52,11 @@ def _encode(keywords: Mapping[str, object]) -> str:
     return json.dumps(keywords, default=_plain, allow_nan=False)
 
 
+def _place(path: str | os.PathLike[str]) -> bytes:
+    place = os.fsencode(path)
+    return place if _core.is_remote(place) else os.path.abspath(os.path.expanduser(place))
+
+
 def _warn_of_losses(notes: Iterable[Note], depth: int) -> None:
     for note in notes:
         if note.loses_data:
@@ -222,6 +227,10 @@ class Run:
         """Which device the others wait for."""
         return self._ask("stragglers", selection)
 
+    def hosts(self, *, over_time: bool = False, **selection: Unpack[Selection]) -> Result:
+        """Hosts that behave alike, and outliers with what differs."""
+        return self._ask("hosts", selection, over_time=over_time)
+
     def memory(
         self,
         *,
@@ -312,7 +321,7 @@ def open(
 ) -> Run:
     """Reads a capture, an archive or a run's folder; under a log root, the newest or those named `run`."""
     keywords = _encode({"run": run, "host": host, "op_rules": op_rules, "no_align": no_align})
-    opened = Run(_core.OpenRun(os.fsencode(os.path.abspath(os.path.expanduser(path))), keywords))
+    opened = Run(_core.OpenRun(_place(path), keywords))
     _warn_of_losses(opened.notes, depth=3)
     return opened
 
@@ -331,3 +340,14 @@ def compare(
     result = Result(before._core.compare(after._core, _encode(keywords)))
     _warn_of_losses(result.notes, depth=3)
     return result
+
+
+def runs(
+    *paths: str | os.PathLike[str],
+    op_rules: str | os.PathLike[str] | None = None,
+    **selection: Unpack[Selection],
+) -> Result:
+    """A row for each run, with the run where a change began. A log root gives its runs, oldest first."""
+    if not paths:
+        raise _core.UsageError("give at least one path")
+    return Result(_core.runs([_place(path) for path in paths], _encode({**selection, "op_rules": op_rules})))

@@ -1,6 +1,7 @@
 #include "model/formats/summary/Catalog.h"
 
 #include "model/base/Text.h"
+#include "model/hlo/Contractions.h"
 #include "model/store/OpSignature.h"
 
 namespace ridgeline::summary {
@@ -29,6 +30,10 @@ stored::Op storedOp(const Trace& trace, const Op& op) {
     out.set_texts(kHloText, op.kind == Kind::Communication ? collectiveTextOf(trace, op)
                                                            : hloTextOf(trace, op).substr(0, kLongestText));
     out.add_texts(std::string(op.cost.precision));
+    if (const hlo::Instruction* instruction = op.kind == Kind::Compute ? instructionOf(trace, op) : nullptr) {
+        out.set_contracts(op.hloText.empty() && hlo::hasContraction(*instruction));
+        for (const double side : hlo::matrixSidesOf(*instruction)) out.add_matrix_sides(side);
+    }
     out.set_kind(numberOf(op.kind));
     out.set_evidence(numberOf(op.evidence));
     out.set_role(numberOf(op.role));
@@ -178,6 +183,9 @@ OpId CatalogReader::addOp(stored::Op op, const stored::Catalog& catalog) {
     if (isNew) {
         entry->second = trace_.ops.add(readOp(op, trace_.strings));
         trace_.ops[entry->second].program = program;
+        if (op.contracts()) summaries_.contractions.insert(entry->second);
+        for (const double side : op.matrix_sides())
+            summaries_.matrixSides[entry->second].push_back(amountIf(true, side).value_or(0));
     }
     for (const stored::Kernel& each : kernels) {
         if (!kernels_.emplace(entry->second, each.name()).second) continue;

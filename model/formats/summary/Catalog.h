@@ -24,7 +24,7 @@ public:
         std::vector<Peaks> peaks;
     };
 
-    explicit CatalogReader(Trace& trace) : trace_(trace) {}
+    CatalogReader(Trace& trace, Summaries& summaries) : trace_(trace), summaries_(summaries) {}
 
     /// Throws Damage.
     std::shared_ptr<const Contents> read(const StoredHost& host);
@@ -33,6 +33,7 @@ private:
     OpId addOp(stored::Op op, const stored::Catalog& catalog);
 
     Trace& trace_;
+    Summaries& summaries_;
     std::map<std::uint64_t, std::shared_ptr<const Contents>> byHash_;
     absl::flat_hash_map<std::string, OpId> ops_;
     std::map<std::pair<std::string, std::uint64_t>, ProgramId> programs_;

@@ -53,7 +53,7 @@ void readBudgets(const stored::Device& in, StoredSummaries::StoredDevice& out) {
 
 class HostReader {
 public:
-    explicit HostReader(Trace& trace) : trace_(trace), catalogs_(trace) {}
+    explicit HostReader(Trace& trace) : trace_(trace) {}
 
     void add(StoredHost stored, std::string_view name) {
         const auto id =
@@ -162,8 +162,9 @@ private:
     }
 
     Trace& trace_;
-    CatalogReader catalogs_;
+
     std::unique_ptr<StoredSummaries> summaries_ = std::make_unique<StoredSummaries>();
+    CatalogReader catalogs_{trace_, *summaries_};
     std::unique_ptr<PeakDetails> details_ = std::make_unique<PeakDetails>();
     TypeId peakType_ = trace_.types.add({.name = "peak", .isOfAllocator = true});
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "KinetoWriter.h"
@@ -21,13 +22,17 @@ constexpr std::string_view kProgramName = "jit_step(7)";
 /// A training step: a forward and a backward pass over layers of 40 ops.
 struct Model {
     std::int64_t ops = 0;
+    std::int64_t seed = 0;  ///< makes the ops' times differ from another device's
 
     std::int64_t stepTime() const { return (ops + (ops / 20)) * kSlot; }
     std::int64_t start(std::int64_t step, std::int64_t op) const {
         return (step * stepTime()) + ((op + 10) * kSlot);
     }
-    static std::int64_t duration(std::int64_t step, std::int64_t op) {
-        return (kSlot / 100 * (20 + (op * 37 % 75))) + ((step * 7919 + op) % 1000 * 100);
+    std::int64_t duration(std::int64_t step, std::int64_t op) const {
+        const std::uint64_t noise =
+            static_cast<std::uint64_t>(seed * (op + 1) * (step + 7)) * 0x9e3779b97f4a7c15;
+        return (kSlot / 100 * (20 + (op * 37 % 75))) + ((step * 7919 + op) % 1000 * 100) +
+               static_cast<std::int64_t>(noise >> 47U);
     }
     static bool communicates(std::int64_t op) { return op % 40 == 39; }
     static std::string name(std::int64_t op) {
@@ -97,7 +102,7 @@ void writeTpu(SpaceWriter& out, int ordinal, const Model& model, std::int64_t st
     for (std::int64_t step = 0; step < steps; ++step) {
         for (std::int64_t op = 0; op < model.ops; ++op) {
             const std::int64_t start = model.start(step, op);
-            const std::int64_t duration = Model::duration(step, op);
+            const std::int64_t duration = model.duration(step, op);
             out.event(op + 1, start, duration, {{offset, start}, {length, duration}, {clock, 1.0}});
         }
     }
@@ -127,7 +132,7 @@ void writeGpu(SpaceWriter& out, const Model& model, std::int64_t steps) {
         for (std::int64_t step = 0; step < steps; ++step) {
             for (std::int64_t op = stream; op < model.ops; op += kStreams) {
                 const std::int64_t launch = (step * model.ops) + op;
-                out.event(op + 1, model.start(step, op), Model::duration(step, op),
+                out.event(op + 1, model.start(step, op), model.duration(step, op),
                           {{ids[0], launch},
                            {ids[1], launch},
                            {ids[2], details},
@@ -178,7 +183,7 @@ void writeThreads(SpaceWriter& out, std::int64_t threads, std::int64_t events, s
     }
 }
 
-void writeShape(SpaceWriter& out, const std::string& shape, std::int64_t events) {
+void writeShape(SpaceWriter& out, const std::string& shape, std::int64_t events, int seed) {
     const Model model{shape == "ops" ? 200'000 : (shape == "rows" ? 1'000'000 : 2000)};
     const std::int64_t steps = std::max<std::int64_t>(1, events / model.ops);
     if (shape == "gpu") {
@@ -188,7 +193,8 @@ void writeShape(SpaceWriter& out, const std::string& shape, std::int64_t events)
         writeTpu(out, 0, model, 20);
         writeThreads(out, 300, events, 20 * model.stepTime());
     } else if (shape == "pod") {
-        for (int ordinal = 0; ordinal < 4; ++ordinal) writeTpu(out, ordinal, model, (steps + 4) / 5);
+        for (int ordinal = 0; ordinal < 4; ++ordinal)
+            writeTpu(out, ordinal, {model.ops, seed == 0 ? 0 : (4 * seed) + ordinal}, (steps + 4) / 5);
         writeThreads(out, 40, events / 5, (steps + 4) / 5 * model.stepTime());
     } else {
         writeTpu(out, 0, model, steps);
@@ -208,17 +214,19 @@ int run(int argc, char** argv) {
         ->required()
         ->check(CLI::PositiveNumber);
     app.add_option("FOLDER", folder)->required();
+    std::optional<int> given;
+    app.add_option("--hosts", given, "For pod: so many, each with times of its own");
     CLI11_PARSE(app, argc, argv);
     std::filesystem::create_directories(folder);
     if (shape == "kineto") {
         writeKineto(folder / "rank0.pt.trace.json", events);
         return 0;
     }
-    const int hosts = shape == "pod" ? 64 : 1;
+    const int hosts = shape == "pod" ? given.value_or(64) : 1;
     for (int host = 0; host < hosts; ++host) {
         const std::string name = fmt::format("host-{}", host);
         SpaceWriter out(folder / (name + ".xplane.pb"));
-        writeShape(out, shape, events / hosts);
+        writeShape(out, shape, events / hosts, given ? host + 1 : 0);
         out.plane("Task Environment");
         out.planeStat({out.statNamed("profile_start_time"), std::int64_t{1'700'000'000'000'000'000}});
         out.finish(name);
