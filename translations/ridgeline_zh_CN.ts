@@ -465,6 +465,34 @@
         <source>backward of %1</source>
         <translation>%1 的反向</translation>
     </message>
+    <message>
+        <source>Choose the Hosts to Download</source>
+        <translation>选择要下载的主机</translation>
+    </message>
+    <message>
+        <source>Download</source>
+        <translation>下载</translation>
+    </message>
+    <message>
+        <source>This run is large. Ctrl+A selects all hosts. To see them all without keeping their files, use ridgeline-cli summarize.</source>
+        <translation>此运行很大。Ctrl+A 选择全部主机。若要查看全部主机而不保留其文件，请使用 ridgeline-cli summarize。</translation>
+    </message>
+    <message>
+        <source>%1 to download; the cache holds %2</source>
+        <translation>需下载 %1；缓存容量为 %2</translation>
+    </message>
+    <message>
+        <source>Download?</source>
+        <translation>是否下载？</translation>
+    </message>
+    <message>
+        <source>Do not ask again for this place</source>
+        <translation>此位置不再询问</translation>
+    </message>
+    <message>
+        <source>This capture is at %1. Ridgeline would connect to it with your credentials.</source>
+        <translation>此采集位于 %1。Ridgeline 将使用你的凭据连接它。</translation>
+    </message>
 </context>
 <context>
     <name>RooflineMarks</name>
@@ -7490,6 +7518,282 @@
         <source>The time that each device&apos;s critical path spends in it, on whichever device it ran. So it can exceed the op&apos;s mean</source>
         <translation>每个设备的关键路径在其中花费的时间，不论它在哪个设备上运行。因此可能超过该算子的平均值</translation>
     </message>
+    <message>
+        <source>A mean per whole step and device</source>
+        <translation>每个完整步、每个设备的平均值</translation>
+    </message>
+    <message>
+        <source>All ops but communication</source>
+        <translation>通信以外的所有算子</translation>
+    </message>
+    <message>
+        <source>All {0} hosts behave alike.</source>
+        <translation>全部 {0} 台主机表现一致。</translation>
+    </message>
+    <message>
+        <source>Change begins</source>
+        <translation>变化起点</translation>
+    </message>
+    <message>
+        <source>Check that `ssh {0}` logs in without a question</source>
+        <translation>请确认 `ssh {0}` 无需交互即可登录</translation>
+    </message>
+    <message>
+        <source>Check that you may read it, and log in with `gcloud auth application-default login`</source>
+        <translation>请确认你有读取权限，并用 `gcloud auth application-default login` 登录</translation>
+    </message>
+    <message>
+        <source>Check that you may read it: rclone takes AWS_PROFILE or AWS_ACCESS_KEY_ID, and RCLONE_S3_ENDPOINT for a store other than Amazon&apos;s</source>
+        <translation>请确认你有读取权限：rclone 使用 AWS_PROFILE 或 AWS_ACCESS_KEY_ID；非 Amazon 的存储还需要 RCLONE_S3_ENDPOINT</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差值</translation>
+    </message>
+    <message>
+        <source>Differs in</source>
+        <translation>差异所在</translation>
+    </message>
+    <message>
+        <source>Exposed communication, less the waiting</source>
+        <translation>未被掩盖的通信，扣除等待</translation>
+    </message>
+    <message>
+        <source>For other devices, in collectives</source>
+        <translation>在集合通信中等待其他设备</translation>
+    </message>
+    <message>
+        <source>From {0} on, the step takes {1} in place of {2} ({3})</source>
+        <translation>从 {0} 起，步时由 {2} 变为 {1}（{3}）</translation>
+    </message>
+    <message>
+        <source>Hosts of one group differ in the same way; those of group 0 in none</source>
+        <translation>同组主机的差异方式相同；第 0 组没有差异</translation>
+    </message>
+    <message>
+        <source>Hosts that behave alike, and outliers with what differs</source>
+        <translation>表现一致的主机，以及异常主机的差异所在</translation>
+    </message>
+    <message>
+        <source>Hosts that behave alike: {0} of {1}.</source>
+        <translation>表现一致的主机：{1} 台中有 {0} 台。</translation>
+    </message>
+    <message>
+        <source>In that part of the step</source>
+        <translation>在该步的这一部分</translation>
+    </message>
+    <message>
+        <source>List each step instead</source>
+        <translation>改为列出每一步</translation>
+    </message>
+    <message>
+        <source>Nothing is there. Check the path</source>
+        <translation>该位置没有内容。请检查路径</translation>
+    </message>
+    <message>
+        <source>Of the fullest allocator or, without one, of the largest program</source>
+        <translation>最满的分配器的峰值；没有分配器时取最大程序的峰值</translation>
+    </message>
+    <message>
+        <source>One run cannot be read. {0}.</source>
+        <translation>有一次运行无法读取。{0}。</translation>
+    </message>
+    <message>
+        <source>Other idle</source>
+        <translation>其他空闲</translation>
+    </message>
+    <message>
+        <source>Own time</source>
+        <translation>自身耗时</translation>
+    </message>
+    <message>
+        <source>Peak memory</source>
+        <translation>内存峰值</translation>
+    </message>
+    <message>
+        <source>Reading over ssh takes rclone 1.64 or later</source>
+        <translation>通过 ssh 读取需要 rclone 1.64 或更高版本</translation>
+    </message>
+    <message>
+        <source>Slowest</source>
+        <translation>最慢</translation>
+    </message>
+    <message>
+        <source>Summaries give the time that each finding affects. To forecast what it would win, open the events of some hosts.</source>
+        <translation>摘要只给出每项诊断影响的时间。要预测收益，请打开部分主机的事件。</translation>
+    </message>
+    <message>
+        <source>That is the largest of {0} changes.</source>
+        <translation>这是 {0} 处变化中最大的一处。</translation>
+    </message>
+    <message>
+        <source>The filter on ops does not apply to hosts.</source>
+        <translation>算子筛选不适用于主机。</translation>
+    </message>
+    <message>
+        <source>The run&apos;s events do not fit in memory, so its hosts were summarized one by one. `ridgeline-cli summarize` keeps the summaries, which open at once.</source>
+        <translation>此运行的事件无法全部装入内存，因此已逐台主机生成摘要。`ridgeline-cli summarize` 可保存摘要，之后即可立即打开。</translation>
+    </message>
+    <message>
+        <source>The step has another length from this run on, beyond the noise</source>
+        <translation>从这次运行起，步时的变化超出了噪声</translation>
+    </message>
+    <message>
+        <source>The step&apos;s length does not change at any run, beyond the noise.</source>
+        <translation>在任何一次运行处，步时的变化都未超出噪声。</translation>
+    </message>
+    <message>
+        <source>The step, less the wait for other devices in collectives</source>
+        <translation>步时减去在集合通信中等待其他设备的时间</translation>
+    </message>
+    <message>
+        <source>These runs have lost data, so no change is looked for in them: {0}.</source>
+        <translation>这些运行有数据丢失，因此不在其中查找变化：{0}。</translation>
+    </message>
+    <message>
+        <source>This run has one host.</source>
+        <translation>此运行只有一台主机。</translation>
+    </message>
+    <message>
+        <source>Typical</source>
+        <translation>典型</translation>
+    </message>
+    <message>
+        <source>What sets it apart from the middle host</source>
+        <translation>它与居中主机的不同之处</translation>
+    </message>
+    <message>
+        <source>a later version of Ridgeline wrote this summary</source>
+        <translation>此摘要由更新版本的 Ridgeline 写出</translation>
+    </message>
+    <message>
+        <source>a remote path cannot have &quot;..&quot; in it</source>
+        <translation>远程路径中不能含有 &quot;..&quot;</translation>
+    </message>
+    <message>
+        <source>a summary and a capture cannot be opened as one run. Summarize the capture too</source>
+        <translation>摘要和采集不能作为同一次运行打开。请也为该采集生成摘要</translation>
+    </message>
+    <message>
+        <source>clock speed</source>
+        <translation>时钟频率</translation>
+    </message>
+    <message>
+        <source>it has only totals or memory, and no time to sum up</source>
+        <translation>它只有总计或内存信息，没有可汇总的时间</translation>
+    </message>
+    <message>
+        <source>it is no summary, so it is not replaced</source>
+        <translation>它不是摘要，因此不会被替换</translation>
+    </message>
+    <message>
+        <source>it was listed, but did not arrive</source>
+        <translation>它已列出，但未能下载</translation>
+    </message>
+    <message>
+        <source>network</source>
+        <translation>网络</translation>
+    </message>
+    <message>
+        <source>no file there is named as a profiler&apos;s. Check the path, or name one file</source>
+        <translation>该位置没有按分析器方式命名的文件。请检查路径，或指定单个文件</translation>
+    </message>
+    <message>
+        <source>no host &quot;{0}&quot; there; by their files&apos; names there are {1}</source>
+        <translation>该位置没有主机 &quot;{0}&quot;；按文件名有 {1}</translation>
+    </message>
+    <message>
+        <source>no run &quot;{0}&quot;; there are {1}</source>
+        <translation>没有运行 &quot;{0}&quot;；现有 {1}</translation>
+    </message>
+    <message>
+        <source>op rules cannot change summaries. Give them to `summarize`</source>
+        <translation>算子规则无法改变摘要。请把它们交给 `summarize`</translation>
+    </message>
+    <message>
+        <source>rclone cannot read it ({0}). {1}</source>
+        <translation>rclone 无法读取它（{0}）。{1}</translation>
+    </message>
+    <message>
+        <source>rclone&apos;s list of files cannot be understood</source>
+        <translation>无法解析 rclone 的文件列表</translation>
+    </message>
+    <message>
+        <source>reading from a bucket or another machine takes rclone. Install it (rclone.org), or copy the files here</source>
+        <translation>从存储桶或其他机器读取需要 rclone。请安装它（rclone.org），或把文件复制到本机</translation>
+    </message>
+    <message>
+        <source>remote runs cannot be joined; choose one</source>
+        <translation>远程运行不能合并；请选择一个</translation>
+    </message>
+    <message>
+        <source>the capture lies there. Choose a folder of its own for the summaries</source>
+        <translation>采集就在该处。请为摘要另选一个文件夹</translation>
+    </message>
+    <message>
+        <source>these are summaries already. To merge them, name a file that ends in .ridgesum</source>
+        <translation>这些已经是摘要。要合并它们，请指定以 .ridgesum 结尾的文件</translation>
+    </message>
+    <message>
+        <source>this host was summarized from standard input, so nothing tells where its events are</source>
+        <translation>此主机的摘要来自标准输入，因此无法得知其事件在哪里</translation>
+    </message>
+    <message>
+        <source>this summary is damaged or cut off. Summarize its host again</source>
+        <translation>此摘要已损坏或被截断。请重新为其主机生成摘要</translation>
+    </message>
+    <message>
+        <source>this takes single events, and the run is open as summaries of its hosts. Those have whole steps, on all devices of a host. For more, open the events of some hosts: `hosts` names the typical and the slowest</source>
+        <translation>这需要单个事件，而此运行是以主机摘要的形式打开的。摘要只含完整的步，并按主机的全部设备汇总。要看更多，请打开部分主机的事件：`hosts` 会指出典型的和最慢的主机</translation>
+    </message>
+    <message>
+        <source>this takes {0}, and the cache holds {1}. Choose fewer hosts, summarize the run, or raise RIDGELINE_CACHE_GB</source>
+        <translation>这需要 {0}，而缓存容量为 {1}。请少选一些主机、为该运行生成摘要，或调高 RIDGELINE_CACHE_GB</translation>
+    </message>
+    <message>
+        <source>{0} less compute</source>
+        <translation>计算少 {0}</translation>
+    </message>
+    <message>
+        <source>{0} less in transfers</source>
+        <translation>传输少 {0}</translation>
+    </message>
+    <message>
+        <source>{0} less waiting for input</source>
+        <translation>等待输入少 {0}</translation>
+    </message>
+    <message>
+        <source>{0} less waiting for the host</source>
+        <translation>等待主机少 {0}</translation>
+    </message>
+    <message>
+        <source>{0} more compute</source>
+        <translation>计算多 {0}</translation>
+    </message>
+    <message>
+        <source>{0} more compute, at a lower clock speed</source>
+        <translation>时钟频率较低，计算多 {0}</translation>
+    </message>
+    <message>
+        <source>{0} more hosts were not fetched. No device of theirs is compared or waited for.</source>
+        <translation>另有 {0} 台主机未下载。其设备不参与比较，也不计入等待。</translation>
+    </message>
+    <message>
+        <source>{0} more in transfers</source>
+        <translation>传输多 {0}</translation>
+    </message>
+    <message>
+        <source>{0} more waiting for input</source>
+        <translation>等待输入多 {0}</translation>
+    </message>
+    <message>
+        <source>{0} more waiting for the host</source>
+        <translation>等待主机多 {0}</translation>
+    </message>
+    <message>
+        <source>{0}, mostly through {1} time.</source>
+        <translation>{0}，主要来自{1}时间。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -7604,6 +7908,14 @@
     <message>
         <source>Add time on the critical path</source>
         <translation>显示关键路径耗时</translation>
+    </message>
+    <message>
+        <source>Not in the summaries</source>
+        <translation>摘要中没有此内容</translation>
+    </message>
+    <message>
+        <source>Choose Hosts…</source>
+        <translation>选择主机…</translation>
     </message>
 </context>
 <context>
@@ -7728,6 +8040,10 @@
     <message>
         <source>Filter All Views to %1</source>
         <translation>所有视图只看 %1</translation>
+    </message>
+    <message>
+        <source>This run is open as summaries. They hold whole steps, on all devices of a host, and no single events. For more, open the events of some hosts.</source>
+        <translation>此运行以摘要形式打开。摘要只含完整的步，按主机的全部设备汇总，不含单个事件。要看更多，请打开部分主机的事件。</translation>
     </message>
 </context>
 <context>
@@ -8785,6 +9101,14 @@ of its own</source>
         <source>%1, by device and iteration</source>
         <translation>%1，按设备和迭代</translation>
     </message>
+    <message>
+        <source>%1, by host and %2</source>
+        <translation>%1，按主机和%2</translation>
+    </message>
+    <message>
+        <source>%1, by host and step</source>
+        <translation>%1，按主机和步</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::History</name>
@@ -8830,6 +9154,72 @@ of its own</source>
     <message>
         <source>Width: device waited</source>
         <translation>宽度：设备等待</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::HostPicker</name>
+    <message>
+        <source>Hosts</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Open Their Events</source>
+        <translation>打开其事件</translation>
+    </message>
+    <message>
+        <source>Filter hosts</source>
+        <translation>筛选主机</translation>
+    </message>
+    <message>
+        <source>This run is open as summaries, which hold no events. The hosts that you choose open in a window of their own, with every view.</source>
+        <translation>此运行以摘要形式打开，其中不含事件。你选择的主机会在单独的窗口中打开，并具有全部视图。</translation>
+    </message>
+    <message>
+        <source>Whose timeline do you want to see?</source>
+        <translation>要查看哪些主机的时间线？</translation>
+    </message>
+    <message>
+        <source>the slowest</source>
+        <translation>最慢</translation>
+    </message>
+    <message>
+        <source>typical</source>
+        <translation>典型</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::HostsPage</name>
+    <message>
+        <source>What the shades show</source>
+        <translation>颜色深浅表示的内容</translation>
+    </message>
+    <message>
+        <source>Own time</source>
+        <translation>自身耗时</translation>
+    </message>
+    <message>
+        <source>Whole step</source>
+        <translation>整步</translation>
+    </message>
+    <message>
+        <source>Waiting for others</source>
+        <translation>等待其他设备</translation>
+    </message>
+    <message>
+        <source>Per step and device, over %1</source>
+        <translation>每步、每台设备，基于 %1</translation>
+    </message>
+    <message>
+        <source>Timeline of the typical host, %1</source>
+        <translation>典型主机 %1 的时间线</translation>
+    </message>
+    <message>
+        <source>Of the slowest, %1</source>
+        <translation>最慢主机 %1 的时间线</translation>
+    </message>
+    <message>
+        <source>Hosts</source>
+        <translation>主机</translation>
     </message>
 </context>
 <context>
@@ -8906,6 +9296,10 @@ of its own</source>
     <message>
         <source>Looking for captures in %1</source>
         <translation>正在 %1 中查找采集数据</translation>
+    </message>
+    <message>
+        <source>%1 runs</source>
+        <translation>执行 %1 次</translation>
     </message>
 </context>
 <context>
@@ -9153,8 +9547,36 @@ Free software under the GNU GPL, version 3 or later.</source>
         <translation>采集已打开，但未应用链接中的选择：%1</translation>
     </message>
     <message>
-        <source>Captures and sessions (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;All files (*)</source>
-        <translation>采集数据和会话 (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgeline);;所有文件 (*)</translation>
+        <source>Captures and sessions (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgesum *.ridgeline);;All files (*)</source>
+        <translation>采集和会话 (*.pb *.riegeli *.json *.csv *.sqlite *.nsys-rep *.ncu-rep *.db *.pftrace *.perfetto-trace *.pickle *.pkl *.gz *.zst *.zip *.tar *.tgz *.ridgesum *.ridgeline);;所有文件 (*)</translation>
+    </message>
+    <message>
+        <source>Remote runs cannot be joined.</source>
+        <translation>远程运行不能合并。</translation>
+    </message>
+    <message>
+        <source>%1 runs</source>
+        <translation>执行 %1 次</translation>
+    </message>
+    <message>
+        <source>Open Remote</source>
+        <translation>打开远程位置</translation>
+    </message>
+    <message>
+        <source>A run, a log root or a file, as gs://bucket/path, s3://bucket/path or host:path</source>
+        <translation>运行、日志根目录或文件，形如 gs://bucket/path、s3://bucket/path 或 host:path</translation>
+    </message>
+    <message>
+        <source>Downloads from %1 are not allowed. Give the capture&apos;s own path instead.</source>
+        <translation>不允许从 %1 下载。请改为直接给出采集的路径。</translation>
+    </message>
+    <message>
+        <source>Open Remote…</source>
+        <translation>打开远程位置…</translation>
+    </message>
+    <message>
+        <source>Table of Runs</source>
+        <translation>运行列表</translation>
     </message>
 </context>
 <context>
@@ -9654,6 +10076,57 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>What your rules file says</source>
         <translation>以规则文件为准</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::RunsPage</name>
+    <message>
+        <source>Chart</source>
+        <translation>图表</translation>
+    </message>
+    <message>
+        <source>Step time</source>
+        <translation>单步耗时</translation>
+    </message>
+    <message>
+        <source>FLOP utilisation</source>
+        <translation>算力利用率</translation>
+    </message>
+    <message>
+        <source>Memory bandwidth</source>
+        <translation>内存带宽</translation>
+    </message>
+    <message>
+        <source>Peak memory</source>
+        <translation>内存峰值</translation>
+    </message>
+    <message>
+        <source>Open them as the hosts of one run</source>
+        <translation>作为同一次运行的多台主机打开</translation>
+    </message>
+    <message>
+        <source>Select one run to open it, or two to compare them.</source>
+        <translation>选择一次运行以打开，或选择两次以比较。</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Too few of these runs have whole steps to look for a change.</source>
+        <translation>具有完整步的运行太少，无法查找变化。</translation>
+    </message>
+    <message>
+        <source>Runs</source>
+        <translation>执行次数</translation>
     </message>
 </context>
 <context>
@@ -10207,6 +10680,21 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>Drag to pan, Ctrl+wheel to zoom</source>
         <translation>拖动以平移，Ctrl+滚轮缩放</translation>
+    </message>
+</context>
+<context>
+    <name>ridgeline::TrendChart</name>
+    <message>
+        <source>%1, by run</source>
+        <translation>%1，按运行</translation>
+    </message>
+    <message>
+        <source>Median step</source>
+        <translation>中位步</translation>
+    </message>
+    <message>
+        <source>This figure is not known for any run.</source>
+        <translation>所有运行都没有此数据。</translation>
     </message>
 </context>
 <context>

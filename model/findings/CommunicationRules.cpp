@@ -184,8 +184,8 @@ Slowdowns slowdownsIn(const Query& query, std::span<const DeviceWindow> windows)
 
 void findStraggler(Review& review) {
     if (!review.matters(Part::Communication)) return;
-    const Stragglers late = stragglersIn(review.query, review.account.windows);
-    const Collectives collectives = collectivesIn(review.query, review.account.windows);
+    const Stragglers& late = review.stragglers();
+    const Collectives& collectives = review.collectives();
     const double waiting = exposedWaiting(collectives);
     if (late.straggler.empty() || late.devices.empty() || !review.matters(waiting)) return;
     // One long wait by chance does not make a straggler.
@@ -238,7 +238,7 @@ void findStraggler(Review& review) {
 
 void findPipelineBubble(Review& review) {
     if (!review.matters(Part::Communication)) return;
-    Stragglers late = stragglersIn(review.query, review.account.windows);
+    Stragglers late = review.stragglers();
     const auto bubble = static_cast<double>(late.all.bubble.value_or(0));
     if (!review.matters(bubble)) return;
     Finding finding{
@@ -262,7 +262,7 @@ void findPipelineBubble(Review& review) {
 
 void findStatedWaits(Review& review) {
     if (!review.matters(Part::Communication) || !review.query.trace.hasTransitTimes()) return;
-    Collectives all = collectivesIn(review.query, review.account.windows);
+    Collectives all = review.collectives();
     std::erase_if(all.rows, [](const CollectiveRow& row) { return row.lateDevice.has_value(); });
     const double waiting = exposedWaiting(all);
     if (!review.matters(waiting, 0.05)) return;
@@ -282,7 +282,7 @@ void findStatedWaits(Review& review) {
 void findUnseenWaits(Review& review) {
     constexpr double kLargePayload = 4e6;
     if (!review.matters(Part::Communication)) return;
-    const Collectives all = collectivesIn(review.query, review.account.windows);
+    const Collectives& all = review.collectives();
     const auto kindOf = [&](const CollectiveRow& row) {
         const hlo::ReplicaGroups groups = row.groups.value_or(hlo::ReplicaGroups());
         return std::tuple(row.collective, groups.size, groups.axis, review.query.trace.ops[row.op].module);
@@ -326,7 +326,7 @@ void findUnseenWaits(Review& review) {
 void findSlowLinks(Review& review) {
     constexpr double kLargePayload = 16e6;
     if (!review.matters(Part::Communication)) return;
-    const Collectives all = collectivesIn(review.query, review.account.windows);
+    const Collectives& all = review.collectives();
     // One axis of a torus has as little as a third of a TPU's links.
     const double usable = review.job.onTpu ? 1.0 / 3 : 0.7;
     Finding finding{.title = lit("Collectives run far under the links' rate"), .view = "collectives"};
@@ -361,7 +361,7 @@ void findExposedCollectives(Review& review) {
     if (!review.matters(Part::Communication)) return;
     const double time = sumOf(shareOfCommunication(review, std::numeric_limits<double>::infinity()));
     if (!review.matters(time, 0.05)) return;
-    const Collectives all = collectivesIn(review.query, review.account.windows);
+    const Collectives& all = review.collectives();
     Finding finding{lit("Communication is not hidden"),
                     Note("exposed_collectives", exposureOf(review, all, time)),
                     hideCommunication(review, all), "collectives"};

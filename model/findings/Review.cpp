@@ -88,6 +88,14 @@ std::optional<IdVector<OpId, double>> Review::summarized(Pattern pattern) const 
         ->avoidable.at(static_cast<std::size_t>(pattern));
 }
 
+const Collectives& Review::collectives() {
+    return collectives_ ? *collectives_ : collectives_.emplace(collectivesIn(query, account.windows));
+}
+
+const Stragglers& Review::stragglers() {
+    return stragglers_ ? *stragglers_ : stragglers_.emplace(stragglersIn(query, account.windows));
+}
+
 Claims Review::claim(const std::function<double(const Op&, const OpShare&)>& wanted) const {
     Claims claims;
     for (std::size_t index = 0; index < left_.size(); ++index) {

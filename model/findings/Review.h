@@ -4,8 +4,10 @@
 
 #include "model/findings/Findings.h"
 #include "model/findings/JobFacts.h"
+#include "model/metrics/Collectives.h"
 #include "model/metrics/Gaps.h"
 #include "model/metrics/StepAccount.h"
+#include "model/metrics/Stragglers.h"
 
 namespace ridgeline::findings {
 
@@ -27,6 +29,10 @@ public:
     explicit Review(const Query& of);
 
     const Op& opAt(std::size_t index) const { return query.trace.ops[account.ops[index].total.op]; }
+
+    // Of the account's windows, worked out once.
+    const Collectives& collectives();
+    const Stragglers& stragglers();
 
     /// Each op's avoidable time as the summaries have it; none where there are events.
     std::optional<IdVector<OpId, double>> summarized(Pattern pattern) const;
@@ -71,6 +77,8 @@ public:
     std::vector<Note> notes;
 
 private:
+    std::optional<Collectives> collectives_;
+    std::optional<Stragglers> stragglers_;
     std::vector<double> left_;
 };
 

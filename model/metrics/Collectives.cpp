@@ -1,9 +1,13 @@
 #include "model/metrics/Collectives.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
+#include <atomic>
 #include <map>
 
 #include "model/base/KernelName.h"
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 #include "model/hlo/Opcodes.h"
 #include "model/metrics/Needs.h"
@@ -30,6 +34,15 @@ struct Traffic {
     Picoseconds transfer = 0;
     std::map<DeviceId, Picoseconds> waitedFor;
 
+    void add(const Traffic& other) {
+        device = std::min(device, other.device);
+        for (const auto sum : {&Traffic::count, &Traffic::exposed, &Traffic::hidden, &Traffic::inFlight,
+                               &Traffic::offloadedCount, &Traffic::offloaded, &Traffic::matched,
+                               &Traffic::waiting, &Traffic::excused, &Traffic::bubble, &Traffic::transfer})
+            this->*sum += other.*sum;
+        for (const auto& [late, time] : other.waitedFor) waitedFor[late] += time;
+    }
+
     void addExecution(const Flight& flight) {
         ++count;
         inFlight += flight.range.duration();
@@ -46,7 +59,7 @@ struct Traffic {
 };
 
 void measureDevice(const DeviceTransfers& device, const DeviceWindow& window,
-                   std::map<OpId, Traffic>& traffic) {
+                   absl::flat_hash_map<OpId, Traffic>& traffic) {
     const auto of = [&](OpId op) -> Traffic& {
         return traffic.try_emplace(op, Traffic{window.device}).first->second;
     };
@@ -175,16 +188,21 @@ void noteUnmatchedCollectives(const Query& query, std::span<const DeviceWindow> 
 
 Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> windows) {
     const auto& transfers = query.derived<Transfers>();
-    std::map<OpId, Traffic> traffic;
-    Picoseconds hidden = 0;
-    for (const DeviceWindow& window : windows) {
+    PerThread<absl::flat_hash_map<OpId, Traffic>> partial;
+    std::atomic<Picoseconds> hidden = 0;
+    parallelFor(windows.size(), [&](std::size_t index) {
         query.task.throwIfCancelled();
-        measureDevice(transfers.devices[window.device], window, traffic);
+        const DeviceWindow& window = windows[index];
+        measureDevice(transfers.devices[window.device], window, partial.local());
         for (const TimeRange range : window.ranges)
             hidden += hiddenIn(transfers.devices[window.device], range);
+    });
+    std::map<OpId, Traffic> traffic;
+    for (const auto& own : partial.all()) {
+        for (const auto& [op, each] : own)
+            traffic.try_emplace(op, Traffic{each.device}).first->second.add(each);
     }
-
-    Collectives all{.hidden = query.selection.ops.empty() ? std::optional(hidden) : std::nullopt};
+    Collectives all{.hidden = query.selection.ops.empty() ? std::optional(hidden.load()) : std::nullopt};
     for (const auto& [id, each] : rankedEntries(std::move(traffic), &Traffic::exposed)) {
         if (!query.selection.ops.matches(query.trace.ops[id])) continue;
         all.rows.push_back(collectiveRow(query, transfers, id, each));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/base/Parallel.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/Gaps.h"
 #include "model/metrics/Ranking.h"
@@ -60,8 +61,7 @@ void Lateness::add(const Transfers& transfers, DeviceId device, TimeRange range,
         blocked.push_back(flight->blocking);
         excused += flight->excused;
         if (flight->othersWaited > 0 && flight->instance) {
-            const Flight* first = std::ranges::min(transfers.instances[*flight->instance], {},
-                                                   [](const Flight* each) { return each->blocking.start; });
+            const Flight* first = transfers.instances[*flight->instance].front();
             const TimeRange behind{first->blocking.start + first->excused, flight->range.start};
             if (behind.duration() > delay.duration()) delay = behind;
         }
@@ -88,10 +88,13 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
     const std::vector<Budget> budgets = budgetsOf(query, windows);
     Stragglers result;
     Lateness& all = result.all;
-    for (std::size_t index = 0; index < windows.size(); ++index) {
-        DeviceLateness& own =
-            result.devices.emplace_back(DeviceLateness{{}, windows[index].device, budgets[index]});
+    result.devices.resize(windows.size());
+    parallelFor(windows.size(), [&](std::size_t index) {
+        query.task.throwIfCancelled();
+        DeviceLateness& own = result.devices[index] = {{}, windows[index].device, budgets[index]};
         for (const TimeRange range : windows[index].ranges) own.add(transfers, own.device, range, ops);
+    });
+    for (const DeviceLateness& own : result.devices) {
         all.executions += own.executions;
         all.othersWaited += own.othersWaited;
         all.waiting += own.waiting;

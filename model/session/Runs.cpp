@@ -445,8 +445,9 @@ bool areOneJob(const std::vector<Run>& runs, const Task& task) {
             const Path own = file.path.lexically_relative(hostFolderAround(path) == path.parent_path()
                                                               ? path.parent_path()
                                                               : hostFolderAround(path).parent_path());
-            // Hosts' files may have one name, in folders of their own.
+            // Ranks' files may have one name, in folders of their own.
             const bool isTaken = std::ranges::count(files, "/run" / own, &CaptureFile::path) > 0;
+            if (isTaken && !file.head.rank) return false;
             file.path = "/run" / (isTaken ? Path(fmt::format("{}_{}", files.size(), own.string())) : own);
         }
     }

@@ -30,7 +30,6 @@ namespace ridgeline {
 /// - Device::launches: a host's call, and its kernel, copy or program (the first op, if that has no event).
 /// - Device::syncs: a stream's work, and the work or host's call that the profiler says waited for it.
 /// - Trace::flows: any other arrow that the file draws.
-/// - DeviceTransfers::flights: a transfer's start, and its done or last kernel.
 struct Edge {
     EventRef from;
     EventRef to;

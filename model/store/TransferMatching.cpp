@@ -1,6 +1,8 @@
-#include <algorithm>
-#include <deque>
+#include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
+
+#include "model/base/Parallel.h"
 #include "model/store/Transfers.h"
 
 namespace ridgeline {
@@ -9,7 +11,7 @@ namespace {
 /// One collective's unmatched executions on one device, oldest first.
 struct Queue {
     DeviceId device{};
-    std::deque<Flight*> flights;
+    std::span<Flight* const> flights;
     const Flight* firstOfDevice = nullptr;
     std::optional<Picoseconds> recordedFrom;
 
@@ -19,6 +21,9 @@ struct Queue {
 struct Instance {
     std::int64_t groupSize = 0;  ///< 0 for all devices
     std::vector<Queue> queues;
+    std::vector<Flight*> flights;  ///< of one queue after the other
+    std::vector<std::size_t> firsts;
+    std::vector<std::vector<Flight*>> matched;
 };
 
 /// The queues whose next executions belong with the one that ends first.
@@ -44,20 +49,18 @@ std::vector<Queue*> nextGroup(Instance& collective) {
 /// Devices that begin at nearly the same last moment, as those of one late host do, share the blame. Starting
 /// a profiler holds its process up, so in its first collective a device is excused for having been recorded
 /// later.
-void settle(const std::vector<Queue*>& group, std::vector<std::vector<const Flight*>>& instances) {
+void settle(const std::vector<Queue*>& group, std::vector<std::vector<Flight*>>& instances) {
     const auto [first, last] =
         std::ranges::minmax(group, {}, [](const Queue* queue) { return queue->next().start; });
     // By its library's own times, the last one here may have waited too, for a device that is not captured.
     if (last->flights.front()->waiting().duration() > last->next().start - first->next().start) return;
-    instances.emplace_back();
+    instances.emplace_back().reserve(group.size());
     Picoseconds waited = 0;
     std::vector<Flight*> late;
     for (const Queue* queue : group) {
         Flight& flight = *queue->flights.front();
         flight.lastArrival = flight.lastArrival.value_or(last->next().start);
-        flight.instance = instances.size() - 1;
         instances.back().push_back(&flight);
-
         flight.lastDevice = last->device;
         if (last->flights.front() == last->firstOfDevice && last->recordedFrom && queue->recordedFrom)
             flight.excused = std::clamp<Picoseconds>(*last->recordedFrom - *queue->recordedFrom, 0,
@@ -66,9 +69,27 @@ void settle(const std::vector<Queue*>& group, std::vector<std::vector<const Flig
         if (last->next().start - flight.range.start <= (last->next().start - first->next().start) / 20)
             late.push_back(&flight);
     }
+    std::iter_swap(instances.back().begin(),
+                   std::ranges::min_element(instances.back(), {},
+                                            [](const Flight* flight) { return flight->blocking.start; }));
     for (Flight* flight : late)
         flight->othersWaited =
             (waited / std::ssize(late)) + (flight == late.front() ? waited % std::ssize(late) : 0);
+}
+
+void matchExecutions(Instance& collective) {
+    const std::vector<Flight*> flights = std::move(collective.flights);
+    collective.firsts.push_back(flights.size());
+    for (std::size_t index = 0; index < collective.queues.size(); ++index)
+        collective.queues[index].flights = std::span(flights).subspan(
+            collective.firsts[index], collective.firsts[index + 1] - collective.firsts[index]);
+    while (collective.queues.size() > 1 && collective.groupSize != 1) {
+        const std::vector<Queue*> group = nextGroup(collective);
+        if (group.size() > 1) settle(group, collective.matched);
+        for (Queue* queue : group) queue->flights = queue->flights.subspan(1);
+        std::erase_if(collective.queues, [](const Queue& queue) { return queue.flights.empty(); });
+    }
+    collective.queues = {};
 }
 
 /// By module and name, because each host may give one program its own id.
@@ -137,7 +158,7 @@ void pairWithNearest(const Peer& own, std::span<const Peer> others,
 /// by time: the executions of one group are all in flight at some instant, and end together.
 void Transfers::matchFlights(const Trace& trace, const Task& task) {
     Collectives collectives;
-    std::map<OpId, Instance*> byOp;
+    absl::flat_hash_map<OpId, Instance*> byOp;
     const auto starts = recordingStarts(trace);
     for (const DeviceId device : trace.devices.ids()) {
         if (trace.hosts[trace.devices[device].host].hasUnsureClock) continue;
@@ -148,18 +169,23 @@ void Transfers::matchFlights(const Trace& trace, const Task& task) {
             if (entry->second == nullptr) continue;
             std::vector<Queue>& queues = entry->second->queues;
             if (first == nullptr) first = &flight;
-            if (queues.empty() || queues.back().device != device)
+            if (queues.empty() || queues.back().device != device) {
                 queues.push_back({device, {}, first, starts[trace.devices[device].host]});
-            queues.back().flights.push_back(&flight);
+                entry->second->firsts.push_back(entry->second->flights.size());
+            }
+            entry->second->flights.push_back(&flight);
         }
     }
-    for (auto& [name, collective] : collectives) {
+    std::vector<Instance*> all;
+    for (auto& [name, collective] : collectives) all.push_back(&collective);
+    parallelFor(all.size(), [&](std::size_t index) {
         task.throwIfCancelled();
-        while (collective.queues.size() > 1 && collective.groupSize != 1) {
-            const std::vector<Queue*> group = nextGroup(collective);
-            if (group.size() > 1) settle(group, instances);
-            for (Queue* queue : group) queue->flights.pop_front();
-            std::erase_if(collective.queues, [](const Queue& queue) { return queue.flights.empty(); });
+        matchExecutions(*all[index]);
+    });
+    for (Instance* collective : all) {
+        for (const std::vector<Flight*>& members : std::exchange(collective->matched, {})) {
+            for (Flight* flight : members) flight->instance = instances.size();
+            instances.emplace_back(members.begin(), members.end());
         }
     }
 }

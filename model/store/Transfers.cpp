@@ -31,7 +31,7 @@ public:
             pending->second.emplace_back(at, event.start);
         } else if (!pending->second.empty()) {  // or else it began before the capture
             const auto [from, began] = pending->second.front();
-            result_.flights.push_back({{from, at, event.end}, row, {began, event.end}, event});
+            result_.flights.push_back({from, at, row, {began, event.end}, event});
             pending->second.pop_front();
         }
     }
@@ -42,11 +42,11 @@ private:
         if (type.continuesExecution && !isFirst) {
             Flight& flight = result_.flights[latest->second];
             flight.to = at;
-            flight.end = flight.range.end = flight.blocking.end = std::max(flight.range.end, event.end);
+            flight.range.end = flight.blocking.end = std::max(flight.range.end, event.end);
             return;
         }
         latest->second = result_.flights.size();
-        result_.flights.push_back({{at, at, event.end}, *type.op, event, event});
+        result_.flights.push_back({at, at, *type.op, event, event});
     }
 
     const std::map<OpId, OpId>& startOf_;

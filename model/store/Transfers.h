@@ -12,7 +12,9 @@
 namespace ridgeline {
 
 /// One execution of a communication op on one device.
-struct Flight : Edge {
+struct Flight {
+    EventRef from;        ///< its start, or first kernel
+    EventRef to;          ///< its done, or last kernel
     OpId op{};            ///< of a start and its done, the start
     TimeRange range;      ///< from the start's beginning to the done's end
     TimeRange blocking;   ///< the done, or all of a synchronous execution
@@ -56,7 +58,8 @@ struct Transfers {
     IdVector<DeviceId, DeviceTransfers> devices;
     std::map<OpId, hlo::Signature> signatures;  ///< of the collective that an op is or wraps, where known
 
-    /// The executions that must all have begun before a flight's data moves.
+    /// The executions that must all have begun before a flight's data moves. Of a collective, the one that
+    /// blocks first is first.
     std::vector<std::vector<const Flight*>> instances;
 
 private:

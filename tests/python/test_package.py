@@ -164,3 +164,10 @@ def test_what_if_takes_a_list_of_scales():
     run = ridgeline.open(ROOT / "resources/samples/transformer.xplane.pb.zst")
     summary = run.what_if(scale=["kind:compute=2", "kind:communication=2"]).summary
     assert summary["step_ps"] < summary["predicted_step_ps"] <= 2 * summary["step_ps"]
+
+
+def test_runs_has_a_row_for_each_run_in_the_order_given(tmp_path):
+    for name in "abc":
+        write_job(tmp_path / name)
+    table = ridgeline.runs(*(tmp_path / name for name in "cab"))
+    assert [(row["run"], row["compute_ps"]) for row in table] == [(name, 100 * US) for name in "cab"]

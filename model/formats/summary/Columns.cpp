@@ -168,11 +168,8 @@ DeviceTransfers readFlights(const stored::Flights& stored, std::span<const OpId>
         const TimeRange range = shifted(spans[row]);
         require(blocksAfter[row] >= 0 && blocksAfter[row] <= range.duration() && offloaded[row] >= 0 &&
                 offloaded[row] <= 2 * range.duration());
-        Flight& flight = transfers.flights.emplace_back(Flight{{.end = range.end},
-                                                               opAt(places[row]),
-                                                               range,
-                                                               {range.start + blocksAfter[row], range.end},
-                                                               offloaded[row]});
+        Flight& flight = transfers.flights.emplace_back(Flight{
+            {}, {}, opAt(places[row]), range, {range.start + blocksAfter[row], range.end}, offloaded[row]});
         if (transit[row] > 0) flight.lastArrival = std::max(range.start, range.end - transit[row] + 1);
         transfers.inFlight.add(range);
     }

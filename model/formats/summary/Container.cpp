@@ -18,7 +18,8 @@ void appendNumber(std::string& bytes, std::uint64_t number) {
 }
 
 void unpack(std::string_view packed, google::protobuf::MessageLite& into) {
-    const std::optional<std::string> bytes = decodedBlock(Codec::Zstd, packed, kLargestMessage);
+    const std::optional<std::string> bytes =
+        decodedBlock(Codec::Zstd, packed, std::min(kLargestMessage, (16 << 20) + (1000 * packed.size())));
     require(bytes && into.ParseFromString(*bytes));
 }
 

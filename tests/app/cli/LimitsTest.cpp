@@ -119,6 +119,21 @@ TEST(Limits, MoreHostsThanFileDescriptorsAllOpen) {
 }
 
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+TEST(Limits, ARunWhoseHostsFitOneByOneIsSummarized) {
+    const auto folder = scratchFolder();
+    for (int host = 0; host < 40; ++host)
+        longRun(1, 50'000).save(folder / fmt::format("h{}.xplane.pb", host));
+    const auto ask = [&](const char* words) {
+        return runShell(
+            fmt::format("RIDGELINE_MEMORY_MB=64 '{}' {} '{}'", RIDGELINE_CLI, words, folder.string()));
+    };
+    const Finished ops = ask("ops");
+    EXPECT_EQ(ops.status, 0) << ops.errors;
+    EXPECT_THAT(ops.output, testing::AllOf(HasSubstr("2,000,000"), HasSubstr("summarized one by one")));
+    EXPECT_THAT(ask("events").errors, HasSubstr("--host"));
+    EXPECT_EQ(ask("events --host h3 --top 1").status, 0);
+}
+
 TEST(Limits, MemoryThatNoEstimateForeseesEndsInARefusal) {
     std::string table = "Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us)\n";
     for (int row = 0; row < 200'000; ++row) table += fmt::format("k{0},k{0},AI_CORE,{0}0.5,5\n", row);

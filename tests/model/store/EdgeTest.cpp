@@ -15,10 +15,10 @@ TEST(Edge, AFlightLeadsFromItsStartToItsDone) {
         .event("all-gather-start.1", 0, 1)
         .event("all-gather-done.1", 8, 2);
     const auto trace = capture.load();
-    const Edge flight = trace->derived.get<Transfers>(*trace, Task()).devices[DeviceId{}].flights.at(0);
+    const Flight flight = trace->derived.get<Transfers>(*trace, Task()).devices[DeviceId{}].flights.at(0);
     EXPECT_EQ(flight.from, eventNamed(*trace, "all-gather-start.1"));
     EXPECT_EQ(flight.to, eventNamed(*trace, "all-gather-done.1"));
-    EXPECT_EQ(flight.end, 10 * kUs);
+    EXPECT_EQ(flight.range.end, 10 * kUs);
 }
 
 TEST(Argument, HasTheTypeOfItsValueUnlessThatLosesDigits) {
