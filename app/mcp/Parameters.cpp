@@ -72,6 +72,7 @@ Parameters asCommon(Parameters parameters) {
 Json schemaOf(const Parameters& parameters, bool explainsCommon) {
     Json schema{{"type", "object"}, {"properties", Json::object()}};
     for (const Parameter& parameter : parameters) {
+        if (!parameter.isListed) continue;
         const bool isBrief = parameter.isCommon && !explainsCommon;
         Json own = valueSchema(parameter);
         if (isBrief) own = {{"type", own["type"]}};

@@ -29,6 +29,7 @@ struct Parameter {
     bool isRequired = false;
     Json fallback;
     bool isCommon = false;  ///< most tools have it
+    bool isListed = true;
 };
 using Parameters = std::vector<Parameter>;
 

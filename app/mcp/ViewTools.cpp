@@ -4,6 +4,7 @@
 
 #include "app/mcp/Tools.h"
 #include "app/mcp/ViewArguments.h"
+#include "model/base/Text.h"
 #include "model/metrics/OpTotals.h"
 #include "model/session/Series.h"
 #include "model/sql/Sql.h"
@@ -15,15 +16,30 @@ namespace {
 
 constexpr std::size_t kViewRows = 30;
 
+/// Every view takes them all, but the list of tools need not offer those that cannot change its answer.
+Parameters queryParametersOf(const View& view) {
+    const bool ignoresCosts = isWordIn(view.name,
+                                       "budget critical-path events executions gaps graph heap host hosts "
+                                       "info loops memory sources steps stragglers types");
+    const bool ignoresOps = isWordIn(view.name, "host hosts");
+    Parameters parameters = queryParameters();
+    for (Parameter& each : parameters)
+        each.isListed = !(ignoresCosts && isWordIn(each.name, "hardware costs")) &&
+                        !(ignoresOps && isWordIn(each.name, "scope source category module match phase kind"));
+    return parameters;
+}
+
 Tool toolFor(const View& view) {
     // The overview is a few short lists, each of which should be whole.
     const std::size_t rows = view.name == "overview" ? 2 * kViewRows : kViewRows;
-    return {std::string(view.name), std::string(view.summary),
-            joined({{runParameter()}, optionParameters(view), pageParameters(rows, true), queryParameters()}),
-            [&view](const Call& call) {
-                return answerOf(
-                    view.run(call.query(selectionIn(call.arguments), optionsIn(view, call.arguments))));
-            }};
+    return {
+        std::string(view.name), std::string(view.summary),
+        joined(
+            {{runParameter()}, optionParameters(view), pageParameters(rows, true), queryParametersOf(view)}),
+        [&view](const Call& call) {
+            return answerOf(
+                view.run(call.query(selectionIn(call.arguments), optionsIn(view, call.arguments))));
+        }};
 }
 
 Answer compareRuns(const Call& call) {

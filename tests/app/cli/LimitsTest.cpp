@@ -121,15 +121,17 @@ TEST(Limits, MoreHostsThanFileDescriptorsAllOpen) {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST(Limits, ARunWhoseHostsFitOneByOneIsSummarized) {
     const auto folder = scratchFolder();
-    for (int host = 0; host < 40; ++host)
-        longRun(1, 50'000).save(folder / fmt::format("h{}.xplane.pb", host));
+    Capture capture;
+    PlaneWriter ops = capture.tpu().op("dot", "dot").line("Steps").event("0", 0, 100'000).line("XLA Ops");
+    for (std::int64_t run = 0; run < 50'000; ++run) ops.event("dot", 2 * run, 1);
+    for (int host = 0; host < 40; ++host) capture.save(folder / fmt::format("h{}.xplane.pb", host));
     const auto ask = [&](const char* words) {
         return runShell(
             fmt::format("RIDGELINE_MEMORY_MB=64 '{}' {} '{}'", RIDGELINE_CLI, words, folder.string()));
     };
-    const Finished ops = ask("ops");
-    EXPECT_EQ(ops.status, 0) << ops.errors;
-    EXPECT_THAT(ops.output, testing::AllOf(HasSubstr("2,000,000"), HasSubstr("summarized one by one")));
+    const Finished summed = ask("ops");
+    EXPECT_EQ(summed.status, 0) << summed.errors;
+    EXPECT_THAT(summed.output, testing::AllOf(HasSubstr("2,000,000"), HasSubstr("summarized one by one")));
     EXPECT_THAT(ask("events").errors, HasSubstr("--host"));
     EXPECT_EQ(ask("events --host h3 --top 1").status, 0);
 }

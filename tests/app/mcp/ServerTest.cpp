@@ -248,7 +248,7 @@ TEST_F(Mcp, TheOfficialClientCallsEveryToolInBothEras) {
             "PATH='{}':\"$PATH\" node '{}' '{}' '{}' '{}' {}", projectFile("build/node/bin").string(),
             projectFile("tests/app/mcp/client/every-tool.mjs").string(), client.string(), RIDGELINE_CLI,
             logs.string(), revision));
-        EXPECT_EQ(done.output, fmt::format("{} tools\n", 9 + allViews().size() + 3)) << done.errors;
+        EXPECT_EQ(done.output, fmt::format("{} tools\n", 9 + allViews().size() + 4)) << done.errors;
     }
 }
 

@@ -79,6 +79,11 @@ try {
   assertNear(change, expected.summary.delta_ps / 1e6);
   assert.deepEqual((await call("compare", { ...pair, top: 100 })).rows, expected.rows);
 
+  assert.deepEqual(
+    (await call("runs", { runs: ["before", "after"] })).rows.map((row) => row.step_ps),
+    ["before", "after"].map((name) => fromCli("overview", folderOf(name)).summary.step_ps),
+  );
+
   const links = await call("xprof_trace_url", { run });
   hasFields(links, "host overview op_profile memory_viewer pod_viewer framework_op_stats trace_viewer");
   assert.equal(new URL(links.trace_viewer).searchParams.get("view"), "timeline");
