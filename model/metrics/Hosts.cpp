@@ -60,6 +60,7 @@ void findDifferences(std::vector<HostMeans>& hosts) {
         return *middle;
     };
     const Picoseconds least = middleOf(across(&HostMeans::step)) / 50;
+    const Picoseconds enough = middleOf(across(&HostMeans::own)) / 10;
     const auto clocks =
         across([](const HostMeans& host) { return std::llround(100 * host.clock.value_or(100)); });
     const double usualClock = static_cast<double>(std::ranges::max(clocks)) / 100;
@@ -68,7 +69,7 @@ void findDifferences(std::vector<HostMeans>& hosts) {
             across([part](const HostMeans& host) { return host.parts.at(part); });
         const Picoseconds middle = middleOf(values);
         for (Picoseconds& value : values) value = std::abs(value - middle);
-        const Picoseconds limit = std::max(least, 5 * middleOf(values));
+        const Picoseconds limit = std::max(least, std::min(5 * middleOf(values), enough));
         for (HostMeans& host : hosts) {
             const Picoseconds difference = host.parts.at(part) - middle;
             // What takes longer is the cause, and what then takes less only its effect.

@@ -183,6 +183,8 @@ bool has(const Query& query, Need need) {
         case Need::HostEvents: return trace.hasHostEvents();
         case Need::Communication: return anyOp([](const Op& op) { return op.kind == Kind::Communication; });
         case Need::Ranks:
+            // Matching the collectives of thousands of hosts waits until they are asked for.
+            if (trace.summaries) return trace.devices.size() > 1 && has(query, Need::Communication);
             return std::ranges::any_of(query.derived<Transfers>().devices, [](const DeviceTransfers& device) {
                 return std::ranges::any_of(
                     device.flights, [](const Flight& flight) { return flight.lastArrival.has_value(); });

@@ -56,7 +56,7 @@ Note steplessNote(const std::vector<std::string>& devices) {
 }
 
 Message devicesText(std::size_t count) {
-    return count == 1 ? lit("1 device") : msg("{0} devices", count);
+    return count == 1 ? lit("1 device") : msg("{0} devices", formatCount(static_cast<std::int64_t>(count)));
 }
 
 Basis basisOf(const Query& query) {

@@ -92,6 +92,10 @@ Table hostsTable(const Query& query) {
              subjectOfHost(trace, each.host)});
     }
     if (alike.hosts.empty()) return table;
+    if (std::ranges::all_of(alike.hosts,
+                            [](const HostMeans& each) { return each.clock.value_or(100) == 100; }))
+        table.columnAt("clock_pct").shown = Column::Shown::Never;
+    if (alike.groups.size() == 1) table.columnAt("group").shown = Column::Shown::Never;
     const auto naming = [&](const char* key, const char* title, HostId host) {
         return Figure{.key = key,
                       .title = title,

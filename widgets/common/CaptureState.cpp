@@ -39,7 +39,7 @@ void CaptureState::findLacks() {
     const auto lacksOf = [](const Query& query) {
         std::map<Need, Message> lacks;
         for (const View& view : allViews()) {
-            if (!lacks.contains(view.traits.need))
+            if (!lacks.contains(view.traits.need) && !(view.traits.needsEvents && query.trace.summaries))
                 lacks[view.traits.need] = whatIsLacking(query, view.traits.need);
         }
         return lacks;
