@@ -7743,10 +7743,6 @@
         <translation>此摘要已损坏或被截断。请重新为其主机生成摘要</translation>
     </message>
     <message>
-        <source>this takes single events, and the run is open as summaries of its hosts. Those have whole steps, on all devices of a host. For more, open the events of some hosts: `hosts` names the typical and the slowest</source>
-        <translation>这需要单个事件，而此运行是以主机摘要的形式打开的。摘要只含完整的步，并按主机的全部设备汇总。要看更多，请打开部分主机的事件：`hosts` 会指出典型的和最慢的主机</translation>
-    </message>
-    <message>
         <source>this takes {0}, and the cache holds {1}. Choose fewer hosts, summarize the run, or raise RIDGELINE_CACHE_GB</source>
         <translation>这需要 {0}，而缓存容量为 {1}。请少选一些主机、为该运行生成摘要，或调高 RIDGELINE_CACHE_GB</translation>
     </message>
@@ -7793,6 +7789,38 @@
     <message>
         <source>{0}, mostly through {1} time.</source>
         <translation>{0}，主要来自{1}时间。</translation>
+    </message>
+    <message>
+        <source>it holds the summaries of another run: {0}. Choose a new folder</source>
+        <translation>其中已有另一次运行的摘要：{0}。请选择新的文件夹</translation>
+    </message>
+    <message>
+        <source>the events of {0} are no longer there. Open its capture where it is now, or summarize that again</source>
+        <translation>{0} 的事件已不在原处。请从现在的位置打开其采集文件，或重新生成摘要</translation>
+    </message>
+    <message>
+        <source>the run is open as summaries, which have no single events, and sum ops and idle time only over all steps and all devices of a host. For this, open the events of some hosts</source>
+        <translation>此运行以摘要形式打开，摘要不含单个事件，算子和空闲时间只按主机的所有步和所有设备汇总。如需查看，请打开部分主机的事件</translation>
+    </message>
+    <message>
+        <source>these summaries are of several runs: {0}. Summarize each run into a folder of its own</source>
+        <translation>这些摘要来自多次运行：{0}。请将每次运行的摘要放入各自的文件夹</translation>
+    </message>
+    <message>
+        <source>this is no longer the capture that {0} was summarized from. Summarize it again</source>
+        <translation>这已不是生成 {0} 摘要时的采集文件。请重新生成摘要</translation>
+    </message>
+    <message>
+        <source>{0} and {1} are of jobs of different sizes</source>
+        <translation>{0} 和 {1} 来自规模不同的作业</translation>
+    </message>
+    <message>
+        <source>{0} and {1} are of the same rank</source>
+        <translation>{0} 和 {1} 属于同一个 rank</translation>
+    </message>
+    <message>
+        <source>{0} and {1} were recorded at different times</source>
+        <translation>{0} 和 {1} 的记录时间不同</translation>
     </message>
 </context>
 <context>

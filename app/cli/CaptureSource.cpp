@@ -56,10 +56,12 @@ std::vector<std::string> namesOf(const std::vector<LoadUnit>& parts, std::string
 /// Anyone may have made the summaries, so a place that they name is not one that the user chose.
 void requireLocalSources(const Trace& trace, const std::vector<std::string>& hosts) {
     for (const HostId host : trace.hosts.ids()) {
-        const std::string& file = trace.summaries->hosts[host].files.front();
-        if (std::ranges::count(hosts, trace.hosts[host].name) > 0 && isRemote(file))
+        const std::vector<std::string>& files = trace.summaries->hosts[host].files;
+        if (const auto file =
+                std::ranges::find_if(files, [](const std::string& each) { return isRemote(each); });
+            file != files.end() && std::ranges::count(hosts, trace.hosts[host].name) > 0)
             throw UsageError(fmt::format("the events of {} are at {}. To fetch them, give that as the path",
-                                         trace.hosts[host].name, file));
+                                         trace.hosts[host].name, *file));
     }
 }
 

@@ -16,8 +16,18 @@ struct SummarizeArguments {
 
     /// A remote run comes a few hosts at a time, so that it need not fit in the cache.
     void forEachPart(const Task& task, const std::function<void(const Run&, const Task&)>& visit) const {
-        if (!isRemote(source.path)) return visit(chooseRun(findRuns(source.path, task), source.runs), task);
+        const auto noteOthers = [this](const auto& all) {
+            if (all.size() > 1 && source.runs.empty())
+                printDiagnostic(fmt::format("this is the newest of {} runs, {}. Choose another with --run",
+                                            all.size(), all.front().name));
+        };
+        if (!isRemote(source.path)) {
+            const std::vector<Run> found = findRuns(source.path, task);
+            noteOthers(found);
+            return visit(chooseRun(found, source.runs), task);
+        }
         const std::vector<RemoteRun> runs = findRemoteRuns(source.path, task);
+        noteOthers(runs);
         const RemoteRun& run = chooseRemoteRun(runs, source.runs);
         ProgressMeter progress(task, Stage::Reading, run.hosts.size());
         for (auto next = run.hosts.begin(); next != run.hosts.end();) {
@@ -27,12 +37,20 @@ struct SummarizeArguments {
                  (size += next->size()) < std::min<std::uint64_t>(cacheLimit(), 1 << 30);
                  ++next)
                 part.hosts.push_back(*next);
-            visit(fetchRun(part, {}, task.silent()).front(), task.silent());
+            const std::vector<Run> fetched = fetchRun(part, {}, task.silent());
+            if (fetched.size() > 1)
+                throw FileError(run.url,
+                                "its files are of several runs, which their names do not tell apart. Copy "
+                                "them here, and choose with --run");
+            visit(fetched.front(), task.silent());
             progress.advance(part.hosts.size());
         }
     }
 
     ExitStatus run() const {
+        if (isRemote(output))
+            throw UsageError(
+                "summaries are written on this machine. Give a folder here, and copy it afterwards");
         const bool merges = hasSuffixIn(output, ".ridgesum");
         const LoadOptions options{.rules = readOpRules(source.rulesFile)};
         std::vector<File> files;

@@ -54,7 +54,7 @@ struct McpArguments {
 
 Command defineMcp(const Flags& flags) {
     const auto arguments = std::make_shared<McpArguments>();
-    flags.addPath("LOGDIR", arguments->folder, "Nothing outside it is read");
+    flags.addPath("LOGDIR", arguments->folder, "Nothing outside it is read, unless --allow-remote says so");
     flags.addPositiveNumber("--memory-mb", arguments->megabytes,
                             "For the runs that stay loaded (default: half of what is free, up to 8192)");
     flags.addRepeated("--allow-remote", "PLACE", arguments->remotes,

@@ -29,7 +29,9 @@ struct ViewArguments {
         try {
             answer(view->traits.needsEvents);
         } catch (const NeedsEvents& error) {
-            if (selection.hosts.empty()) throw UsageError(fmt::format("{}, for --host", error.what()));
+            if (selection.hosts.empty())
+                throw UsageError(fmt::format("{}: add --host NAME. `hosts` names the typical and the slowest",
+                                             error.what()));
             answer(true);
         }
         return ExitStatus::Done;

@@ -75,6 +75,7 @@ Answer viewLinks(const Call& call) {
 
 /// Lane by lane, and made only as they are asked for.
 Answer hostEvents(const Trace& trace, const Selection& selection) {
+    if (trace.summaries) throw NeedsEvents();
     selectedWindows(trace, selection);  // refuses an unknown host
     if (selection.hosts.empty() && trace.hosts.size() > 1)
         throw UsageError("trace_viewer needs a host; xprof_hosts lists them");

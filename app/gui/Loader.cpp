@@ -66,7 +66,7 @@ void Loader::loadLinks(const std::vector<Link>& links, const std::vector<OpRules
         Choices choices;
         for (const Link& link : links) {
             if (isRemote(link.path.native())) {
-                RemoteOrigin origin{.url = link.path};
+                RemoteOrigin origin{.url = link.path, .session = link.file};
                 for (const auto& [key, value] : link.fields) {
                     if (key == "fetch") origin.hosts.push_back(value);
                 }

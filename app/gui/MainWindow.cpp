@@ -202,8 +202,9 @@ void MainWindow::open(const std::vector<std::filesystem::path>& paths, const QSt
     if (paths.size() == 1 && paths.front().extension() == kSessionSuffix)
         return openSessionFile(paths.front());
     if (view == "runs") return loader_.loadSeries(paths);
-    series_.clear();
     loader_.load(paths, showWhenLoaded(view, false, [this, view] {
+                     series_.clear();
+                     updateMenus();
                      if (view.isEmpty()) resumeWhereLeft();
                  }));
 }

@@ -69,6 +69,18 @@ fs::path LogRoot::resolve(const std::string& path) const {
     return whole;
 }
 
+bool LogRoot::isAllowedRemote(const std::string& name) const {
+    if (std::error_code ignored; !isRemote(name) || fs::exists(folder_ / *fs::path(name).begin(), ignored))
+        return false;
+    if (std::ranges::any_of(remotes_,
+                            [&](const std::string& allowed) { return liesUnderRemote(name, allowed); }))
+        return true;
+    throw UsageError(
+        fmt::format("no run \"{}\" here, and nothing is downloaded unless the user starts the server with "
+                    "--allow-remote for that place",
+                    name));
+}
+
 Run LogRoot::find(const std::string& name, const Task& task) const {
     std::vector<Run> all = runs(task);
     if (const auto named = std::ranges::find_if(all, [&](const Run& run) { return run.isNamed(name); });
@@ -77,15 +89,7 @@ Run LogRoot::find(const std::string& name, const Task& task) const {
     const fs::path path = resolve(name);
     std::error_code ignored;
     const bool exists = fs::exists(path, ignored);
-    if (!exists && isRemote(name)) {
-        if (std::ranges::none_of(remotes_,
-                                 [&](const std::string& allowed) { return liesUnderRemote(name, allowed); }))
-            throw UsageError(
-                fmt::format("no run \"{}\" here, and nothing is downloaded unless the user starts the server "
-                            "with --allow-remote for that place",
-                            name));
-        return fetchRun(findRemoteRuns(name, task).front(), {}, task).front();
-    }
+    if (isAllowedRemote(name)) return fetchRun(findRemoteRuns(name, task).front(), {}, task).front();
     const std::vector<Run> there = exists ? runsWithin(path, folder_, task) : std::vector<Run>();
     if (there.size() == 1) return there.front();
     if (!there.empty())

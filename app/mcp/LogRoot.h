@@ -49,6 +49,9 @@ public:
     /// The same without loading it.
     Run find(const std::string& name, const Task& task) const;
 
+    /// Throws UsageError for a remote one that the user has not allowed.
+    bool isAllowedRemote(const std::string& name) const;
+
     const OpRules& rules() const { return rules_; }
 
     /// Lets go of what was used longest ago, until the rest is within the bound. The latest run always stays.

@@ -51,7 +51,9 @@ Answer compareRuns(const Call& call) {
 Answer listRunsInOrder(const Call& call) {
     std::vector<Run> runs;
     for (const std::string& name : call.arguments.get<std::vector<std::string>>("runs"))
-        runs.push_back(call.root.find(name, call.task));
+        std::ranges::move(call.root.isAllowedRemote(name) ? seriesAt({name}, call.task)
+                                                          : std::vector{call.root.find(name, call.task)},
+                          std::back_inserter(runs));
     if (runs.empty()) std::ranges::reverse_copy(call.root.runs(call.task), std::back_inserter(runs));
     if (runs.empty()) throw UsageError("the log folder has no run yet");
     return answerOf(

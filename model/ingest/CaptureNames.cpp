@@ -125,4 +125,10 @@ bool hasSuffixIn(const std::filesystem::path& file, std::string_view suffixes) {
     return isWordIn(std::filesystem::path(withoutCompressionSuffix(file)).extension().string(), suffixes);
 }
 
+bool areNumberedAlike(std::string one, std::string other) {
+    for (std::string* name : {&one, &other})
+        std::erase_if(*name, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return one == other;
+}
+
 }  // namespace ridgeline

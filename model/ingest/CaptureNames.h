@@ -53,4 +53,7 @@ std::string patternOf(const std::filesystem::path& file);
 /// "rank3", "node_0", or "trace_rank3" with that rank in it; not "lora_rank8".
 bool isWorkersFolder(const std::filesystem::path& folder, std::optional<std::int64_t> rank);
 
+/// "night-9" and "night-10".
+bool areNumberedAlike(std::string one, std::string other);
+
 }  // namespace ridgeline

@@ -45,8 +45,8 @@ HostMeans timesOf(const Query& query, const WholeSteps& whole, std::span<const B
     return times;
 }
 
-/// A part differs if it is further from the median than 2% of the step, and than five times the hosts'
-/// spread.
+/// A part differs if it is further from the median than 2% of the step, and than five times the hosts' spread
+/// or a tenth of their own time.
 void findDifferences(std::vector<HostMeans>& hosts) {
     const auto across = [&](const auto& of) {
         std::vector<Picoseconds> values;

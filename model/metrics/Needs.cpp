@@ -19,6 +19,9 @@ enum class Framework : std::uint8_t {
 
 Framework frameworkOf(const Trace& trace) {
     if (!trace.rangeLibrary.empty()) return Framework::Ranges;
+    const auto isStated = [&](std::string_view fact) {
+        return trace.summaries && trace.summaries->facts.contains(fact);
+    };
     const auto anyEvent = [&](std::initializer_list<std::string_view> starts) {
         return std::ranges::any_of(trace.types, [&](const EventType& type) {
             return std::ranges::any_of(starts,
@@ -28,16 +31,18 @@ Framework frameworkOf(const Trace& trace) {
     const auto anyOp = [&](const auto& holds) { return std::ranges::any_of(trace.ops, holds); };
     if (anyOp(
             [](const Op& op) { return op.nameStack.starts_with("jit(") || op.module.starts_with("jit_"); }) ||
-        anyEvent({"PjitFunction("}))
+        anyEvent({"PjitFunction("}) || isStated("jax"))
         return Framework::Jax;
     if (anyOp([](const Op& op) { return op.module.starts_with("SyncTensorsGraph"); }))
         return Framework::PyTorchXla;
-    if (anyEvent({"ExecutorState::", "EagerExecute"})) return Framework::TensorFlow;
-    if (anyEvent({"aten::", "ProfilerStep#", "PyTorch Profiler", "Iteration Start: PyTorch"}))
+    if (anyEvent({"ExecutorState::", "EagerExecute"}) || isStated("tensorflow")) return Framework::TensorFlow;
+    if (anyEvent({"aten::", "ProfilerStep#", "PyTorch Profiler", "Iteration Start: PyTorch"}) ||
+        isStated("pytorch"))
         return Framework::PyTorch;
     if (std::ranges::any_of(trace.devices, [](const Device& device) { return device.is(DeviceKind::Npu); }))
         return Framework::Ascend;
-    return !trace.hasTimeline() && !trace.kernels.empty() ? Framework::NsightCompute : Framework::Unknown;
+    return !trace.hasTimeline() && !trace.summaries && !trace.kernels.empty() ? Framework::NsightCompute
+                                                                              : Framework::Unknown;
 }
 
 const char* reasonFor(Need need) {

@@ -89,7 +89,8 @@ std::string runRclone(std::vector<std::string> arguments, const std::string& url
 
 /// The arguments that name the place to rclone, with the user's own credentials.
 std::vector<std::string> sourceArguments(const std::string& url, const Task& task) {
-    if (!staysBelow(url)) throw FileError(url, lit("a remote path cannot have \"..\" in it"));
+    if (!staysBelow(url.substr(placeOfRemote(url).size())))
+        throw FileError(url, lit("a remote path cannot have \"..\" in it"));
     if (url.starts_with("gs://")) return {":gcs,env_auth=true:" + url.substr(5)};
     if (url.starts_with("s3://")) return {":s3,env_auth=true:" + url.substr(5)};
     const std::string place = placeOfRemote(url);

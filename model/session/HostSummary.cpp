@@ -87,6 +87,7 @@ private:
         out_.set_name(std::string(host.name));
         for (const std::string& file : source.files) out_.add_files(file);
         out_.set_folder(source.folder);
+        out_.set_fingerprint(source.fingerprint);
         if (source.rank) out_.set_rank(*source.rank);
         if (trace_.worldSize) out_.set_world_size(*trace_.worldSize);
         if (trace_.origin) {
@@ -262,6 +263,7 @@ std::string summaryOfLostHost(const HostSource& source, const std::string& cause
     stored::Index index;
     stored::Host& host = *index.add_hosts();
     host.set_is_lost(true);
+    host.set_fingerprint(source.fingerprint);
     for (const std::string& file : source.files) host.add_files(file);
     host.add_notes()->set_text(cause);
     return summary::headOfFile(index);

@@ -9,6 +9,7 @@ struct HostSource {
     std::vector<std::string> files;
     std::string folder;  ///< that has its files alone, if one does
     std::optional<std::int64_t> rank;
+    std::uint64_t fingerprint = 0;
 };
 
 /// The file that sums up one host. The trace's clocks must not have been aligned.

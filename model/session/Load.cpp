@@ -7,6 +7,7 @@
 #include "model/base/Error.h"
 #include "model/base/MemoryLimit.h"
 #include "model/base/Text.h"
+#include "model/formats/summary/Container.h"
 #include "model/ingest/CaptureNames.h"
 #include "model/ingest/ClockAlignment.h"
 #include "model/ingest/Limits.h"
@@ -290,6 +291,18 @@ std::pair<Run, std::shared_ptr<Trace>> loadEventsOf(const Trace& summarized,
                 lit("this host was summarized from standard input, so nothing tells where its events are"));
         run.files.push_back(local[source] =
                                 isRemote(source) ? fetchFile(source, task) : std::filesystem::path(source));
+    }
+    for (const auto& [name, host] : wanted) {
+        const std::uint64_t now = summary::fingerprintOf(local[host->files.front()]);
+        if (now != host->fingerprint)
+            throw FileError(
+                host->files.front(),
+                now == 0
+                    ? msg("the events of {0} are no longer there. Open its capture where it is now, or "
+                          "summarize that again",
+                          name)
+                    : msg("this is no longer the capture that {0} was summarized from. Summarize it again",
+                          name));
     }
     run.location = run.files.front();
 

@@ -50,6 +50,28 @@ std::vector<RemoteFile> capturesAmong(const std::vector<RemoteFile>& files) {
     return captures;
 }
 
+/// PyTorch writes each session of a job into one folder, as WORKER.TIME: a worker that comes again begins the
+/// next.
+std::vector<RemoteRun> sessionsOf(const RemoteRun& folder) {
+    std::multimap<std::string, const RemoteRun::Host*> byTime;
+    for (const RemoteRun::Host& host : folder.hosts) byTime.emplace(StampedName(host.name).stamp, &host);
+    std::vector<RemoteRun> sessions;
+    std::set<std::string> workers;
+    for (const auto& [stamp, host] : byTime) {
+        const std::string worker = stamp.empty() ? host->name : StampedName(host->name).base;
+        if (sessions.empty() || !workers.insert(worker).second) {
+            sessions.push_back(
+                {folder.name + '/' + host->name, folder.folder, folder.url, {}, folder.modified, host->name});
+            workers = {worker};
+        }
+        sessions.back().hosts.push_back(*host);
+    }
+    if (sessions.size() == 1) return {folder};
+    for (std::size_t later = 0; later < sessions.size(); ++later)
+        sessions[later].modified += static_cast<double>(later) / 1000;
+    return sessions;
+}
+
 /// "rank3" is also the host whose name has "rank3", "rank_3" or "rank-3" in it.
 bool isHostNamed(const RemoteRun::Host& host, const std::string& name) {
     if (host.name == name) return true;
@@ -82,7 +104,7 @@ std::vector<RemoteRun> runsInListing(const RemoteListing& listing) {
     }
     std::vector<RemoteRun> runs;
     for (const auto& [folder, hosts] : byFolder) {
-        RemoteRun& run = runs.emplace_back();
+        RemoteRun run;
         run.url = run.folder = folder.empty() ? listing.folder : listing.folder + '/' + folder.string();
         run.name = folder.empty() ? std::string(afterLast(afterLast(listing.folder, ':'), '/'))
                                   : absl::StrReplaceAll(folder.string(), {{"plugins/profile/", ""}});
@@ -98,6 +120,7 @@ std::vector<RemoteRun> runsInListing(const RemoteListing& listing) {
         if (listing.isOneFile)
             std::tie(run.name, run.url) =
                 std::pair(run.hosts.front().name, run.url + '/' + listing.files.front().path.string());
+        std::ranges::move(sessionsOf(run), std::back_inserter(runs));
     }
     if (runs.empty())
         throw FileError(listing.folder,
@@ -109,6 +132,11 @@ std::vector<RemoteRun> runsInListing(const RemoteListing& listing) {
         };
         return order(a) > order(b);
     });
+    // So may those that are numbered.
+    if (std::ranges::all_of(
+            runs, [&](const RemoteRun& run) { return areNumberedAlike(run.name, runs.front().name); }))
+        std::ranges::stable_sort(
+            runs, [](const RemoteRun& a, const RemoteRun& b) { return naturalLess(b.name, a.name); });
     return runs;
 }
 
@@ -125,7 +153,7 @@ const RemoteRun& chooseRemoteRun(const std::vector<RemoteRun>& runs, const std::
 std::vector<Run> fetchRun(const RemoteRun& run, const std::vector<std::string>& hosts, const Task& task) {
     std::vector<std::string> names;
     std::vector<RemoteFile> files;
-    RemoteOrigin origin{.folder = run.folder, .url = run.url, .hosts = hosts};
+    RemoteOrigin origin{.folder = run.folder, .url = run.url, .session = run.session, .hosts = hosts};
     for (const RemoteRun::Host& host : run.hosts) {
         names.push_back(host.name);
         const bool isWanted = hosts.empty() || std::ranges::any_of(hosts, [&](const std::string& name) {
@@ -173,13 +201,16 @@ std::vector<Run> findOrFetchRuns(const std::string& path, std::vector<std::strin
 }
 
 Run unfetched(const RemoteRun& run) {
-    return {.name = run.name, .location = run.url, .remote = RemoteOrigin{.url = run.url}};
+    return {.name = run.name,
+            .location = run.url,
+            .remote = RemoteOrigin{.url = run.url, .session = run.session}};
 }
 
 RemoteRun listAgain(const Run& run, const Task& task) {
     const std::string& url = run.remote.value().url;
     const std::vector<RemoteRun> found = findRemoteRuns(url, task);
-    const auto own = std::ranges::find(found, url, &RemoteRun::url);
+    const auto own = std::ranges::find_if(
+        found, [&](const RemoteRun& each) { return each.url == url && each.session == run.remote->session; });
     RemoteRun listed = own != found.end() ? *own : found.front();
     if (own != found.end() && !run.name.empty()) listed.name = run.name;
     return listed;

@@ -16,9 +16,10 @@ struct RemoteRun {
 
     std::string name;
     std::string folder;  ///< its files' paths are below this
-    std::string url;     ///< that names it alone
+    std::string url;     ///< of that folder, or of its one file
     std::vector<Host> hosts;
     double modified = 0;
+    std::string session;  ///< its first host, where the folder has several runs
 };
 
 /// Newest first. Throws FileError if there is none.

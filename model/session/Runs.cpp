@@ -303,7 +303,7 @@ Run runOfFile(const Path& path, const Path& boundary) {
 
 Link Run::linkTo(std::string_view view) const {
     if (remote) {
-        Link link{remote->url, {}, std::string(view)};
+        Link link{remote->url, remote->session, std::string(view)};
         for (const std::string& host : remote->hosts) link.fields.emplace_back("fetch", host);
         return link;
     }

@@ -17,9 +17,10 @@ namespace ridgeline {
 
 /// Where a run's files were fetched from.
 struct RemoteOrigin {
-    std::string folder;              ///< "gs://bucket/logs/run"
-    std::filesystem::path copy;      ///< of that folder, in the cache
-    std::string url;                 ///< that names this run alone
+    std::string folder;          ///< "gs://bucket/logs/run"
+    std::filesystem::path copy;  ///< of that folder, in the cache
+    std::string url;             ///< as in RemoteRun, as is the next
+    std::string session;
     std::vector<std::string> hosts;  ///< if only some were fetched
     std::size_t otherHosts = 0;
 

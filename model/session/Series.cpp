@@ -1,6 +1,7 @@
 #include "model/session/Series.h"
 
 #include "model/base/Text.h"
+#include "model/ingest/CaptureNames.h"
 #include "model/session/Remote.h"
 
 namespace ridgeline {
@@ -15,6 +16,11 @@ std::vector<Run> seriesAt(const std::vector<std::filesystem::path>& paths, const
             found.size() == 1 && paths.size() > 1 && found.front().location != path && !own.empty() &&
             own != "." && own != "..")
             found.front().name = own;
+        // Files' times do not outlast a copy.
+        if (std::ranges::all_of(
+                found, [&](const Run& run) { return areNumberedAlike(run.name, found.front().name); }))
+            std::ranges::stable_sort(found,
+                                     [](const Run& a, const Run& b) { return naturalLess(b.name, a.name); });
         runs.insert(runs.end(), found.rbegin(), found.rend());
     }
     std::map<std::string, int> counts;

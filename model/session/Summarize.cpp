@@ -25,7 +25,7 @@ struct HostPart {
 
 std::string sourceOf(const Run& run, const fs::path& file) {
     if (run.remote) return run.remote->urlOf(file);
-    return file == kStandardInput ? file : fs::absolute(file).lexically_normal();
+    return file == kStandardInput ? file : fs::absolute(file.empty() ? "." : file).lexically_normal();
 }
 
 /// A file of several hosts, such as an archive, is one part.
@@ -50,7 +50,8 @@ std::vector<HostPart> partsOf(const Run& run, const Task& task) {
     for (const std::vector<std::size_t>& own : filesByHost(files)) {
         const CaptureFile& first = files[own.front()];
         HostPart& part = parts.emplace_back(
-            HostPart{{.name = run.name, .location = first.path}, {.rank = first.head.rank}});
+            HostPart{{.name = run.name, .location = first.path},
+                     {.rank = first.head.rank, .fingerprint = summary::fingerprintOf(first.path)}});
         for (const std::size_t index : own) part.run.files.push_back(files[index].path);
         part.run.files.insert(part.run.files.end(), companions.begin(), companions.end());
         for (const fs::path& file : part.run.files) part.source.files.push_back(sourceOf(run, file));
@@ -59,7 +60,9 @@ std::vector<HostPart> partsOf(const Run& run, const Task& task) {
     return parts;
 }
 
-std::vector<std::string> summariesOf(const HostPart& part, const LoadOptions& given, const Task& task) {
+/// By their hosts' names.
+std::map<std::string, std::string> summariesOf(const HostPart& part, const LoadOptions& given,
+                                               const Task& task) {
     const std::shared_ptr<const Trace> trace =
         loadRun(part.run, task, {.alignClocks = false, .rules = given.rules, .summarizes = false});
     if (trace->summaries)
@@ -68,11 +71,11 @@ std::vector<std::string> summariesOf(const HostPart& part, const LoadOptions& gi
     if (!trace->hasTimeline() || hasNote(trace->notes, "missing_durations") ||
         (trace->ops.empty() && !trace->derived.get<Allocators>(*trace, task).all.empty()))
         throw FileError(part.run.location, lit("it has only totals or memory, and no time to sum up"));
-    std::vector<std::string> summaries;
+    std::map<std::string, std::string> summaries;
     for (const HostId host : trace->hosts.ids()) {
         HostSource source = part.source;
         if (trace->hosts.size() > 1) source.rank.reset();
-        summaries.push_back(summaryOf(*trace, host, source, task));
+        summaries.emplace(trace->hosts[host].name, summaryOf(*trace, host, source, task));
     }
     return summaries;
 }
@@ -90,14 +93,43 @@ std::vector<summary::StoredHost> hostsIn(std::vector<File> files) {
     return hosts;
 }
 
+std::vector<summary::StoredHost> hostsIfReadable(const fs::path& path) {
+    try {
+        return summary::readHosts(File::open(path));
+    } catch (const FileError&) {
+        return {};
+    }
+}
+
+/// Enough to tell most mistakes at once. Opening the folder checks all.
+std::vector<summary::StoredHost> someOtherHostsIn(const fs::path& folder,
+                                                  const std::set<std::string>& sources) {
+    constexpr std::size_t kEnough = 16;
+    std::vector<summary::StoredHost> others;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (others.size() >= kEnough) break;
+        if (!hasSuffixIn(entry.path(), summary::kSuffix)) continue;
+        const std::vector<summary::StoredHost> hosts = hostsIfReadable(entry.path());
+        // A single host's is replaced by its name.
+        if (!hosts.empty() && (hosts.size() > 1 || !sources.contains(hosts.front().host.files(0))))
+            others.push_back(hosts.front());
+    }
+    return others;
+}
+
 }  // namespace
 
-std::string summaryNameFor(const std::string& source) {
+std::string summaryNameFor(const std::string& source, const std::string& host) {
     constexpr std::size_t kLongestStem = 100;
-    std::string stem = captureStem(source).substr(0, kLongestStem);
+    const fs::path folder = hostFolderAround(source);
+    std::string stem =
+        (host.empty() ? captureStem(folder != fs::path(source).parent_path() ? folder : fs::path(source))
+                      : host)
+            .substr(0, kLongestStem);
     std::ranges::replace_if(
         stem, [](char letter) { return !absl::ascii_isalnum(letter) && letter != '-'; }, '_');
-    return fmt::format("{}-{:012x}{}", stem, summary::stableHash(source) >> 16U, summary::kSuffix);
+    return fmt::format("{}-{:012x}{}", stem, summary::stableHash(source + host) >> 16U, summary::kSuffix);
 }
 
 Summarized summarizeHosts(const Run& run, const LoadOptions& options, const Task& task,
@@ -110,7 +142,7 @@ Summarized summarizeHosts(const Run& run, const LoadOptions& options, const Task
     std::mutex mutex;
     const auto summarize = [&](std::size_t index) {
         const HostPart& part = parts[index];
-        std::vector<std::string> summaries;
+        std::map<std::string, std::string> summaries;
         Message failure;
         try {
             summaries = summariesOf(part, options, parts.size() == 1 ? task : task.silent());
@@ -123,14 +155,13 @@ Summarized summarizeHosts(const Run& run, const LoadOptions& options, const Task
         if (!failure.empty()) done.failures.push_back(failure);
         if (!failure.empty())
             sink(summaryNameFor(source), summaryOfLostHost(part.source, failure.text()), true);
-        for (std::size_t host = 0; host < summaries.size(); ++host) {
+        for (const auto& [host, bytes] : summaries) {
             // Standard input has no name to tell one host from the next by.
-            const std::string key = source == kStandardInput
-                                        ? fmt::format("stdin/{}", summary::stableHash(summaries[host]))
-                                        : source;
-            sink(summaryNameFor(host == 0 ? key : fmt::format("{}/{}", key, host)), summaries[host], false);
+            const std::string key =
+                source == kStandardInput ? fmt::format("{}/stdin", summary::stableHash(bytes)) : source;
+            sink(summaryNameFor(key, summaries.size() > 1 ? host : ""), bytes, false);
             ++done.hosts;
-            done.bytes += summaries[host].size();
+            done.bytes += bytes.size();
         }
         progress.advance(1);
     };
@@ -151,10 +182,25 @@ SummarySink folderSink(const fs::path& folder, const Run& run) {
     if (std::error_code ignored;
         std::ranges::any_of(taken, [&](const fs::path& own) { return fs::equivalent(own, folder, ignored); }))
         throw FileError(folder, lit("the capture lies there. Choose a folder of its own for the summaries"));
-    return [folder](const std::string& name, const std::string& bytes, bool isLost) {
-        // What was read before is worth more.
-        if (std::error_code ignored; !isLost || !fs::exists(folder / name, ignored))
-            replaceFiles({{folder / name, bytes}}, folder);
+    std::set<std::string> sources;
+    for (const fs::path& file : run.files) sources.insert(sourceOf(run, file));
+    return [folder, others = someOtherHostsIn(folder, sources)](const std::string& name,
+                                                                const std::string& bytes, bool isLost) {
+        File file = File::temporary(name);
+        file.append(bytes);
+        std::vector<summary::StoredHost> hosts = summary::readHosts(std::move(file));
+        // What was read before still holds, unless the capture is another now.
+        const std::vector<summary::StoredHost> before =
+            isLost ? hostsIfReadable(folder / name) : std::vector<summary::StoredHost>();
+        if (const std::uint64_t now = hosts.front().host.fingerprint();
+            !before.empty() && (now == 0 || now == before.front().host.fingerprint()))
+            return;
+        hosts.insert(hosts.end(), others.begin(), others.end());
+        summary::mergeHosts(hosts);
+        if (const Message cause = summary::whyNotOneRun(hosts); !cause.empty())
+            throw FileError(folder,
+                            msg("it holds the summaries of another run: {0}. Choose a new folder", cause));
+        replaceFiles({{folder / name, bytes}}, folder);
     };
 }
 
@@ -172,7 +218,18 @@ std::size_t mergeSummaries(std::vector<File> files, const fs::path& path) {
     if (std::error_code ignored; fs::exists(path, ignored) && peek(path).format != &summary::importer())
         throw FileError(path, lit("it is no summary, so it is not replaced"));
     std::vector<summary::StoredHost> hosts = hostsIn(std::move(files));
+    std::set<std::string> renewed;
+    for (const summary::StoredHost& each : hosts) {
+        if (!each.host.is_lost()) renewed.insert(each.host.files(0));
+    }
+    std::ranges::copy_if(
+        hostsIfReadable(path), std::back_inserter(hosts),
+        [&](const summary::StoredHost& each) { return !renewed.contains(each.host.files(0)); });
     summary::mergeHosts(hosts);
+    if (const Message cause = summary::whyNotOneRun(hosts); !cause.empty())
+        throw FileError(
+            path, msg("these summaries are of several runs: {0}. Summarize each run into a folder of its own",
+                      cause));
     const auto count =
         std::ranges::count_if(hosts, [](const summary::StoredHost& each) { return !each.host.is_lost(); });
     replaceFiles({summary::mergedFile(path, std::move(hosts))});

@@ -18,8 +18,8 @@ using SummarySink = std::function<void(const std::string& name, const std::strin
 Summarized summarizeHosts(const Run& run, const LoadOptions& options, const Task& task,
                           const SummarySink& sink);
 
-/// The name of the (first) summary of the host whose first file has that full path or URL.
-std::string summaryNameFor(const std::string& source);
+/// Of the host whose first file has that full path or URL; with its name, if the file has several.
+std::string summaryNameFor(const std::string& source, const std::string& host = {});
 
 /// Gives what adds summaries to the folder, beside those that it has. Throws FileError if the run lies there.
 SummarySink folderSink(const std::filesystem::path& folder, const Run& run);
@@ -29,7 +29,7 @@ SummarySink memorySink(std::vector<File>& files);
 
 bool isSummaries(const Run& run);
 
-/// Writes the summaries as one file, which is the same for any grouping and order. Returns their hosts'
+/// Adds the summaries to one file, which is then the same for any grouping and order. Returns their hosts'
 /// number.
 std::size_t mergeSummaries(std::vector<File> files, const std::filesystem::path& path);
 

@@ -3,9 +3,9 @@
 namespace ridgeline {
 
 NeedsEvents::NeedsEvents()
-    : UsageError(lit("this takes single events, and the run is open as summaries of its hosts. Those have "
-                     "whole steps, on all devices of a host. For more, open the events of some hosts: "
-                     "`hosts` names the typical and the slowest")) {}
+    : UsageError(
+          lit("the run is open as summaries, which have no single events, and sum ops and idle time only "
+              "over all steps and all devices of a host. For this, open the events of some hosts")) {}
 
 TimeRange Summaries::span() const {
     std::optional<TimeRange> all;

@@ -60,6 +60,7 @@ public:
         std::vector<std::string> files;  ///< that have its events: paths or URLs
         std::string name;                ///< in those files
         std::optional<double> plannedPeak;
+        std::uint64_t fingerprint = 0;  ///< of the first of them
         TimeRange span;
         std::optional<Picoseconds> threadsStart;
         Picoseconds shift = 0;  ///< added to its stored times

@@ -243,6 +243,8 @@ private:
 }  // namespace
 
 Table bottleneckTable(const Query& query) {
+    // Without its kernels' launch shapes, the direction could be the opposite.
+    if (query.trace.summaries && !query.trace.kernels.empty()) throw NeedsEvents();
     Table table{.columns = {{"section", lit("Section"), Unit::Text},
                             {"text", lit("Text"), Unit::Text, {}, Column::Shown::Always, true}},
                 .isProse = true};

@@ -1,4 +1,4 @@
-"""A real S3-compatible server and a real Ray of two nodes. scripts/test-fleet runs these where only loopback exists."""
+"""A real S3-compatible server and a real Ray of two nodes. Run these with scripts/test-fleet."""
 
 import os
 import socket
@@ -17,7 +17,9 @@ KEY, SECRET = "ridgeline-test", "ridgeline-test-secret"
 if len(Path("/proc/net/route").read_text().splitlines()) > 1:
     pytest.exit("run these with scripts/test-fleet, which takes the network away")
 
-for name in [name for name in os.environ if name.startswith(("AWS_", "RCLONE_", "RAY_")) or "proxy" in name.lower()]:
+for name in [
+    name for name in os.environ if name.startswith(("AWS_", "RCLONE_", "RAY_")) or "proxy" in name.lower()
+]:
     del os.environ[name]
 os.environ.update(
     AWS_ACCESS_KEY_ID=KEY,

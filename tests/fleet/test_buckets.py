@@ -60,7 +60,9 @@ def test_a_machine_is_read_through_the_users_own_ssh(job, tmp_path):
     ssh.write_text(f'#!/bin/sh\necho "$@" >>{tmp_path}/asked\nexec rclone serve sftp --stdio /\n')
     ssh.chmod(0o755)
     path = dict(PATH=f"{ssh.parent}:{os.environ['PATH']}")
-    assert rows("budget", f"me@box:{folder}/host-2.xplane.pb", **path) == rows("budget", folder / "host-2.xplane.pb")
+    assert rows("budget", f"me@box:{folder}/host-2.xplane.pb", **path) == rows(
+        "budget", folder / "host-2.xplane.pb"
+    )
     assert "BatchMode=yes me@box" in (tmp_path / "asked").read_text()
 
 

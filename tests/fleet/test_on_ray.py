@@ -62,5 +62,7 @@ def test_one_command_without_a_cluster_gives_what_the_command_line_does(job, tmp
     words = [url, "-o", tmp_path / "summaries", "--merge", tmp_path / "ray.ridgesum"]
     subprocess.run([sys.executable, "-m", "ridgeline.fleet", *words], check=True)
     assert_same(tmp_path / "ray.ridgesum", folder)
-    subprocess.run([os.environ["RIDGELINE_CLI"], "summarize", url, "-o", tmp_path / "cli.ridgesum"], check=True)
+    subprocess.run(
+        [os.environ["RIDGELINE_CLI"], "summarize", url, "-o", tmp_path / "cli.ridgesum"], check=True
+    )
     assert_same(tmp_path / "cli.ridgesum", folder)

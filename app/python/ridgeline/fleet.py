@@ -55,7 +55,9 @@ class _Host:
 def _seconds(info: Mapping[str, Any]) -> float:
     """Each file system has its own name for the time of change."""
     stamp = next((info[key] for key in ("LastModified", "mtime", "updated") if info.get(key)), 0)
-    return stamp.timestamp() if hasattr(stamp, "timestamp") else stamp if isinstance(stamp, float) else 0.0
+    if hasattr(stamp, "timestamp"):
+        return float(stamp.timestamp())
+    return stamp if isinstance(stamp, float) else 0.0
 
 
 def _list_hosts(url: str, run: str | None, rules: str, options: Mapping[str, Any]) -> list[_Host]:
@@ -156,6 +158,8 @@ def summarize(
     """
     options = dict(storage_options or {})
     rules = Path(op_rules).read_text(encoding="utf-8-sig") if op_rules else ""
+    if _core.is_remote(os.fsencode(output)):
+        raise _core.UsageError("summaries are written on this machine. Give a folder here")
     hosts = _list_hosts(url, run, rules, options)
     outcome = Outcome(Path(output))
     if any(outcome.folder.resolve() == Path(host.url).resolve().parent for host in hosts):
@@ -183,11 +187,11 @@ def summarize(
                 if isinstance(cause, _core.UsageError):
                     raise cause from None
                 summaries = [_core.summary_of_lost(host.url, f"{host.url}: {cause!r}")]
-            for name, data, is_lost in summaries:
-                if not is_lost or not (outcome.folder / name).exists():
-                    _replace(outcome.folder / name, data)
+            for name, data, _ in summaries:
+                _replace(outcome.folder / name, data)
             if any(is_lost for _, _, is_lost in summaries):
                 outcome.lost.append(host.url)
+                print("lost", *(name for name, _, _ in summaries), file=journal)
             else:
                 outcome.summarized += 1
                 print(host.stamp, *(name for name, _, _ in summaries), file=journal)
@@ -196,11 +200,15 @@ def summarize(
     return outcome
 
 
-def merge(folder: str | os.PathLike[str], output: str | os.PathLike[str], *, address: str | None = None) -> None:
+def merge(
+    folder: str | os.PathLike[str], output: str | os.PathLike[str], *, address: str | None = None
+) -> None:
     """Merges a folder's summaries into one file, which is the same however the tasks were grouped."""
     paths = sorted(Path(folder).glob("*.ridgesum"))
     if not paths or Path(output).suffix != ".ridgesum":
         raise _core.UsageError("give a folder of summaries, and a file whose name ends in .ridgesum")
+    if Path(output).exists() or Path(output).resolve().parent == Path(folder).resolve():
+        raise _core.UsageError(f"{output} must be a new file, outside the folder")
     with _cluster(address):
         task = ray.remote(_merge)
         parts = [ray.put(path.read_bytes()) for path in paths]

@@ -125,19 +125,26 @@ void mergeHosts(std::vector<StoredHost>& hosts) {
     for (StoredHost& each : hosts) {
         if (!each.host.is_lost() || !read.contains(each.host.files(0))) order.push_back(&each);
     }
-    std::ranges::sort(order, [](const StoredHost* a, const StoredHost* b) {
+    std::ranges::stable_sort(order, [](const StoredHost* a, const StoredHost* b) {
         const auto& [one, other] = std::tie(a->host, b->host);
         return one.files(0) != other.files(0) ? naturalLess(one.files(0), other.files(0))
                                               : naturalLess(one.name(), other.name());
     });
-    std::set<decltype(identityOf({}))> seen;
+    std::map<decltype(identityOf({})), std::size_t> places;
     std::vector<StoredHost> merged;
     merged.reserve(hosts.size());
     for (StoredHost* each : order) {
         // Without a clock, two hosts may differ in nothing but their place.
         auto identity = identityOf(each->host);
         if (!each->host.has_origin_seconds()) std::get<7>(identity) = each->host.files(0);
-        if (seen.insert(std::move(identity)).second) merged.push_back(std::move(*each));
+        const auto [place, isNew] = places.try_emplace(std::move(identity), merged.size());
+        if (isNew) {
+            merged.push_back(std::move(*each));
+        } else if (std::error_code ignored;
+                   !std::filesystem::exists(merged[place->second].host.files(0), ignored) &&
+                   std::filesystem::exists(each->host.files(0), ignored)) {
+            merged[place->second] = std::move(*each);  // the capture has moved
+        }
     }
     hosts = std::move(merged);
 }
@@ -186,6 +193,52 @@ OutputFile mergedFile(const std::filesystem::path& path, std::vector<StoredHost>
         return hosts[place].packedBlob(number);
     };
     return {path, headOfFile(index), std::move(more)};
+}
+
+Message whyNotOneRun(std::span<const StoredHost> hosts) {
+    // Some profilers count from the machine's start, which tells nothing.
+    constexpr std::int64_t kYear2001 = 1'000'000'000;
+    constexpr double kMostSkew = 600;
+    const auto spanOf = [](const stored::Host& host) {
+        const double origin = static_cast<double>(host.origin_seconds()) + toSeconds(host.origin_ps());
+        return std::pair(origin + toSeconds(host.start()), origin + toSeconds(host.end()));
+    };
+    const auto secondsApart = [&](const stored::Host& a, const stored::Host& b) {
+        return std::max(spanOf(a).first - spanOf(b).second, spanOf(b).first - spanOf(a).second);
+    };
+    std::map<std::int64_t, const stored::Host*> byRank;
+    std::map<std::string_view, const stored::Host*> byName;
+    const stored::Host* first = nullptr;
+    for (const StoredHost& each : hosts) {
+        const stored::Host& host = each.host;
+        if (host.is_lost()) continue;
+        const auto against = [&](const stored::Host& other, const char* pattern) {
+            return compose(pattern, other.files(0), host.files(0));
+        };
+        first = first != nullptr ? first : &host;
+        if (host.has_rank() && !byRank.try_emplace(host.rank(), &host).second)
+            return against(*byRank[host.rank()], lit("{0} and {1} are of the same rank"));
+        if (host.has_world_size() && first->has_world_size() && host.world_size() != first->world_size())
+            return against(*first, lit("{0} and {1} are of jobs of different sizes"));
+        if (std::min(host.origin_seconds(), first->origin_seconds()) < kYear2001) continue;
+        const stored::Host& namesake = *byName.try_emplace(host.name(), &host).first->second;
+        if (secondsApart(host, *first) > kMostSkew || secondsApart(host, namesake) > 0)
+            return against(secondsApart(host, namesake) > 0 ? namesake : *first,
+                           lit("{0} and {1} were recorded at different times"));
+    }
+    return {};
+}
+
+std::uint64_t fingerprintOf(const std::filesystem::path& capture) {
+    constexpr std::uint64_t kEnd = 1 << 16;
+    if (std::error_code ignored; !std::filesystem::is_regular_file(capture, ignored)) return 0;
+    try {
+        const File file = File::open(capture);
+        return stableHash(std::to_string(file.size()) + file.readUpTo(0, kEnd) +
+                          file.readUpTo(file.size() - std::min(file.size(), kEnd), kEnd));
+    } catch (const FileError&) {
+        return 0;
+    }
 }
 
 }  // namespace ridgeline::summary

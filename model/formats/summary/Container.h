@@ -66,6 +66,12 @@ std::vector<StoredHost> readHosts(File file);
 /// In the order of their sources' names, and each once, however they were grouped or ordered before.
 void mergeHosts(std::vector<StoredHost>& hosts);
 
+/// Why these cannot be the hosts of one run; empty if they can. Lost ones do not count.
+Message whyNotOneRun(std::span<const StoredHost> hosts);
+
+/// Of the file's size and its two ends. 0 if it cannot be read.
+std::uint64_t fingerprintOf(const std::filesystem::path& capture);
+
 /// Adds the message to `blobs`, the bytes that follow the index, and returns its place among the host's.
 std::uint32_t addBlob(const google::protobuf::MessageLite& message, stored::Host& host, std::string& blobs);
 

@@ -53,7 +53,11 @@ void readBudgets(const stored::Device& in, StoredSummaries::StoredDevice& out) {
 
 class HostReader {
 public:
-    explicit HostReader(Trace& trace) : trace_(trace) {}
+    HostReader(Trace& trace, std::span<const StoredHost> all) : trace_(trace), hostCount_(all.size()) {
+        for (const StoredHost& each : all) {
+            for (const stored::Note& note : each.host.notes()) ++notes_[note.text()];
+        }
+    }
 
     void add(StoredHost stored, std::string_view name) {
         const auto id =
@@ -74,10 +78,11 @@ public:
         if (in.has_world_size())
             trace_.worldSize = std::max(trace_.worldSize, std::optional(in.world_size()));
         if (!in.range_library().empty()) trace_.rangeLibrary = trace_.strings.intern(in.range_library());
+        summaries_->hosts[id].fingerprint = in.fingerprint();
         summaries_->hosts[id].span = {checkedTime(in.start()), checkedTime(in.end())};
         if (in.has_origin_seconds())
             clocks_[id] = {(WideTime(in.origin_seconds()) * kSecond) + in.origin_ps(), {0, in.end()}};
-        for (const stored::Note& note : in.notes()) addNote(note);
+        for (const stored::Note& note : in.notes()) addNote(note, name);
         for (int place = 0; place < in.devices_size(); ++place)
             addDevice(*in.mutable_devices(place), id, source.catalog->peaks[place], source.catalog->ops);
         addPeaks(in, id);
@@ -98,14 +103,17 @@ public:
     }
 
 private:
-    void addNote(const stored::Note& in) {
+    void addNote(const stored::Note& in, std::string_view host) {
         const CodeInfo* code = findNoteCode(in.code());
         require(code != nullptr);
-        if (!notes_.insert(in.text()).second) return;
+        const std::size_t hosts = std::exchange(notes_[in.text()], 0);
+        if (hosts == 0) return;
         Note& note = trace_.notes.emplace_back();
         note.code = code->key;
         note.level = in.is_warning() ? Level::Warning : Level::Info;
         note.text = toValidUtf8(in.text());
+        if (hosts == 1 && hostCount_ > 1 && !contains(in.text(), host))
+            note.text = compose("{0}: {1}", host, note.text);
         note.isPlaced = in.is_placed();
     }
 
@@ -162,14 +170,14 @@ private:
     }
 
     Trace& trace_;
-
+    std::size_t hostCount_;
     std::unique_ptr<StoredSummaries> summaries_ = std::make_unique<StoredSummaries>();
     CatalogReader catalogs_{trace_, *summaries_};
     std::unique_ptr<PeakDetails> details_ = std::make_unique<PeakDetails>();
     TypeId peakType_ = trace_.types.add({.name = "peak", .isOfAllocator = true});
 
     HostClocks clocks_;
-    std::set<std::string> notes_;
+    std::map<std::string, std::size_t> notes_;  ///< how many hosts have each, until it is added
 };
 
 /// As their captures would be named if they were opened together.
@@ -227,6 +235,12 @@ public:
         std::vector<StoredHost> hosts;
         for (HostFiles& each : files)
             std::ranges::move(static_cast<OpenedSummary&>(*each.outline).hosts, std::back_inserter(hosts));
+        mergeHosts(hosts);
+        if (const Message cause = whyNotOneRun(hosts); !cause.empty())
+            throw FileError(
+                files.front().path.parent_path(),
+                msg("these summaries are of several runs: {0}. Summarize each run into a folder of its own",
+                    cause));
         importHosts(std::move(hosts), builder.trace, builder.task);
     }
 };
@@ -247,7 +261,7 @@ void importHosts(std::vector<StoredHost> hosts, Trace& trace, const Task& task) 
     std::erase_if(hosts, [](const StoredHost& each) { return each.host.is_lost(); });
     const std::vector<HostFiles> names = namesOf(hosts);
     ProgressMeter progress(task, Stage::Resolving, hosts.size());
-    HostReader reader(trace);
+    HostReader reader(trace, hosts);
     for (std::size_t index = 0; index < hosts.size(); ++index) {
         const std::shared_ptr<const File> file = hosts[index].file;
         try {

@@ -46,5 +46,17 @@ TEST(Remote, NamesAloneSortAListingIntoRunsAndHosts) {
     EXPECT_EQ(runs[2].url, "gs://b/logs/torch");
 }
 
+TEST(Remote, SessionsInOneFolderAndNumberedRunsGoByTheirNames) {
+    RemoteListing sessions{"s3://b/tb"};
+    for (const char* name : {"a.1700000900001", "a.1700000000001", "b.1700000000002", "b.1700000900002"})
+        sessions.files.push_back({std::string(name) + ".pt.trace.json"});
+    const std::vector<RemoteRun> runs = runsInListing(sessions);
+    ASSERT_EQ(runs.size(), 2U);
+    EXPECT_THAT(runs[0].hosts, ElementsAre(testing::Field(&RemoteRun::Host::name, "a.1700000900001"),
+                                           testing::Field(&RemoteRun::Host::name, "b.1700000900002")));
+    EXPECT_EQ(runsInListing({"s3://b", {{"n9/h.xplane.pb", 1, 2}, {"n10/h.xplane.pb", 1, 1}}}).front().name,
+              "n10");
+}
+
 }  // namespace
 }  // namespace ridgeline::test

@@ -168,6 +168,38 @@ TEST(Summaries, AreNeverWrittenBesideTheCaptureOrOverAnotherFile) {
                  FileError);
 }
 
+TEST(Summaries, OfTwoRunsAreNotTakenForOne) {
+    const fs::path folder = summariesOf(Fleet{.hosts = {{}, {}}}.save());
+    const fs::path later = Fleet{.hosts = {{.clockErrorUs = 60'000'000}}}.save();
+    EXPECT_THROW(summariesOf(later, folder), FileError);
+    fs::copy(summariesOf(later), folder);
+    EXPECT_THROW(loadPath(folder), FileError);
+}
+
+TEST(Summaries, LeadOnlyToTheCaptureThatTheyWereMadeFrom) {
+    const fs::path captures = Fleet{.hosts = {{}}}.save();
+    const fs::path folder = summariesOf(captures);
+    const fs::path moved = scratchFolder() / "moved";
+    fs::rename(captures, moved);
+    EXPECT_THROW(loadEventsOf(*loadPath(folder), {"host-0"}, {}, {}), FileError);
+    const auto trace = loadPath(summariesOf(moved, folder));
+    EXPECT_EQ(loadEventsOf(*trace, {"host-0"}, {}, {}).second->hosts.size(), 1U);
+    Fleet{.hosts = {{.computeUs = 101}}}.save(moved);
+    EXPECT_THROW(loadEventsOf(*trace, {"host-0"}, {}, {}), FileError);
+}
+
+TEST(Summaries, AreAddedToAMergedFile) {
+    const fs::path merged = scratchFolder() / "all.ridgesum";
+    std::size_t hosts = 0;
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(summariesOf(Fleet{.hosts = {{}, {}}}.save()))) {
+        std::vector<File> one;
+        one.push_back(File::open(entry.path()));
+        EXPECT_EQ(mergeSummaries(std::move(one), merged), ++hosts);
+    }
+    EXPECT_EQ(loadPath(merged)->hosts.size(), 2U);
+}
+
 TEST(Summaries, OfVersion1StillOpen) {
     const auto trace = loadPath(fs::path(RIDGELINE_SOURCE_DIR) / "tests/data/version-1.ridgesum");
     EXPECT_EQ(numberOf(analyze(*trace, "ops", {.ops = {.kind = Kind::Compute}}), "dot", "self_ps"),
