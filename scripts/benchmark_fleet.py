@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `summarize` on made-up hosts of 100,000 events, and the opening of their summaries.
 
-Usage: scripts/benchmark_fleet.py [HOSTS], after scripts/test. 4,096 hosts need 15 GB under $TMPDIR.
+Usage: scripts/benchmark_fleet.py [HOSTS], after scripts/test. 4,096 hosts need 27 GB under $TMPDIR.
 """
 
 import os

@@ -1023,10 +1023,6 @@
         <translation>此后在集合通信中的阻塞时间</translation>
     </message>
     <message>
-        <source>Blocked in a collective before the last device had begun</source>
-        <translation>在最后一个设备开始之前于集合通信中的阻塞时间</translation>
-    </message>
-    <message>
         <source>Blocked in collectives before the last device had begun</source>
         <translation>在最后一个设备开始之前于各集合通信中的阻塞时间</translation>
     </message>
@@ -1571,10 +1567,6 @@
         <translation>从 0 开始。反向循环倒着计数，使同一层在两个方向上编号相同</translation>
     </message>
     <message>
-        <source>From hardware counters: of all the host&apos;s devices, over the whole capture</source>
-        <translation>来自硬件计数器：涵盖该主机的所有设备和整个采集过程</translation>
-    </message>
-    <message>
         <source>From the chosen instruction; negative towards its operands</source>
         <translation>与所选指令的距离；朝操作数方向为负</translation>
     </message>
@@ -1873,10 +1865,6 @@
     <message>
         <source>Its part of a step&apos;s budget, per device. Ops that overlap share their time</source>
         <translation>它在每个设备一步的时间构成中所占的部分。重叠的算子分摊时间</translation>
-    </message>
-    <message>
-        <source>Its runs of collectives that were matched with other devices&apos;</source>
-        <translation>它与其他设备匹配上的集合通信执行次数</translation>
     </message>
     <message>
         <source>Its self time, of all op time</source>
@@ -3243,10 +3231,6 @@
         <translation>分配器给出的算子，否则为当时的主机调用</translation>
     </message>
     <message>
-        <source>The op, as name or module/name (default: the longest that the view has figures for)</source>
-        <translation>算子，写作 name 或 module/name（默认：该视图有数据的最耗时算子）</translation>
-    </message>
-    <message>
         <source>The ops directly in this scope</source>
         <translation>直接位于此作用域的算子</translation>
     </message>
@@ -3681,10 +3665,6 @@
     <message>
         <source>Which</source>
         <translation>区别</translation>
-    </message>
-    <message>
-        <source>Which device the others wait for in collectives</source>
-        <translation>集合通信中其他设备在等待哪个设备</translation>
     </message>
     <message>
         <source>Whose peak is the op&apos;s compute roof</source>
@@ -6547,10 +6527,6 @@
         <translation>重叠的内核都计入</translation>
     </message>
     <message>
-        <source>Late for a collective</source>
-        <translation>集合通信迟到</translation>
-    </message>
-    <message>
         <source>Layer tree</source>
         <translation>层级树</translation>
     </message>
@@ -7822,6 +7798,602 @@
         <source>{0} and {1} were recorded at different times</source>
         <translation>{0} 和 {1} 的记录时间不同</translation>
     </message>
+    <message>
+        <source>(at a barrier)</source>
+        <translation>（在屏障处）</translation>
+    </message>
+    <message>
+        <source>(between slices)</source>
+        <translation>（切片之间）</translation>
+    </message>
+    <message>
+        <source>A TPU core was waiting for the other cores, or for a sync flag</source>
+        <translation>TPU 核心在等待其他核心或同步标志</translation>
+    </message>
+    <message>
+        <source>A TPU from v6e on records them with the profiler option tpu_perf_counters.</source>
+        <translation>v6e 及更新的 TPU 可通过分析器选项 tpu_perf_counters 记录计数器。</translation>
+    </message>
+    <message>
+        <source>A program begins only once all cores have it. Look at what the late core&apos;s host does meanwhile: input, logging, checkpoints or compilation. If all cores here wait, the late one is on a host that the capture lacks.</source>
+        <translation>所有核心都拿到程序后，程序才会开始。请查看迟到核心的主机此时在做什么：输入、日志、检查点或编译。如果这里的核心都在等待，则迟到的核心位于采集中没有的主机上。</translation>
+    </message>
+    <message>
+        <source>According to</source>
+        <translation>依据</translation>
+    </message>
+    <message>
+        <source>At barriers</source>
+        <translation>在屏障处</translation>
+    </message>
+    <message>
+        <source>Barrier</source>
+        <translation>屏障</translation>
+    </message>
+    <message>
+        <source>Between slices</source>
+        <translation>切片之间</translation>
+    </message>
+    <message>
+        <source>Blocked in a collective or barrier before the last device had come</source>
+        <translation>最后一个设备到达之前，阻塞在集合通信或屏障中的时间</translation>
+    </message>
+    <message>
+        <source>Busy</source>
+        <translation>忙碌</translation>
+    </message>
+    <message>
+        <source>By Megascale&apos;s id: its slice times 100000, plus its place in the slice</source>
+        <translation>Megascale 的编号：切片号乘以 100000，再加上在切片中的位置</translation>
+    </message>
+    <message>
+        <source>By the cost model, to hold against the matrix unit&apos;s use</source>
+        <translation>按开销模型计算，可与矩阵单元的使用率对照</translation>
+    </message>
+    <message>
+        <source>Cause of idle time</source>
+        <translation>空闲原因</translation>
+    </message>
+    <message>
+        <source>Cores wait {0} at barriers, and none of these stands out as late.</source>
+        <translation>核心在屏障处等待 {0}，其中没有明显迟到的核心。</translation>
+    </message>
+    <message>
+        <source>Cores wait {0} at barriers, mostly for {1}, which begins its programs later.</source>
+        <translation>核心在屏障处等待 {0}，主要是在等较晚开始程序的 {1}。</translation>
+    </message>
+    <message>
+        <source>Counter</source>
+        <translation>计数器</translation>
+    </message>
+    <message>
+        <source>Counters</source>
+        <translation>计数器</translation>
+    </message>
+    <message>
+        <source>EUP instructions</source>
+        <translation>EUP 指令</translation>
+    </message>
+    <message>
+        <source>Each Megascale transfer&apos;s slack, stall and slowest peer</source>
+        <translation>每个 Megascale 传输的余量、停顿和最慢的对端</translation>
+    </message>
+    <message>
+        <source>Each device&apos;s counters: its units&apos; use, power and throttling</source>
+        <translation>每个设备的计数器：各单元的使用率、功耗和降频</translation>
+    </message>
+    <message>
+        <source>FLOPs of peak</source>
+        <translation>FLOP 占峰值</translation>
+    </message>
+    <message>
+        <source>Fills</source>
+        <translation>回填</translation>
+    </message>
+    <message>
+        <source>For each device: its network bytes over its mean slack</source>
+        <translation>每个设备的网络字节数除以其平均余量</translation>
+    </message>
+    <message>
+        <source>From hardware counters: over the whole capture, or in a selection where they were sampled</source>
+        <translation>来自硬件计数器：针对整个采集，或有采样的所选范围</translation>
+    </message>
+    <message>
+        <source>From other devices, as the hosts recorded it</source>
+        <translation>来自其他设备，按主机的记录</translation>
+    </message>
+    <message>
+        <source>From the start of its send to the end of its recv-done</source>
+        <translation>从 send 开始到 recv-done 结束</translation>
+    </message>
+    <message>
+        <source>HBM, measured (%)</source>
+        <translation>HBM，实测（%）</translation>
+    </message>
+    <message>
+        <source>HBM, measured</source>
+        <translation>HBM，实测</translation>
+    </message>
+    <message>
+        <source>Idle time per whole step and device</source>
+        <translation>每个完整步、每个设备的空闲时间</translation>
+    </message>
+    <message>
+        <source>In collectives and barriers that it came to last, summed over the devices that waited</source>
+        <translation>在它最后到达的集合通信和屏障中，所有等待设备的时间之和</translation>
+    </message>
+    <message>
+        <source>In the ops that start its program and wait for it. A program&apos;s longest op stands for it</source>
+        <translation>启动并等待其程序的算子所用的时间。程序由其最长的算子代表</translation>
+    </message>
+    <message>
+        <source>Its runs of collectives and barriers that were matched with other devices&apos;</source>
+        <translation>与其他设备匹配上的集合通信和屏障的次数</translation>
+    </message>
+    <message>
+        <source>Its sender</source>
+        <translation>发送方</translation>
+    </message>
+    <message>
+        <source>Its time on the network, and any difference between the two hosts&apos; clocks</source>
+        <translation>在网络上的时间，加上两台主机的时钟差</translation>
+    </message>
+    <message>
+        <source>Late for the others</source>
+        <translation>比其他设备迟到</translation>
+    </message>
+    <message>
+        <source>Least</source>
+        <translation>最小</translation>
+    </message>
+    <message>
+        <source>List each op&apos;s use of the units instead</source>
+        <translation>改为列出每个算子对各单元的使用率</translation>
+    </message>
+    <message>
+        <source>MXU instructions</source>
+        <translation>MXU 指令</translation>
+    </message>
+    <message>
+        <source>Matrix unit in A</source>
+        <translation>A 的矩阵单元</translation>
+    </message>
+    <message>
+        <source>Matrix unit in B</source>
+        <translation>B 的矩阵单元</translation>
+    </message>
+    <message>
+        <source>Matrix unit</source>
+        <translation>矩阵单元</translation>
+    </message>
+    <message>
+        <source>Matrix units, measured (%)</source>
+        <translation>矩阵单元，实测（%）</translation>
+    </message>
+    <message>
+        <source>Most of it is between slices. Give each transfer more work to hide behind, or send less: keep only data parallelism across slices, accumulate gradients, or reduce in a narrower type.</source>
+        <translation>大部分发生在切片之间。请用更多计算来掩盖每次传输，或减少发送量：切片之间只做数据并行、累积梯度，或用更窄的类型做归约。</translation>
+    </message>
+    <message>
+        <source>Most</source>
+        <translation>最大</translation>
+    </message>
+    <message>
+        <source>Network bytes</source>
+        <translation>网络字节数</translation>
+    </message>
+    <message>
+        <source>No TPU kernel in this capture has named regions.</source>
+        <translation>此采集中没有带命名区域的 TPU 内核。</translation>
+    </message>
+    <message>
+        <source>No collective in this capture runs between TPU slices.</source>
+        <translation>此采集中没有在 TPU 切片之间进行的集合通信。</translation>
+    </message>
+    <message>
+        <source>No op in this capture ran on a TPU&apos;s SparseCore.</source>
+        <translation>此采集中没有算子在 TPU 的 SparseCore 上运行。</translation>
+    </message>
+    <message>
+        <source>No op is covered by samples of its units&apos; use. From v7x on, the profiler option tpu_enable_kernel_profiling records them.</source>
+        <translation>没有算子被单元使用率的采样覆盖。从 v7x 起，可用分析器选项 tpu_enable_kernel_profiling 记录。</translation>
+    </message>
+    <message>
+        <source>Nsight Systems records them with --gpu-metrics-devices.</source>
+        <translation>Nsight Systems 可通过 --gpu-metrics-devices 记录计数器。</translation>
+    </message>
+    <message>
+        <source>Observed</source>
+        <translation>观测时长</translation>
+    </message>
+    <message>
+        <source>Of a count; a level has none</source>
+        <translation>仅计数有总和，电平量没有</translation>
+    </message>
+    <message>
+        <source>Of a level over time, and of a count over its samples</source>
+        <translation>电平量按时间平均，计数按采样平均</translation>
+    </message>
+    <message>
+        <source>Of all tiles, from hardware counters over the whole capture</source>
+        <translation>所有 tile 的合计，来自整个采集的硬件计数器</translation>
+    </message>
+    <message>
+        <source>Of kernel</source>
+        <translation>占内核</translation>
+    </message>
+    <message>
+        <source>Of the exposed time</source>
+        <translation>占暴露时间</translation>
+    </message>
+    <message>
+        <source>Of vector registers to memory</source>
+        <translation>向量寄存器溢出到内存的次数</translation>
+    </message>
+    <message>
+        <source>On sync flags</source>
+        <translation>等待同步标志</translation>
+    </message>
+    <message>
+        <source>On the SparseCores</source>
+        <translation>在 SparseCore 上</translation>
+    </message>
+    <message>
+        <source>Outside the regions within it</source>
+        <translation>不含其内部区域</translation>
+    </message>
+    <message>
+        <source>Part of its kernel&apos;s time, and never added to it</source>
+        <translation>属于其内核时间的一部分，不会另行累加</translation>
+    </message>
+    <message>
+        <source>Per op</source>
+        <translation>按算子</translation>
+    </message>
+    <message>
+        <source>Per whole step and device</source>
+        <translation>每个完整步、每个设备</translation>
+    </message>
+    <message>
+        <source>Put jax.named_scope in a Pallas kernel, and --xla_xprof_enable_custom_call_tracing=true in LIBTPU_INIT_ARGS.</source>
+        <translation>请在 Pallas 内核中使用 jax.named_scope，并在 LIBTPU_INIT_ARGS 中加入 --xla_xprof_enable_custom_call_tracing=true。</translation>
+    </message>
+    <message>
+        <source>Rate that hides it</source>
+        <translation>掩盖所需速率</translation>
+    </message>
+    <message>
+        <source>Received</source>
+        <translation>已接收</translation>
+    </message>
+    <message>
+        <source>Region</source>
+        <translation>区域</translation>
+    </message>
+    <message>
+        <source>Regions</source>
+        <translation>区域</translation>
+    </message>
+    <message>
+        <source>Rendezvous</source>
+        <translation>会合点</translation>
+    </message>
+    <message>
+        <source>SALU instructions</source>
+        <translation>SALU 指令</translation>
+    </message>
+    <message>
+        <source>Samples</source>
+        <translation>采样数</translation>
+    </message>
+    <message>
+        <source>Scalar unit</source>
+        <translation>标量单元</translation>
+    </message>
+    <message>
+        <source>Sender&apos;s device</source>
+        <translation>发送方设备</translation>
+    </message>
+    <message>
+        <source>Skipped clocks (%)</source>
+        <translation>跳过的时钟（%）</translation>
+    </message>
+    <message>
+        <source>Skipped clocks</source>
+        <translation>跳过的时钟</translation>
+    </message>
+    <message>
+        <source>Slack in A</source>
+        <translation>A 的余量</translation>
+    </message>
+    <message>
+        <source>Slack in B</source>
+        <translation>B 的余量</translation>
+    </message>
+    <message>
+        <source>Slack</source>
+        <translation>余量</translation>
+    </message>
+    <message>
+        <source>Slices</source>
+        <translation>切片数</translation>
+    </message>
+    <message>
+        <source>Slowest message</source>
+        <translation>最慢的消息</translation>
+    </message>
+    <message>
+        <source>SparseCore op</source>
+        <translation>SparseCore 算子</translation>
+    </message>
+    <message>
+        <source>SparseCore</source>
+        <translation>SparseCore</translation>
+    </message>
+    <message>
+        <source>SparseCores</source>
+        <translation>SparseCore 数</translation>
+    </message>
+    <message>
+        <source>Spills</source>
+        <translation>溢出</translation>
+    </message>
+    <message>
+        <source>Stall between slices</source>
+        <translation>切片之间的停顿</translation>
+    </message>
+    <message>
+        <source>Stall</source>
+        <translation>停顿</translation>
+    </message>
+    <message>
+        <source>Start them earlier, so that other work hides them: for embeddings, pipeline the lookup with the dense layers. If the SparseCores are busy all the time, give them less.</source>
+        <translation>请更早启动它们，让其他计算将其掩盖：对于嵌入，可让查表与稠密层流水执行。如果 SparseCore 一直忙碌，请减少其工作量。</translation>
+    </message>
+    <message>
+        <source>Summed over a device&apos;s SparseCores, and in no budget</source>
+        <translation>设备上各 SparseCore 之和，不计入时间构成</translation>
+    </message>
+    <message>
+        <source>TensorCore waits</source>
+        <translation>TensorCore 等待</translation>
+    </message>
+    <message>
+        <source>That a device sends in one run</source>
+        <translation>一个设备每次发送的字节数</translation>
+    </message>
+    <message>
+        <source>The SparseCores&apos; ops, and how long the TensorCore waits for them</source>
+        <translation>SparseCore 的算子，以及 TensorCore 等待它们的时间</translation>
+    </message>
+    <message>
+        <source>The TensorCore waits for ops on the SparseCores for {0}.</source>
+        <translation>TensorCore 等待 SparseCore 上的算子 {0}。</translation>
+    </message>
+    <message>
+        <source>The TensorCore waits for the SparseCores</source>
+        <translation>TensorCore 在等待 SparseCore</translation>
+    </message>
+    <message>
+        <source>The capture does not name the mesh&apos;s axes. Give the mesh, such as data=2,model=4.</source>
+        <translation>采集中没有网格轴的名称。请给出网格，例如 data=2,model=4。</translation>
+    </message>
+    <message>
+        <source>The capture has no counters of a device.</source>
+        <translation>采集中没有设备的计数器。</translation>
+    </message>
+    <message>
+        <source>The capture has no network messages for these devices, so the slowest peer is unknown.</source>
+        <translation>采集中没有这些设备的网络消息，因此最慢的对端未知。</translation>
+    </message>
+    <message>
+        <source>The chip is at its limit of power or heat. If only some chips are, have that machine replaced. If all are, a faster kernel wins less than it should, and narrower types or less work win more.</source>
+        <translation>芯片已达到功耗或温度上限。如果只有部分芯片如此，请更换该机器。如果全部如此，加快内核的收益会打折扣，而使用更窄的类型或减少工作量收益更大。</translation>
+    </message>
+    <message>
+        <source>The chip&apos;s firmware reports throttling. The capture does not say what that costs.</source>
+        <translation>芯片固件报告了降频。采集没有说明其代价。</translation>
+    </message>
+    <message>
+        <source>The clock runs {0} under its nominal speed while ops work. That costs up to {1}.</source>
+        <translation>算子工作时，时钟比标称频率低 {0}。代价最多为 {1}。</translation>
+    </message>
+    <message>
+        <source>The compiler&apos;s utilisation series (MXU, Vector ALU and so on) have busy samples that last less than their bundles need. Their times cannot be right, so they have no means here.</source>
+        <translation>编译器的利用率序列（MXU、Vector ALU 等）中，忙碌采样的持续时间短于其指令包所需的时间。这些时间不可能正确，因此这里不给出平均值。</translation>
+    </message>
+    <message>
+        <source>The core skips {0} of its clock cycles. That costs up to {1}.</source>
+        <translation>核心跳过了 {0} 的时钟周期。代价最多为 {1}。</translation>
+    </message>
+    <message>
+        <source>The core that came last to the barrier in this gap</source>
+        <translation>此间隙中最后到达屏障的核心</translation>
+    </message>
+    <message>
+        <source>The core&apos;s time in its send, its recv and their dones</source>
+        <translation>核心在 send、recv 及其 done 中的时间</translation>
+    </message>
+    <message>
+        <source>The cores wait for each other</source>
+        <translation>核心在相互等待</translation>
+    </message>
+    <message>
+        <source>The counters that were read once for the whole capture are left out of a selection.</source>
+        <translation>针对整个采集只读取一次的计数器不计入所选范围。</translation>
+    </message>
+    <message>
+        <source>The device is idle for {0} at barriers between TPU cores, or on sync flags.</source>
+        <translation>设备在 TPU 核心之间的屏障或同步标志处空闲 {0}。</translation>
+    </message>
+    <message>
+        <source>The hardware&apos;s counts, which cover the matrix and the vector unit, or the compiler&apos;s schedule</source>
+        <translation>硬件计数（涵盖矩阵单元和向量单元），或编译器的调度</translation>
+    </message>
+    <message>
+        <source>The mean over time and devices</source>
+        <translation>按时间和设备的平均值</translation>
+    </message>
+    <message>
+        <source>The mesh names nothing: it has {0} devices, and the collectives run on {1}.</source>
+        <translation>该网格无法命名任何轴：它有 {0} 个设备，而集合通信在 {1} 个设备上运行。</translation>
+    </message>
+    <message>
+        <source>The mesh names nothing: no collective here lists its devices.</source>
+        <translation>该网格无法命名任何轴：这里的集合通信都没有列出其设备。</translation>
+    </message>
+    <message>
+        <source>The other work from its send to its recv-done, which can hide it</source>
+        <translation>从 send 到 recv-done 之间可用来掩盖它的其他工作</translation>
+    </message>
+    <message>
+        <source>The part of its waiting that is at barriers between TPU cores</source>
+        <translation>其等待中发生在 TPU 核心之间屏障处的部分</translation>
+    </message>
+    <message>
+        <source>The share of the core&apos;s clock cycles that throttling left out, over the whole capture</source>
+        <translation>整个采集中因降频而跳过的核心时钟周期的比例</translation>
+    </message>
+    <message>
+        <source>The share of the time in which a SparseCore runs any op</source>
+        <translation>SparseCore 运行算子的时间占比</translation>
+    </message>
+    <message>
+        <source>The unit&apos;s use, weighted by time</source>
+        <translation>该单元按时间加权的使用率</translation>
+    </message>
+    <message>
+        <source>The {0} axis costs {1}.</source>
+        <translation>{0} 轴的代价为 {1}。</translation>
+    </message>
+    <message>
+        <source>The {0} axis costs {1}; {2}.</source>
+        <translation>{0} 轴的代价为 {1}；{2}。</translation>
+    </message>
+    <message>
+        <source>Those that begin in it. The profiler interpolates their times</source>
+        <translation>在其中开始的指令。它们的时间由分析器插值得到</translation>
+    </message>
+    <message>
+        <source>Throttling slows the chip down</source>
+        <translation>降频拖慢了芯片</translation>
+    </message>
+    <message>
+        <source>Time and use of each unit in the named regions of Pallas kernels</source>
+        <translation>Pallas 内核中各命名区域的时间和各单元使用率</translation>
+    </message>
+    <message>
+        <source>Unit</source>
+        <translation>单位</translation>
+    </message>
+    <message>
+        <source>Use of the units</source>
+        <translation>各单元的使用率</translation>
+    </message>
+    <message>
+        <source>VALU instructions</source>
+        <translation>VALU 指令</translation>
+    </message>
+    <message>
+        <source>VLD instructions</source>
+        <translation>VLD 指令</translation>
+    </message>
+    <message>
+        <source>VST instructions</source>
+        <translation>VST 指令</translation>
+    </message>
+    <message>
+        <source>Vector loads</source>
+        <translation>向量加载</translation>
+    </message>
+    <message>
+        <source>Vector slots, measured</source>
+        <translation>向量槽位，实测</translation>
+    </message>
+    <message>
+        <source>Vector stores</source>
+        <translation>向量存储</translation>
+    </message>
+    <message>
+        <source>Vector unit</source>
+        <translation>向量单元</translation>
+    </message>
+    <message>
+        <source>Vector unit, measured (%)</source>
+        <translation>向量单元，实测（%）</translation>
+    </message>
+    <message>
+        <source>Vector unit, measured</source>
+        <translation>向量单元，实测</translation>
+    </message>
+    <message>
+        <source>Waited for in A</source>
+        <translation>A 中的等待</translation>
+    </message>
+    <message>
+        <source>Waited for in B</source>
+        <translation>B 中的等待</translation>
+    </message>
+    <message>
+        <source>Waited for</source>
+        <translation>等待对象</translation>
+    </message>
+    <message>
+        <source>With the ops, list each kernel&apos;s regions</source>
+        <translation>在列出算子的同时列出每个内核的区域</translation>
+    </message>
+    <message>
+        <source>With the regions within it, per whole step and device</source>
+        <translation>含其内部区域，每个完整步、每个设备</translation>
+    </message>
+    <message>
+        <source>Within the op</source>
+        <translation>算子内部</translation>
+    </message>
+    <message>
+        <source>XLU instructions</source>
+        <translation>XLU 指令</translation>
+    </message>
+    <message>
+        <source>&quot;{0}&quot; is no mesh. Give each axis with its size, in the mesh&apos;s order: data=2,model=4</source>
+        <translation>“{0}”不是网格。请按网格的顺序给出每个轴及其大小：data=2,model=4</translation>
+    </message>
+    <message>
+        <source>along {0}</source>
+        <translation>沿 {0}</translation>
+    </message>
+    <message>
+        <source>came last to {0} of {1} barriers, and kept the others waiting for {2}</source>
+        <translation>在 {1} 次屏障中有 {0} 次最后到达，使其他核心等待 {2}</translation>
+    </message>
+    <message>
+        <source>hardware</source>
+        <translation>硬件</translation>
+    </message>
+    <message>
+        <source>mean {0}, at most {1}, on {2}</source>
+        <translation>平均 {0}，最高 {1}，位于 {2}</translation>
+    </message>
+    <message>
+        <source>schedule</source>
+        <translation>调度</translation>
+    </message>
+    <message>
+        <source>{0} waits for its pipeline&apos;s copies for {1} of its time. Give each block more work for its bytes, or buffer more blocks.</source>
+        <translation>{0} 有 {1} 的时间在等待其流水线的拷贝。请提高每个块每字节的计算量，或缓冲更多的块。</translation>
+    </message>
+    <message>
+        <source>{0}, mostly at barriers, waiting for other cores.</source>
+        <translation>{0}，主要是在屏障处等待其他核心。</translation>
+    </message>
+    <message>
+        <source>The op, as name or module/name (default: the longest with figures)</source>
+        <translation>算子，写作 name 或 module/name（默认：有数据的最长算子）</translation>
+    </message>
+    <message>
+        <source>Which device the others wait for</source>
+        <translation>其他设备在等哪个设备</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -7944,6 +8516,10 @@
     <message>
         <source>Choose Hosts…</source>
         <translation>选择主机…</translation>
+    </message>
+    <message>
+        <source>mesh axis</source>
+        <translation>网格轴</translation>
     </message>
 </context>
 <context>
@@ -8334,6 +8910,18 @@
         <source>To list what is alive at the peaks, both runs need allocator events, or must be memory snapshots.</source>
         <translation>要列出峰值时存活的内存，两次运行都需要分配器事件，或都是内存快照。</translation>
     </message>
+    <message>
+        <source>Changes by %1</source>
+        <translation>按 %1 的变化</translation>
+    </message>
+    <message>
+        <source>Inside Cores</source>
+        <translation>核心内部</translation>
+    </message>
+    <message>
+        <source>Neither run has regions in its kernels, counters or SparseCore ops.</source>
+        <translation>两次运行都没有内核区域、计数器或 SparseCore 算子。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::ComparePrompt</name>
@@ -8613,10 +9201,6 @@
         <translation>设备实际完成的工作与其能力的对比</translation>
     </message>
     <message>
-        <source>over the whole capture</source>
-        <translation>整个采集过程</translation>
-    </message>
-    <message>
         <source>of nominal; %1 lost</source>
         <translation>相对标称值；损失 %1</translation>
     </message>
@@ -8639,6 +9223,10 @@
     <message>
         <source>FLOP utilisation</source>
         <translation>算力利用率</translation>
+    </message>
+    <message>
+        <source>by the hardware&apos;s counters</source>
+        <translation>按硬件计数器</translation>
     </message>
 </context>
 <context>
@@ -10503,12 +11091,28 @@ Free software under the GNU GPL, version 3 or later.</source>
         <source>after the last one began</source>
         <translation>最后一个设备开始之后</translation>
     </message>
+    <message>
+        <source>of the waiting</source>
+        <translation>属于等待时间</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::TablePage</name>
     <message>
         <source>By %1</source>
         <translation>按%1</translation>
+    </message>
+    <message>
+        <source>Mesh</source>
+        <translation>网格</translation>
+    </message>
+    <message>
+        <source>Mesh: data=2,model=4</source>
+        <translation>网格：data=2,model=4</translation>
+    </message>
+    <message>
+        <source>The names and sizes of the mesh&apos;s axes, in order. Few captures have the names.</source>
+        <translation>网格各轴的名称和大小，按顺序。很少有采集带有这些名称。</translation>
     </message>
 </context>
 <context>

@@ -17,7 +17,7 @@ constexpr const char* kAssumptionsGroup = "What the capture does not say";
 }  // namespace
 
 Assumptions AssumptionFlags::resolve() const {
-    Assumptions assumptions{.workload = workload};
+    Assumptions assumptions{.workload = workload, .mesh = checkedMesh(mesh)};
     if (!hardware.empty()) assumptions.hardware = chooseHardware(hardware);
     if (!costs.empty()) assumptions.costs = parseCostsFile(readSmallFile(costs, "a costs file"), costs);
     return assumptions;
@@ -125,6 +125,8 @@ void addHardwareFlags(const Flags& flags, AssumptionFlags& given) {
     assumed.add("--hardware", "NAME|FILE", given.hardware,
                 "Use these peaks: an id such as h100 or v6e, or a hardware file");
     assumed.add("--costs", "FILE", given.costs, "FLOPs and bytes for ops that lack them");
+    assumed.add("--mesh", "AXES", given.mesh,
+                "The names and sizes of the mesh's axes, in order: data=2,model=4");
 }
 
 void addAssumptionFlags(const Flags& flags, AssumptionFlags& given) {

@@ -76,6 +76,7 @@ struct AssumptionFlags {
     std::string hardware;
     std::string costs;
     Workload workload;
+    std::string mesh;
 
     /// Reads the files. Throws FileError and UsageError.
     Assumptions resolve() const;

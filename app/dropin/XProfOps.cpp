@@ -140,7 +140,7 @@ Answer xprofOverview(const Call& call) {
                                 "Utilization needs the device's peaks and the ops' "
                                 "costs. The tool `roofline` says which is missing."});
     answer.fields["summary"] = {
-        {"mxu_utilization_pct", orMissing(numberCell(overview.efficiency.matrixUnits))},
+        {"mxu_utilization_pct", orMissing(numberCell(overview.efficiency.measured.matrix))},
         {"device_idle_pct",
          orMissing(overview.busyPercent ? percentCell(budget[Part::Idle], budget.total()) : Cell())},
         {"device_duty_cycle_pct", orMissing(numberCell(overview.busyPercent))},

@@ -281,6 +281,7 @@ void MainWindow::rememberCapture(Document& document) {
                 if (isLending_) return;
                 if (now.hardware != before.hardware) own.hardware = now.hardware;
                 if (now.costs != before.costs) own.costs = now.costs;
+                if (now.mesh != before.mesh) own.mesh = now.mesh;
                 if (now.workload != before.workload) own.workload = now.workload;
                 settings::setAssumptionsFor(path, own);
             });

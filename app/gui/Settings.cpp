@@ -79,6 +79,7 @@ Assumptions assumptionsIn(const QVariantMap& fields, const std::string& name) {
     for (const auto& [key, amount] : kWorkloadKeys) assumptions.workload.*amount = parseAmount(text(key));
     if (!assumptions.hardware && !text("hardware").empty())
         assumptions.hardware = parseHardwareFile(text("hardware"), name);
+    assumptions.mesh = text("mesh");
     if (!text("costs").empty()) assumptions.costs = parseCostsFile(text("costs"), name);
     return assumptions;
 }
@@ -87,6 +88,7 @@ QVariantMap fieldsOf(const Assumptions& assumptions) {
     QVariantMap fields;
     if (const std::optional<Peaks>& peaks = assumptions.hardware)
         fields["hardware"] = toQString(peaks->id.empty() ? hardwareFileOf(*peaks) : peaks->id);
+    if (!assumptions.mesh.empty()) fields["mesh"] = toQString(assumptions.mesh);
     if (!assumptions.costs.empty()) fields["costs"] = toQString(costsFileOf(assumptions.costs));
     for (const auto& [key, amount] : kWorkloadKeys) {
         if (assumptions.workload.*amount) fields[key] = amountText(assumptions.workload.*amount);

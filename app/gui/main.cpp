@@ -73,6 +73,8 @@ void addOptions(CLI::App& app, Options& options) {
               [&](const std::string& text) { options.size = parseSize(text); });
     addParsed("--hardware", "NAME|FILE", "Use these peaks: an id such as h100 or v6e, or a hardware file",
               [&](const std::string& name) { options.assumptions.hardware = chooseHardware(name); });
+    addParsed("--mesh", "AXES", "The names and sizes of the mesh's axes, in order: data=2,model=4",
+              [&](const std::string& text) { options.assumptions.mesh = checkedMesh(text); });
     addParsed("--costs", "FILE", "FLOPs and bytes for ops that lack them", [&](const std::string& file) {
         options.assumptions.costs = parseCostsFile(readSmallFile(file, "a costs file"), file);
     });

@@ -50,10 +50,7 @@ Json Toolbox::list() const {
         all.push_back({{"name", tool.name},
                        {"description", tool.description},
                        {"inputSchema", schemaOf(tool.parameters, tool.name == "ops")},
-                       {"annotations",
-                        {{"readOnlyHint", true},
-
-                         {"openWorldHint", false}}}});
+                       {"annotations", {{"readOnlyHint", true}}}});
     }
     return all;
 }
@@ -76,7 +73,7 @@ Assumptions Toolbox::assumptionsIn(const Arguments& arguments) const {
     }
     if (const auto name = arguments.find<std::string>("costs"))
         assumptions.costs = parseCostsFile(readSmallFile(root_.resolve(*name), "a costs file"), *name);
-    readWorkload(arguments, assumptions.workload);
+    readJobFacts(arguments, assumptions);
     return assumptions;
 }
 

@@ -18,6 +18,10 @@ std::string argumentFor(std::string_view flag) {
     return name;
 }
 
+Parameter meshParameter() {
+    return {"mesh", Type::Text, "Such as data=2,model=4"};
+}
+
 Parameter byParameter(std::vector<std::string> choices, std::string_view fallback) {
     return {.name = "by", .choices = std::move(choices), .fallback = fallback};
 }
@@ -40,6 +44,7 @@ Parameters optionParameters(const View& view) {
                               std::string(setting.help)});
     for (const Toggle& toggle : view.toggles)
         parameters.push_back({argumentFor(toggle.flag), Type::Flag, std::string(toggle.help)});
+    if (view.traits.takesMesh) parameters.push_back(meshParameter());
     if (view.traits.takesWorkload) {
         parameters.push_back({"model_flops", Type::Amount, "In one step of the whole job, for MFU"});
         parameters.push_back({"tokens", Type::Amount, "In one step of the whole job"});
@@ -64,17 +69,20 @@ ViewOptions optionsIn(const View& view, const Arguments& arguments) {
     return options;
 }
 
-void readWorkload(const Arguments& arguments, Workload& workload) {
+void readJobFacts(const Arguments& arguments, Assumptions& assumptions) {
+    if (const auto mesh = arguments.find<std::string>("mesh")) assumptions.mesh = checkedMesh(*mesh);
     for (const auto& [name, amount] :
          {std::pair("model_flops", &Workload::modelFlops), std::pair("tokens", &Workload::tokens),
           std::pair("job_devices", &Workload::devices)}) {
-        if (const std::optional<double> given = arguments.find<double>(name)) workload.*amount = given;
+        if (const std::optional<double> given = arguments.find<double>(name))
+            assumptions.workload.*amount = given;
     }
 }
 
 Parameters comparisonParameters() {
     return {byParameter(namesOf(kComparisons, compareByName), "scope"),
-            {"pair", Type::Texts, "Ops to match: a name in A, its name in B, and so on"}};
+            {"pair", Type::Texts, "Ops to match: a name in A, its name in B, and so on"},
+            meshParameter()};
 }
 
 Table comparisonIn(const Arguments& arguments, Query a, Query b, const std::array<std::string, 2>& names) {

@@ -13,8 +13,8 @@ Parameters queryParameters();
 
 Parameters optionParameters(const View& view);
 ViewOptions optionsIn(const View& view, const Arguments& arguments);
-/// Sets the figures that the arguments give.
-void readWorkload(const Arguments& arguments, Workload& workload);
+/// Sets the workload and the mesh, as far as the arguments give them.
+void readJobFacts(const Arguments& arguments, Assumptions& assumptions);
 
 Parameters comparisonParameters();
 /// Of the two runs, under the arguments' selection. Throws UsageError.

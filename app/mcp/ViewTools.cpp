@@ -16,30 +16,39 @@ namespace {
 
 constexpr std::size_t kViewRows = 30;
 
-/// Every view takes them all, but the list of tools need not offer those that cannot change its answer.
-Parameters queryParametersOf(const View& view) {
-    const bool ignoresCosts = isWordIn(view.name,
-                                       "budget critical-path events executions gaps graph heap host hosts "
-                                       "info loops memory sources steps stragglers types");
-    const bool ignoresOps = isWordIn(view.name, "host hosts");
-    Parameters parameters = queryParameters();
+/// Every view takes them all, but the list of tools need not offer those that cannot change its answer, or
+/// that seldom do.
+Parameters commonParametersOf(const View& view, std::size_t rows) {
+    // Views, and what they leave out.
+    constexpr auto kUnlisted = std::to_array<std::pair<std::string_view, std::string_view>>(
+        {{"budget critical-path events executions gaps graph heap host hosts info loops memory regions "
+          "sources sparsecore sql steps stragglers transfers types",
+          "hardware costs"},
+         {"events", "iteration loop"},
+         {"host hosts", "scope source category module match phase kind iteration loop"},
+         {"counters critical-path executions regions sparsecore sql transfers what-if",
+          "columns iteration loop source category module phase kind costs"},
+         {"bottleneck counters executions expected graph kernels heap hosts info loops memory modules "
+          "noncompute regions sources "
+          "sparsecore transfers types",
+          "stage"}});
+    Parameters parameters = joined({pageParameters(rows, &view != &sqlView()), queryParameters()});
     for (Parameter& each : parameters)
-        each.isListed = !(ignoresCosts && isWordIn(each.name, "hardware costs")) &&
-                        !(ignoresOps && isWordIn(each.name, "scope source category module match phase kind"));
+        each.isListed = std::ranges::none_of(kUnlisted, [&](const auto& rule) {
+            return isWordIn(view.name, rule.first) && isWordIn(each.name, rule.second);
+        });
     return parameters;
 }
 
 Tool toolFor(const View& view) {
     // The overview is a few short lists, each of which should be whole.
     const std::size_t rows = view.name == "overview" ? 2 * kViewRows : kViewRows;
-    return {
-        std::string(view.name), std::string(view.summary),
-        joined(
-            {{runParameter()}, optionParameters(view), pageParameters(rows, true), queryParametersOf(view)}),
-        [&view](const Call& call) {
-            return answerOf(
-                view.run(call.query(selectionIn(call.arguments), optionsIn(view, call.arguments))));
-        }};
+    return {std::string(view.name), std::string(view.summary),
+            joined({{runParameter()}, optionParameters(view), commonParametersOf(view, rows)}),
+            [&view](const Call& call) {
+                return answerOf(
+                    view.run(call.query(selectionIn(call.arguments), optionsIn(view, call.arguments))));
+            }};
 }
 
 Answer compareRuns(const Call& call) {
@@ -97,9 +106,8 @@ std::vector<Tool> viewTools() {
         {"sql",
          "One SQLite SELECT, of 30 s at most, on events, edges(from_id, to_id) and each view by its name; "
          "arg(id, key) and percentile(x, 99) too. Without a query, lists the columns",
-         joined({{runParameter(), {"query"}}, pageParameters(kViewRows, false), queryParameters()}),
-         askInSql});
-    tools.push_back({"compare", "What changed from run A to B, per step and device. Rows add up",
+         joined({{runParameter(), {"query"}}, commonParametersOf(sqlView(), kViewRows)}), askInSql});
+    tools.push_back({"compare", "What changed from run A to B, per step and device",
                      joined({{runParameter("run_a"), runParameter("run_b")},
                              comparisonParameters(),
                              pageParameters(kViewRows, true),

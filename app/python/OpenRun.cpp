@@ -24,7 +24,7 @@ Assumptions assumptionsIn(const mcp::Arguments& arguments) {
         assumptions.hardware = chooseHardware(*name);
     if (const auto file = arguments.find<std::string>("costs"))
         assumptions.costs = parseCostsFile(readSmallFile(*file, "a costs file"), *file);
-    mcp::readWorkload(arguments, assumptions.workload);
+    mcp::readJobFacts(arguments, assumptions);
     return assumptions;
 }
 

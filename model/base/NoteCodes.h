@@ -62,12 +62,14 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
     {"no_whole_step", kWarning}, {"nothing_to_compare", kWarning}, {"one_rate", kWarning}, {"outside_steps"},
     {"over_roof", kWarning}, {"several_runs", kWarning}, {"shared_bytes", kWarning}, {"stepless_devices"},
     {"steps_inferred"}, {"two_clocks", kWarning}, {"unknown_hardware"}, {"unmatched_collectives"},
+    {"misplaced_samples", kWarning}, {"other_mesh", kWarning}, {"no_mesh"}, {"whole_capture_counters"}, {"no_network_events"},
     {"incomplete_runs", kWarning}, {"no_forecasts"}, {"summarized"}, {"unreadable_run", kWarning},
     {"unused_costs", kWarning}, {"user_costs"}, {"waits_unknown", kWarning}, {"whole_steps"},
 
     // Findings
     {"collective_waits"}, {"copies"}, {"copy_waits"}, {"exposed_collectives"}, {"fusible_chains"},
     {"host_transfers"}, {"idle"}, {"idle_compilation"}, {"idle_host"}, {"idle_input"}, {"idle_launched"},
+    {"idle_barrier"}, {"throttling"}, {"sparse_core_wait"},
     {"idle_synchronisation"}, {"kernel_symptoms"}, {"launch_bound"}, {"matmul_dtype"}, {"matmul_padding"},
     {"memory_fragmented"}, {"memory_full"}, {"overlap_slowdown"}, {"pipeline_bubble"}, {"remat"},
     {"slow_layer"}, {"slow_links"}, {"slow_matmuls"}, {"slow_ops"}, {"straggler"}, {"tiny_kernels"},

@@ -60,7 +60,8 @@ std::vector<Change> treeOf(const std::vector<Change>& byScope) {
 }  // namespace
 
 std::string_view compareByName(CompareBy by) {
-    constexpr std::array kNames{"scope", "op", "kind", "category", "collective", "tree", "allocation"};
+    constexpr std::array kNames{"scope", "op",   "kind",     "category", "collective", "tree",   "allocation",
+                                "cause", "axis", "transfer", "region",   "sparsecore", "counter"};
     return kNames.at(static_cast<std::size_t>(by));
 }
 

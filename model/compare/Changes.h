@@ -4,10 +4,25 @@
 
 namespace ridgeline {
 
-enum class CompareBy : std::uint8_t { Scope, Op, Kind, Category, Collective, Tree, Allocation };
-inline constexpr std::array kComparisons{CompareBy::Scope,     CompareBy::Op,         CompareBy::Kind,
-                                         CompareBy::Category,  CompareBy::Collective, CompareBy::Tree,
-                                         CompareBy::Allocation};
+enum class CompareBy : std::uint8_t {
+    Scope,
+    Op,
+    Kind,
+    Category,
+    Collective,
+    Tree,
+    Allocation,
+    Cause,
+    Axis,
+    Transfer,
+    Region,
+    SparseCore,
+    Counter
+};
+inline constexpr std::array kComparisons{
+    CompareBy::Scope,  CompareBy::Op,         CompareBy::Kind,   CompareBy::Category, CompareBy::Collective,
+    CompareBy::Tree,   CompareBy::Allocation, CompareBy::Cause,  CompareBy::Axis,     CompareBy::Transfer,
+    CompareBy::Region, CompareBy::SparseCore, CompareBy::Counter};
 std::string_view compareByName(CompareBy by);
 
 inline std::string_view statusOf(bool isInA, bool isInB) {

@@ -58,7 +58,8 @@ Clue collectiveEvidence(const Review& review, const CollectiveRow& row, const Me
         row.payloadBytes ? msg("{0} of {1}", row.collective, formatQuantity(*row.payloadBytes, Unit::Bytes))
                          : row.collective;
     std::vector<Message> facts{msg("{0} exposed", review.meanText(exposedOf(row))),
-                               collectiveLabel(review.query.trace, op).empty() ? what : "", more,
+                               collectiveLabel(review.query.trace, op).empty() ? what : "",
+                               row.hasNamedAxis ? msg("along {0}", row.axis) : Message(), more,
                                elideMiddle(op.scope, 60)};
     return {opTitle(review.query.trace, op), joined(facts), subjectOf(row.op)};
 }
@@ -88,6 +89,11 @@ Message hideCommunication(const Review& review, const Collectives& all) {
     const bool sumsGradients = job.trains && (all.rows.empty() || isWordIn(all.rows.front().collective,
                                                                            "all-reduce reduce-scatter"));
     const bool tunesBuckets = job.usesDdp && sumsGradients;
+    if (2 * all.exposedBetweenSlices.value_or(0) > all.exposed)
+        return lit(
+            "Most of it is between slices. Give each transfer more work to hide behind, or send less: keep "
+            "only data "
+            "parallelism across slices, accumulate gradients, or reduce in a narrower type.");
     return advise(
         {{exposedWaiting(all) > static_cast<double>(all.exposed) / 3,
           lit("Even out the work that the devices do between them: sequence lengths, experts' loads.")},
@@ -285,7 +291,7 @@ void findUnseenWaits(Review& review) {
     const Collectives& all = review.collectives();
     const auto kindOf = [&](const CollectiveRow& row) {
         const hlo::ReplicaGroups groups = row.groups.value_or(hlo::ReplicaGroups());
-        return std::tuple(row.collective, groups.size, groups.axis, review.query.trace.ops[row.op].module);
+        return std::tuple(row.collective, groups.size, row.axis, review.query.trace.ops[row.op].module);
     };
     const auto timeOf = [](const CollectiveRow& row) {
         return static_cast<double>(row.exposed + row.hidden);
@@ -362,9 +368,14 @@ void findExposedCollectives(Review& review) {
     const double time = sumOf(shareOfCommunication(review, std::numeric_limits<double>::infinity()));
     if (!review.matters(time, 0.05)) return;
     const Collectives& all = review.collectives();
+    Query perStep = review.query;
+    perStep.basis = std::make_shared<Basis>(
+        Basis{.units = review.account.units, .isOfSteps = !review.account.steps.empty()});
     Finding finding{lit("Communication is not hidden"),
-                    Note("exposed_collectives", exposureOf(review, all, time)),
-                    hideCommunication(review, all), "collectives"};
+                    Note("exposed_collectives",
+                         joined({exposureOf(review, all, time), costliestAxis(perStep, all)}, " ")),
+                    hideCommunication(review, all),
+                    2 * all.exposedBetweenSlices.value_or(0) > all.exposed ? "transfers" : "collectives"};
     auto unlisted = static_cast<double>(all.exposed);
     for (const CollectiveRow& row : all.rows | std::views::take(5)) {
         if (row.exposed <= 0) break;

@@ -166,6 +166,17 @@ Finding describeIdle(const Review& review, Cause cause, const Message& time) {
                           "look there on the timeline at the runtime's threads and the other devices.")}}),
                 .remedy = replay::Changes{.skipsSyncs = true}};
         case Cause::Launch: return describeSlowLaunches(review, time);
+        case Cause::Barrier:
+            return {
+                .title = lit("The cores wait for each other"),
+                .message = Note(
+                    "idle_barrier",
+                    msg("The device is idle for {0} at barriers between TPU cores, or on sync flags.", time)),
+                .advice = lit(
+                    "A program begins only once all cores have it. Look at what the late core's host does "
+                    "meanwhile: input, logging, checkpoints or compilation. If all cores here wait, the late "
+                    "one is on a host that the capture lacks."),
+                .remedy = replay::Changes{.evensOutRanks = true}};
         case Cause::AlreadyLaunched:
             return {
                 .title = lit("The device pauses between ops"),
@@ -203,6 +214,28 @@ std::map<TypeId, Picoseconds> setUpCallsIn(const Query& query, const Gap& gap,
     return calls;
 }
 
+void blameLateCore(const Review& review, Finding& finding) {
+    const Trace& trace = review.query.trace;
+    IdVector<DeviceId, DeviceLateness> cores(trace.devices.size());
+    for (const DeviceWindow& window : review.account.windows) {
+        cores[window.device].device = window.device;
+        for (const TimeRange range : window.ranges)
+            cores[window.device].add(review.query.derived<Barriers>(), window.device, range);
+    }
+    const DeviceLateness& last = *std::ranges::max_element(cores, {}, &Lateness::othersWaited);
+    if (static_cast<double>(last.othersWaited) < *finding.gain / 10) {
+        finding.remedy = replay::Changes{.gaps = 0};
+        return;
+    }
+    finding.view = "stragglers";
+    finding.evidence.insert(finding.evidence.begin(),
+                            {trace.deviceLabel(last.device),
+                             msg("came last to {0} of {1} barriers, and kept the others waiting for {2}",
+                                 formatCount(last.lastCount), formatCount(last.executions),
+                                 review.meanText(static_cast<double>(last.othersWaited))),
+                             subjectOf(trace, last)});
+}
+
 void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evidence) {
     Finding finding = describeIdle(review, cause, review.timeText(time));
     // Without launches the replay has most of the host's delays as the device's own pauses.
@@ -210,6 +243,7 @@ void reportIdle(Review& review, Cause cause, double time, std::vector<Clue> evid
     finding.view = "gaps";
     finding.gain = time;
     finding.evidence = std::move(evidence);
+    if (cause == Cause::Barrier) blameLateCore(review, finding);
     review.taken[static_cast<std::size_t>(Part::Idle)] += time;
     review.report(std::move(finding));
 }
@@ -276,7 +310,7 @@ void findWarmUp(Review& review) {
 
 void findIdleTime(Review& review) {
     if (!review.matters(idleLeft(review), kNotableIdle)) return;
-    for (const Cause cause : {Cause::Compilation, Cause::Input}) {
+    for (const Cause cause : {Cause::Compilation, Cause::Input, Cause::Barrier}) {
         const auto time = static_cast<double>(review.idleOf(cause));
         // One that is nearly all of it takes the remainder along, below.
         if (!review.matters(time) || !review.matters(idleLeft(review) - time)) continue;

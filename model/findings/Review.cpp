@@ -93,7 +93,7 @@ const Collectives& Review::collectives() {
 }
 
 const Stragglers& Review::stragglers() {
-    return stragglers_ ? *stragglers_ : stragglers_.emplace(stragglersIn(query, account.windows));
+    return stragglers_ ? *stragglers_ : stragglers_.emplace(stragglersIn(query, account.windows, false));
 }
 
 Claims Review::claim(const std::function<double(const Op&, const OpShare&)>& wanted) const {

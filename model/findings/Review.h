@@ -32,7 +32,7 @@ public:
 
     // Of the account's windows, worked out once.
     const Collectives& collectives();
-    const Stragglers& stragglers();
+    const Stragglers& stragglers();  ///< in collectives alone
 
     /// Each op's avoidable time as the summaries have it; none where there are events.
     std::optional<IdVector<OpId, double>> summarized(Pattern pattern) const;
@@ -99,6 +99,8 @@ void findSlowLinks(Review& review);
 void findExposedCollectives(Review& review);
 void findSlowdownUnderOverlap(Review& review);
 
+void findThrottling(Review& review);
+void findSparseCoreWaits(Review& review);
 void findHostTransfers(Review& review);
 void findCopies(Review& review);
 void findFusibleChains(Review& review);

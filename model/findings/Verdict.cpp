@@ -124,6 +124,7 @@ StepVerdict onIdleTime(const Review& review) {
                              formatShare(budget[Part::Idle], budget.total()), stepPhrase(review));
     const TimeByCause& times = review.gaps.times;
     const Cause cause = kCauses.at(std::ranges::max_element(times) - times.begin());
+    if (cause == Cause::Barrier) return {msg("{0}, mostly at barriers, waiting for other cores.", idle)};
     if (cause == Cause::AlreadyLaunched)
         return {msg("{0}, mostly between ops that were already launched.", idle)};
     if (!review.query.trace.hasHostEvents() || !review.query.trace.hasTrueTimes)

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "model/base/Text.h"
 #include "model/ml/DType.h"
 #include "proto/hlo.pb.h"
 
@@ -33,11 +36,20 @@ std::string windowText(const wire::Window& window) {
                        fmt::join(strides, "x"), fmt::join(padding, "x"));
 }
 
+std::string meshText(const wire::MeshGroups::Mesh& mesh) {
+    std::vector<std::string> axes;
+    for (const wire::MeshGroups::Axis& axis : mesh.axes())
+        axes.push_back(fmt::format("'{}'={}", axis.name(), axis.size()));
+    const wire::MeshGroups::Transposition& moved = mesh.transposition();
+    std::string order = fmt::format("{}", fmt::join(mesh.devices(), ","));
+    if (!std::ranges::is_sorted(moved.order()))
+        order = fmt::format("[{}]T({})", fmt::join(moved.layout(), ","), fmt::join(moved.order(), ","));
+    if (!order.empty()) order = fmt::format(", device_ids=({})", order);
+    return fmt::format("mesh[{}]{} ", fmt::join(axes, ","), order);
+}
+
 std::string meshText(const wire::MeshGroups& groups) {
     const auto& meshAxes = groups.mesh().axes();
-    std::vector<std::string> axes;
-    for (const wire::MeshGroups::Axis& axis : meshAxes)
-        axes.push_back(fmt::format("'{}'={}", axis.name(), axis.size()));
     std::vector<std::string> used;
     for (const wire::MeshGroups::AxisUse& use : groups.axes()) {
         if (use.mesh_axis() < 0 || use.mesh_axis() >= meshAxes.size()) return {};
@@ -45,12 +57,7 @@ std::string meshText(const wire::MeshGroups& groups) {
         if (use.has_part())
             used.back() += fmt::format(":({}){}", use.part().size_before(), use.part().size());
     }
-    const wire::MeshGroups::Transposition& moved = groups.mesh().transposition();
-    std::string order = fmt::format("{}", fmt::join(groups.mesh().devices(), ","));
-    if (!std::ranges::is_sorted(moved.order()))
-        order = fmt::format("[{}]T({})", fmt::join(moved.layout(), ","), fmt::join(moved.order(), ","));
-    if (!order.empty()) order = fmt::format(", device_ids=({})", order);
-    return fmt::format("mesh[{}]{} {{{}}}", fmt::join(axes, ","), order, fmt::join(used, ","));
+    return fmt::format("{}{{{}}}", meshText(groups.mesh()), fmt::join(used, ","));
 }
 
 /// Empty if the instruction lists no groups.
@@ -91,6 +98,10 @@ std::string attributesText(const Instruction& instruction) {
     if (!from.window().axes().empty()) text += windowText(from.window());
     if (!from.comparison_direction().empty()) text += ", direction=" + from.comparison_direction();
     if (const std::string groups = groupsText(from); !groups.empty()) text += ", replica_groups=" + groups;
+    std::vector<std::string> pairs;
+    for (const wire::DevicePair& pair : from.pairs())
+        pairs.push_back(fmt::format("{{{},{}}}", pair.source(), pair.target()));
+    addList("source_target_pairs", pairs);
     if (from.is_host_transfer()) text += ", is_host_transfer=true";
     std::vector<std::string> hints;
     for (const wire::FrontendAttributes::Entry& entry : from.frontend_attributes().entries())
@@ -153,6 +164,27 @@ std::string printBody(const Computation& computation) {
                         instructionText(instruction, false));
     }
     return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string printMesh(const Module& module) {
+    std::set<std::string> meshes;
+    for (const Computation& computation : module.computations()) {
+        for (const Instruction& instruction : computation.instructions) {
+            const wire::MeshGroups::Mesh& mesh = instruction.attributes->sharding().named().mesh();
+            if (instruction.opcode == "parameter" && !mesh.axes().empty()) meshes.insert(meshText(mesh));
+        }
+    }
+    if (!meshes.empty()) return meshes.size() == 1 ? *meshes.begin() : "";
+    for (const wire::FrontendAttributes::Entry& entry :
+         module.program().module().frontend_attributes().entries()) {
+        if (entry.key() != "xla.sdy.meshes") continue;
+        for (const std::string_view mesh : split(entry.value(), '#')) {
+            // One that orders its devices is in a notation that no capture has shown.
+            if (mesh.starts_with("sdy.mesh<[\"") && !contains(mesh, "device_ids"))
+                meshes.insert(fmt::format("mesh[{}] ", between(mesh, "[", "]").value_or("")));
+        }
+    }
+    return meshes.size() == 1 ? *meshes.begin() : "";
 }
 
 }  // namespace ridgeline::hlo

@@ -18,4 +18,7 @@ std::string printInstruction(const Instruction& instruction);
 /// The instructions of a computation, one a line.
 std::string printBody(const Computation& computation);
 
+/// "mesh['data'=2,'model'=4] ", where the program still names its mesh, and only one. Else empty.
+std::string printMesh(const Module& module);
+
 }  // namespace ridgeline::hlo

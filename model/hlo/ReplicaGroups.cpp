@@ -46,8 +46,12 @@ std::string stridesOf(const Numbers& sorted) {
 std::optional<ReplicaGroups> fromFirstGroup(Numbers members, std::int64_t count) {
     if (members.empty()) return std::nullopt;
     std::ranges::sort(members);
-    return ReplicaGroups{std::ssize(members), count, members.back() - members.front(),
-                         count == 1 ? "all" : stridesOf(members)};
+    return ReplicaGroups{std::ssize(members),
+                         count,
+                         members.back() - members.front(),
+                         count == 1 ? "all" : stridesOf(members),
+                         false,
+                         members};
 }
 
 /// What stands at these places once the numbers are laid out and transposed as in "[2,4]T(1,0)". Empty if
@@ -98,16 +102,22 @@ Numbers devicesAt(Numbers places, std::string_view mesh) {
     return places;
 }
 
+bool isCompilersName(std::string_view axis) {
+    return axis != "axis_" && withoutTrailingDigits(axis) == "axis_";
+}
+
 std::string_view unquoted(std::string_view name) {
-    const std::size_t first = name.find_first_not_of(" '");
-    return first == std::string_view::npos ? "" : name.substr(first, name.find_last_not_of(" '") + 1 - first);
+    constexpr std::string_view kQuotes = " '\"";
+    const std::size_t first = name.find_first_not_of(kQuotes);
+    return first == std::string_view::npos ? ""
+                                           : name.substr(first, name.find_last_not_of(kQuotes) + 1 - first);
 }
 
 /// "mesh['x'=2,'y'=4] {'y'}". A part of an axis is 'y':(2)2: of that size, after a part of the first size.
 std::optional<ReplicaGroups> fromMesh(std::string_view text) {
     const std::vector<std::string_view> axes = split(between(text, "[", "]").value_or(""), ',');
     const std::vector<std::string_view> used = split(between(text, "{", "}").value_or(""), ',');
-    ReplicaGroups groups{.size = 1};
+    std::int64_t groupSize = 1;
     std::vector<std::string_view> names;
     Numbers places{0};  // of the first group
     std::int64_t stride = 1;
@@ -119,20 +129,20 @@ std::optional<ReplicaGroups> fromMesh(std::string_view text) {
             if (unquoted(use.substr(0, use.find(':'))) != name) continue;
             const std::int64_t part = parseInteger(afterLast(use, ')')).value_or(size);
             const std::int64_t before = parseInteger(between(use, "(", ")").value_or("")).value_or(1);
-            if (part < 1 || part > size || before < 1 || groups.size * part > kMostDevices)
-                return std::nullopt;
-            for (std::int64_t at = 0; at < groups.size * (part - 1); ++at)
+            if (part < 1 || part > size || before < 1 || groupSize * part > kMostDevices) return std::nullopt;
+            for (std::int64_t at = 0; at < groupSize * (part - 1); ++at)
                 places.push_back(places[at] + (stride * (size / before / part)));
-            groups.size *= part;
+            groupSize *= part;
             if (part > 1) names.insert(names.begin(), name);
         }
         stride *= size;
     }
-    const Numbers members = devicesAt(std::move(places), text.substr(0, text.find('{')));
-    if (members.empty()) return std::nullopt;
-    groups.reach = std::ranges::max(members) - std::ranges::min(members);
-    groups.count = stride / groups.size;
-    groups.axis = fmt::format("{}", fmt::join(names, "+"));
+    std::optional<ReplicaGroups> groups =
+        fromFirstGroup(devicesAt(std::move(places), text.substr(0, text.find('{'))), stride / groupSize);
+    if (groups && std::ranges::none_of(names, isCompilersName)) {
+        groups->axis = fmt::format("{}", fmt::join(names, "+"));
+        groups->isNamed = !names.empty();
+    }
     return groups;
 }
 
@@ -145,6 +155,53 @@ std::optional<ReplicaGroups> ReplicaGroups::parse(std::string_view attributes) {
     const std::size_t end = text.find("}}");
     if (!text.starts_with("{{") || end == std::string_view::npos) return std::nullopt;
     return fromFirstGroup(numbersIn(between(text, "{{", "}")), std::ranges::count(text.substr(1, end), '{'));
+}
+
+std::vector<std::int64_t> parsePairs(std::string_view attributes) {
+    const std::string_view text = between(attributes, "source_target_pairs={", "\n").value_or("");
+    const std::size_t end = text.find("}}");
+    if (!text.starts_with('{') || end == std::string_view::npos) return {};
+    std::string numbers(text.substr(0, end));
+    std::erase_if(numbers, [](char letter) { return letter == '{' || letter == '}'; });
+    return numbersIn(numbers);
+}
+
+std::optional<Mesh> Mesh::parse(std::string_view text) {
+    Mesh mesh;
+    for (const std::string_view axis : split(between(text, "mesh[", "]").value_or(text), ',')) {
+        const std::string_view name = unquoted(axis.substr(0, axis.find('=')));
+        const std::int64_t size = parseInteger(trimmed(afterLast(axis, '='))).value_or(0);
+        if (std::ranges::count(axis, '=') != 1 || name.empty() || isCompilersName(name) || size < 1 ||
+            size > kMostDevices / mesh.size_ || std::ranges::count(mesh.axes_ | std::views::keys, name) > 0)
+            return std::nullopt;
+        mesh.axes_.emplace_back(name, size);
+        mesh.size_ *= size;
+    }
+    if (mesh.axes_.empty()) return std::nullopt;
+    if (!contains(text, "device_ids=")) return mesh;
+    mesh.places_.resize(mesh.size_);
+    std::iota(mesh.places_.begin(), mesh.places_.end(), 0);
+    const Numbers devices = devicesAt(mesh.places_, text);
+    if (devices.empty() || std::ranges::max(devices) >= mesh.size_) return std::nullopt;
+    for (std::int64_t place = 0; place < mesh.size_; ++place) mesh.places_[devices[place]] = place;
+    return mesh;
+}
+
+std::string Mesh::axesAlong(std::span<const std::int64_t> members, std::size_t groupSize) const {
+    if (members.empty() || std::ranges::max(members) >= size_) return {};
+    std::vector<std::string_view> names;
+    std::int64_t stride = size_;
+    for (const auto& axis : axes_) {
+        stride /= axis.second;
+        const auto along = [&](std::size_t member) {
+            return (places_.empty() ? members[member] : places_[members[member]]) / stride % axis.second;
+        };
+        if (std::ranges::any_of(std::views::iota(std::size_t{0}, members.size()), [&](std::size_t member) {
+                return along(member) != along(member - (member % groupSize));
+            }))
+            names.push_back(axis.first);
+    }
+    return fmt::format("{}", fmt::join(names, "+"));
 }
 
 }  // namespace ridgeline::hlo

@@ -73,9 +73,11 @@ std::optional<Signature> Signature::parse(std::string_view text) {
     const std::string_view operands = rest.substr(0, close);
 
     return Signature{std::string(text.substr(shapeEnd + 1, open - shapeEnd - 1)),
-                     arraysIn(text.substr(0, shapeEnd)), arraysIn(operands),
+                     arraysIn(text.substr(0, shapeEnd)),
+                     arraysIn(operands),
                      std::string(between(operands, "%", ",").value_or("")),
-                     ReplicaGroups::parse(rest.substr(close))};
+                     ReplicaGroups::parse(rest.substr(close)),
+                     parsePairs(rest.substr(close))};
 }
 
 }  // namespace ridgeline::hlo

@@ -35,6 +35,7 @@ struct Signature {
     std::vector<Array> operands;  ///< empty if the text leaves their shapes out
     std::string firstOperand;
     std::optional<ReplicaGroups> groups;
+    std::vector<std::int64_t> pairs;  ///< as parsePairs() gives them
 };
 
 }  // namespace ridgeline::hlo

@@ -8,6 +8,7 @@
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
+#include "model/hlo/ReplicaGroups.h"
 
 namespace ridgeline {
 namespace {
@@ -38,7 +39,13 @@ UserCost ruleFrom(const nlohmann::json& entry) {
 
 Assumptions Assumptions::overlaidWith(const Assumptions& given) const {
     return {given.hardware ? given.hardware : hardware, given.costs.empty() ? costs : given.costs,
-            given.workload == Workload() ? workload : given.workload};
+            given.workload == Workload() ? workload : given.workload, given.mesh.empty() ? mesh : given.mesh};
+}
+
+std::string checkedMesh(std::string text) {
+    if (text.empty() || hlo::Mesh::parse(text)) return text;
+    throw UsageError(
+        msg("\"{0}\" is no mesh. Give each axis with its size, in the mesh's order: data=2,model=4", text));
 }
 
 const UserCost* Assumptions::ruleFor(const Op& op) const {

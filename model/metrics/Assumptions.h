@@ -33,6 +33,7 @@ struct Assumptions {
     std::optional<Peaks> hardware;  ///< for every device
     std::vector<UserCost> costs;
     Workload workload;
+    std::string mesh;  ///< "data=2,model=4"
 
     /// The rule that names the op exactly or else, if its cost is unknown or only declared, the first that
     /// fits.
@@ -47,6 +48,9 @@ struct Assumptions {
 
     bool operator==(const Assumptions&) const = default;
 };
+
+/// The text, if it is empty or a mesh. Throws UsageError.
+std::string checkedMesh(std::string text);
 
 /// Throws FileError, which names `fileName`.
 std::vector<UserCost> parseCostsFile(std::string_view json, const std::string& fileName);

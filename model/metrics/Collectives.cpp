@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 
 #include "model/base/KernelName.h"
 #include "model/base/Parallel.h"
@@ -118,7 +119,54 @@ Link linkOf(const Query& query, const Op& op, const hlo::Signature& signature, D
     return signature.groups->reach < local ? Link{lit("in host"), peak} : Link{lit("across hosts")};
 }
 
-CollectiveRow collectiveRow(const Query& query, const Transfers& transfers, OpId id, const Traffic& traffic) {
+/// The user's mesh comes first, then the names in the instruction, then its program's mesh.
+class Meshes {
+public:
+    explicit Meshes(const Query& query)
+        : trace_(query.trace), given_(hlo::Mesh::parse(query.assumptions.mesh)) {}
+
+    void nameAxis(const Op& op, const hlo::Signature& signature, CollectiveRow& row) {
+        if (signature.groups)
+            std::tie(row.axis, row.hasNamedAxis) =
+                std::pair(signature.groups->axis, signature.groups->isNamed);
+        const std::span<const std::int64_t> members =
+            signature.groups ? signature.groups->members : signature.pairs;
+        if (members.empty()) return;
+        const std::int64_t devices = signature.groups ? signature.groups->size * signature.groups->count
+                                                      : std::ranges::max(members) + 1;
+        sizes_.insert(devices);
+        const std::optional<hlo::Mesh>* mesh = &given_;
+        if (!given_ || given_->size() != devices) {
+            if (row.hasNamedAxis || !op.program) return;
+            const auto [entry, isNew] = ofPrograms_.try_emplace(*op.program);
+            if (isNew) entry->second = hlo::Mesh::parse(meshTextOf(trace_, *op.program));
+            mesh = &entry->second;
+        }
+        if (!*mesh || (*mesh)->size() != devices) return;
+        if (std::string axis = (*mesh)->axesAlong(members, signature.groups ? members.size() : 2);
+            !axis.empty())
+            std::tie(row.axis, row.hasNamedAxis) = std::pair(std::move(axis), true);
+    }
+
+    void noteMisfit(std::vector<Note>& notes) const {
+        if (!given_ || sizes_.contains(given_->size())) return;
+        notes.push_back(
+            Note("other_mesh",
+                 sizes_.empty()
+                     ? msg("The mesh names nothing: no collective here lists its devices.")
+                     : msg("The mesh names nothing: it has {0} devices, and the collectives run on {1}.",
+                           given_->size(), *sizes_.rbegin())));
+    }
+
+private:
+    const Trace& trace_;
+    std::optional<hlo::Mesh> given_;
+    std::map<ProgramId, std::optional<hlo::Mesh>> ofPrograms_;
+    std::set<std::int64_t> sizes_;
+};
+
+CollectiveRow collectiveRow(const Query& query, const Transfers& transfers, Meshes& meshes, OpId id,
+                            const Traffic& traffic) {
     const Op& op = query.trace.ops[id];
     const auto known = transfers.signatures.find(id);
     const hlo::Signature signature =
@@ -133,8 +181,10 @@ CollectiveRow collectiveRow(const Query& query, const Transfers& transfers, OpId
     const bool hasOwnTime = traffic.offloadedCount > 0;
     const std::string collective(op.interSlice.empty() ? hlo::withoutAsyncSuffix(signature.opcode)
                                                        : op.interSlice);
-    CollectiveRow row{id,         collective,       traffic.count, traffic.exposed, traffic.hidden,
-                      load.bytes, signature.groups, link.name,     link.peak};
+    CollectiveRow row{
+        id, collective, traffic.count, traffic.exposed, traffic.hidden, load.bytes, signature.groups,
+        {}, false,      link.name,     link.peak};
+    meshes.nameAxis(op, signature, row);
     row.busRate =
         hasOwnTime ? rate(traffic.offloadedCount, traffic.offloaded) : rate(traffic.count, traffic.inFlight);
     row.isLowerBound = op.role == OpRole::AsyncHandoff && !hasOwnTime;
@@ -203,14 +253,16 @@ Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> wind
             traffic.try_emplace(op, Traffic{each.device}).first->second.add(each);
     }
     Collectives all{.hidden = query.selection.ops.empty() ? std::optional(hidden.load()) : std::nullopt};
+    Meshes meshes(query);
     for (const auto& [id, each] : rankedEntries(std::move(traffic), &Traffic::exposed)) {
         if (!query.selection.ops.matches(query.trace.ops[id])) continue;
-        all.rows.push_back(collectiveRow(query, transfers, id, each));
+        all.rows.push_back(collectiveRow(query, transfers, meshes, id, each));
         all.exposed += each.exposed;
         if (!query.trace.ops[id].interSlice.empty())
             all.exposedBetweenSlices = all.exposedBetweenSlices.value_or(0) + each.exposed;
     }
 
+    if (!all.rows.empty()) meshes.noteMisfit(all.notes);
     noteUnmatchedCollectives(query, windows, all.notes);
     noteNoCommunication(query.trace, all.notes);
     if (!all.rows.empty() &&
@@ -222,6 +274,53 @@ Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> wind
                      "Capture all devices, and open all hosts' files together.")));
     }
     return all;
+}
+
+std::vector<AxisRow> axesOf(const Query& query, std::span<const DeviceWindow> windows,
+                            const Collectives& all) {
+    std::map<std::string, AxisRow> axes;
+    absl::flat_hash_map<OpId, AxisRow*> byOp;
+    for (const CollectiveRow& row : all.rows) {
+        const std::string name =
+            query.trace.ops[row.op].interSlice.empty() ? row.axis : std::string(kBetweenSlices);
+        AxisRow& axis = *(byOp[row.op] = &axes[name]);
+        axis = {name, row.hasNamedAxis, axis.ops + 1, axis.count + row.count, axis.exposed + row.exposed};
+    }
+    for (const DeviceWindow& window : windows) {
+        query.task.throwIfCancelled();
+        const DeviceTransfers& device = query.derived<Transfers>().devices[window.device];
+        std::map<AxisRow*, Coverage> inFlight;
+        for (const Flight& flight : device.flights) {
+            if (const auto axis = byOp.find(flight.op); axis != byOp.end())
+                inFlight[axis->second].add(flight.range);
+        }
+        for (const auto& [axis, time] : inFlight) {
+            for (const TimeRange range : window.ranges) {
+                for (const TimeRange flight : time.touching(range))
+                    axis->hidden += device.work.within(range.intersection(flight));
+            }
+        }
+    }
+    std::vector<AxisRow> rows;
+    std::ranges::move(axes | std::views::values, std::back_inserter(rows));
+    rankBy(rows, &AxisRow::exposed);
+    return rows;
+}
+
+Message costliestAxis(const Query& query, const Collectives& all) {
+    std::map<std::string, Picoseconds> exposed;
+    for (const CollectiveRow& row : all.rows) {
+        if (row.hasNamedAxis && row.exposed > 0) exposed[row.axis] += row.exposed;
+    }
+    const auto ranked = rankedEntries(std::move(exposed), std::identity());
+    if (ranked.empty()) return {};
+    std::vector<Message> others;
+    for (const auto& [axis, time] : topOf(ranked, 4).subspan(1))
+        others.emplace_back(
+            fmt::format("{} {}", axis, formatQuantity(query.mean(static_cast<double>(time)), Unit::Time)));
+    const Message time = query.timeText(ranked.front().second);
+    return others.empty() ? msg("The {0} axis costs {1}.", ranked.front().first, time)
+                          : msg("The {0} axis costs {1}; {2}.", ranked.front().first, time, joined(others));
 }
 
 std::optional<double> payloadOf(const Trace& trace, const Op& op) {

@@ -23,6 +23,8 @@ struct CollectiveRow {
     Picoseconds hidden = 0;
     std::optional<double> payloadBytes;
     std::optional<hlo::ReplicaGroups> groups;
+    std::string axis;  ///< as in ReplicaGroups, by the best mesh that is known
+    bool hasNamedAxis = false;
     std::string_view link;
     std::optional<double> linkPeak;
     std::optional<double> busRate;
@@ -43,6 +45,25 @@ struct Collectives {
     std::optional<Picoseconds> hidden;  ///< transfers that overlap count once; none under a filter
     std::vector<Note> notes;
 };
+
+/// The collectives along one mesh axis, or between slices. Transfers that overlap are hidden once.
+struct AxisRow {
+    std::string axis;  ///< empty if unknown
+    bool isNamed = false;
+    std::int64_t ops = 0;
+    std::int64_t count = 0;
+    Picoseconds exposed = 0;
+    Picoseconds hidden = 0;
+};
+
+inline constexpr std::string_view kBetweenSlices = lit("(between slices)");
+
+/// The most exposed time first.
+std::vector<AxisRow> axesOf(const Query& query, std::span<const DeviceWindow> windows,
+                            const Collectives& all);
+
+/// "The model axis costs 14.0 ms a step; data 2.00 ms." Empty unless an axis with a name has exposed time.
+Message costliestAxis(const Query& query, const Collectives& all);
 
 Collectives collectivesIn(const Query& query, std::span<const DeviceWindow> windows);
 

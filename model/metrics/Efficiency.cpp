@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "model/base/Text.h"
+#include "model/metrics/Counters.h"
 #include "model/metrics/RoofFit.h"
 #include "model/metrics/Steps.h"
 #include "model/store/JobSize.h"
@@ -76,8 +77,8 @@ Efficiency utilisationOf(const Query& query, std::span<const DeviceWindow> windo
 }
 
 /// The counters are per host and for the whole capture, so they say nothing about a part of it.
-std::optional<double> measuredMatrixUse(const Query& query, std::span<const DeviceWindow> windows) {
-    if (query.selection.limitsTime() || !query.selection.ops.empty() || windows.empty()) return {};
+std::optional<double> matrixUseOfHosts(const Query& query, std::span<const DeviceWindow> windows) {
+    if (!readoutsApply(query) || windows.empty()) return {};
     double sum = 0;
     for (const DeviceWindow& window : windows) {
         const std::optional<double> percent =
@@ -88,7 +89,7 @@ std::optional<double> measuredMatrixUse(const Query& query, std::span<const Devi
     return sum / static_cast<double>(windows.size());
 }
 
-ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works, const Device& device,
+ClockedTime clockedTimeOn(const Query& query, const IdVector<OpId, bool>& works, const Device& device,
                           TimeRange range) {
     std::span<const Counter::Sample> ahead = device.clockSpeed;
     double speed = 1;
@@ -102,29 +103,6 @@ ClockedTime clockedTimeIn(const Query& query, const IdVector<OpId, bool>& works,
         time.nominal += static_cast<double>(range.overlap(event)) * speed;
     });
     return time;
-}
-
-ClockedTime clockedTime(const Query& query, std::span<const DeviceWindow> windows,
-                        std::span<const OpTotal> totals) {
-    if (query.trace.summaries) return clockedTimeOf(query, windows);
-    const auto deviceOf = [&](std::size_t window) -> const Device& {
-        return query.trace.devices[windows[window].device];
-    };
-    std::size_t clocked = 0;
-    bool isSteady = true;
-    for (std::size_t index = 0; index < windows.size(); ++index) {
-        const std::vector<Counter::Sample>& speeds = deviceOf(index).clockSpeed;
-        clocked += speeds.empty() ? 0 : 1;
-        isSteady &= std::ranges::count(speeds, 1.0, &Counter::Sample::value) == std::ssize(speeds);
-    }
-    if (clocked == 0) return {};
-    // With no throttling, which is usual, it only matters whether any op worked.
-    const auto worked = [&](const OpTotal& total) {
-        return total.total > 0 && total.shortest && belongsOnRoofline(query.trace.ops[total.op]);
-    };
-    if (isSteady && clocked == windows.size() && std::ranges::any_of(totals, worked)) return {1, 1};
-
-    return clockedTimeOf(query, windows);
 }
 
 /// The mean time from one step's start to the next one's: gaps and stalls cost throughput too.
@@ -174,8 +152,9 @@ void addWorkload(const Query& query, std::span<const DeviceWindow> windows, Effi
 Efficiency efficiencyOf(const Query& query, std::span<const DeviceWindow> windows,
                         std::span<const Budget> budgets, std::span<const OpTotal> totals) {
     Efficiency result = utilisationOf(query, windows, budgets, totals);
-    result.matrixUnits = measuredMatrixUse(query, windows);
-    const auto [measured, nominal] = clockedTime(query, windows, totals);
+    result.measured = measuredUseIn(query, windows);
+    if (!result.measured.matrix) result.measured.matrix = matrixUseOfHosts(query, windows);
+    const auto [measured, nominal] = clockedTimeIn(query, windows, totals);
     result.clock = percentOf(nominal, measured);
     if (measured > 0) result.throttled = std::llround(std::max(0.0, measured - nominal));
     addWorkload(query, windows, result);
@@ -231,12 +210,35 @@ ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> wind
     const std::vector<WindowSlice> slices = slicesOf(query.trace, windows);
     std::vector<ClockedTime> times(slices.size());
     parallelFor(slices.size(), [&](std::size_t index) {
-        times[index] = clockedTimeIn(query, works, query.trace.devices[windows[slices[index].window].device],
+        times[index] = clockedTimeOn(query, works, query.trace.devices[windows[slices[index].window].device],
                                      slices[index].range);
     });
     ClockedTime all;
     for (const ClockedTime time : times) all = {all.measured + time.measured, all.nominal + time.nominal};
     return all;
+}
+
+ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows,
+                          std::span<const OpTotal> totals) {
+    if (query.trace.summaries) return clockedTimeOf(query, windows);
+    const auto deviceOf = [&](std::size_t window) -> const Device& {
+        return query.trace.devices[windows[window].device];
+    };
+    std::size_t clocked = 0;
+    bool isSteady = true;
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        const std::vector<Counter::Sample>& speeds = deviceOf(index).clockSpeed;
+        clocked += speeds.empty() ? 0 : 1;
+        isSteady &= std::ranges::count(speeds, 1.0, &Counter::Sample::value) == std::ssize(speeds);
+    }
+    if (clocked == 0) return {};
+    // With no throttling, which is usual, it only matters whether any op worked.
+    const auto worked = [&](const OpTotal& total) {
+        return total.total > 0 && total.shortest && belongsOnRoofline(query.trace.ops[total.op]);
+    };
+    if (isSteady && clocked == windows.size() && std::ranges::any_of(totals, worked)) return {1, 1};
+
+    return clockedTimeOf(query, windows);
 }
 
 }  // namespace ridgeline

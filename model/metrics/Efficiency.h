@@ -16,7 +16,7 @@ struct Efficiency {
     std::optional<double> flopsCoverage;
     std::optional<double> bytesCoverage;
     std::optional<double> bounded;  ///< the share of the work whose costs are upper bounds
-    std::optional<double> matrixUnits;
+    UnitUse measured;
     std::optional<double> clock;
     std::optional<Picoseconds> throttled;
     std::optional<Picoseconds> stepPeriod;
@@ -39,5 +39,10 @@ struct ClockedTime {
 
 /// Zero where the clock is unknown.
 ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> windows);
+
+/// The same, or only in the same proportion, which is quicker where nothing is throttled. The totals are the
+/// windows'.
+ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows,
+                          std::span<const OpTotal> totals);
 
 }  // namespace ridgeline

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "model/base/Text.h"
+#include "model/store/Barriers.h"
 #include "model/store/HostActivities.h"
 #include "model/store/Launches.h"
 #include "model/store/OpSweep.h"
@@ -13,11 +14,7 @@ namespace {
 
 constexpr std::size_t kListedGaps = 200;
 
-/// Adds to `times`. The gap's next work was launched by `launched`.
-void addCauses(const HostActivities& activities, HostId host, TimeRange gap, Picoseconds launched,
-               TimeByCause& times) {
-    const TimeRange onHost{gap.start, std::clamp(launched, gap.start, gap.end)};
-    times[static_cast<std::size_t>(Cause::AlreadyLaunched)] += gap.end - onHost.end;
+void addHostCauses(const HostActivities& activities, HostId host, TimeRange onHost, TimeByCause& times) {
     if (onHost.duration() == 0) return;
     Picoseconds rest = onHost.duration();
     for (std::size_t activity = 0; activity < kActivities.size(); ++activity) {
@@ -26,6 +23,26 @@ void addCauses(const HostActivities& activities, HostId host, TimeRange gap, Pic
         rest -= time;
     }
     times[static_cast<std::size_t>(Cause::OtherHostWork)] += rest;
+}
+
+/// Adds to `times`. The gap's next work was launched by `launched`. A core at a barrier has its program,
+/// whatever the host does; one that waits for a sync flag may be waiting for the host.
+void addCauses(const HostActivities& activities, HostId host, const Barriers::OfDevice& waits, TimeRange gap,
+               Picoseconds launched, TimeByCause& times) {
+    const auto addPart = [&](TimeRange part) {
+        if (part.duration() <= 0) return;
+        const TimeRange onDevice{std::clamp(launched, part.start, part.end), part.end};
+        const Picoseconds flagged = waits.onSyncFlag.within(onDevice);
+        times[static_cast<std::size_t>(Cause::Barrier)] += flagged;
+        times[static_cast<std::size_t>(Cause::AlreadyLaunched)] += onDevice.duration() - flagged;
+        addHostCauses(activities, host, {part.start, onDevice.start}, times);
+    };
+    Picoseconds reached = gap.start;
+    for (const TimeRange barrier : waits.atBarrier.touching(gap)) {
+        addPart({std::exchange(reached, barrier.end), barrier.start});
+        times[static_cast<std::size_t>(Cause::Barrier)] += gap.overlap(barrier);
+    }
+    addPart({reached, gap.end});
 }
 
 void keepLongest(std::vector<ExplainedGap>& gaps) {
@@ -38,10 +55,11 @@ void keepLongest(std::vector<ExplainedGap>& gaps) {
 Idleness idlenessOf(const Query& query, const HostActivities& activities, DeviceId id, TimeRange slice) {
     const Device& device = query.trace.devices[id];
     LaunchCursor launches(query.trace, device, slice.start);
+    const Barriers::OfDevice& waits = query.derived<Barriers>().devices[id];
     Idleness idleness;
     Picoseconds shortestKept = 0;
     sweepGaps(query.trace, device, slice, query.task, [&](TimeRange range, std::optional<OpId> next) {
-        addCauses(activities, device.host, range, launches.launchedBy(range.end), idleness.times);
+        addCauses(activities, device.host, waits, range, launches.launchedBy(range.end), idleness.times);
         ++idleness.count;
         if (range.duration() <= shortestKept) return;
         idleness.longest.push_back({.gap = {id, range}, .next = next});
@@ -114,7 +132,8 @@ std::optional<Gap> gapOf(const Subject& subject) {
 
 std::string_view causeTitle(Cause cause) {
     constexpr std::array kTitles{lit("Compilation"),     lit("Input"),           lit("Launch"),
-                                 lit("Synchronisation"), lit("Other host work"), lit("Already launched")};
+                                 lit("Synchronisation"), lit("Other host work"), lit("Barrier"),
+                                 lit("Already launched")};
     return kTitles.at(static_cast<std::size_t>(cause));
 }
 
@@ -122,8 +141,8 @@ TimeByCause causesOf(const Query& query, const Gap& gap) {
     if (query.trace.summaries) throw NeedsEvents();
     const Device& device = query.trace.devices[gap.device];
     TimeByCause times{};
-    addCauses(query.derived<HostActivities>(), device.host, gap.range,
-              launchedBy(query.trace, device, gap.range.end), times);
+    addCauses(query.derived<HostActivities>(), device.host, query.derived<Barriers>().devices[gap.device],
+              gap.range, launchedBy(query.trace, device, gap.range.end), times);
     return times;
 }
 

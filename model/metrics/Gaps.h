@@ -3,6 +3,7 @@
 #include <array>
 
 #include "model/metrics/Query.h"
+#include "model/store/Summaries.h"
 
 namespace ridgeline {
 
@@ -23,11 +24,13 @@ enum class Cause : std::uint8_t {
     Launch,
     Synchronisation,
     OtherHostWork,
+    Barrier,
     AlreadyLaunched
 };
 inline constexpr std::array kCauses{Cause::Compilation,     Cause::Input,         Cause::Launch,
-                                    Cause::Synchronisation, Cause::OtherHostWork, Cause::AlreadyLaunched};
-using TimeByCause = std::array<Picoseconds, kCauses.size()>;
+                                    Cause::Synchronisation, Cause::OtherHostWork, Cause::Barrier,
+                                    Cause::AlreadyLaunched};
+static_assert(TimeByCause().size() == kCauses.size());
 
 std::string_view causeTitle(Cause cause);
 

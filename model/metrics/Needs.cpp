@@ -1,6 +1,8 @@
 #include "model/metrics/Needs.h"
 
+#include "model/store/Barriers.h"
 #include "model/store/Loops.h"
+#include "model/store/Regions.h"
 #include "model/store/Transfers.h"
 
 namespace ridgeline {
@@ -63,6 +65,10 @@ const char* reasonFor(Need need) {
         case Need::OwnCode: return lit("No Python function in the selection is known to be your own.");
         case Need::Communication: return lit("No op in this capture communicates between devices.");
         case Need::Hosts: return lit("This run has one host.");
+        case Need::Regions: return lit("No TPU kernel in this capture has named regions.");
+        case Need::Counters: return lit("The capture has no counters of a device.");
+        case Need::Slices: return lit("No collective in this capture runs between TPU slices.");
+        case Need::SparseCores: return lit("No op in this capture ran on a TPU's SparseCore.");
         case Need::Ranks: return lit("No collective is in flight on two devices at once.");
     }
     return "";
@@ -158,6 +164,12 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {Need::OwnCode, Framework::PyTorch, kWithStack},
     {Need::OwnCode, Framework::Ascend, kWithStack},
     {Need::OwnCode, {}, lit("Capture with a python_tracer_level of 1.")},
+    {Need::Regions, Framework::Jax,
+     lit("Put jax.named_scope in a Pallas kernel, and --xla_xprof_enable_custom_call_tracing=true in "
+         "LIBTPU_INIT_ARGS.")},
+    {Need::Counters, Framework::Jax,
+     lit("A TPU from v6e on records them with the profiler option tpu_perf_counters.")},
+    {Need::Counters, Framework::Ranges, lit("Nsight Systems records them with --gpu-metrics-devices.")},
     {Need::Hosts, {}, lit("Capture all devices, and open all hosts' files together.")},
     {Need::Ranks, {}, lit("Capture all devices, and open all hosts' files together.")},
 });
@@ -181,6 +193,17 @@ bool has(const Query& query, Need need) {
             return std::ranges::any_of(query.derived<Loops>().all,
                                        [](const Loop& loop) { return loop.trips > 0; });
         case Need::Hosts: return trace.hosts.size() > 1;
+        case Need::Regions: return !query.derived<Regions>().all.empty();
+        case Need::Counters:
+            return std::ranges::any_of(trace.groups, [&](const LaneGroup& group) {
+                return group.device &&
+                       !(group.counters.empty() && trace.devices[*group.device].readouts.empty());
+            });
+        case Need::Slices: return anyOp([](const Op& op) { return !op.rendezvous.empty(); });
+        case Need::SparseCores:
+            return std::ranges::any_of(trace.lanes, [](const Lane& lane) {
+                return lane.role == LaneRole::Offloaded && !lane.events.empty();
+            });
         case Need::Kernels: return !trace.kernels.empty();
         case Need::Programs:
         case Need::Buffers: return !trace.programs.empty();
@@ -189,6 +212,7 @@ bool has(const Query& query, Need need) {
         case Need::Communication: return anyOp([](const Op& op) { return op.kind == Kind::Communication; });
         case Need::Ranks:
             // Matching the collectives of thousands of hosts waits until they are asked for.
+            if (!query.derived<Barriers>().meetings.empty()) return true;
             if (trace.summaries) return trace.devices.size() > 1 && has(query, Need::Communication);
             return std::ranges::any_of(query.derived<Transfers>().devices, [](const DeviceTransfers& device) {
                 return std::ranges::any_of(

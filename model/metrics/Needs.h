@@ -22,7 +22,11 @@ enum class Need : std::uint8_t {
     OwnCode,
     Communication,
     Ranks,
-    Hosts
+    Hosts,
+    Regions,
+    Counters,
+    Slices,
+    SparseCores
 };
 
 /// Why a capture has not got it, and how the framework that made the capture would record it.

@@ -19,7 +19,8 @@ enum class Grouping : std::uint8_t {
     Role,
     Shape,
     Lifetime,
-    Family
+    Family,
+    Axis
 };
 
 /// How a view presents the selection. A view ignores what does not apply to it.
@@ -38,6 +39,8 @@ struct ViewOptions {
 
     bool overTime = false;  ///< memory in use at each moment, instead of what is alive at the peak
 
+    bool withRegions = false;  ///< under each kernel that has them
+    bool perOp = false;        ///< counters as each op's use of the units
     bool histogram = false;
     bool longestFirst = false;
     bool bottomUp = false;  ///< each function with its callers under it

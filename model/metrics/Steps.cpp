@@ -35,15 +35,16 @@ std::vector<Picoseconds> wholeStepTimes(const Trace& trace, std::span<const Devi
 
 void addCommunication(const Query& query, std::vector<DeviceStep>& steps) {
     const auto& transfers = query.derived<Transfers>();
+    const auto& barriers = query.derived<Barriers>();
     const IdVector<OpId, bool> ops = matchingOps(query.trace, query.selection.ops);
     parallelChunks(steps.size(), 1 << 10, [&](std::size_t first, std::size_t last) {
         query.task.throwIfCancelled();
         for (DeviceStep& each : std::span(steps).subspan(first, last - first)) {
-            if (transfers.devices[each.device].flights.empty()) continue;
-            if (query.selection.ops.empty())
+            if (query.selection.ops.empty() && !transfers.devices[each.device].flights.empty())
                 each.hidden = hiddenIn(transfers.devices[each.device], each.step.range);
             Lateness lateness;
             lateness.add(transfers, each.device, each.step.range, ops);
+            if (query.selection.ops.empty()) lateness.add(barriers, each.device, each.step.range);
             if (lateness.executions > 0)
                 std::tie(each.waiting, each.othersWaited) =
                     std::pair(lateness.waiting, lateness.othersWaited);

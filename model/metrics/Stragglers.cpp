@@ -80,7 +80,24 @@ void Lateness::add(const Transfers& transfers, DeviceId device, TimeRange range,
         *bubble += span.duration() - transfers.devices[device].work.within(span);
 }
 
-Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows) {
+void Lateness::add(const Barriers& all, DeviceId device, TimeRange range) {
+    const std::vector<Barriers::Wait>& waits = all.devices[device].waits;
+    auto wait = std::ranges::upper_bound(waits, range.start, {},
+                                         [](const Barriers::Wait& each) { return each.range.end; });
+    for (; wait != waits.end() && wait->range.end <= range.end; ++wait) {
+        if (!wait->meeting) continue;
+        ++executions;
+        ++barriers;
+        lastCount += wait->othersWaited > 0 ? 1 : 0;
+        othersWaited += wait->othersWaited;
+        waiting += wait->forLast;
+        atBarriers += wait->forLast;
+        const TimeRange behind{all.meetings[*wait->meeting].members.front().second.start, wait->range.start};
+        if (wait->othersWaited > 0 && behind.duration() > delay.duration()) delay = behind;
+    }
+}
+
+Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows, bool withBarriers) {
     const Trace& trace = query.trace;
     const auto& transfers = query.derived<Transfers>();
 
@@ -93,6 +110,12 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
         query.task.throwIfCancelled();
         DeviceLateness& own = result.devices[index] = {{}, windows[index].device, budgets[index]};
         for (const TimeRange range : windows[index].ranges) own.add(transfers, own.device, range, ops);
+        if (!withBarriers || !query.selection.ops.empty()) return;
+        // The first barrier lies before the first op.
+        for (const TimeRange range : windows[index].isWhole
+                                         ? std::vector{TimeRange{trace.span.start, trace.span.end}}
+                                         : windows[index].ranges)
+            own.add(query.derived<Barriers>(), own.device, range);
     });
     for (const DeviceLateness& own : result.devices) {
         all.executions += own.executions;
@@ -100,6 +123,8 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
         all.waiting += own.waiting;
         all.transfer += own.transfer;
         all.excused += own.excused;
+        all.atBarriers += own.atBarriers;
+        all.barriers += own.barriers;
         if (own.bubble) all.bubble = all.bubble.value_or(0) + *own.bubble;
     }
     if (!trace.hasTransitTimes() || all.othersWaited >= (all.waiting - all.excused) / 4)
@@ -107,14 +132,14 @@ Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> window
     if (all.executions == 0) result.devices.clear();
     rankBy(result.devices, &Lateness::othersWaited);
 
-    noteNoCommunication(trace, result.notes);
+    if (all.executions == 0) noteNoCommunication(trace, result.notes);
     if (all.executions == 0 && result.notes.empty()) {
         result.notes.push_back(Note("no_matched_collectives",
                                     msg("No collective in the selection is in flight on two devices at once. "
                                         "Capture all devices, and open all hosts' files together.")));
     }
     noteUnmatchedCollectives(query, windows, result.notes);
-    if (all.executions > 0) noteUnalignedHosts(trace, result.notes);
+    if (all.executions > all.barriers) noteUnalignedHosts(trace, result.notes);
     if (all.excused > all.waiting / 20)
         result.notes.push_back(
             Note("late_profiler", msg("No device is blamed for {0} of the waiting: it is in the first "
@@ -143,6 +168,12 @@ Message verdictOn(const Query& query, const Stragglers& late) {
                                 ? msg("A further {0} is not real: some profilers only started later.",
                                       query.timeText(late.all.excused))
                                 : Message();
+    if (2 * late.all.atBarriers > late.all.waiting)
+        return late.straggler.empty()
+                   ? msg("Cores wait {0} at barriers, and none of these stands out as late.",
+                         query.timeText(late.all.atBarriers))
+                   : msg("Cores wait {0} at barriers, mostly for {1}, which begins its programs later.",
+                         query.timeText(late.all.atBarriers), late.straggler);
     const auto communicating = std::ranges::count_if(
         query.derived<Transfers>().devices, [](const auto& device) { return !device.flights.empty(); });
     if (std::ssize(late.devices) < communicating || late.devices.size() == 1)

@@ -2,6 +2,7 @@
 
 #include "model/metrics/Budget.h"
 #include "model/metrics/Query.h"
+#include "model/store/Barriers.h"
 #include "model/store/Transfers.h"
 
 namespace ridgeline {
@@ -14,6 +15,8 @@ struct Lateness {
     Picoseconds waiting = 0;
     Picoseconds transfer = 0;
     Picoseconds excused = 0;            ///< of the waiting, as in Flight
+    Picoseconds atBarriers = 0;         ///< of the waiting
+    std::int64_t barriers = 0;          ///< of the executions
     std::optional<Picoseconds> bubble;  ///< of the waiting, that in sends and receives
 
     /// The longest that it was behind: from when the first device began a collective to when it did.
@@ -21,6 +24,8 @@ struct Lateness {
 
     /// Adds the executions that start in `range`.
     void add(const Transfers& transfers, DeviceId device, TimeRange range, const IdVector<OpId, bool>& ops);
+    /// The same for the barriers that it passed with other cores.
+    void add(const Barriers& all, DeviceId device, TimeRange range);
 };
 
 struct DeviceLateness : Lateness {
@@ -42,7 +47,8 @@ Subject subjectOf(const Trace& trace, const DeviceLateness& late);
 /// Who is late, and how far that can be trusted.
 Message verdictOn(const Query& query, const Stragglers& late);
 
-Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows);
+/// Barriers are no ops, so a filter leaves them out too.
+Stragglers stragglersIn(const Query& query, std::span<const DeviceWindow> windows, bool withBarriers = true);
 
 /// A note on the hosts that only their wall clocks place.
 void noteUnalignedHosts(const Trace& trace, std::vector<Note>& notes);

@@ -9,6 +9,7 @@
 #include "model/metrics/MemoryPeaks.h"
 #include "model/metrics/RoofFit.h"
 #include "model/metrics/StepAccount.h"
+#include "model/store/Barriers.h"
 #include "model/store/JobSize.h"
 
 namespace ridgeline {
@@ -139,6 +140,11 @@ private:
         if (device.cutOffAt) out.set_cut_off_at(*device.cutOffAt);
         out.set_pipeline_stages(std::string(device.pipelineStages));
         out.set_work_time(workTimeOf(trace_, id));
+        summary::writeSpans(query_.derived<Barriers>().devices[id].atBarrier.spans(),
+                            *out.mutable_barriers());
+        for (const auto share : kUnitShares) {
+            if (!device.readouts.empty()) out.add_unit_use((device.measured.*share).value_or(-1));
+        }
         for (const UntimedExecutions& each : device.untimed) {
             stored::Untimed& untimed = *out.add_untimed();
             untimed.set_op(catalog_.places[each.op]);

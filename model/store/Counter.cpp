@@ -11,8 +11,12 @@ Counter::Bounds join(Counter::Bounds a, Counter::Bounds b) {
 
 }  // namespace
 
-Counter::Counter(std::string_view name, Unit unit, std::vector<Sample> samples)
-    : name_(name), unit_(unit), samples_(std::move(samples)), tree_(2 * samples_.size()) {
+Counter::Counter(std::string_view name, Unit unit, std::vector<Sample> samples, bool isIncrement)
+    : name_(name),
+      unit_(unit),
+      isIncrement_(isIncrement),
+      samples_(std::move(samples)),
+      tree_(2 * samples_.size()) {
     std::stable_sort(samples_.begin(), samples_.end(), [](Sample a, Sample b) { return a.time < b.time; });
     const std::size_t count = samples_.size();
     for (std::size_t index = 0; index < count; ++index) {

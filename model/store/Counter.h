@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -9,7 +10,7 @@
 
 namespace ridgeline {
 
-/// A sampled quantity. Each value holds until the next sample.
+/// A sampled quantity. Each value holds until the next sample, or counts what happened since the last.
 class Counter {
 public:
     struct Sample {
@@ -22,14 +23,20 @@ public:
     };
 
     /// `samples` may be in any order, but not empty.
-    Counter(std::string_view name, Unit unit, std::vector<Sample> samples);
+    Counter(std::string_view name, Unit unit, std::vector<Sample> samples, bool isIncrement = false);
 
     std::string_view name() const { return name_; }
     Unit unit() const { return unit_; }
+    bool isIncrement() const { return isIncrement_; }
     TimeRange span() const { return {samples_.front().time, samples_.back().time}; }
     const std::vector<Sample>& samples() const { return samples_; }
     Bounds bounds() const { return tree_[1]; }
     std::optional<double> valueAt(Picoseconds time) const;
+    std::span<const Sample> samplesIn(TimeRange range) const {
+        return std::span(samples_)
+            .first(samplesUpTo(range.end - 1))
+            .subspan(samplesUpTo(std::min(range.start, range.end) - 1));
+    }
 
     /// The extremes of the values that hold during `range`, in logarithmic time. None before the first
     /// sample.
@@ -44,6 +51,7 @@ private:
 
     std::string_view name_;
     Unit unit_;
+    bool isIncrement_;
     std::vector<Sample> samples_;
     std::vector<Bounds> tree_;  ///< node i joins 2i and 2i + 1; sample s is the leaf at size + s
 };

@@ -58,8 +58,16 @@ std::vector<Edge> launchesOf(const Trace& trace, EventRef event, std::size_t lim
     const Lane& lane = trace.lanes[event.lane];
     const LaneGroup& group = trace.groups[lane.group];
     const TimeRange range = trace.rangeOf(event);
+    std::vector<Edge> found;
+    const auto addFlows = [&] {
+        for (const Edge& flow : trace.flows) {
+            if (found.size() < limit && (flow.from == event || flow.to == event)) found.push_back(flow);
+        }
+    };
     if (group.device) {
         const Device& device = trace.devices[*group.device];
+        if (!device.rendezvous.empty()) addFlows();
+        if (!found.empty()) return found;
         for (const Edge& launch : launchesStartingIn(trace, device, {range.start, range.start + 1})) {
             if (launch.to == event) return {launch};
         }
@@ -70,7 +78,6 @@ std::vector<Edge> launchesOf(const Trace& trace, EventRef event, std::size_t lim
                                                      launch->end > trace.rangeOf(launch->to).end);
         return isProgram ? std::vector{*launch} : std::vector<Edge>();
     }
-    std::vector<Edge> found;
     for (const Device& device : trace.devices) {
         for (const Edge& launch : device.launches) {
             if (launch.from.lane != event.lane || launch.from.index < event.index || found.size() == limit)
@@ -78,9 +85,7 @@ std::vector<Edge> launchesOf(const Trace& trace, EventRef event, std::size_t lim
             if (trace.rangeOf(launch.from).end <= range.end) found.push_back(launch);
         }
     }
-    for (const Edge& flow : trace.flows) {
-        if (found.size() < limit && (flow.from == event || flow.to == event)) found.push_back(flow);
-    }
+    addFlows();
     return found;
 }
 

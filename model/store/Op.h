@@ -36,6 +36,7 @@ struct Op : Semantics {
     Cost cost;
     std::optional<ProgramId> program;
     std::string_view interSlice;    ///< for traffic between TPU slices, what it does: "all-reduce"
+    std::string_view rendezvous;    ///< the name that the four ops of such traffic share
     std::optional<OpId> offloaded;  ///< the SparseCore op that it starts or waits for
 
     /// Where ops run side by side, lying within a container's time does not make an op its child. If this is

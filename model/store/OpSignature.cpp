@@ -5,6 +5,7 @@
 #include "model/hlo/Buffers.h"
 #include "model/hlo/Opcodes.h"
 #include "model/hlo/Printer.h"
+#include "model/store/Summaries.h"
 
 namespace ridgeline {
 namespace {
@@ -96,6 +97,15 @@ std::string collectiveTextOf(const Trace& trace, const Op& op) {
         return collectiveTextOf(trace, trace.ops[*op.offloaded]);
     const hlo::Instruction* collective = instruction != nullptr ? findCollective(*instruction, 3) : nullptr;
     return collective != nullptr ? hlo::printInstruction(*collective) : std::string(op.hloText);
+}
+
+std::string meshTextOf(const Trace& trace, ProgramId id) {
+    if (trace.summaries) {
+        const auto found = trace.summaries->meshes.find(id);
+        return found == trace.summaries->meshes.end() ? "" : found->second;
+    }
+    const hlo::Module* module = trace.details->program(id);
+    return module != nullptr ? hlo::printMesh(*module) : "";
 }
 
 }  // namespace ridgeline

@@ -34,4 +34,7 @@ Message changesMadeBy(const Trace& trace, const Op& op);
 /// The HLO of the collective that the op is, wraps or hands to a SparseCore; else its own.
 std::string collectiveTextOf(const Trace& trace, const Op& op);
 
+/// As hlo::printMesh() gives it.
+std::string meshTextOf(const Trace& trace, ProgramId id);
+
 }  // namespace ridgeline

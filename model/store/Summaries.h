@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "model/base/Coverage.h"
 #include "model/base/Error.h"
 #include "model/base/Task.h"
 #include "model/store/DeviceWindow.h"
@@ -26,8 +27,10 @@ enum class Pattern : std::uint8_t { FusibleChain, UnfusedAttention, SlowedByOver
 inline constexpr std::array kPatterns{Pattern::FusibleChain, Pattern::UnfusedAttention,
                                       Pattern::SlowedByOverlap};
 
-/// A time for each of the budget's first six parts, or for each cause of idle time.
+/// A time for each of the budget's first six parts.
 using SixTimes = std::array<Picoseconds, 6>;
+/// Idle time, by Cause.
+using TimeByCause = std::array<Picoseconds, 7>;
 
 /// Stands in for a run's events: the sums that each host's summary holds, merged when they are asked for.
 /// Safe on any thread. What takes windows throws NeedsEvents for those that were not summed, and FileError
@@ -41,7 +44,7 @@ public:
     };
 
     struct Totals {
-        SixTimes idle{};
+        TimeByCause idle{};
         std::int64_t gaps = 0;
         double clocked = 0;  ///< the time of working ops whose clock is known
         double clockedAtNominal = 0;
@@ -50,7 +53,7 @@ public:
     struct LongGap {
         DeviceId device{};
         TimeRange range;
-        SixTimes causes{};
+        TimeByCause causes{};
         std::optional<OpId> next;
         std::string_view hostEvent;
         bool isSetUp = false;
@@ -84,6 +87,7 @@ public:
     virtual std::vector<OpId> orderOfOps(HostId host) const = 0;
     /// Not yet matched with other devices', and with no events to refer to.
     virtual DeviceTransfers transfersOf(DeviceId device) const = 0;
+    virtual Coverage barriersOf(DeviceId device) const = 0;
 
     /// Of all events.
     TimeRange span() const;
@@ -94,6 +98,7 @@ public:
     bool hasThreads = false;
     // What the ops' programs told.
     std::set<OpId> contractions;
+    std::map<ProgramId, std::string> meshes;
     std::map<OpId, std::vector<double>> matrixSides;
 };
 

@@ -87,6 +87,13 @@ LaneId Trace::addLane(Lane lane) {
     return id;
 }
 
+std::optional<LaneId> Trace::laneNamed(const Device& device, std::string_view wanted) const {
+    if (device.opLanes.empty()) return std::nullopt;
+    const std::vector<LaneId>& own = groups[groupOf(device)].lanes;
+    const auto found = std::ranges::find(own, wanted, [this](LaneId lane) { return lanes[lane].name; });
+    return found == own.end() ? std::nullopt : std::optional(*found);
+}
+
 void Trace::sortFlows() {
     std::ranges::sort(flows, {},
                       [this](const Edge& flow) { return std::pair(rangeOf(flow.to).start, flow.from); });

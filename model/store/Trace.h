@@ -21,6 +21,8 @@
 #include "model/store/Events.h"
 #include "model/store/Kernel.h"
 #include "model/store/Op.h"
+#include "model/store/Readouts.h"
+#include "model/store/Rendezvous.h"
 #include "model/store/StringPool.h"
 #include "model/store/Summaries.h"
 
@@ -29,7 +31,7 @@ namespace ridgeline {
 /// One event leads to another. What holds the edge tells its kind, and the order on a lane needs none.
 /// - Device::launches: a host's call, and its kernel, copy or program (the first op, if that has no event).
 /// - Device::syncs: a stream's work, and the work or host's call that the profiler says waited for it.
-/// - Trace::flows: any other arrow that the file draws.
+/// - Trace::flows: any other arrow that the file draws, and a send to its receive in another TPU slice.
 struct Edge {
     EventRef from;
     EventRef to;
@@ -122,7 +124,11 @@ struct Device {
     std::optional<TimeRange> window;    ///< the span of its ops and steps
     std::optional<double> memoryBytes;  ///< where its allocator's events do not give their capacity
     std::optional<double> clockHz;      ///< the nominal one
-    std::string_view pipelineStages;    ///< "0, 4", where a schedule's annotations tell
+    std::vector<Readout> readouts;
+    UnitUse measured;
+    std::vector<Rendezvous> rendezvous;  ///< by their first op
+    std::optional<std::int64_t> megascaleId;
+    std::string_view pipelineStages;  ///< "0, 4", where a schedule's annotations tell
 };
 
 /// What a host does that a device may have to wait for.
@@ -221,6 +227,8 @@ struct Trace {
     /// The group of the device's op lanes, of which it must have one.
     GroupId groupOf(const Device& device) const { return lanes[device.opLanes.front()].group; }
 
+    /// None if the group of the device's op lanes has no such lane.
+    std::optional<LaneId> laneNamed(const Device& device, std::string_view wanted) const;
     /// "TPU:0", or "host-1/TPU:0" where there are several hosts.
     std::string deviceLabel(DeviceId id) const;
 

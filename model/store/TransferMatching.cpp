@@ -216,6 +216,37 @@ void Transfers::pairFlights(const Trace& trace, const Task& task) {
     }
 }
 
+/// The same for a rendezvous, whose messages name their senders.
+void Transfers::joinSlices(const Trace& trace) {
+    const auto flightFrom = [&](EventRef send) -> Flight* {
+        std::vector<Flight>& flights = devices[*trace.groups[trace.lanes[send.lane].group].device].flights;
+        const auto found = std::ranges::equal_range(flights, trace.rangeOf(send).start, {},
+                                                    [](const Flight& flight) { return flight.range.start; });
+        const auto own = std::ranges::find(found, send, &Flight::from);
+        return own == found.end() ? nullptr : &*own;
+    };
+    for (const Device& device : trace.devices) {
+        for (const Rendezvous& each : device.rendezvous) {
+            Flight* own = each.senders.empty()
+                              ? nullptr
+                              : flightFrom(each.send ? *each.send : each.recv.value_or(*each.recvDone));
+            if (own == nullptr) continue;
+            std::vector<Flight*> members{own};
+            std::ranges::transform(each.senders, std::back_inserter(members), flightFrom);
+            if (std::ranges::count(members, nullptr) > 0) continue;
+            Flight* last =
+                std::ranges::max(members, {}, [](const Flight* flight) { return flight->range.start; });
+            own->lastArrival = last->range.start;
+            own->lastDevice = trace.groups[trace.lanes[last->from.lane].group].device;
+            last->othersWaited += own->waiting().duration();
+            std::ranges::stable_sort(members, {},
+                                     [](const Flight* flight) { return flight->blocking.start; });
+            own->instance = instances.size();
+            instances.emplace_back(members.begin(), members.end());
+        }
+    }
+}
+
 IdVector<HostId, std::optional<Picoseconds>> recordingStarts(const Trace& trace) {
     IdVector<HostId, std::optional<Picoseconds>> starts(trace.hosts.size());
     if (trace.summaries) {

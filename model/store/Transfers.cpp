@@ -13,18 +13,22 @@ namespace {
 
 class FlightSweep {
 public:
-    FlightSweep(const std::map<OpId, OpId>& startOf, DeviceTransfers& result)
-        : startOf_(startOf), result_(result) {
+    FlightSweep(const std::map<OpId, OpId>& startOf, const std::map<OpId, OpId>& leadOf,
+                DeviceTransfers& result)
+        : startOf_(startOf), leadOf_(leadOf), result_(result) {
         for (const auto& [done, start] : startOf) pending_[start];
     }
 
     void add(TimeRange event, EventRef at, const EventType& type) {
         const OpId id = *type.op;
         const auto start = startOf_.find(id);
+        const auto lead = leadOf_.find(id);
         const OpId row = start == startOf_.end() ? id : start->second;
         const Picoseconds claimed = result_.claims.empty() ? event.start : result_.claims.back().range.end;
-        if (event.end > claimed) result_.claims.push_back({{std::max(event.start, claimed), event.end}, row});
-
+        if (event.end > claimed)
+            result_.claims.push_back(
+                {{std::max(event.start, claimed), event.end}, lead == leadOf_.end() ? row : lead->second});
+        if (lead != leadOf_.end()) return;
         if (const auto pending = pending_.find(row); pending == pending_.end()) {
             addSynchronous(event, at, type);
         } else if (row == id) {
@@ -50,11 +54,38 @@ private:
     }
 
     const std::map<OpId, OpId>& startOf_;
+    const std::map<OpId, OpId>& leadOf_;  ///< of the ops of a rendezvous, whose flights are made apart
     DeviceTransfers& result_;
     /// For each start that has a done, its executions still in flight.
     std::map<OpId, std::deque<std::pair<EventRef, Picoseconds>>> pending_;
     std::map<OpId, std::size_t> latest_;
 };
+
+std::map<OpId, OpId> leadsOfRendezvous(const Trace& trace) {
+    std::map<OpId, OpId> leads;
+    for (const Device& device : trace.devices) {
+        for (const Rendezvous& each : device.rendezvous) {
+            for (const std::optional<EventRef>& part : {each.send, each.sendDone, each.recv, each.recvDone}) {
+                if (part) leads[*trace.typeOf(*part).op] = each.op;
+            }
+        }
+    }
+    return leads;
+}
+
+/// One that only sends or only receives is in flight until its own done.
+void addRendezvous(const Trace& trace, const Device& device, std::vector<Flight>& flights) {
+    for (const Rendezvous& each : device.rendezvous) {
+        const std::optional<EventRef> from = each.send ? each.send : each.recv;
+        const std::optional<EventRef> to = each.recv || each.recvDone ? each.recvDone : each.sendDone;
+        if (from && to && trace.ops[each.op].kind == Kind::Communication)
+            flights.push_back({*from,
+                               *to,
+                               each.op,
+                               {trace.rangeOf(*from).start, trace.rangeOf(*to).end},
+                               trace.rangeOf(*to)});
+    }
+}
 
 enum class Occupation : std::uint8_t { Working, Communicating, Neither };
 using Occupations = IdVector<OpId, Occupation>;
@@ -159,6 +190,7 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
     if (std::ranges::count(occupations, Occupation::Communicating) == 0) return;
 
     const std::map<OpId, OpId> startOf = startsOfDones(trace, Kind::Communication);
+    const std::map<OpId, OpId> leadOf = leadsOfRendezvous(trace);
     parallelFor(devices.size(), [&](std::size_t number) {
         const auto id = static_cast<DeviceId>(number);
         const Device& device = trace.devices[id];
@@ -167,7 +199,7 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
             devices[id] = trace.summaries->transfersOf(id);
             return;
         }
-        FlightSweep sweep(startOf, devices[id]);
+        FlightSweep sweep(startOf, leadOf, devices[id]);
         sweepOpLanes(trace, device, {device.window->start, device.window->end + 1}, task,
                      [&](TimeRange event, TypeId typeId, EventRef at) {
                          const EventType& type = trace.types[typeId];
@@ -175,6 +207,7 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
                              sweep.add(event, at, type);
                      });
         std::vector<Flight>& flights = devices[id].flights;
+        addRendezvous(trace, device, flights);
         std::ranges::stable_sort(flights, {}, [](const Flight& flight) { return flight.range.start; });
         for (const Flight& flight : flights) devices[id].inFlight.add(flight.range);
         addWorkNearTransfers(trace, device, occupations, task, devices[id]);
@@ -183,6 +216,7 @@ Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devic
     });
     matchFlights(trace, task);
     pairFlights(trace, task);
+    joinSlices(trace);
 }
 
 }  // namespace ridgeline

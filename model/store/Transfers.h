@@ -65,6 +65,7 @@ struct Transfers {
 private:
     void matchFlights(const Trace& trace, const Task& task);
     void pairFlights(const Trace& trace, const Task& task);
+    void joinSlices(const Trace& trace);
 };
 
 /// For each done of that kind, its start: the first operand in its HLO or, failing that, the op of the

@@ -104,4 +104,9 @@ std::vector<Figure> servingFigures(std::span<const StageTimes> stages) {
     return figures;
 }
 
+void noteIfLacking(const Query& query, Need need, Table& table) {
+    if (const Message lack = table.rows.empty() ? whatIsLacking(query, need) : Message(); !lack.empty())
+        table.addNote("no_such_ops", lack);
+}
+
 }  // namespace ridgeline

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "model/metrics/Needs.h"
 #include "model/metrics/Steps.h"
 #include "model/views/Views.h"
 
@@ -80,5 +81,8 @@ Figure choicesFigure(std::string_view key, const std::vector<std::string>& choic
 /// For each of a server's stages: its median step, steps, batch, tokens and time per token. Their keys begin
 /// with the stage's name.
 std::vector<Figure> servingFigures(std::span<const StageTimes> stages);
+
+/// If the table has no rows since the capture lacks what it needs, says so.
+void noteIfLacking(const Query& query, Need need, Table& table);
 
 }  // namespace ridgeline

@@ -13,6 +13,7 @@
 #include "model/ml/ScopePath.h"
 #include "model/views/Basis.h"
 #include "model/views/Columns.h"
+#include "model/views/CompareParts.h"
 #include "model/views/Views.h"
 
 namespace ridgeline {
@@ -240,9 +241,10 @@ Table tableBy(const Comparison& comparison, CompareBy by) {
                           {"selected_delta_pct", lit("Their change"), Unit::PercentChange,
                            percentCell(after - before, before)}});
     }
-    if (by == CompareBy::Allocation) {
-        if (a.query.trace.summaries || b.query.trace.summaries) throw NeedsEvents();
-        Table changes = heapChangesTable(a.query, b.query);
+    if (by >= CompareBy::Allocation) {
+        if (needsEvents(by) && (a.query.trace.summaries || b.query.trace.summaries)) throw NeedsEvents();
+        Table changes =
+            by == CompareBy::Allocation ? heapChangesTable(a.query, b.query) : comparedParts(comparison, by);
         table.columns = std::move(changes.columns);
         table.rows = std::move(changes.rows);
         return table;
@@ -439,6 +441,9 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
     means.basis = std::make_shared<Basis>(
         Basis{.units = comparison.b.units, .isOfSteps = comparison.b.steps > 0, .text = comparison.b.basis});
     putOnBasis(means, viewNamed("roofline").traits, roofline);
+    for (const CompareBy by : kComparisons) {
+        if (by > CompareBy::Allocation) parts[by] = comparedParts(comparison, by);
+    }
     const Differences differences(comparison);
     scopes = withDifferences(comparison, differences, CompareBy::Scope);
     tree = withDifferences(comparison, differences, CompareBy::Tree);

@@ -26,6 +26,7 @@ struct ComparisonTables {
     Table categories;
     Table collectives;
     Table allocations;
+    std::map<CompareBy, Table> parts;  ///< as comparedParts() gives them
     Table waterfall;       ///< from A's step, over the largest changes and the rest of them, to B's
     Table budgets;         ///< of the mean step, as the overview's rows, in the sections "A" and "B"
     Table rooflineTotals;  ///< B's, with the place in A of each op that has moved

@@ -4,6 +4,7 @@
 
 #include "model/metrics/EventList.h"
 #include "model/metrics/Needs.h"
+#include "model/store/Barriers.h"
 #include "model/views/Columns.h"
 
 namespace ridgeline {
@@ -21,11 +22,13 @@ constexpr std::array<CauseText, kCauses.size()> kCauseTexts{{
     {"launch", "launch_ps", lit("The host was handing work to the device")},
     {"synchronisation", "synchronisation_ps", lit("The host was waiting for results, or fetching them")},
     {"other", "other_host_ps", lit("The host did none of these, or was not traced")},
+    {"barrier", "barrier_ps", lit("A TPU core was waiting for the other cores, or for a sync flag")},
     {"launched", "launched_ps",
      lit("The device had its next work, and was slow to start it or waited for something else")},
 }};
 
-Row gapRow(const Trace& trace, const ExplainedGap& explained) {
+Row gapRow(const Query& query, const ExplainedGap& explained) {
+    const Trace& trace = query.trace;
     const auto& [id, range] = explained.gap;
     const Device& device = trace.devices[id];
     const Step* step = stepOn(device, range.start);
@@ -36,7 +39,14 @@ Row gapRow(const Trace& trace, const ExplainedGap& explained) {
              explained.next ? textCell(trace.ops[*explained.next].name) : Cell()},
             subjectOf(explained.gap)};
     row.cells.insert(row.cells.end(), explained.times.begin(), explained.times.end());
+    const std::optional<DeviceId> awaited = query.derived<Barriers>().awaitedIn(id, range);
+    row.add(awaited ? textCell(trace.deviceLabel(*awaited)) : Cell());
     return row;
+}
+
+const char* nameWithoutEvent(std::string_view cause) {
+    if (cause == "barrier") return lit("(at a barrier)");
+    return cause == "launched" ? lit("(already queued on the device)") : lit("(untraced host code)");
 }
 
 /// Each host event with its gaps under it. Its row is of the longest, since the short ones are not listed.
@@ -50,6 +60,8 @@ void groupByHostEvent(Table& table) {
     std::map<std::string, std::size_t, std::less<>> places;
     for (Row& row : std::exchange(table.rows, {})) {
         row.cells.insert(row.cells.begin() + 2, Cell());
+        if (!isKnown(row.cells.front()))
+            row.cells.front() = nameWithoutEvent(textIn(row.cells[table.columnIndex("cause")]));
         const std::size_t place =
             places.try_emplace(std::string(textIn(row.cells.front())), groups.size()).first->second;
         groups.resize(places.size());
@@ -57,10 +69,6 @@ void groupByHostEvent(Table& table) {
     }
     for (std::vector<Row>& gaps : groups) {
         Row& group = table.rows.emplace_back(gaps.front());
-        if (!isKnown(group.cells.front()))
-            group.cells.front() = textIn(group.cells[table.columnIndex("cause")]) == kCauseTexts.back().name
-                                      ? lit("(already queued on the device)")
-                                      : lit("(untraced host code)");
         group.cells[2] = std::ssize(gaps);
         for (Row& gap : gaps | std::views::take(gaps.size() > 1 ? gaps.size() : 0)) {
             gap.cells.front() =
@@ -98,7 +106,11 @@ Table gapsTable(const Query& query) {
         table.columns.push_back({key, title, Unit::Time, meaning, Column::Shown::Never});
         table.figures.push_back({key, title, Unit::Time, all.times.at(cause), meaning});
     }
-    for (const ExplainedGap& gap : all.longest) table.rows.push_back(gapRow(query.trace, gap));
+    table.columns.push_back({"waited_for", lit("Waited for"), Unit::Text,
+                             lit("The core that came last to the barrier in this gap")});
+    for (const ExplainedGap& gap : all.longest) table.rows.push_back(gapRow(query, gap));
+    if (all.times[static_cast<std::size_t>(Cause::Barrier)] == 0)
+        table.figures[table.figures.size() - 2].title = {};
     for (std::size_t cause = 0; cause < kCauses.size() && !all.longest.empty(); ++cause) {
         const ExplainedGap& most = *std::ranges::max_element(
             all.longest, {}, [cause](const ExplainedGap& gap) { return gap.times.at(cause); });

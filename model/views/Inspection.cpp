@@ -18,8 +18,10 @@
 #include "model/metrics/Ranking.h"
 #include "model/metrics/RoofFit.h"
 #include "model/metrics/WholeSteps.h"
+#include "model/store/Barriers.h"
 #include "model/store/Launches.h"
 #include "model/store/OpSignature.h"
+#include "model/views/CoreInspection.h"
 
 namespace ridgeline {
 namespace {
@@ -139,13 +141,14 @@ void describeOp(const Query& query, OpId id, Inspection& result) {
     if (const auto total = std::ranges::find(totals, id, &OpTotal::op); total != totals.end()) {
         result.sections.push_back(runsSection(query, *total, selfTimeOf(totals)));
         result.sections.push_back(workSection(query, op, *total));
-    } else {
+    } else if (std::ranges::none_of(query.trace.ops, [id](const Op& each) { return each.offloaded == id; })) {
         result.sections.push_back(
             {basisTitle(query),
              {{lit("Runs"), query.basis && query.basis->isOfSteps ? lit("None in the selected whole steps")
                                                                   : lit("None in the selection")}}});
     }
     addKernels(query, id, result.sections);
+    addCoreSections(query, id, result.sections);
     constexpr std::array kEvidence{
         lit("Nothing: work on a device is compute unless something says otherwise"),
         lit("Its name"),
@@ -344,6 +347,8 @@ void describeGap(const Query& query, const Gap& gap, Inspection& result) {
             addIfKnown(causes, Message::term(causeTitle(kCauses.at(cause))),
                        timeAndShare(query, times.at(cause), gap.range.duration()));
     }
+    if (const std::optional<DeviceId> awaited = query.derived<Barriers>().awaitedIn(gap.device, gap.range))
+        addIfKnown(causes, lit("Waited for"), query.trace.deviceLabel(*awaited));
     result.sections = {blameSection(query, gap), spanSection(lit("Gap"), gap.range), causes,
                        lanesSection(query, threads, gap.range)};
 }
@@ -361,6 +366,12 @@ Section launchSection(const Trace& trace, EventRef event) {
     if (launches.size() != 1) return {};
     const auto nameOf = [&](EventRef of) { return elideMiddle(shortKernelName(trace.typeOf(of).name), 48); };
     const auto& [host, work, end] = launches.front();
+    if (const std::optional<DeviceId> sender = trace.groups[trace.lanes[host.lane].group].device;
+        sender && trace.lanes[host.lane].role == LaneRole::Ops)
+        return {lit("Flow"),
+                {{lit("From"), trace.deviceLabel(*sender)},
+                 {lit("To"),
+                  trace.deviceLabel(trace.groups[trace.lanes[work.lane].group].device.value_or(*sender))}}};
     if (!trace.groups[trace.lanes[work.lane].group].device)
         return {lit("Flow"), {{lit("From"), nameOf(host)}, {lit("To"), nameOf(work)}}};
     return {lit("Launch"),
@@ -406,7 +417,7 @@ void describeSubject(const Query& query, const Focus& focus, Inspection& result)
     if (const std::optional<Gap> gap = gapOf(focus.subject)) {
         describeGap(query, *gap, result);
         if (focus.subject.type == Subject::Type::Delay) {
-            result.title = lit("Late for a collective");
+            result.title = lit("Late for the others");
             result.sections.erase(result.sections.begin() + 2);  // the device need not be idle
             result.sections[1].title = lit("The others waited");
         }

@@ -21,6 +21,8 @@ namespace {
 constexpr std::size_t kTopRows = 12;
 
 std::vector<Figure> efficiencyFigures(const Efficiency& of) {
+    constexpr const char* kFromCounters =
+        lit("From hardware counters: over the whole capture, or in a selection where they were sampled");
     return {
         {"flops_utilisation_pct", lit("FLOP utilisation"), Unit::Percent, numberCell(of.flops),
          lit("The ops' FLOPs over what the devices could do in the window, idle time included")},
@@ -34,8 +36,13 @@ std::vector<Figure> efficiencyFigures(const Efficiency& of) {
          lit("The share of working ops' time whose FLOPs are known")},
         {"bytes_coverage_pct", lit("Bytes coverage"), Unit::Percent, numberCell(of.bytesCoverage),
          lit("The share of working ops' time whose bytes are known")},
-        {"matrix_unit_pct", lit("Matrix units, measured"), Unit::Percent, numberCell(of.matrixUnits),
-         lit("From hardware counters: of all the host's devices, over the whole capture")},
+        {"matrix_unit_pct", lit("Matrix units, measured"), Unit::Percent, numberCell(of.measured.matrix),
+         kFromCounters},
+        {"vector_unit_pct", lit("Vector unit, measured"), Unit::Percent, numberCell(of.measured.vector),
+         kFromCounters},
+        {"hbm_measured_pct", lit("HBM, measured"), Unit::Percent, numberCell(of.measured.hbm), kFromCounters},
+        {"skipped_clocks_pct", lit("Skipped clocks"), Unit::Percent, numberCell(of.measured.skippedClocks),
+         lit("The share of the core's clock cycles that throttling left out, over the whole capture")},
         {"clock_pct", lit("Clock speed"), Unit::Percent, numberCell(of.clock),
          lit("Of the nominal one, while ops worked. Under 100% is throttling")},
         {"throttled_ps", lit("Lost to throttling"), Unit::Time, numberCell(of.throttled),

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "model/metrics/EventList.h"
+#include "model/metrics/RegionTimes.h"
 #include "model/metrics/replay/CriticalPath.h"
 #include "model/views/Columns.h"
 
@@ -16,6 +18,28 @@ bool repeatsNamesAcrossModules(const Trace& trace, std::span<const OpTotal> tota
     return !std::ranges::all_of(totals, [&](const OpTotal& total) {
         return seen.emplace(trace.ops[total.op].scope, trace.ops[total.op].name).second;
     });
+}
+
+/// Only their time is known, and that is their kernel's already.
+void addRegions(const Query& query, Picoseconds whole, Table& table) {
+    table.columns.push_back({"region", lit("Region"), Unit::Text, {}, Column::Shown::Never});
+    const std::vector<KernelRegions> kernels = regionsIn(query, query.windows());
+    const auto& regions = query.derived<Regions>();
+    for (Row& own : std::exchange(table.rows, {})) {
+        const auto kernel = std::ranges::find(kernels, own.subject,
+                                              [](const KernelRegions& each) { return subjectOf(each.op); });
+        const std::uint32_t depth = own.depth + 1;
+        table.rows.emplace_back(std::move(own)).add(Cell());
+        for (const RegionTime& each :
+             kernel != kernels.end() ? kernel->regions : std::span<const RegionTime>()) {
+            Row& row =
+                table.rows.emplace_back(Row{cellsOf(textCell(regions.all[each.id].name), Cell(), Cell(),
+                                                    each.total, percentCell(each.total, whole)),
+                                            subjectOf(*each.longest), depth + each.depth});
+            row.cells.resize(table.columns.size());
+            row.cells.back() = regions.pathOf(each.id);
+        }
+    }
 }
 
 }  // namespace
@@ -71,6 +95,7 @@ Table scopesTable(const Query& query) {
                         ifComputes(row.work.flopsPerSecond()), ifComputes(row.work.roofPercent())),
                 row.subject, row.depth};
     });
+    if (query.options.withRegions && scopes.empty()) addRegions(query, tree.total, table);
     for (const char* key : {"remat_ps", "no_phase_ps"}) {
         const std::size_t column = table.columnIndex(key);
         if (std::ranges::none_of(table.rows,

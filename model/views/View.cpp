@@ -29,6 +29,7 @@ constexpr std::array kScopeToggles{
     Toggle{"--raw", lit("Raw names"), lit("Show name stacks as the framework wrote them, wrappers included"),
            &ViewOptions::rawStack},
     Toggle{"--ops", {}, lit("List each scope's ops under it"), &ViewOptions::withOps},
+    Toggle{"--regions", {}, lit("With the ops, list each kernel's regions"), &ViewOptions::withRegions},
     kPathToggle,
 };
 constexpr std::array kSourceToggles{Toggle{"--stacks", lit("Call tree"),
@@ -54,8 +55,7 @@ constexpr std::array kHeapSettings{Setting{"--allocator",
                                            lit("The allocator (default: the device's with the highest peak)"),
                                            &ViewOptions::allocator}};
 constexpr std::array kOpSettings{Setting{
-    "--op", lit("The op, as name or module/name (default: the longest that the view has figures for)"),
-    &ViewOptions::op}};
+    "--op", lit("The op, as name or module/name (default: the longest with figures)"), &ViewOptions::op}};
 
 constexpr std::array kEventSettings{
     Setting{"--lane", lit("Only the lanes of this name, as info lists them"), &ViewOptions::lane},
@@ -77,6 +77,10 @@ constexpr std::array kHostToggles{
 
 constexpr std::array kHostsToggles{
     Toggle{"--over-time", {}, lit("List each step instead"), &ViewOptions::overTime}};
+constexpr std::array kCollectiveGroupings{Grouping::Op, Grouping::Axis};
+constexpr std::array kCounterToggles{
+    Toggle{"--per-op", lit("Per op"), lit("List each op's use of the units instead"), &ViewOptions::perOp}};
+
 constexpr std::array kPathGroupings{Grouping::Op, Grouping::Name, Grouping::Scope, Grouping::Kind,
                                     Grouping::Category};
 constexpr std::array kWhatIfSettings{
@@ -116,7 +120,7 @@ constexpr std::array kViews{
             .toggles = kOpToggles,
             .traits = {.sums = "self_ps count total_ps flops bytes device_clock_ps path_ps"}}),
     viewOf("findings", lit("Findings"), lit("What slows the step down, what to try and what it would win"),
-           findingsTable),
+           findingsTable, {.traits = {.takesMesh = true}}),
     viewOf(
         "critical-path", lit("Critical path"), lit("The ops, host functions and waits that a step waits for"),
         criticalPathTable,
@@ -139,7 +143,7 @@ constexpr std::array kViews{
     viewOf("gaps", lit("Idle gaps"), lit("The longest idle gaps, and what the host did in them"), gapsTable,
            {.traits = {.need = Need::Times,
                        .figureSums = "idle_ps gaps compilation_ps input_ps launch_ps synchronisation_ps "
-                                     "other_host_ps launched_ps"}}),
+                                     "other_host_ps barrier_ps launched_ps"}}),
     viewOf("host", lit("Host profile"),
            lit("Time by Python function, operator and annotation, with the devices' idle time meanwhile"),
            hostTable,
@@ -160,15 +164,23 @@ constexpr std::array kViews{
                        .figureSums = "throttled_ps"}}),
     viewOf("collectives", lit("Collectives"),
            lit("Exposed and hidden time, payload and bus rate of each collective"), collectivesTable,
-           {.traits = {.need = Need::Communication,
+           {.groupings = kCollectiveGroupings,
+            .traits = {.takesMesh = true,
+                       .need = Need::Communication,
                        .sums = "exposed_ps hidden_ps count waiting_ps transfer_ps exposed_dcn_ps"}}),
-    viewOf("stragglers", lit("Who is late"), lit("Which device the others wait for in collectives"),
-           stragglersTable,
-           {.traits = {.needsAllDevices = true,
-                       .need = Need::Ranks,
-                       .deviceSums =
-                           "late_ps last_count count waiting_ps transfer_ps bubble_ps compute_ps idle_ps",
-                       .figureSums = "waiting_ps transfer_ps bubble_ps"}}),
+    viewOf("transfers", lit("Between slices"), lit("Each Megascale transfer's slack, stall and slowest peer"),
+           transfersTable,
+           {.traits = {.needsEvents = true,
+                       .need = Need::Slices,
+                       .sums = "stall_ps slack_ps observed_ps count received_bytes"}}),
+    viewOf(
+        "stragglers", lit("Who is late"), lit("Which device the others wait for"), stragglersTable,
+        {.traits =
+             {.needsAllDevices = true,
+              .need = Need::Ranks,
+              .deviceSums =
+                  "late_ps last_count count waiting_ps transfer_ps bubble_ps barrier_ps compute_ps idle_ps",
+              .figureSums = "waiting_ps transfer_ps bubble_ps barrier_ps"}}),
     viewOf("hosts", lit("Hosts"), lit("Hosts that behave alike, and outliers with what differs"), hostsTable,
            {.toggles = kHostsToggles,
             .traits = {.needsAllDevices = true, .needsNoOps = true, .need = Need::Hosts}}),
@@ -201,6 +213,21 @@ constexpr std::array kViews{
                        .needsEvents = true,
                        .need = Need::Kernels,
                        .sums = "total_ps count"}}),
+    viewOf("regions", lit("Regions"), lit("Time and use of each unit in the named regions of Pallas kernels"),
+           regionsTable,
+           {.traits = {.needsEvents = true,
+                       .need = Need::Regions,
+                       .sums = "total_ps self_ps count spills fills matrix_instructions vector_instructions "
+                               "scalar_instructions "
+                               "eup_instructions xlu_instructions load_instructions store_instructions"}}),
+    viewOf("counters", lit("Counters"), lit("Each device's counters: its units' use, power and throttling"),
+           countersTable,
+           {.toggles = kCounterToggles, .traits = {.needsEvents = true, .need = Need::Counters}}),
+    viewOf("sparsecore", lit("SparseCore"),
+           lit("The SparseCores' ops, and how long the TensorCore waits for them"), sparseCoreTable,
+           {.traits = {.needsEvents = true,
+                       .need = Need::SparseCores,
+                       .sums = "self_ps wait_ps count total_ps"}}),
     viewOf("types", lit("Op types"), lit("Runs, shortest, mean and longest time by type of op and of core"),
            opTypesTable, {.traits = {.sums = "self_ps count"}}),
     viewOf("sources", lit("Source lines"), lit("Time by source line and call stack"), sourcesTable,
@@ -231,8 +258,8 @@ void labelCollectives(const Trace& trace, Table& table) {
 }  // namespace
 
 std::string_view groupingName(Grouping grouping) {
-    constexpr std::array kNames{"op",   "category", "scope", "source", "kind",     "module",
-                                "name", "buffer",   "role",  "shape",  "lifetime", "family"};
+    constexpr std::array kNames{"op",     "category", "scope", "source",   "kind",   "module", "name",
+                                "buffer", "role",     "shape", "lifetime", "family", "axis"};
     return kNames.at(static_cast<std::size_t>(grouping));
 }
 

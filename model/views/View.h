@@ -35,7 +35,8 @@ struct Setting {
 
 /// What a front end must know of a view besides its options.
 struct Traits {
-    bool takesWorkload = false;    ///< it uses the job's FLOPs, tokens and devices
+    bool takesWorkload = false;  ///< it uses the job's FLOPs, tokens and devices
+    bool takesMesh = false;
     bool needsAllDevices = false;  ///< those that are not selected must be loaded too
     bool needsNoOps = false;       ///< it has something to show though no op passes the filter
     bool namesKernels = false;     ///< its rows are kernels, though each leads to an op

@@ -23,6 +23,17 @@ Table stepsTable(const Query& query);
 /// A row per communication op, a start and its done as one, with the most exposed time first.
 Table collectivesTable(const Query& query);
 
+/// A row per rendezvous between TPU slices.
+Table transfersTable(const Query& query);
+
+/// A row per named region of a TPU kernel; with ops, as a tree under each kernel.
+Table regionsTable(const Query& query);
+
+/// A row per series or readout of a device, or per op.
+Table countersTable(const Query& query);
+
+Table sparseCoreTable(const Query& query);
+
 /// A row per device, with the one that others waited for longest first.
 Table stragglersTable(const Query& query);
 

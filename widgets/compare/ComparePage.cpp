@@ -18,6 +18,7 @@ constexpr int kCollectivesTab = 4;
 constexpr int kRooflineTab = 5;
 constexpr int kTimelinesTab = 6;
 constexpr int kMemoryTab = 7;
+constexpr int kCoresTab = 8;
 
 /// The branches that hold a tenth of the change or more.
 std::vector<bool> changedBranches(const Table& tree) {
@@ -38,8 +39,12 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
       filter_(a.selection().ops.empty() ? b.selection().ops : a.selection().ops) {
     for (QWidget* tab : std::initializer_list<QWidget*>{
              makeSummary(), makeCard(tree_), makeOpsTab(),
-             makeSplit(makeCard(kinds_), makeCard(categories_), 40), makeCard(collectives_),
-             makeCard(roofline_), timelines_, makeCard(allocations_), empty_})
+             makeSplit(makeBox<QHBoxLayout>(10, {{makeCard(kinds_), 1}, {makeParts({CompareBy::Cause}), 1}}),
+                       makeCard(categories_), 45),
+             makeBox<QVBoxLayout>(
+                 10, {{makeCard(collectives_), 3}, {makeParts({CompareBy::Axis, CompareBy::Transfer}), 2}}),
+             makeCard(roofline_), timelines_, makeCard(allocations_),
+             makeParts({CompareBy::Region, CompareBy::SparseCore, CompareBy::Counter}), empty_})
         stack_->addWidget(tab);
     makeLayout<QVBoxLayout>(timelines_, {}, 0);
     roofline_->setAccessibleName(tr("Roofline: B, with arrows from A"));
@@ -86,8 +91,8 @@ ComparePage::ComparePage(CaptureState& a, CaptureState& b, std::vector<HandPair>
 }
 
 QStringList ComparePage::viewNames() {
-    return {"compare",          "compare-layers",    "compare-ops",   "compare-kinds", "compare-collectives",
-            "compare-roofline", "compare-timelines", "compare-memory"};
+    return {"compare",          "compare-layers",    "compare-ops",    "compare-kinds", "compare-collectives",
+            "compare-roofline", "compare-timelines", "compare-memory", "compare-cores"};
 }
 
 void ComparePage::showView(const QString& name) {
@@ -107,10 +112,38 @@ TableView* ComparePage::makeTable(const QString& name) {
     return view;
 }
 
+QWidget* ComparePage::makeParts(std::initializer_list<CompareBy> kinds) {
+    QWidget* box = makeBox<QVBoxLayout>(10, {});
+    for (const CompareBy by : kinds) {
+        TableView* view = parts_[by] =
+            new TableView(a_, tr("Changes by %1").arg(toQString(compareByName(by))));
+        view->setDispensableColumns("status delta_pct");
+        box->layout()->addWidget(makeCard(view));
+    }
+    return box;
+}
+
+bool ComparePage::hasParts(std::initializer_list<CompareBy> kinds) const {
+    // One axis would only repeat the sum.
+    return std::ranges::any_of(kinds, [this](CompareBy by) {
+        return result_->parts.at(by).rows.size() > (by == CompareBy::Axis ? 1 : 0);
+    });
+}
+
+void ComparePage::showParts() {
+    for (const auto& [by, view] : parts_) {
+        view->setTable(std::shared_ptr<const Table>(result_, &result_->parts.at(by)));
+        view->parentWidget()->setVisible(hasParts({by}));
+    }
+    const auto boxOf = [this](CompareBy by) { return parts_[by]->parentWidget()->parentWidget(); };
+    boxOf(CompareBy::Cause)->setVisible(hasParts({CompareBy::Cause}));
+    boxOf(CompareBy::Axis)->setVisible(hasParts({CompareBy::Axis, CompareBy::Transfer}));
+}
+
 QWidget* ComparePage::makeHeader() {
     headline_->setObjectName("headline");
     for (const QString& title : {tr("Summary"), tr("Layers"), tr("Ops"), tr("Kinds"), tr("Collectives"),
-                                 tr("Roofline"), tr("Timelines"), tr("Memory")})
+                                 tr("Roofline"), tr("Timelines"), tr("Memory"), tr("Inside Cores")})
         tabs_->addTab(title);
     verdict_->setObjectName("verdictText");
     verdict_->setFont(scaledFont(1.15));
@@ -242,6 +275,7 @@ void ComparePage::invalidate() {
         categories_->setTable(shared(result->categories));
         collectives_->setTable(shared(result->collectives));
         allocations_->setTable(shared(result->allocations));
+        showParts();
         roofline_->setTable(shared(result->roofline));
         updatePairButton();
         for (int tab = 0; tab < tabs_->count(); ++tab) tabs_->setDimmed(tab, lackOf(tab));
@@ -263,6 +297,8 @@ QString ComparePage::lackOf(int tab) const {
                                                  : QString();
     if (result_->tree.rows.empty())
         return tr("Both runs need ops that ran on a device, in their selections.");
+    if (tab == kCoresTab && !hasParts({CompareBy::Region, CompareBy::SparseCore, CompareBy::Counter}))
+        return tr("Neither run has regions in its kernels, counters or SparseCore ops.");
     if (tab == kCollectivesTab && result_->collectives.rows.size() < 2)
         return tr("Neither run communicates between devices in the selection.");
     return tab == kRooflineTab && roofline_->pointCount() == 0

@@ -52,6 +52,9 @@ private:
     QWidget* makeSummary();
     QWidget* makeOpsTab();
     TableView* makeTable(const QString& name);
+    QWidget* makeParts(std::initializer_list<CompareBy> kinds);
+    bool hasParts(std::initializer_list<CompareBy> kinds) const;
+    void showParts();
     void invalidate();
     void present();
     void presentTimelines();
@@ -98,6 +101,7 @@ private:
     QWidget* timelines_ = new QWidget;
     OpFilter drill_;  ///< narrows the list of ops alone
     QPushButton* clearDrill_ = new QPushButton;
+    std::map<CompareBy, TableView*> parts_;
     TableView* allocations_ = new TableView(a_, tr("Alive at the peak"));
     Subject inspected_;
     QTimer beforeInspecting_;

@@ -52,9 +52,10 @@ AnalysisPage::AnalysisPage(CaptureState& state, const View& analysis, ViewOption
 }
 
 QComboBox* AnalysisPage::addGroupingControl(const QString& label) {
-    const QStringList titles{tr("op"),   tr("category"),     tr("scope"),    tr("source line"),
-                             tr("kind"), tr("program name"), tr("name"),     tr("buffer"),
-                             tr("role"), tr("shape"),        tr("lifetime"), tr("family")};
+    const QStringList titles{tr("op"),       tr("category"),     tr("scope"),    tr("source line"),
+                             tr("kind"),     tr("program name"), tr("name"),     tr("buffer"),
+                             tr("role"),     tr("shape"),        tr("lifetime"), tr("family"),
+                             tr("mesh axis")};
     auto* box = new QComboBox;
     box->setObjectName("groupBy");
     box->setAccessibleName(label.arg(QString()));

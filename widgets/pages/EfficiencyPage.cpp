@@ -49,7 +49,8 @@ void EfficiencyPage::present() {
     measured_->addUtilisation(result, true);
     measured_->addIfKnown(result, "flops_utilisation_without_remat_pct", tr("FLOP utilisation"));
     measured_->addUtilisation(result, false);
-    measured_->addIfKnown(result, "matrix_unit_pct", tr("over the whole capture"));
+    for (const char* key : {"matrix_unit_pct", "vector_unit_pct", "hbm_measured_pct", "skipped_clocks_pct"})
+        measured_->addIfKnown(result, key, tr("by the hardware's counters"));
     measured_->addIfKnown(result, "clock_pct",
                           tr("of nominal; %1 lost").arg(cellText(result.figure("throttled_ps"), Unit::Time)));
 

@@ -3,7 +3,9 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QCoreApplication>
+#include <QLineEdit>
 
+#include "model/hlo/ReplicaGroups.h"
 #include "model/views/Views.h"
 #include "widgets/charts/HeatMap.h"
 #include "widgets/charts/StepChart.h"
@@ -41,15 +43,41 @@ class TablePage : public AnalysisPage {
 public:
     TablePage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis, {.withOps = true}) {
         if (!analysis.groupings.empty()) addGroupingControl(tr("By %1"));
+        if (analysis.traits.takesMesh) addControl(makeMeshField());
         view_->setAccessibleName(titleText(analysis.summary));
         setContent(makeCard(view_));
     }
 
 private:
-    void present() override {
-        // A tree of calls opens along the paths that hold much of the time.
+    QLineEdit* makeMeshField() {
+        auto* field = new QLineEdit(toQString(state().assumptions().mesh));
+        field->setObjectName("mesh");
+        field->setAccessibleName(tr("Mesh"));
+        field->setPlaceholderText(tr("Mesh: data=2,model=4"));
+        field->setToolTip(
+            tr("The names and sizes of the mesh's axes, in order. Few captures have the names."));
+        field->setFixedWidth(200);
+        if (state().trace().programs.empty() &&
+            std::ranges::all_of(state().trace().ops, [](const Op& op) { return op.hloText.empty(); }))
+            field->hide();
+        connect(field, &QLineEdit::editingFinished, this, [this, field] {
+            Assumptions assumptions = state().assumptions();
+            assumptions.mesh = field->text().trimmed().toStdString();
+            const bool isValid = assumptions.mesh.empty() || hlo::Mesh::parse(assumptions.mesh);
+            setStyleFlag(field, "invalid", !isValid);
+            if (!isValid) assumptions.mesh.clear();
+            state().setAssumptions(std::move(assumptions));
+        });
+        connect(&state(), &CaptureState::assumptionsChanged, field, [this, field] {
+            if (!field->property("invalid").toBool()) field->setText(toQString(state().assumptions().mesh));
+        });
+        return field;
+    }
+
+    void present() override {  // A tree of calls opens along the paths that hold much of the time.
         std::vector<bool> open;
         if (options().rules) open.assign(1, true);
+        if (table()->view == "regions") open.assign(std::min<std::size_t>(table()->rows.size(), 200), true);
         for (std::size_t row = 0; options().stacks && row < table()->rows.size(); ++row)
             open.push_back(numberIn(table()->cell(row, "share_pct")) > 10);
         view_->setTable(table(), open);
@@ -310,6 +338,7 @@ private:
                       hasNote(result.notes, "late_profiler") ? tr("partly for late profilers")
                                                              : tr("for the last device to begin"));
         figures_->add(result, "transfer_ps", tr("after the last one began"));
+        figures_->addIfKnown(result, "barrier_ps", tr("of the waiting"));
         figures_->addIfKnown(result, "bubble_ps", tr("waiting for another stage"));
         rows_->setTable(table());
         // The map has all steps, whichever are chosen.

@@ -33,7 +33,7 @@ std::vector<bool> branchesToOpen(const Table& tree) {
 }  // namespace
 
 ScopesPage::ScopesPage(CaptureState& state, const View& analysis)
-    : AnalysisPage(state, analysis, {.withOps = true}) {
+    : AnalysisPage(state, analysis, {.withOps = true, .withRegions = true}) {
     addFilterField(tr("Scope"), &OpFilter::scope, scopesIn);
     addFilterField(tr("Source file"), &OpFilter::source, sourceFilesIn);
 

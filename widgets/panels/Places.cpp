@@ -27,12 +27,15 @@ QList<Place> places() {
          Places::tr("Layers"),
          Places::tr("Which part of my model?"),
          {"scopes", "sources", "loops"}},
-        {"roofline", Places::tr("Ops"), Places::tr("How far from the roof?"), {"roofline", "ops", "kernels"}},
+        {"roofline",
+         Places::tr("Ops"),
+         Places::tr("How far from the roof?"),
+         {"roofline", "ops", "kernels", "regions", "counters", "sparsecore"}},
         {"host", Places::tr("Host"), Places::tr("Why is the device waiting?"), {"gaps", "host"}},
         {"collectives",
          Places::tr("Communication"),
          Places::tr("Is it hidden, and who is late?"),
-         {"collectives", "stragglers", "hosts"}},
+         {"collectives", "stragglers", "hosts", "transfers"}},
         {"memory", Places::tr("Memory"), Places::tr("What fills it?"), {"heap", "memory"}},
         {"compare", Places::tr("Compare"), Places::tr("Did my change help?"), {kComparePrompt}}};
     QStringList placed = opsViews() + inspectorViews() + drawerViews();

@@ -114,6 +114,7 @@ class Run:
         iterations: bool = False,
         raw: bool = False,
         ops: bool = False,
+        regions: bool = False,
         path: bool = False,
         **selection: Unpack[Selection],
     ) -> Result:
@@ -125,6 +126,7 @@ class Run:
             iterations=iterations,
             raw=raw,
             ops=ops,
+            regions=regions,
             path=path,
         )
 
@@ -136,9 +138,9 @@ class Run:
         """Every op, longest self time first."""
         return self._ask("ops", selection, by=by, path=path)
 
-    def findings(self, **selection: Unpack[Selection]) -> Result:
+    def findings(self, *, mesh: str | None = None, **selection: Unpack[Selection]) -> Result:
         """What slows the step down, and what to try."""
-        return self._ask("findings", selection)
+        return self._ask("findings", selection, mesh=mesh)
 
     def critical_path(
         self, *, by: str | None = None, own: bool = False, **selection: Unpack[Selection]
@@ -219,9 +221,25 @@ class Run:
             "efficiency", selection, model_flops=model_flops, tokens=tokens, job_devices=job_devices
         )
 
-    def collectives(self, **selection: Unpack[Selection]) -> Result:
+    def collectives(self, *, by: str | None = None, mesh: str | None = None, **selection: Unpack[Selection]) -> Result:
         """Exposed and hidden time, payload and bus rate of each collective."""
-        return self._ask("collectives", selection)
+        return self._ask("collectives", selection, by=by, mesh=mesh)
+
+    def transfers(self, **selection: Unpack[Selection]) -> Result:
+        """Slack, stall and the slowest peer of each transfer between TPU slices."""
+        return self._ask("transfers", selection)
+
+    def regions(self, **selection: Unpack[Selection]) -> Result:
+        """Time and use of each unit in the named regions of Pallas kernels."""
+        return self._ask("regions", selection)
+
+    def counters(self, *, per_op: bool = False, **selection: Unpack[Selection]) -> Result:
+        """Each device's counters: its units' use, power and throttling."""
+        return self._ask("counters", selection, per_op=per_op)
+
+    def sparsecore(self, **selection: Unpack[Selection]) -> Result:
+        """The SparseCores' ops, and how long the TensorCore waits for them."""
+        return self._ask("sparsecore", selection)
 
     def stragglers(self, **selection: Unpack[Selection]) -> Result:
         """Which device the others wait for."""
@@ -332,11 +350,13 @@ def compare(
     *,
     by: str | None = None,
     pair: Iterable[tuple[str, str]] = (),
+    mesh: str | None = None,
     **selection: Unpack[Selection],
 ) -> Result:
     """What changed from run A to run B, per step and device."""
     before, after = (each if isinstance(each, Run) else open(each) for each in (a, b))
-    keywords: dict[str, object] = {**selection, "by": by, "pair": [name for both in pair for name in both]}
+    keywords: dict[str, object] = {**selection, "by": by, "mesh": mesh}
+    keywords["pair"] = [name for both in pair for name in both]
     result = Result(before._core.compare(after._core, _encode(keywords)))
     _warn_of_losses(result.notes, depth=3)
     return result

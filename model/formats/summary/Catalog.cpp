@@ -137,14 +137,19 @@ Catalog::Catalog(const Trace& trace, std::span<const OpId> used, std::span<const
         return std::pair(trace.programs[*trace.ops[op].program].name,
                          trace.programs[*trace.ops[op].program].id);
     };
+    std::map<std::pair<std::string_view, std::uint64_t>, std::string> meshes;
     for (const OpId op : used) {
-        if (trace.ops[op].program) programs[programOf(op)];
+        if (!trace.ops[op].program) continue;
+        programs[programOf(op)];
+        if (trace.ops[op].kind == Kind::Communication && !meshes.contains(programOf(op)))
+            meshes[programOf(op)] = meshTextOf(trace, *trace.ops[op].program);
     }
     for (auto& [program, place] : programs) {
         place = stored.programs_size();
         stored::Program& out = *stored.add_programs();
         out.set_name(std::string(program.first));
         out.set_id(program.second);
+        out.set_mesh(meshes[program]);
     }
     std::vector<std::tuple<std::string, OpId, stored::Op>> sorted;
     for (const OpId id : used) {
@@ -175,6 +180,7 @@ OpId CatalogReader::addOp(stored::Op op, const stored::Catalog& catalog) {
         const auto [entry, isNew] = programs_.try_emplace({own.name(), own.id()});
         if (isNew) entry->second = trace_.programs.add({trace_.strings.intern(own.name()), own.id()});
         program = entry->second;
+        if (!own.mesh().empty()) summaries_.meshes[*program] = toValidUtf8(own.mesh());
         op.set_program(numberOf(entry->second));
     }
     const auto kernels = std::move(*op.mutable_kernels());

@@ -134,6 +134,11 @@ private:
         device.stepOrigin = checkedEnum(in.step_origin(), StepOrigin::Inferred);
         device.hasJobsStepNumbers = in.has_jobs_step_numbers();
         device.microBatches = in.micro_batches();
+        require(std::cmp_less_equal(in.unit_use_size(), kUnitShares.size()));
+        for (int unit = 0; unit < in.unit_use_size(); ++unit) {
+            if (in.unit_use(unit) >= 0 && in.unit_use(unit) < 1e9)
+                device.measured.*kUnitShares.at(unit) = in.unit_use(unit);
+        }
         device.pipelineStages = trace_.strings.intern(in.pipeline_stages());
         for (const stored::Untimed& each : in.untimed()) {
             require(each.op() < ops.size() && each.count() >= 0 && each.self() >= 0 &&
@@ -144,8 +149,10 @@ private:
         const GroupId group = trace_.groups.add({name, host, trace_.devices.add(std::move(device))});
         if (in.has_op_lanes()) trace_.addLane({lit("Ops"), group, LaneRole::Ops});
         summaries_->workTimes.add(in.work_time());
-        readBudgets(in, summaries_->devices[summaries_->devices.add(
-                            {.host = host, .flights = std::move(*in.mutable_flights())})]);
+        readBudgets(in,
+                    summaries_->devices[summaries_->devices.add({.host = host,
+                                                                 .flights = std::move(*in.mutable_flights()),
+                                                                 .barriers = readSpans(in.barriers())})]);
     }
 
     void addPeaks(const stored::Host& in, HostId host) {

@@ -18,8 +18,8 @@ auto readFrom(const StoredHost& source, const Read& read) {
     }
 }
 
-SixTimes sixTimesIn(const Column& column) {
-    SixTimes times{};
+TimeByCause causesIn(const Column& column) {
+    TimeByCause times{};
     require(std::cmp_equal(column.size(), times.size()) && std::ranges::min(column) >= 0);
     std::ranges::transform(column, times.begin(), checkedTime);
     return times;
@@ -113,7 +113,7 @@ Summaries::Totals StoredSummaries::totalsIn(std::span<const DeviceWindow> window
     for (const auto& each : cutsOf(windows)) {
         const stored::Cut& cut = *each.second;
         readFrom(sources[each.first], [&] {
-            std::ranges::transform(totals.idle, sixTimesIn(cut.idle()), totals.idle.begin(), std::plus());
+            std::ranges::transform(totals.idle, causesIn(cut.idle()), totals.idle.begin(), std::plus());
             require(std::ranges::max(totals.idle) < 4 * kLongest && cut.gap_count() >= 0 &&
                     cut.gap_count() < std::int64_t{1} << 36);
             require(cut.clocked() >= 0 && cut.clocked() < kLongest && cut.clocked_at_nominal() >= 0 &&
@@ -145,7 +145,7 @@ std::vector<Summaries::LongGap> StoredSummaries::longestGapsIn(std::span<const D
         for (const stored::Gap& each : gaps.longest()) {
             LongGap gap{.device = static_cast<DeviceId>(static_cast<std::uint32_t>(source.firstDevice) +
                                                         each.device()),
-                        .causes = sixTimesIn(each.causes()),
+                        .causes = causesIn(each.causes()),
                         .isSetUp = each.is_set_up()};
             require(std::cmp_less(each.device(), source.catalog->peaks.size()) &&
                     std::cmp_less(each.host_event(), gaps.host_events_size()) &&
@@ -223,6 +223,13 @@ DeviceTransfers StoredSummaries::transfersOf(DeviceId device) const {
         require(flights.ParseFromString(devices[device].flights));
         return readFlights(flights, sources[host].catalog->ops, hosts[host].shift);
     });
+}
+
+Coverage StoredSummaries::barriersOf(DeviceId device) const {
+    const Picoseconds shift = hosts[devices[device].host].shift;
+    std::vector<TimeRange> waits = devices[device].barriers;
+    for (TimeRange& wait : waits) wait = {wait.start + shift, wait.end + shift};
+    return Coverage::of(std::move(waits));
 }
 
 }  // namespace ridgeline::summary

@@ -21,6 +21,7 @@ public:
         std::vector<Picoseconds> instants;
         std::vector<SixTimes> budgets;  ///< up to each instant
         std::string flights;
+        std::vector<TimeRange> barriers;
     };
 
     SixTimes budgetIn(DeviceId device, TimeRange range) const override;
@@ -32,6 +33,7 @@ public:
         std::int64_t step, std::span<const DeviceWindow> windows) const override;
     std::vector<OpId> orderOfOps(HostId host) const override;
     DeviceTransfers transfersOf(DeviceId device) const override;
+    Coverage barriersOf(DeviceId device) const override;
 
     IdVector<HostId, Source> sources;
     IdVector<DeviceId, StoredDevice> devices;

@@ -7,6 +7,7 @@
 
 #include "model/base/Decimal.h"
 #include "model/base/Text.h"
+#include "model/formats/xspace/Megascale.h"
 #include "model/hlo/Contractions.h"
 #include "model/hlo/Opcodes.h"
 #include "model/hlo/Printer.h"
@@ -289,21 +290,6 @@ OpId OpCatalog::tensorFlowOp(std::string_view name, std::string_view type) {
     return entry->second = trace_.ops.add(builder.op);
 }
 
-void OpCatalog::markInterSliceTraffic() {
-    std::map<std::pair<std::string_view, std::string_view>, std::string_view> starts;
-    for (const Op& op : trace_.ops) {
-        if (!op.interSlice.empty()) starts[{op.module, op.name}] = op.interSlice;
-    }
-    if (starts.empty()) return;
-    for (Op& op : trace_.ops) {
-        const std::optional<hlo::Signature> done =
-            op.interSlice.empty() && op.isAsyncDone ? hlo::Signature::parse(op.hloText) : std::nullopt;
-        const auto start = done ? starts.find({op.module, done->firstOperand}) : starts.end();
-        if (start != starts.end()) op.interSlice = start->second;
-        if (!op.interSlice.empty()) op.kind = Kind::Communication;
-    }
-}
-
 void OpCatalog::linkContainers() {
     // TensorFlow runs a compiled program within an op of its own, which only the times can tell.
     const bool isWithinOps = std::ranges::any_of(
@@ -347,7 +333,7 @@ void OpCatalog::markTensorFlowForward() {
 }
 
 void OpCatalog::finish() {
-    markInterSliceTraffic();
+    markInterSliceTraffic(trace_);
     linkContainers();
     markWorkingCalls();
     markTensorFlowForward();

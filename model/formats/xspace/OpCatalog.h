@@ -74,7 +74,6 @@ private:
     Reference resolve(const StatList& stats);
     OpBuilder describe(const Reference& reference, std::string_view name, const StatList& stats);
 
-    void markInterSliceTraffic();
     void markWorkingCalls();
     void markTensorFlowForward();
     void noteLackOfHlo() const;

@@ -77,7 +77,7 @@ struct FramedStat {
 
 LineMode::LineMode(const Plane& plane, std::string_view lineName, bool onTpu)
     : isCounters(lineName == kCountersLine),
-      statsOnMetadata(onTpu && !isCounters && lineName != "Steps"),
+      statsOnMetadata(onTpu && !isCounters && lineName != "Steps" && !lineName.starts_with("counters_")),
       withLinks(!onTpu || lineName == "XLA Modules"),  // on a TPU only programs are launched
       withClock(lineName == "XLA Ops" && plane.statTable.has(kClockStat)),
       withDeviceClock(onTpu && lineName == "XLA Ops"),

@@ -10,16 +10,30 @@
 namespace ridgeline::xspace {
 namespace {
 
-std::vector<Counter> countersOf(const DecodedLine& line, const Trace& trace) {
+/// Only the name of the stat that holds a value tells what kind of series it is.
+Counter counterOf(std::string_view name, const Record& first, std::vector<Counter::Sample> samples) {
+    const bool counts =
+        name.starts_with("COUNT_") || std::ranges::any_of(first.stats().all(), [](const Stat& stat) {
+            return stat.name.ends_with(" Stats") || stat.name == "fills" || stat.name == "spills";
+        });
+    const bool isShare = first.stats().has("% util") || name.ends_with("(%)");
+    return {name, isShare ? Unit::Percent : Unit::Number, std::move(samples), counts};
+}
+
+std::vector<Counter> countersOf(const DecodedLine& line, const Plane& plane, const Trace& trace) {
     std::map<std::string_view, std::vector<Counter::Sample>> series;
     for (EventIndex index = 0; index < line.tags.size(); ++index) {
-        if (line.tags[index] == kNoTag) continue;
-        series[trace.types[line.events.type(index)].name].push_back(
-            {line.events.start(index), std::bit_cast<double>(line.tags[index])});
+        const auto value = std::bit_cast<double>(line.tags[index]);
+        if (line.tags[index] != kNoTag)
+            series[trace.types[line.events.type(index)].name].push_back({line.events.start(index), value});
     }
+    std::map<std::string, Prototype, std::less<>> firsts;
+    for (const Prototype prototype : line.prototypes.all())
+        firsts.try_emplace(toValidUtf8(Record(plane, prototype).displayName()), prototype);
     std::vector<Counter> counters;
     counters.reserve(series.size());
-    for (auto& [name, samples] : series) counters.emplace_back(name, Unit::Number, std::move(samples));
+    for (auto& [name, samples] : series)
+        counters.push_back(counterOf(name, Record(plane, firsts[std::string(name)]), std::move(samples)));
     return counters;
 }
 
@@ -115,7 +129,7 @@ LaneId PlaneImport::addLane(DecodedLine& line, GroupId group, LaneRole role) con
     Events samples;
     if (line.name == kCountersLine) {
         role = LaneRole::Counters;
-        for (Counter& counter : countersOf(line, trace))
+        for (Counter& counter : countersOf(line, plane, trace))
             trace.groups[group].counters.push_back(std::move(counter));
         samples = std::exchange(line.events, {});
         line.links.clear();

@@ -7,6 +7,7 @@
 #include "model/formats/xspace/DecodedSpace.h"
 #include "model/formats/xspace/ExcerptRecord.h"
 #include "model/formats/xspace/LineDecoder.h"
+#include "model/formats/xspace/Megascale.h"
 #include "model/formats/xspace/PlaneImport.h"
 #include "model/formats/xspace/PortableOps.h"
 #include "model/formats/xspace/StepMarkers.h"
@@ -202,6 +203,8 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
     ops.finish();
     trace.details = std::move(details);
     classifySparseCoreWaits(trace);
+    findRendezvous(trace, task);
+    linkSlices(trace, task);
 }
 
 }  // namespace ridgeline::xspace

@@ -42,19 +42,25 @@ std::optional<OpId> longestOpIn(const Trace& trace, const Events& ops, TimeRange
 std::optional<OpId> offloadedOp(const Trace& trace, const Lane& tensorCore, EventIndex event) {
     constexpr EventIndex kNearby = 16;
     const auto key = offloadKey(trace, tensorCore, event);
+    const TimeRange own = tensorCore.events.range(event);
+    // Another program may have the same pair.
+    std::optional<Picoseconds> least;
+    std::optional<OpId> found;
     for (const LaneGroup& group : trace.groups) {
         if (key.empty() || group.device != trace.groups[tensorCore.group].device) continue;
         const Lane* modules = laneNamed(trace, group, "Sparse Core Modules");
         const Lane* ops = laneNamed(trace, group, "Sparse Core Ops");
         if (modules == nullptr || ops == nullptr) continue;
-        const EventIndex nearest = modules->events.firstStartingAtOrAfter(tensorCore.events.start(event));
+        const EventIndex nearest = modules->events.firstStartingAtOrAfter(own.start);
         for (EventIndex module = nearest - std::min(nearest, kNearby);
              module < std::min(modules->events.size(), nearest + kNearby); ++module) {
-            if (offloadKey(trace, *modules, module) == key)
-                return longestOpIn(trace, ops->events, modules->events.range(module));
+            const Picoseconds apart = -own.intersection(modules->events.range(module)).duration();
+            if ((least && apart >= *least) || offloadKey(trace, *modules, module) != key) continue;
+            least = apart;
+            found = longestOpIn(trace, ops->events, modules->events.range(module));
         }
     }
-    return std::nullopt;
+    return found;
 }
 
 using OpsByName = std::multimap<std::string_view, OpId>;

@@ -13,7 +13,7 @@ StatUse useOf(std::string_view name) {
         isWordIn(name,
                  "hlo_op hlo_module program_id tf_op name device_ordinal flops bytes_accessed allocator_name "
                  "index_on_host step_num cuda_graph_id cuda_graph_node_id kernel_details "
-                 "theoretical_occupancy_pct"))
+                 "theoretical_occupancy_pct performance_counter_id"))
         return StatUse::Identity;
     if (isWordIn(name,
                  "_r memcpy_details Memset_details memalloc_details MemFree_details MemoryResidency_details "

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/base/Text.h"
+#include "model/formats/xspace/Megascale.h"
 #include "model/formats/xspace/StatedCosts.h"
 #include "model/hlo/Printer.h"
 #include "model/hlo/Signature.h"
@@ -17,15 +18,6 @@ namespace {
 std::string_view instructionName(std::string_view text) {
     const std::size_t equals = text.starts_with('%') ? text.find(" = ") : std::string_view::npos;
     return equals != std::string_view::npos ? text.substr(1, equals - 1) : text;
-}
-
-/// Megascale sends between slices through the hosts, so only its attributes tell it from a host transfer.
-std::string interSliceTransferIn(std::string_view hloText) {
-    if (!contains(hloText, "xla_megascale")) return {};
-    std::string type = absl::AsciiStrToLower(
-        std::string(between(hloText, "_xla_megascale_transfer_type=\"", "\"").value_or("transfer")));
-    std::ranges::replace(type, '_', '-');
-    return type;
 }
 
 /// Of a Pallas matmul whose author gave no estimate.
@@ -66,6 +58,8 @@ Op opDescribedBy(const Record& metadata, std::string_view name, StringPool& stri
     builder.setNameStack(splitFrameworkOp(stats.text("tf_op")).name, &names);
     builder.setSource(stats.text("source"), stats.text("source_stack"));
     if (metadata.name() != name) builder.op.hloText = metadata.name();
+    if (const std::int64_t slices = slicesIn(stats.text("dcn_collective_info")); slices > 0)
+        builder.op.payload = {.groupSize = slices};
     if (builder.op.role != OpRole::Container) builder.op.cost = statedCost(stats);
     return builder.op;
 }
@@ -204,7 +198,7 @@ void TpuOps::consultProgram(OpBuilder& builder, const Programs::Entry* program, 
     const bool mayDeclareCost = category == "custom-call" && !op.cost.flops && !op.cost.bytes;
     bool maySpanSlices =
         category.starts_with("host ") || category.starts_with("send") || category.starts_with("recv");
-    if (maySpanSlices) op.interSlice = trace_.strings.intern(interSliceTransferIn(op.hloText));
+    if (maySpanSlices) describeInterSlice(op.hloText, op, trace_.strings);
     maySpanSlices &= op.interSlice.empty();
     if (!maySpanSlices && !wrapsUnknown && !lacksName && !mayDeclareCost && hasCategory) return;
 
@@ -221,8 +215,8 @@ void TpuOps::consultProgram(OpBuilder& builder, const Programs::Entry* program, 
     if (!hasCategory) builder.setClass(classifyInstruction(*instruction));
     if (maySpanSlices) {
         const bool isDone = instruction->opcode.ends_with("-done") && !instruction->operands.empty();
-        op.interSlice = trace_.strings.intern(interSliceTransferIn(
-            hlo::printInstruction(isDone ? *instruction->operands.front() : *instruction)));
+        describeInterSlice(hlo::printInstruction(isDone ? *instruction->operands.front() : *instruction), op,
+                           trace_.strings);
     }
 }
 

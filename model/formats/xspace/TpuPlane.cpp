@@ -2,7 +2,9 @@
 
 #include "model/base/Text.h"
 #include "model/formats/xspace/PlaneImport.h"
+#include "model/formats/xspace/Readouts.h"
 #include "model/formats/xspace/StatedCosts.h"
+#include "model/store/Barriers.h"
 
 namespace ridgeline::xspace {
 namespace {
@@ -71,6 +73,7 @@ void importTpuPlane(const PlaneImport& import, TpuOps& ops) {
         const StatList stats = import.plane.stats();
         device.model = import.trace.strings.intern(stats.text("device_type_string"));
         device.peaks = devicePeaks(stats);
+        takeReadouts(import, device);
     }
 
     for (DecodedLine& line : import.lines) {
@@ -84,7 +87,7 @@ void importTpuPlane(const PlaneImport& import, TpuOps& ops) {
         }
         if (role == LaneRole::Ops && !line.clockSpeed.empty())
             addClockSpeed(import.trace.groups[group], device, std::move(line.clockSpeed));
-        const bool holdsMarkers = line.name == "XLA TraceMe" && !isSparseCore;
+        const bool holdsMarkers = line.name == kMarkersLane && !isSparseCore;
         const LaneId lane = import.addLane(line, group, role);
         if (holdsMarkers) addUnrecorded(import.trace, import.trace.lanes[lane].events, device);
     }

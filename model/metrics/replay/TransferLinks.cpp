@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "model/metrics/replay/Draft.h"
+#include "model/store/Barriers.h"
 #include "model/store/Transfers.h"
 
 // Collectives, which join devices, and asynchronous ops, whose transfers run beside their lane.
@@ -79,6 +80,29 @@ void linkMembers(Draft& draft, std::span<const Flight* const> flights, std::uint
     for (const NodeId transfer : transfers) draft.link(meeting, transfer, reason);
 }
 
+/// The op after a barrier begins once all cores have come to it.
+void linkBarriers(Draft& draft) {
+    for (const Barriers::Meeting& meeting : draft.query.derived<Barriers>().meetings) {
+        std::vector<std::pair<NodeId, Picoseconds>> members;
+        for (const auto& [device, wait] : meeting.members) {
+            const std::optional<NodeId> next =
+                draft.graph.range.contains(wait.start) ? draft.firstFrom(device, wait.start) : std::nullopt;
+            if (next && draft.rangeOf(*next).start >= wait.end - kMicrosecond)
+                members.emplace_back(*next, wait.start);
+        }
+        if (!meeting.last || members.size() < meeting.members.size()) continue;
+        const auto [lastOp, time] = members.back();
+        const NodeId all = draft.add(Role::Instant, {time, time}, draft.graph.nodes[lastOp].event);
+        for (const auto& [next, came] : members) {
+            const NodeId arrival = draft.add(Role::Instant, {came, came}, draft.graph.nodes[next].event);
+            draft.graph.nodes[arrival].firstLink = std::exchange(draft.graph.nodes[next].firstLink, kNone);
+            draft.arrivals.try_emplace(next, arrival);
+            draft.link(arrival, all, Reason::Meeting);
+            draft.link(all, next, Reason::Meeting);
+        }
+    }
+}
+
 void linkAsyncCopies(Draft& draft) {
     const Trace& trace = draft.trace;
     const std::map<OpId, OpId> startOf = startsOfDones(trace, Kind::DataMovement);
@@ -105,6 +129,7 @@ void linkAsyncCopies(Draft& draft) {
 }  // namespace
 
 void linkTransfers(Draft& draft) {
+    linkBarriers(draft);
     linkAsyncCopies(draft);
     const auto& transfers = draft.query.derived<Transfers>();
     absl::flat_hash_map<const Flight*, Member> members;

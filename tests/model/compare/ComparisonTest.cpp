@@ -169,7 +169,8 @@ TEST(Compare, RealRunsAddUpSwappingNegatesAndARunEqualsItself) {
             time += device.steps.back().range.start - device.steps.front().range.start;
         return time / 8;  // the fifth step of each device lacks its wait
     };
-    for (const CompareBy by : std::span(kComparisons).first(kComparisons.size() - 1)) {
+    for (const CompareBy by :
+         std::span(kComparisons).first(static_cast<std::size_t>(CompareBy::Allocation))) {
         const auto deltas = deltasOf(compared(a, b, by), 1);
         Picoseconds sum = 0;
         for (const auto& [key, delta] : deltas) sum += delta;

@@ -2,11 +2,13 @@
 
 #include <random>
 
+#include "model/session/HostSummary.h"
 #include "model/session/Summarize.h"
 #include "model/views/CompareTables.h"
 #include "tests/support/Files.h"
 #include "tests/support/Fleet.h"
 #include "tests/support/Tables.h"
+#include "tests/support/TpuCaptures.h"
 
 namespace ridgeline::test {
 namespace {
@@ -200,11 +202,21 @@ TEST(Summaries, AreAddedToAMergedFile) {
     EXPECT_EQ(loadPath(merged)->hosts.size(), 2U);
 }
 
+TEST(Summaries, KeepBarriersAndCollectivesBetweenSlices) {
+    for (const Capture& capture : {barrierRun(), sliceRun(1, 100)}) {
+        const auto trace = capture.load();
+        const fs::path file = capture.save().replace_filename("host.ridgesum");
+        writeFile(file, summaryOf(*trace, HostId{}, {.files = {"host.xplane.pb"}}, {}));
+        expectSameViews(*loadPath(file), *trace);
+    }
+}
+
 TEST(Summaries, OfVersion1StillOpen) {
     const auto trace = loadPath(fs::path(RIDGELINE_SOURCE_DIR) / "tests/data/version-1.ridgesum");
     EXPECT_EQ(numberOf(analyze(*trace, "ops", {.ops = {.kind = Kind::Compute}}), "dot", "self_ps"),
               4 * (100 + 160 + 100) * kUs);
     EXPECT_EQ(numberOf(analyze(*trace, "collectives"), "all-reduce.1", "waiting_ps"), 4 * 2 * 60 * kUs);
+    EXPECT_EQ(analyze(*trace, "gaps").figure("barrier_ps"), Cell(std::int64_t{0}));
 }
 
 TEST(Hosts, AreGroupedByWhatSetsThemApart) {
