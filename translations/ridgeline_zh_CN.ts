@@ -8394,6 +8394,10 @@
         <source>Which device the others wait for</source>
         <translation>其他设备在等哪个设备</translation>
     </message>
+    <message>
+        <source>A part of their name</source>
+        <translation>名称的一部分</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>
@@ -9227,6 +9231,10 @@
     <message>
         <source>by the hardware&apos;s counters</source>
         <translation>按硬件计数器</translation>
+    </message>
+    <message>
+        <source>over the whole capture</source>
+        <translation>整个采集过程</translation>
     </message>
 </context>
 <context>
@@ -11113,6 +11121,10 @@ Free software under the GNU GPL, version 3 or later.</source>
     <message>
         <source>The names and sizes of the mesh&apos;s axes, in order. Few captures have the names.</source>
         <translation>网格各轴的名称和大小，按顺序。很少有采集带有这些名称。</translation>
+    </message>
+    <message>
+        <source>Filter counters</source>
+        <translation>筛选计数器</translation>
     </message>
 </context>
 <context>

@@ -25,6 +25,8 @@ Parameters commonParametersOf(const View& view, std::size_t rows) {
           "sources sparsecore sql steps stragglers transfers types",
           "hardware costs"},
          {"events", "iteration loop"},
+         {"sparsecore transfers", "scope"},
+         {"counters", "hardware"},
          {"host hosts", "scope source category module match phase kind iteration loop"},
          {"counters critical-path executions regions sparsecore sql transfers what-if",
           "columns iteration loop source category module phase kind costs"},

@@ -338,6 +338,7 @@ std::string collectiveLabel(const Trace& trace, const Op& op) {
 }
 
 std::string opTitle(const Trace& trace, const Op& op) {
+    if (!op.rendezvous.empty()) return fmt::format("{} ({})", op.name, elideName(op.rendezvous, 40));
     const std::string label = collectiveLabel(trace, op);
     return label.empty() ? elideName(shortKernelName(op.name), 60) : label;
 }

@@ -18,7 +18,9 @@ std::optional<CounterRow> rowOf(const Counter& counter, std::span<const TimeRang
     for (const TimeRange range : isWhole ? std::span(&ever, 1) : time) {
         if (const std::optional<double> held = counter.valueAt(range.start); held && !counter.isIncrement())
             widen(*held);
-        for (const Counter::Sample sample : counter.samplesIn(range)) {
+        // An increment is of the time before it.
+        const Picoseconds later = counter.isIncrement() && !isWhole ? 1 : 0;
+        for (const Counter::Sample sample : counter.samplesIn({range.start + later, range.end + later})) {
             widen(sample.value);
             sum += sample.value;
             ++row.samples;

@@ -148,8 +148,9 @@ bool OpFilter::matches(const Op& op) const {
     if (!scope.empty() && !isUnderScope(op.scope, scope) && !isUnderScope(op.nameStack, scope)) return false;
     if (!source.empty() && !stackHas(op.source, source) && !stackHas(op.sourceStack, source)) return false;
     return text.empty() ||
-           std::ranges::any_of(std::array{op.name, op.module, op.category, op.scope, op.nameStack, op.source},
-                               [this](std::string_view field) { return containsIgnoringCase(field, text); });
+           std::ranges::any_of(
+               std::array{op.name, op.module, op.category, op.scope, op.nameStack, op.source, op.rendezvous},
+               [this](std::string_view field) { return containsIgnoringCase(field, text); });
 }
 
 Message OpFilter::describe() const {

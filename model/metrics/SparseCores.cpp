@@ -10,8 +10,7 @@ namespace {
 
 using OpTimes = std::map<OpId, SparseCoreWork::OpTime>;
 
-/// Returns the time in which it runs any op.
-Picoseconds addCore(const Query& query, LaneId lane, TimeRange range, OpTimes& ops) {
+void addCore(const Query& query, LaneId lane, TimeRange range, OpTimes& ops) {
     const Trace& trace = query.trace;
     const Events& events = trace.lanes[lane].events;
     for (auto [event, last] = events.candidates(range); event < last; ++event) {
@@ -24,15 +23,12 @@ Picoseconds addCore(const Query& query, LaneId lane, TimeRange range, OpTimes& o
         if (!own.longest || events.duration(event) > trace.rangeOf(*own.longest).duration())
             own.longest = {lane, event};
     }
-    Picoseconds busy = 0;
+
     query.derived<EventTree>().forEachInnermost(
         lane, events, range, [&](std::optional<EventIndex> event, TimeRange part) {
             const std::optional<OpId> op = event ? trace.types[events.type(*event)].op : std::nullopt;
-            if (!op) return;
-            ops[*op].self += part.duration();
-            busy += part.duration();
+            if (op) ops[*op].self += part.duration();
         });
-    return busy;
 }
 
 }  // namespace
@@ -48,7 +44,7 @@ SparseCoreWork sparseCoreWorkIn(const Query& query, std::span<const DeviceWindow
         if (window == windows.end()) continue;
         ++work.cores;
         work.window += window->duration();
-        for (const TimeRange range : window->ranges) work.busy += addCore(query, lane, range, ops);
+        for (const TimeRange range : window->ranges) addCore(query, lane, range, ops);
     }
     if (ops.empty()) return work;
     for (const OpTotal& total : sumOps(query.unfiltered(), windows)) {
@@ -59,6 +55,7 @@ SparseCoreWork sparseCoreWorkIn(const Query& query, std::span<const DeviceWindow
         if (!query.selection.ops.matches(trace.ops[op])) continue;
         work.ops.emplace_back(time).op = op;
         addKnown(work.wait, time.wait);
+        work.busy += time.self;
     }
     return work;
 }

@@ -18,7 +18,7 @@ struct SparseCoreWork {
 
     std::vector<OpTime> ops;  ///< longest self time first
     std::int64_t cores = 0;
-    Picoseconds busy = 0;    ///< with any op, whatever the filter
+    Picoseconds busy = 0;    ///< with those ops
     Picoseconds window = 0;  ///< summed over SparseCores too
     std::optional<Picoseconds> wait;
 };

@@ -1,5 +1,7 @@
 #include "model/session/SaveExcerpt.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -34,7 +36,7 @@ public:
         for (const LaneId id : lanesOf(window.device)) {
             const Lane& lane = trace_.lanes[id];
             if (!lane.origin) continue;
-            keep(lane.samples, kept, [](EventIndex) { return true; });
+            keepSamples(lane, kept, window.isWhole);
             keep(lane.events, kept, [&](EventIndex event) {
                 const std::optional<OpId> op = trace_.types[lane.events.type(event)].op;
                 if (op && trace_.ops[*op].program) excerpt_.programs.insert(*trace_.ops[*op].program);
@@ -95,6 +97,25 @@ private:
             const TimeRange range{events.start(event), std::max(events.end(event), events.start(event) + 1)};
             if (time.within(range) > 0 && accepts(event))
                 excerpt_.locations.push_back(events.location(event));
+        }
+    }
+
+    /// With each series' last sample before a range, which holds into it, and the one at its end. Counters
+    /// that were read out once are of the whole capture.
+    void keepSamples(const Lane& lane, const Coverage& time, bool isWhole) {
+        const Events& samples = lane.samples;
+        if (!isWhole && lane.name != "_counters_") return;
+        absl::flat_hash_map<TypeId, EventIndex> held;
+        auto range = time.spans().begin();
+        for (EventIndex index = 0; isWhole && index < samples.size(); ++index)
+            excerpt_.locations.push_back(samples.location(index));
+        for (EventIndex index = 0; !isWhole && range != time.spans().end(); ++range) {
+            for (; index < samples.size() && samples.start(index) < range->start; ++index)
+                held[samples.type(index)] = index;
+            for (const auto& [type, last] : std::exchange(held, {}))
+                excerpt_.locations.push_back(samples.location(last));
+            for (; index < samples.size() && samples.start(index) <= range->end; ++index)
+                excerpt_.locations.push_back(samples.location(index));
         }
     }
 

@@ -43,7 +43,8 @@ Barriers::Meeting meetingOf(std::span<Arrival> arrivals, std::uint32_t number) {
         wait->forLast = wait->range.duration() - (meeting.last ? shortest : 0);
         waited += wait->forLast;
         // Those of one late host share the blame.
-        if (meeting.last && wait->forLast <= (longest - shortest) / 20) late.push_back(wait);
+        if (meeting.last && wait->forLast <= std::min(kMillisecond, (longest - shortest) / 20))
+            late.push_back(wait);
     }
     for (Barriers::Wait* wait : late)
         wait->othersWaited =
@@ -68,9 +69,17 @@ Barriers::Barriers(const Trace& trace, const Task& task) : devices(trace.devices
     }
     // Cores leave a barrier together.
     std::ranges::stable_sort(arrivals, {}, [](Arrival each) { return each.second->range.end; });
+    // Two hosts' clocks may differ, but not by so much that the next barrier is nearer.
+    const auto toleranceOf = [&](Arrival first, Arrival other) {
+        if (trace.devices[first.first].host == trace.devices[other.first].host) return kPassing;
+        const bool isLast = first.second == &devices[first.first].waits.back();
+        return std::clamp(isLast ? kMillisecond : (first.second[1].range.end - first.second->range.end) / 4,
+                          kPassing, kMillisecond);
+    };
     IdVector<DeviceId, const Wait*> firstOfGroup(trace.devices.size());
     for (auto first = arrivals.begin(), last = first; first != arrivals.end(); first = last) {
-        while (last != arrivals.end() && last->second->range.end - first->second->range.end <= kPassing &&
+        while (last != arrivals.end() &&
+               last->second->range.end - first->second->range.end <= toleranceOf(*first, *last) &&
                std::exchange(firstOfGroup[last->first], first->second) != first->second)
             ++last;
         if (last - first > 1)

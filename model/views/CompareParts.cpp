@@ -207,8 +207,9 @@ Table comparedParts(const Comparison& comparison, CompareBy by) {
     for (const auto& [key, side] : b) {
         if (!a.contains(key)) table.rows.push_back(rowOf(key, nullptr, &side, table));
     }
-    rankBy(table.rows,
-           [isTime](const Row& row) { return std::abs(numberIn(row.cells[isTime ? 3 : 4]).value_or(0)); });
+    rankBy(table.rows, [isTime](const Row& row) {
+        return std::pair(std::abs(numberIn(row.cells[isTime ? 3 : 4]).value_or(0)), numberIn(row.cells[2]));
+    });
     return table;
 }
 

@@ -151,6 +151,7 @@ Table countersTable(const Query& query) {
         {"unit", lit("Unit"), Unit::Text},
         {"samples", lit("Samples"), Unit::Count}};
     for (const CounterRow& row : countersIn(query, windows)) {
+        if (!containsIgnoringCase(row.name, query.options.eventName)) continue;
         const Device& device = trace.devices[row.device];
         const std::string_view group = trace.groups[row.group].name;
         table.rows.push_back({cellsOf(

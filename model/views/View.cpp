@@ -78,6 +78,8 @@ constexpr std::array kHostToggles{
 constexpr std::array kHostsToggles{
     Toggle{"--over-time", {}, lit("List each step instead"), &ViewOptions::overTime}};
 constexpr std::array kCollectiveGroupings{Grouping::Op, Grouping::Axis};
+constexpr std::array kCounterSettings{
+    Setting{"--name", lit("A part of their name"), &ViewOptions::eventName, "TEXT"}};
 constexpr std::array kCounterToggles{
     Toggle{"--per-op", lit("Per op"), lit("List each op's use of the units instead"), &ViewOptions::perOp}};
 
@@ -222,7 +224,9 @@ constexpr std::array kViews{
                                "eup_instructions xlu_instructions load_instructions store_instructions"}}),
     viewOf("counters", lit("Counters"), lit("Each device's counters: its units' use, power and throttling"),
            countersTable,
-           {.toggles = kCounterToggles, .traits = {.needsEvents = true, .need = Need::Counters}}),
+           {.toggles = kCounterToggles,
+            .settings = kCounterSettings,
+            .traits = {.needsEvents = true, .need = Need::Counters}}),
     viewOf("sparsecore", lit("SparseCore"),
            lit("The SparseCores' ops, and how long the TensorCore waits for them"), sparseCoreTable,
            {.traits = {.needsEvents = true,

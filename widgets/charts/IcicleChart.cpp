@@ -72,7 +72,9 @@ void IcicleChart::layOut() {
     const double columnWidth = width() / std::clamp(std::floor(width() / kNarrowestColumn), 1.0, columns);
     for (Box& box : boxes_) {
         const double left = box.rect.left() * columnWidth;
-        const bool isOp = all[box.row].subject.type == Subject::Type::Op;  // nothing lies beyond an op
+        // Only its regions lie beyond an op.
+        const bool isOp = all[box.row].subject.type == Subject::Type::Op &&
+                          (box.row + 1 == all.size() || all[box.row + 1].depth <= all[box.row].depth);
         box.rect = {left, box.rect.top(), isOp ? std::max(columnWidth, width() - left) : columnWidth,
                     box.rect.height()};
     }
@@ -93,7 +95,7 @@ void IcicleChart::mouseDoubleClickEvent(QMouseEvent* event) {
     const std::optional<std::size_t> row = rowAt(event->position());
     if (!row) return;
     const Subject subject = table().rows[*row].subject;
-    if (subject.type == Subject::Type::Op) {
+    if (subject.type == Subject::Type::Op || subject.type == Subject::Type::Event) {
         state().activate(subject);
     } else if (subject != root_) {
         root_ = subject;

@@ -49,8 +49,10 @@ void EfficiencyPage::present() {
     measured_->addUtilisation(result, true);
     measured_->addIfKnown(result, "flops_utilisation_without_remat_pct", tr("FLOP utilisation"));
     measured_->addUtilisation(result, false);
+    const bool isSampled = state().selection().limitsTime() || !state().selection().ops.empty();
     for (const char* key : {"matrix_unit_pct", "vector_unit_pct", "hbm_measured_pct", "skipped_clocks_pct"})
-        measured_->addIfKnown(result, key, tr("by the hardware's counters"));
+        measured_->addIfKnown(result, key,
+                              isSampled ? tr("by the hardware's counters") : tr("over the whole capture"));
     measured_->addIfKnown(result, "clock_pct",
                           tr("of nominal; %1 lost").arg(cellText(result.figure("throttled_ps"), Unit::Time)));
 

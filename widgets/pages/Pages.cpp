@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QLineEdit>
+#include <QTimer>
 
 #include "model/hlo/ReplicaGroups.h"
 #include "model/views/Views.h"
@@ -44,11 +45,23 @@ public:
     TablePage(CaptureState& state, const View& analysis) : AnalysisPage(state, analysis, {.withOps = true}) {
         if (!analysis.groupings.empty()) addGroupingControl(tr("By %1"));
         if (analysis.traits.takesMesh) addControl(makeMeshField());
+        if (analysis.name == "counters") addControl(makeNameField());
         view_->setAccessibleName(titleText(analysis.summary));
         setContent(makeCard(view_));
     }
 
 private:
+    QLineEdit* makeNameField() {
+        QLineEdit* field = makeField("filter", tr("Filter counters"));
+        field->setMaximumWidth(200);
+        connect(makeTypingPause(field), &QTimer::timeout, this, [this, field] {
+            ViewOptions changed = options();
+            changed.eventName = field->text().trimmed().toStdString();
+            setOptions(std::move(changed));
+        });
+        return field;
+    }
+
     QLineEdit* makeMeshField() {
         auto* field = new QLineEdit(toQString(state().assumptions().mesh));
         field->setObjectName("mesh");

@@ -233,9 +233,11 @@ class Run:
         """Time and use of each unit in the named regions of Pallas kernels."""
         return self._ask("regions", selection)
 
-    def counters(self, *, per_op: bool = False, **selection: Unpack[Selection]) -> Result:
+    def counters(
+        self, *, name: str | None = None, per_op: bool = False, **selection: Unpack[Selection]
+    ) -> Result:
         """Each device's counters: its units' use, power and throttling."""
-        return self._ask("counters", selection, per_op=per_op)
+        return self._ask("counters", selection, name=name, per_op=per_op)
 
     def sparsecore(self, **selection: Unpack[Selection]) -> Result:
         """The SparseCores' ops, and how long the TensorCore waits for them."""

@@ -40,6 +40,7 @@ stored::Op storedOp(const Trace& trace, const Op& op) {
     out.set_operation(numberOf(op.operation));
     if (op.collective) out.set_collective(numberOf(*op.collective));
     out.set_is_async_done(op.isAsyncDone);
+    out.set_is_offloaded(op.offloaded.has_value());
     if (op.phase) out.set_phase(numberOf(*op.phase));
     if (op.cost.flops) out.set_flops(*op.cost.flops);
     if (op.cost.bytes) out.set_bytes(*op.cost.bytes);
@@ -189,6 +190,8 @@ OpId CatalogReader::addOp(stored::Op op, const stored::Catalog& catalog) {
     if (isNew) {
         entry->second = trace_.ops.add(readOp(op, trace_.strings));
         trace_.ops[entry->second].program = program;
+        // The SparseCore's own op is not stored.
+        if (op.is_offloaded()) trace_.ops[entry->second].offloaded = entry->second;
         if (op.contracts()) summaries_.contractions.insert(entry->second);
         for (const double side : op.matrix_sides())
             summaries_.matrixSides[entry->second].push_back(amountIf(true, side).value_or(0));

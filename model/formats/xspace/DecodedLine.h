@@ -61,6 +61,7 @@ struct DecodedLine : LineExtras {
 
     Events events;  ///< times from timestampNs; types are variants
     Prototypes prototypes;
+    bool isReadout = false;
 
     /// Afterwards the events and totals have the trace's types.
     void retype(const VariantTypes& types) {

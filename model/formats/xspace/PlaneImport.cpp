@@ -127,9 +127,9 @@ void PlaneImport::resolveSteps(DecodedLine& line, Device& device) const {
 
 LaneId PlaneImport::addLane(DecodedLine& line, GroupId group, LaneRole role) const {
     Events samples;
-    if (line.name == kCountersLine) {
+    if (line.name == kCountersLine || line.isReadout) {
         role = LaneRole::Counters;
-        for (Counter& counter : countersOf(line, plane, trace))
+        for (Counter& counter : line.isReadout ? std::vector<Counter>() : countersOf(line, plane, trace))
             trace.groups[group].counters.push_back(std::move(counter));
         samples = std::exchange(line.events, {});
         line.links.clear();

@@ -73,13 +73,13 @@ void addDie(const Chip& chip, const Values& values, std::int64_t die, Ratios& ra
     const auto of = [&](auto share) -> Ratio& {
         return ratios.at(std::ranges::find(kUnitShares, share) - kUnitShares.begin());
     };
-    // None if all are missing.
-    const auto sum = [&](Registers registers) {
+    // None if any is missing, unless some will do.
+    const auto sum = [&](Registers registers, bool needsAll = true) -> std::optional<double> {
         std::optional<double> all;
         for (std::int64_t each = 0; each < registers.count; ++each) {
-            if (const auto found = values.find(die + registers.first + (each * registers.step));
-                found != values.end())
-                all = all.value_or(0) + found->second;
+            const auto found = values.find(die + registers.first + (each * registers.step));
+            if (found == values.end() && needsAll) return std::nullopt;
+            if (found != values.end()) all = all.value_or(0) + found->second;
         }
         return all;
     };
@@ -97,7 +97,8 @@ void addDie(const Chip& chip, const Values& values, std::int64_t die, Ratios& ra
     // A channel has writes, partial writes and reads, for each of its halves.
     std::optional<double> beats;
     for (std::int64_t channel = 0; channel < chip.channels.count; ++channel) {
-        if (const std::optional<double> own = sum({chip.channels.first + (channel * chip.channels.step), 6}))
+        if (const std::optional<double> own =
+                sum({chip.channels.first + (channel * chip.channels.step), 6}, false))
             beats = beats.value_or(0) + *own;
     }
     of(&UnitUse::hbm).add(beats, sum({chip.core + 8}), chip.beatsPerCycle);
@@ -143,12 +144,13 @@ void takeReadouts(const PlaneImport& import, Device& device) {
         }
         for (std::int64_t die = 0; chip != kChips.end() && die < chip->dies.count; ++die)
             addDie(*chip, values, die * chip->dies.step, ratios);
-        line.events = {};
-        line.totals.clear();
-        line.prototypes.clear();
+        line.isReadout = true;
     }
-    for (std::size_t unit = 0; unit < ratios.size(); ++unit)
-        device.measured.*kUnitShares.at(unit) = percentOf(ratios.at(unit).done, ratios.at(unit).possible);
+    for (std::size_t unit = 0; unit < ratios.size(); ++unit) {
+        // Well over 100%, a counter does not mean what the formula takes it to.
+        if (const auto [done, possible] = ratios.at(unit); done <= 1.01 * possible)
+            device.measured.*kUnitShares.at(unit) = percentOf(done, possible);
+    }
 }
 
 }  // namespace ridgeline::xspace

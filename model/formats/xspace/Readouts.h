@@ -5,7 +5,7 @@
 namespace ridgeline::xspace {
 
 /// Gives the device the hardware counters that its plane's lines read out, and what they say of its units.
-/// Those lines lose their events, whose times mean nothing.
+/// It marks those lines, whose times mean nothing.
 void takeReadouts(const PlaneImport& import, Device& device);
 
 }  // namespace ridgeline::xspace

@@ -80,25 +80,42 @@ void linkMembers(Draft& draft, std::span<const Flight* const> flights, std::uint
     for (const NodeId transfer : transfers) draft.link(meeting, transfer, reason);
 }
 
-/// The op after a barrier begins once all cores have come to it.
+/// Gives the op after a barrier an instant, when its core came there, which takes its links. None if the
+/// graph lacks that op.
+std::optional<Member> addArrival(Draft& draft, DeviceId device, TimeRange wait) {
+    const std::optional<NodeId> next =
+        draft.graph.range.contains(wait.start) ? draft.firstFrom(device, wait.start) : std::nullopt;
+    if (!next || draft.rangeOf(*next).start < wait.end - kMicrosecond) return std::nullopt;
+    const NodeId arrival = draft.add(Role::Instant, {wait.start, wait.start}, draft.graph.nodes[*next].event);
+    draft.graph.nodes[arrival].firstLink = std::exchange(draft.graph.nodes[*next].firstLink, kNone);
+    draft.arrivals.try_emplace(*next, arrival);
+    return Member{arrival, next};
+}
+
+/// That op begins once all cores have come.
 void linkBarriers(Draft& draft) {
-    for (const Barriers::Meeting& meeting : draft.query.derived<Barriers>().meetings) {
-        std::vector<std::pair<NodeId, Picoseconds>> members;
-        for (const auto& [device, wait] : meeting.members) {
-            const std::optional<NodeId> next =
-                draft.graph.range.contains(wait.start) ? draft.firstFrom(device, wait.start) : std::nullopt;
-            if (next && draft.rangeOf(*next).start >= wait.end - kMicrosecond)
-                members.emplace_back(*next, wait.start);
+    constexpr Picoseconds kLongWait = 100 * kMicrosecond;
+    const auto& barriers = draft.query.derived<Barriers>();
+    for (const Barriers::Meeting& meeting : barriers.meetings) {
+        std::vector<Member> members;
+        for (const auto& [device, wait] : meeting.last ? meeting.members : decltype(meeting.members)()) {
+            if (const std::optional<Member> member = addArrival(draft, device, wait))
+                members.push_back(*member);
         }
-        if (!meeting.last || members.size() < meeting.members.size()) continue;
-        const auto [lastOp, time] = members.back();
-        const NodeId all = draft.add(Role::Instant, {time, time}, draft.graph.nodes[lastOp].event);
-        for (const auto& [next, came] : members) {
-            const NodeId arrival = draft.add(Role::Instant, {came, came}, draft.graph.nodes[next].event);
-            draft.graph.nodes[arrival].firstLink = std::exchange(draft.graph.nodes[next].firstLink, kNone);
-            draft.arrivals.try_emplace(next, arrival);
-            draft.link(arrival, all, Reason::Meeting);
-            draft.link(all, next, Reason::Meeting);
+        if (members.empty()) continue;
+        const Node last = draft.graph.nodes[members.back().arrival];
+        const NodeId all = draft.add(Role::Instant, last.range, last.event);
+        for (const Member& member : members) {
+            draft.link(member.arrival, all, Reason::Meeting);
+            draft.link(all, *member.transfer, Reason::Meeting);
+        }
+    }
+    for (const DeviceId device : draft.trace.devices.ids()) {
+        for (const Barriers::Wait& wait : barriers.devices[device].waits) {
+            if (wait.range.duration() < kLongWait || (wait.meeting && barriers.meetings[*wait.meeting].last))
+                continue;
+            if (const std::optional<Member> member = addArrival(draft, device, wait.range))
+                draft.link(member->arrival, *member->transfer, Reason::Absent);
         }
     }
 }

@@ -57,6 +57,22 @@ TEST(Barriers, BlameNoCoreWhereAllWait) {
     const auto trace = capture.load();
     EXPECT_FALSE(isKnown(analyze(*trace, "stragglers").figure("straggler")));
     EXPECT_FALSE(isKnown(analyze(*trace, "gaps").cell(0, "waited_for")));
+    EXPECT_EQ(timesOf(analyze(*trace, "what-if", {}, {.noStraggler = true}), "device", "change_ps"),
+              (Times{{"TPU:0", -400}, {"TPU:1", -300}}));
+}
+
+TEST(Barriers, AreMatchedAcrossHostsWhoseClocksDiffer) {
+    const std::filesystem::path folder = scratchFolder();
+    for (const auto& [host, end, wait] :
+         {std::tuple("early", 400'000, 341'000), {"middle", 400'000, 12'000}, {"late", 400'300, 3}}) {
+        Capture capture;
+        PlaneWriter tpu =
+            capture.tpu().op("f", "loop fusion").line("XLA Ops").event("f", 0, 10).event("f", end, 10);
+        tpu.line("XLA TraceMe").event("barrier-cores", end - wait, wait);
+        capture.save(folder / (std::string(host) + ".xplane.pb"));
+    }
+    EXPECT_EQ(timesOf(analyze(*loadPath(folder), "stragglers"), "host", "late_ps"),
+              (Times{{"late", 353'000 - 6}}));
 }
 
 TEST(Barriers, ASyncFlagSplitsIdleTimeAndAddsNone) {

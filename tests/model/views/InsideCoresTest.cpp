@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/session/SaveExcerpt.h"
 #include "model/views/CompareTables.h"
 #include "model/views/Inspection.h"
 #include "tests/support/Files.h"
@@ -10,6 +11,16 @@ namespace ridgeline::test {
 
 using testing::Contains;
 using testing::HasSubstr;
+
+namespace {
+
+std::shared_ptr<const Trace> excerptOf(const Query& query) {
+    const std::filesystem::path file = scratchFolder() / "part.xplane.pb";
+    saveExcerpt(query, file, false);
+    return loadPath(file);
+}
+
+}  // namespace
 
 TEST(Regions, NestUnderTheirKernelAndAddNothingToItsTime) {
     const auto trace = pallasRun().load();
@@ -42,6 +53,10 @@ TEST(Regions, ShowWhichPhaseLeavesTheMatrixUnitIdle) {
     EXPECT_DOUBLE_EQ(numberOf(ops, "flash.2", "flops_utilisation_pct"), 20);
     EXPECT_DOUBLE_EQ(numberOf(analyze(*trace, "counters"), "MXU", "mean"), 8);
     EXPECT_DOUBLE_EQ(numberOf(analyze(*trace, "counters", {.ops = {.name = "flash.2"}}), "MXU", "mean"), 16);
+    EXPECT_DOUBLE_EQ(
+        numberOf(analyze(*excerptOf({*trace, {.range = TimeRange{15 * kUs, 25 * kUs}}}), "counters"), "MXU",
+                 "mean"),
+        80);
 }
 
 TEST(Regions, AreInTheInspectorAndTheComparison) {
@@ -88,6 +103,9 @@ TEST(Counters, SampledCountsGiveTheUseOfOpsThatSpanWholeIntervals) {
     EXPECT_DOUBLE_EQ(*numberIn(efficiency.figure("matrix_unit_pct")), 60);
     EXPECT_FALSE(isKnown(efficiency.figure("vector_unit_pct")));
     EXPECT_EQ(numberOf(analyze(*trace, "counters"), "COUNT_MXU_BUSY_2", "total"), 2500);
+    EXPECT_EQ(numberOf(analyze(*trace, "counters", {.range = TimeRange{40 * kUs, 50 * kUs}}),
+                       "COUNT_MXU_BUSY_2", "total"),
+              0);
 }
 
 TEST(Counters, ReadoutsGoByTheirIdsAndAreOfTheWholeCapture) {
@@ -101,8 +119,11 @@ TEST(Counters, ReadoutsGoByTheirIdsAndAreOfTheWholeCapture) {
                                               {"one", 0xc668a1d0, 600},
                                               {"two", 0xc668a1d8, 700},
                                               {"tile cycles", 0xc8126008, 1000},
-                                              {"last tile", 0xc98a4010, 800}})
+                                              {"one of four slots", 0xc668a100, 800}})
             tpu.event(name, 0, 0, {{"performance_counter_id", id}, {"counter_value", value}});
+        for (std::int64_t id = 0xc9124010; id <= 0xc98a4010; id += 0x80000)
+            tpu.event("tile " + std::to_string(id), 0, 0,
+                      {{"performance_counter_id", id}, {"counter_value", 50}});
         tpu.line("counters_flash")
             .event("cycles", 0, 0, {{"performance_counter_id", 0xc9b94008}, {"counter_value", 9}});
         return capture.load();
@@ -112,6 +133,8 @@ TEST(Counters, ReadoutsGoByTheirIdsAndAreOfTheWholeCapture) {
     EXPECT_EQ(efficiency.figure("matrix_unit_pct"), Cell(50.0));
     EXPECT_EQ(efficiency.figure("skipped_clocks_pct"), Cell(20.0));
     EXPECT_FALSE(isKnown(efficiency.figure("hbm_measured_pct")));
+    EXPECT_FALSE(isKnown(efficiency.figure("vector_unit_pct")));
+    EXPECT_EQ(analyze(*excerptOf({*trace}), "efficiency").figure("matrix_unit_pct"), Cell(50.0));
     EXPECT_EQ(analyze(*trace, "sparsecore").figure("vector_issue_pct"), Cell(5.0));
     EXPECT_EQ(numberOf(analyze(*trace, "counters"), "cycles", "total"), 2000);
     EXPECT_EQ(trace->span.start, 100 * kUs);
