@@ -3,7 +3,7 @@ ridgeline_layer(base base USES fmt::fmt absl::int128 absl::strings absl::flat_ha
 target_compile_definitions(ridgeline_base INTERFACE RIDGELINE_VERSION="${PROJECT_VERSION}")
 
 ridgeline_layer(platform platform USES ridgeline_base
-    PRIVATE absl::time nlohmann_json::nlohmann_json LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})
+    PRIVATE absl::time nlohmann_json::nlohmann_json LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${HIGHWAYHASH_LIBRARY} ${ISAL_LIBRARY} ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})
 ridgeline_layer(ml ml USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json ${RE2_LIBRARY})
 ridgeline_embed(ml kernel_rules kernel-rules.json KernelRules.h)
 ridgeline_layer(hlo hlo USES ridgeline_ml PRIVATE ridgeline_proto_hlo nlohmann_json::nlohmann_json)
@@ -38,3 +38,12 @@ ridgeline_layer(views views USES ridgeline_findings ridgeline_compare ridgeline_
 ridgeline_layer(sql sql USES ridgeline_views PRIVATE SQLite::SQLite3)
 ridgeline_layer(session session USES ridgeline_ingest ridgeline_sql PRIVATE ${formats})
 target_include_directories(ridgeline_session PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# A cached store is good only for the code that built it, and the version does not tell two builds apart.
+file(GLOB_RECURSE model_files CONFIGURE_DEPENDS *.cpp *.h *.proto ../resources/*.json)
+file(CONFIGURE OUTPUT generated/model-files.txt CONTENT "${model_files}")
+add_custom_command(OUTPUT generated/ModelDigest.h DEPENDS ${model_files} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DLIST=generated/model-files.txt -DCOMPILER=${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
+        -DHEADER=generated/ModelDigest.h -P ${PROJECT_SOURCE_DIR}/cmake/Digest.cmake)
+target_sources(ridgeline_session PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/ModelDigest.h)
+set_source_files_properties(session/StoreCache.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

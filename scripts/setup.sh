@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
     g++ cmake ninja-build ccache mold
     libabsl-dev libarchive-dev libcli11-dev libcsv-dev libfmt-dev libmd-dev libprotobuf-dev libprotozero-dev
     libre2-dev libsimdjson-dev libsqlite3-dev libutf8proc-dev libzstd-dev
-    libbrotli-dev libhighwayhash-dev libsnappy-dev nlohmann-json3-dev protobuf-compiler zlib1g-dev
+    libbrotli-dev libhighwayhash-dev libisal-dev libsnappy-dev nlohmann-json3-dev protobuf-compiler zlib1g-dev
     qt6-base-dev qt6-l10n-tools qt6-svg-dev qt6-qpa-plugins libqt6svg6 libgl-dev libqcustomplot-dev libgraphviz-dev
     fonts-inter fonts-dejavu-core fonts-wqy-microhei
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pybind11-dev python3-dev

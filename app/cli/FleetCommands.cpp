@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "model/base/Text.h"
 #include "model/ingest/CaptureNames.h"
+#include "model/platform/Cache.h"
 #include "model/session/Remote.h"
 #include "model/session/Series.h"
 #include "model/session/Summarize.h"

@@ -25,6 +25,8 @@ struct ViewArguments {
             Query query{*trace, selection, options, {}, assumptions};
             if (isPerStep) query.options.perStep = true;
             output.write(listsTables ? sqlSchema(query) : view->open(query));
+            // The process ends here, and freeing a million ops one by one would take a fifth of its time.
+            [[maybe_unused]] static const auto* const volatile kKept = new std::shared_ptr(trace);
         };
         try {
             answer(view->traits.needsEvents);

@@ -7,6 +7,7 @@
 #include <QShortcut>
 
 #include "app/gui/Settings.h"
+#include "model/platform/Cache.h"
 #include "widgets/common/Controls.h"
 #include "widgets/common/Strings.h"
 

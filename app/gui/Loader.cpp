@@ -7,6 +7,7 @@
 #include "app/gui/PartsDialog.h"
 #include "app/gui/Session.h"
 #include "app/gui/Settings.h"
+#include "model/platform/Cache.h"
 #include "widgets/common/Strings.h"
 
 namespace ridgeline {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "model/base/BulkVector.h"
 #include "model/base/Time.h"
 
 namespace ridgeline {
@@ -21,15 +22,23 @@ public:
         spans_.push_back(span);
     }
 
+    void reserve(std::size_t count) {
+        spans_.reserve(count);
+        before_.reserve(count);
+        preferHugePages(spans_.data(), count * sizeof(TimeRange));
+        preferHugePages(before_.data(), count * sizeof(Picoseconds));
+    }
+
     /// In order, and apart from one another.
     const std::vector<TimeRange>& spans() const { return spans_; }
     /// Those that have time in `range`.
     std::span<const TimeRange> touching(TimeRange range) const {
+        if (spans_.empty()) return {};
         const auto first = std::ranges::upper_bound(spans_, range.start, {}, &TimeRange::end);
         return {first, std::ranges::lower_bound(first, spans_.end(), range.end, {}, &TimeRange::start)};
     }
     Picoseconds within(TimeRange range) const {
-        return range.duration() > 0 ? upTo(range.end) - upTo(range.start) : 0;
+        return range.duration() > 0 && !spans_.empty() ? upTo(range.end) - upTo(range.start) : 0;
     }
 
     /// Of spans in any order.

@@ -1,5 +1,6 @@
 #include "model/base/Decimal.h"
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -8,21 +9,28 @@
 namespace ridgeline {
 namespace {
 
-/// Nearly all times are digits around a point, few enough for 64 bits.
+/// Nearly all times are digits around a point, few enough for 64 bits on each side.
 std::optional<WideTime> parsePlain(std::string_view text, int scale) {
-    if (text.empty() || text.size() > 19 || text == ".") return std::nullopt;
-    std::uint64_t digits = 0;
-    int inFraction = 0;
-    for (const char letter : text) {
-        if (letter == '.' && std::exchange(inFraction, 1) == 0) continue;
-        if (letter < '0' || letter > '9') return std::nullopt;
-        digits = (digits * 10) + static_cast<unsigned>(letter - '0');
-        scale -= inFraction;
-    }
-    if (scale < 0 || scale > 12) return std::nullopt;
-    std::uint64_t factor = 1;
-    for (; scale > 0; --scale) factor *= 10;
-    return static_cast<WideTime>(absl::uint128(digits) * factor);
+    constexpr auto kPowers =
+        std::to_array<std::uint64_t>({1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000,
+                                      1'000'000'000, 10'000'000'000, 100'000'000'000, 1'000'000'000'000});
+    const auto takeDigits = [&text](std::uint64_t& number) {
+        std::size_t count = 0;
+        for (; count < text.size() && text[count] >= '0' && text[count] <= '9'; ++count)
+            number = (number * 10) + static_cast<unsigned>(text[count] - '0');
+        text.remove_prefix(count);
+        return count;
+    };
+    std::uint64_t whole = 0;
+    std::uint64_t fraction = 0;
+    const std::size_t before = takeDigits(whole);
+    if (text.starts_with('.')) text.remove_prefix(1);
+    const std::size_t after = takeDigits(fraction);
+    if (!text.empty() || before == 0 || before > 19 || std::cmp_greater(after, scale) ||
+        std::cmp_greater_equal(scale, kPowers.size()))
+        return std::nullopt;
+    return static_cast<WideTime>((absl::uint128(whole) * kPowers.at(scale)) +
+                                 (fraction * kPowers.at(scale - after)));
 }
 
 WideTime timesPowerOfTen(absl::uint128 digits, std::int64_t power) {

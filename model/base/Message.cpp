@@ -34,6 +34,14 @@ const std::string& Message::text() const {
     return parts_ ? parts_->text : kEmpty;
 }
 
+std::string_view Message::pattern() const {
+    return parts_ ? parts_->pattern : std::string_view();
+}
+
+std::vector<Message> Message::arguments() const {
+    return parts_ ? parts_->arguments : std::vector<Message>();
+}
+
 std::string Message::translated(const Translator& translate) const {
     if (!parts_ || parts_->pattern.empty()) return text();
     return filledIn(translate(parts_->pattern), parts_->arguments,

@@ -27,6 +27,9 @@ public:
     static Message term(std::string_view ours) { return std::string(ours).c_str(); }
 
     const std::string& text() const;
+    /// Empty for verbatim text.
+    std::string_view pattern() const;
+    std::vector<Message> arguments() const;
     std::string translated(const Translator& translate) const;
     bool empty() const { return text().empty(); }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <ranges>
+#include <span>
 #include <thread>
 
 namespace ridgeline {
@@ -22,6 +23,21 @@ template <typename Body>
 void parallelChunks(std::size_t count, std::size_t chunkSize, const Body& body) {
     parallelFor((count + chunkSize - 1) / chunkSize, [&](std::size_t chunk) {
         body(chunk * chunkSize, std::min(count, (chunk + 1) * chunkSize));
+    });
+}
+
+/// Sorts on as many cores as are free. Equal items end in any order.
+template <typename Item, typename Less = std::less<>, typename KeyOf = std::identity>
+void parallelSort(std::span<Item> items, const Less& less = {}, const KeyOf& keyOf = {},
+                  std::size_t parts = coreCount()) {
+    if (parts < 2 || items.size() < 1 << 15) {
+        std::ranges::sort(items, less, keyOf);
+        return;
+    }
+    const std::size_t half = items.size() / 2;
+    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), less, keyOf);
+    parallelFor(2, [&](std::size_t side) {
+        parallelSort(side == 0 ? items.first(half) : items.subspan(half), less, keyOf, (parts + 1) / 2);
     });
 }
 

@@ -148,15 +148,20 @@ std::vector<LikeExecutions> likeExecutionsOf(const Query& query, std::span<const
     for (const DeviceWindow& window : windows) {
         const Coverage& inFlight = query.derived<Transfers>().devices[window.device].inFlight;
         if (inFlight.spans().empty()) continue;
+        std::span<const TimeRange> ahead;
         const auto addExecution = [&](TimeRange event, TypeId type) {
             if (!groups[type]) return;
-            const Picoseconds shared = inFlight.within(event);
+            while (!ahead.empty() && ahead.front().end <= event.start) ahead = ahead.subspan(1);
+            Picoseconds shared = 0;
+            for (auto flight = ahead.begin(); flight != ahead.end() && flight->start < event.end; ++flight)
+                shared += flight->overlap(event);
             if (shared > 0 && 2 * shared < event.duration()) return;
             LikeExecutions& executions = like[*groups[type]];
             std::vector<Picoseconds>& samples = executions.samples.at(shared > 0 ? 1 : 0);
             if (samples.size() < LikeExecutions::kMostSamples) samples.push_back(event.duration());
             if (shared > 0) ++executions.overlapped[*trace.types[type].op];
         };
+        ahead = inFlight.spans();
         for (const TimeRange range : window.ranges)
             sweepOpLanes(trace, trace.devices[window.device], range, query.task, addExecution);
     }
@@ -171,7 +176,10 @@ struct Slowdowns {
 Slowdowns slowdownsIn(const Query& query, std::span<const DeviceWindow> windows) {
     constexpr std::size_t kFewestExecutions = 3;
     Slowdowns found{IdVector<OpId, double>(query.trace.ops.size())};
-    if (std::ranges::count(query.trace.ops, Kind::Communication, &Op::kind) == 0) return found;
+    const auto overlaps = [&](const DeviceWindow& window) {
+        return !query.derived<Transfers>().devices[window.device].work.spans().empty();
+    };
+    if (std::ranges::none_of(windows, overlaps)) return found;
     for (const LikeExecutions& executions : likeExecutionsOf(query, windows)) {
         if (std::min(executions.samples[0].size(), executions.samples[1].size()) < kFewestExecutions)
             continue;
@@ -397,10 +405,25 @@ IdVector<OpId, double> timeLostToOverlap(const Query& query, std::span<const Dev
     return slowdownsIn(query, windows).lost;
 }
 
+namespace {
+
+struct SlowdownsOfReview : Slowdowns {
+    explicit SlowdownsOfReview(const Review& review) {
+        const std::optional<IdVector<OpId, double>> summed = review.summarized(Pattern::SlowedByOverlap);
+        static_cast<Slowdowns&>(*this) =
+            summed ? Slowdowns{*summed} : slowdownsIn(review.query, review.account.windows);
+    }
+};
+
+}  // namespace
+
+void prepareOverlap(const Review& review) {
+    if (!review.job.onCpu) review.sweeps.get<SlowdownsOfReview>(review);
+}
+
 void findSlowdownUnderOverlap(Review& review) {
     if (review.job.onCpu) return;
-    const std::optional<IdVector<OpId, double>> summed = review.summarized(Pattern::SlowedByOverlap);
-    Slowdowns slowdowns = summed ? Slowdowns{*summed} : slowdownsIn(review.query, review.account.windows);
+    const Slowdowns& slowdowns = review.sweeps.get<SlowdownsOfReview>(review);
     const Claims claims =
         review.claim([&](const Op&, const OpShare& share) { return slowdowns.lost[share.total.op]; });
     if (!review.matters(claims)) return;
@@ -415,7 +438,10 @@ void findSlowdownUnderOverlap(Review& review) {
                  {!review.job.onGpu, lit("The transfers take memory bandwidth from the compute. Overlap them "
                                          "with compute-bound ops, or send less.")}}),
          "ops"},
-        claims, [&](const Op&, const OpShare& share) { return slowdowns.details[share.total.op]; });
+        claims, [&](const Op&, const OpShare& share) {
+            const auto detail = slowdowns.details.find(share.total.op);
+            return detail == slowdowns.details.end() ? Message() : detail->second;
+        });
 }
 
 }  // namespace ridgeline::findings

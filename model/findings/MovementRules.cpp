@@ -114,9 +114,13 @@ private:
 
     void endChain() {
         constexpr std::size_t kShortest = 3;
-        const std::vector<std::pair<OpId, Picoseconds>> chain = std::exchange(chain_, {});
-        if (chain.size() < kShortest) return;
-        std::vector<double> saved(chain.size());
+        if (chain_.size() >= kShortest) addChain(chain_);
+        chain_.clear();
+    }
+
+    void addChain(const std::vector<std::pair<OpId, Picoseconds>>& chain) {
+        std::vector<double>& saved = saved_;
+        saved.resize(chain.size());
         double all = 0;
         double time = 0;
         for (std::size_t link = 0; link < chain.size(); ++link) {
@@ -140,6 +144,7 @@ private:
     IdVector<OpId, double> bytes_;
     absl::flat_hash_map<std::pair<OpId, OpId>, double> links_;
     std::vector<std::pair<OpId, Picoseconds>> chain_;
+    std::vector<double> saved_;  ///< of each link
     double mostSaved_ = 0;
 };
 
@@ -248,11 +253,24 @@ IdVector<OpId, double> timeInFusibleChains(const Query& query, std::span<const D
     return finder.saving;
 }
 
+namespace {
+
+struct ChainsOfReview : ChainFinder {
+    explicit ChainsOfReview(const Review& review) : ChainFinder(review.query) {
+        scan(review.account.windows);
+        if (auto summed = review.summarized(Pattern::FusibleChain)) saving = std::move(*summed);
+    }
+};
+
+}  // namespace
+
+void prepareChains(const Review& review) {
+    review.sweeps.get<ChainsOfReview>(review);
+}
+
 void findFusibleChains(Review& review) {
     const Trace& trace = review.query.trace;
-    ChainFinder finder(review.query);
-    finder.scan(review.account.windows);
-    if (auto summed = review.summarized(Pattern::FusibleChain)) finder.saving = std::move(*summed);
+    const ChainFinder& finder = review.sweeps.get<ChainsOfReview>(review);
     // An op that overlaps others owns only a part of its time.
     const Claims claims = review.claim([&](const Op&, const OpShare& share) {
         return finder.saving[share.total.op] * share.own /

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "model/base/KernelName.h"
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/Ranking.h"
@@ -75,8 +76,16 @@ Review::Review(const Query& of)
     left_.reserve(account.ops.size());
     for (const OpShare& share : account.ops) left_.push_back(share.own);
     // Idle time is no op's, so a filter leaves none. Its causes take a while to find.
-    if (!query.selection.ops.empty() || !matters(Part::Idle, 0.01)) return;
-    gaps = idlenessIn(query, account.windows);
+    const bool needsGaps = query.selection.ops.empty() && matters(Part::Idle, 0.01);
+    parallelFor(account.budget.total() > 0 ? 3 : 0, [&](std::size_t turn) {
+        if (turn == 0) {
+            prepareOverlap(*this);
+            prepareReplay(*this);
+        }
+        if (turn == 1) prepareChains(*this);
+        if (turn == 2 && needsGaps) gaps = idlenessIn(query, account.windows);
+    });
+    if (!needsGaps) return;
     if (std::ranges::none_of(account.windows, &DeviceWindow::hasOnlyTotals)) idle = gaps.times;
     if (!query.trace.hasTrueTimes)
         idle[static_cast<std::size_t>(Cause::OtherHostWork)] = account.budget[Part::Idle];

@@ -70,6 +70,7 @@ public:
     const Query& query;
     const StepAccount account;
     const JobFacts job;
+    Derived sweeps;  ///< what a rule needs of all events, which is worked out beside the others'
     Idleness gaps;
     TimeByCause idle{};  ///< what is left of it
     std::array<double, kParts.size()> taken{};
@@ -85,6 +86,11 @@ private:
 inline bool meanExecutionLasts(const OpTotal& total, Picoseconds least) {
     return total.count == 0 || total.unclipped / total.count >= least;
 }
+
+// These fill Review::sweeps, and may run at once.
+void prepareOverlap(const Review& review);
+void prepareChains(const Review& review);
+void prepareReplay(const Review& review);
 
 void findWarmUp(Review& review);
 void findIdleTime(Review& review);

@@ -54,6 +54,14 @@ bool isOfProfiling(const Finding& finding) {
 
 }  // namespace
 
+void prepareReplay(const Review& review) {
+    // A short capture's graph takes no time, and a sample of a long one's is nearly always needed.
+    const std::vector<replay::Span> spans = replay::spansOf(review.query.trace, review.account);
+    if (const std::vector<replay::Span> sample = spans.empty() ? spans : sampleOf(review.query.trace, spans);
+        sample.size() < spans.size())
+        replay::graphOf(review.query.unfiltered(), sample);
+}
+
 void addWins(Review& review) {
     if (review.query.trace.summaries && !review.findings.empty())
         review.notes.push_back(

@@ -2,7 +2,10 @@
 
 #include <queue>
 
+#include <atomic>
+
 #include "model/base/Error.h"
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -32,10 +35,14 @@ void refuseEndlessNesting(const Trace& trace) {
 /// A lane of a usual length is far from the limit, so a sample will do.
 double secondsOfEvents(const Events& events, TimeRange span) {
     const std::size_t stride = span.duration() < 60 * kSecond ? kOneIn : 1;
-    double seconds = 0;
-    for (std::size_t index = stride / 2; index < events.size(); index += stride)
-        seconds += toSeconds(events.duration(static_cast<EventIndex>(index)));
-    return seconds * static_cast<double>(stride);
+    std::atomic<double> time = 0;
+    parallelChunks(events.size(), 1 << 20, [&](std::size_t first, std::size_t last) {
+        double own = 0;
+        for (std::size_t index = first + (stride / 2); index < last; index += stride)
+            own += static_cast<double>(events.duration(static_cast<EventIndex>(index)));
+        time += own;
+    });
+    return time * static_cast<double>(stride) / static_cast<double>(kSecond);
 }
 
 /// The longer of its window and its ops' time.

@@ -50,4 +50,13 @@ std::optional<AllocatorEvent> TextDetails::allocatorEvent(const Lane& lane, Even
     return allocatorEventIn(arguments(lane, index), false);
 }
 
+std::vector<const File*> TextDetails::plainFiles() const {
+    std::vector<const File*> files;
+    for (const Source& source : sources_) {
+        if (source.sheet || source.reader || !added_.empty()) return {};
+        files.push_back(&source.file);
+    }
+    return files;
+}
+
 }  // namespace ridgeline

@@ -29,6 +29,9 @@ public:
         added_[location] = std::move(arguments);
     }
 
+    /// Its files, if adding them again restores it; else none.
+    std::vector<const File*> plainFiles() const;
+
     std::vector<Argument> argumentsAt(std::uint64_t location) const;
     std::vector<Argument> arguments(const Lane& lane, EventIndex index) const override;
     std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const override;

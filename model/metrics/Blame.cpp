@@ -1,5 +1,6 @@
 #include "model/metrics/Blame.h"
 
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -9,26 +10,32 @@ namespace {
 /// then the busiest. Get it from Trace::derived.
 struct MainThreads {
     MainThreads(const Trace& trace, const Task& task) : ofHost(trace.hosts.size()) {
-        IdVector<TypeId, std::optional<bool>> isPython(trace.types.size());
-        IdVector<HostId, std::tuple<bool, bool, Picoseconds>> best(trace.hosts.size());
-        for (const LaneId id : trace.lanes.ids()) {
-            const Events& events = trace.lanes[id].events;
-            if (trace.lanes[id].role != LaneRole::Thread || events.empty()) continue;
-            std::tuple<bool, bool, Picoseconds> rank;
-            auto& [launches, runsPython, busy] = rank;
+        IdVector<TypeId, std::pair<bool, bool>> signs;
+        for (const EventType& type : trace.types)
+            signs.add({type.activity == Activity::Launch,
+                       !type.op && containsAny(type.name, {".py(", ".py:", "PjitFunction("})});
+        using Rank = std::tuple<bool, bool, Picoseconds>;
+        IdVector<LaneId, std::optional<Rank>> ranks(trace.lanes.size());
+        parallelFor(ranks.size(), [&](std::size_t number) {
+            const Lane& lane = trace.lanes[static_cast<LaneId>(number)];
+            const Events& events = lane.events;
+            if (lane.role != LaneRole::Thread || events.empty()) return;
+            task.throwIfCancelled();
+            bool launches = false;
+            bool runsPython = false;
+            Picoseconds busy = 0;
             Picoseconds reached = events.start(0);
             for (EventIndex index = 0; index < events.size(); ++index) {
-                task.poll(index);
-                const EventType& type = trace.types[events.type(index)];
-                std::optional<bool>& python = isPython[events.type(index)];
-                if (!python) python = containsAny(type.name, {".py(", ".py:", "PjitFunction("});
-                launches |= type.activity == Activity::Launch;
-                runsPython |= *python;
+                launches |= signs[events.type(index)].first;
+                runsPython |= signs[events.type(index)].second;
                 busy += std::max<Picoseconds>(0, events.end(index) - std::max(reached, events.start(index)));
                 reached = std::max(reached, events.end(index));
             }
-            const HostId host = trace.groups[trace.lanes[id].group].host;
-            if (!ofHost[host] || rank > best[host]) std::tie(ofHost[host], best[host]) = std::pair(id, rank);
+            ranks[static_cast<LaneId>(number)] = {launches, runsPython, busy};
+        });
+        for (const LaneId id : ranks.ids()) {
+            std::optional<LaneId>& best = ofHost[trace.groups[trace.lanes[id].group].host];
+            if (ranks[id] && (!best || ranks[id] > ranks[*best])) best = id;
         }
     }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "model/base/Message.h"
+#include "model/metrics/LatestSums.h"
 #include "model/store/OpSweep.h"
 
 namespace ridgeline {
@@ -132,9 +133,10 @@ void Budget::add(const Budget& other) {
     for (const Part part : kParts) (*this)[part] += other[part];
 }
 
-std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows) {
+namespace {
+
+std::vector<Budget> sweepWindows(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    if (trace.summaries && !query.selection.ops.empty()) throw NeedsEvents();
     IdVector<TypeId, Claim> claims;
     for (const EventType& type : trace.types) {
         const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
@@ -166,6 +168,20 @@ std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> 
     std::vector<Budget> budgets(windows.size());
     for (std::size_t index = 0; index < slices.size(); ++index)
         budgets[slices[index].window].add(bySlice[index]);
+    return budgets;
+}
+
+}  // namespace
+
+std::vector<Budget> budgetsOf(const Query& query, std::span<const DeviceWindow> windows) {
+    const Trace& trace = query.trace;
+    if (trace.summaries && !query.selection.ops.empty()) throw NeedsEvents();
+    const auto sweep = [&](std::span<const DeviceWindow> time) { return sweepWindows(query, time); };
+    // Thousands of windows are steps, which only one table asks for.
+    std::vector<Budget> budgets =
+        query.selection.ops.empty() && windows.size() <= trace.devices.size()
+            ? *query.derived<LatestSums<std::vector<Budget>>>().of({windows.begin(), windows.end()}, sweep)
+            : sweep(windows);
     // A device that has only totals has no window to share out, only its ops' time.
     for (std::size_t index = 0; index < windows.size(); ++index) {
         if (!windows[index].hasOnlyTotals()) continue;

@@ -58,8 +58,14 @@ Idleness idlenessOf(const Query& query, const HostActivities& activities, Device
     const Barriers::OfDevice& waits = query.derived<Barriers>().devices[id];
     Idleness idleness;
     Picoseconds shortestKept = 0;
+    const bool hasWaits = !waits.atBarrier.spans().empty() || !waits.onSyncFlag.spans().empty();
     sweepGaps(query.trace, device, slice, query.task, [&](TimeRange range, std::optional<OpId> next) {
-        addCauses(activities, device.host, waits, range, launches.launchedBy(range.end), idleness.times);
+        if (const Picoseconds launched = launches.launchedBy(range.end);
+            launched <= range.start && !hasWaits) {
+            idleness.times[static_cast<std::size_t>(Cause::AlreadyLaunched)] += range.duration();
+        } else {
+            addCauses(activities, device.host, waits, range, launched, idleness.times);
+        }
         ++idleness.count;
         if (range.duration() <= shortestKept) return;
         idleness.longest.push_back({.gap = {id, range}, .next = next});
@@ -89,30 +95,45 @@ void offerHostEvent(ExplainedGap& gap, const EventType& type, TimeRange event) {
     gap.hostEvent = type.name;
 }
 
-void nameHostEvents(const Query& query, std::vector<ExplainedGap>& gaps) {
+/// Offers the thread's events to its host's gaps.
+void offerThread(const Query& query, const Lane& lane, std::vector<ExplainedGap>& gaps) {
     const Trace& trace = query.trace;
-    for (const Lane& lane : trace.lanes) {
-        if (lane.role != LaneRole::Thread) continue;
-        std::vector<ExplainedGap*> ahead;  // the earliest last
-        for (ExplainedGap& gap : gaps) {
-            if (trace.devices[gap.gap.device].host == trace.groups[lane.group].host) ahead.push_back(&gap);
+    std::vector<ExplainedGap*> ahead;  // the earliest last
+    for (ExplainedGap& gap : gaps) {
+        // Only these have an event that shows their cause.
+        if (trace.devices[gap.gap.device].host == trace.groups[lane.group].host &&
+            kCauses.at(gap.cause()) <= Cause::OtherHostWork)
+            ahead.push_back(&gap);
+    }
+    std::ranges::sort(ahead, std::greater(), [](const ExplainedGap* gap) { return gap->gap.range.start; });
+    const auto firstForNextGap = [&] { return lane.events.candidates(ahead.back()->gap.range).first; };
+    EventIndex skipUntil = ahead.empty() ? 0 : firstForNextGap();
+    for (EventIndex index = skipUntil; index < lane.events.size() && !ahead.empty();
+         index = std::max(index + 1, skipUntil)) {
+        query.task.poll(index);
+        const TimeRange event = lane.events.range(index);
+        const std::size_t before = ahead.size();
+        while (!ahead.empty() && ahead.back()->gap.range.end <= event.start) ahead.pop_back();
+        if (ahead.size() < before && !ahead.empty()) skipUntil = firstForNextGap();
+        for (auto gap = ahead.rbegin(); gap != ahead.rend() && (*gap)->gap.range.start < event.end; ++gap) {
+            const EventType& type = trace.types[lane.events.type(index)];
+            if (!type.op) offerHostEvent(**gap, type, event);
         }
-        std::ranges::sort(ahead, std::greater(),
-                          [](const ExplainedGap* gap) { return gap->gap.range.start; });
-        const auto firstForNextGap = [&] { return lane.events.candidates(ahead.back()->gap.range).first; };
-        EventIndex skipUntil = ahead.empty() ? 0 : firstForNextGap();
-        for (EventIndex index = skipUntil; index < lane.events.size() && !ahead.empty();
-             index = std::max(index + 1, skipUntil)) {
-            query.task.poll(index);
-            const TimeRange event = lane.events.range(index);
-            const std::size_t before = ahead.size();
-            while (!ahead.empty() && ahead.back()->gap.range.end <= event.start) ahead.pop_back();
-            if (ahead.size() < before && !ahead.empty()) skipUntil = firstForNextGap();
-            for (auto gap = ahead.rbegin(); gap != ahead.rend() && (*gap)->gap.range.start < event.end;
-                 ++gap) {
-                const EventType& type = trace.types[lane.events.type(index)];
-                if (!type.op) offerHostEvent(**gap, type, event);
-            }
+    }
+}
+
+void nameHostEvents(const Query& query, std::vector<ExplainedGap>& gaps) {
+    const std::span<const Lane> lanes(query.trace.lanes.begin(), query.trace.lanes.end());
+    const std::size_t atOnce = 1 + (lanes.size() / (8 * coreCount()));
+    std::vector<std::vector<ExplainedGap>> named((lanes.size() / atOnce) + 1, gaps);
+    parallelChunks(lanes.size(), atOnce, [&](std::size_t first, std::size_t last) {
+        for (const Lane& lane : lanes.subspan(first, last - first)) {
+            if (lane.role == LaneRole::Thread) offerThread(query, lane, named[first / atOnce]);
+        }
+    });
+    for (const std::vector<ExplainedGap>& own : named) {
+        for (std::size_t index = 0; index < gaps.size(); ++index) {
+            if (own[index].fit > gaps[index].fit) gaps[index] = own[index];
         }
     }
 }

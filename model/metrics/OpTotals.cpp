@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "model/base/Error.h"
+#include "model/metrics/LatestSums.h"
 #include "model/metrics/Ranking.h"
 #include "model/ml/Family.h"
 #include "model/ml/ScopePath.h"
@@ -140,9 +141,7 @@ SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
     std::vector<SumJob> jobs;
     for (const DeviceWindow& window : windows) {
         const Device& device = trace.devices[window.device];
-        for (TimeRange range : window.ranges) {
-            if (window.isWhole && device.excerpted.empty())
-                ++range.end;  // takes in an instant at the very end
+        for (const TimeRange range : window.ranges) {
             if (hasContainers) jobs.push_back({&device, range});
             for (const LaneId lane : device.opLanes) {
                 addLaneJobs(trace, ops, {&device, range, &trace.lanes[lane].events}, jobs);
@@ -164,18 +163,51 @@ SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
         if (&sums == &all) continue;
         for (const OpId id : sums.ids()) all[id].add(sums[id]);
     }
+    return std::move(all);
+}
+
+/// A whole window takes in an instant at its very end.
+std::vector<DeviceWindow> summedTimeOf(const Trace& trace, std::span<const DeviceWindow> windows) {
+    std::vector<DeviceWindow> summed(windows.begin(), windows.end());
+    for (DeviceWindow& window : summed) {
+        const Device& device = trace.devices[window.device];
+        if (!window.isWhole || !device.excerpted.empty()) continue;
+        for (TimeRange& range : window.ranges) {
+            const auto goesOn = [&](LaneId lane) {
+                const Events& events = trace.lanes[lane].events;
+                return !events.empty() &&
+                       (events.start(events.size() - 1) >= range.end || events.span()->end > range.end);
+            };
+            range.end += std::ranges::any_of(device.opLanes, goesOn) ? 1 : 0;
+        }
+    }
+    return summed;
+}
+
+std::shared_ptr<const SumsByOp> sharedSumsIn(const Query& query, std::span<const DeviceWindow> windows) {
+    const Trace& trace = query.trace;
+    if (trace.summaries) {
+        const std::shared_ptr<const Summaries::Ops> ops = trace.summaries->opsIn(windows, query.task);
+        return {ops, &ops->sums};
+    }
+    std::shared_ptr<const SumsByOp> timed = query.derived<LatestSums<SumsByOp>>().of(
+        summedTimeOf(trace, windows),
+        [&](std::span<const DeviceWindow> time) { return sumWindows(query, time); });
+    std::shared_ptr<SumsByOp> all;
     for (const DeviceWindow& window : windows) {
-        if (!window.isWhole) continue;
-        for (const UntimedExecutions& executions : trace.devices[window.device].untimed)
-            all[executions.op].add(
+        for (const UntimedExecutions& executions :
+             window.isWhole ? trace.devices[window.device].untimed : std::span<const UntimedExecutions>()) {
+            if (!all) all = std::make_shared<SumsByOp>(*timed);
+            (*all)[executions.op].add(
                 {.count = executions.count,
                  .total = executions.total,
                  .covered = executions.total - executions.self,
                  .unclipped = executions.total,
                  .shortest = executions.shortest.value_or(std::numeric_limits<Picoseconds>::max()),
                  .longest = executions.shortest ? executions.longest.value_or(-1) : -1});
+        }
     }
-    return std::move(all);
+    return all ? all : timed;
 }
 
 std::optional<double> overExecutions(std::optional<double> perExecution, std::int64_t executions,
@@ -202,26 +234,26 @@ Subject groupOf(const Op& op, Grouping grouping) {
 }  // namespace
 
 IdVector<OpId, OpSums> opSumsIn(const Query& query, std::span<const DeviceWindow> windows) {
-    return query.trace.summaries ? query.trace.summaries->opsIn(windows, query.task)->sums
-                                 : sumWindows(query, windows);
+    return *sharedSumsIn(query, windows);
 }
 
 std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    const SumsByOp all = opSumsIn(query, windows);
+    const std::shared_ptr<const SumsByOp> shared = sharedSumsIn(query, windows);
+    const SumsByOp& all = *shared;
     std::vector<std::pair<Picoseconds, OpId>> ranked;
+    const IdVector<OpId, bool> matching = matchingOps(trace, query.selection.ops);
     for (const OpId id : all.ids()) {
-        if ((all[id].count > 0 || all[id].hasStrays) && query.selection.ops.matches(trace.ops[id]))
+        if ((all[id].count > 0 || all[id].hasStrays) && matching[id])
             ranked.emplace_back(all[id].covered - all[id].total, id);
     }
-    std::ranges::sort(ranked);
+    parallelSort(std::span(ranked));
 
     // The ops are read in their own order, which for many is far faster than in that of their time.
     IdVector<OpId, std::optional<std::uint32_t>> placeOf(all.size());
     for (std::uint32_t place = 0; place < ranked.size(); ++place) placeOf[ranked[place].second] = place;
     std::vector<OpTotal> totals(ranked.size());
-    for (const OpId id : all.ids()) {
-        if (!placeOf[id]) continue;
+    const auto addTotal = [&](OpId id) {
         const OpSums& sums = all[id];
         const Op& op = trace.ops[id];
         // The window may hold only a stray kernel of an execution.
@@ -240,7 +272,12 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
             overExecutions(cost.bytes, executions, rule != nullptr && rule->bytes ? ExtraWork() : sums.bytes);
         total.costOrigin = cost.origin;
         total.deviceClockExtra = sums.deviceClockExtra;
-    }
+    };
+    parallelChunks(all.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (std::size_t id = first; id < last; ++id) {
+            if (placeOf[static_cast<OpId>(id)]) addTotal(static_cast<OpId>(id));
+        }
+    });
     return totals;
 }
 

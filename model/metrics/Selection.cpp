@@ -248,9 +248,13 @@ std::set<std::string_view> sourceFilesIn(const Trace& trace) {
 }
 
 IdVector<OpId, bool> matchingOps(const Trace& trace, const OpFilter& filter) {
-    IdVector<OpId, bool> matching(trace.ops.size(), true);
-    if (filter.empty()) return matching;
-    for (const OpId id : trace.ops.ids()) matching[id] = filter.matches(trace.ops[id]);
+    std::vector<std::uint8_t> passes(trace.ops.size(), 1);
+    parallelChunks(filter.empty() ? 0 : passes.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (std::size_t id = first; id < last; ++id)
+            passes[id] = filter.matches(trace.ops[static_cast<OpId>(id)]) ? 1 : 0;
+    });
+    IdVector<OpId, bool> matching;
+    for (const std::uint8_t each : passes) matching.add(each != 0);
     return matching;
 }
 

@@ -17,7 +17,21 @@ public:
     OwnTimeSweep(Picoseconds start, TimeByOp& times) : cursor_(start), times_(times) {}
 
     void add(TimeRange event, OpId op, int place) {
-        advanceTo(event.start);
+        // Mostly one op follows another, perhaps within loops that yield to them all.
+        if (!running_.empty() && running_.back().end <= event.start && cursor_ < running_.back().end &&
+            std::all_of(
+                running_.begin(), running_.end() - 1,
+                [&](const Running& outer) {
+                    return outer.place > running_.back().place && outer.end > running_.back().end;
+                })) {
+            times_[running_.back().op] += static_cast<double>(running_.back().end - cursor_);
+            cursor_ = running_.back().end;
+            running_.pop_back();
+        }
+        if (running_.size() == 1 && running_.front().end > event.start && cursor_ < event.start)
+            times_[running_.front().op] +=
+                static_cast<double>(event.start - std::exchange(cursor_, event.start));
+        if (cursor_ < event.start) advanceTo(event.start);
         if (event.end > cursor_) running_.push_back({event.end, op, place});
     }
 

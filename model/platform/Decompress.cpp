@@ -1,9 +1,10 @@
 #include "model/platform/Decompress.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include <future>
 #include <memory>
 #include <new>
 
@@ -25,32 +26,34 @@ struct DecodeStep {
 
 class GzipDecoder {
 public:
-    GzipDecoder() {
-        constexpr int kExpectGzipHeader = 16;
-        if (inflateInit2(&stream_, MAX_WBITS + kExpectGzipHeader) != Z_OK) throw std::bad_alloc();
-    }
-    GzipDecoder(const GzipDecoder&) = delete;
-    GzipDecoder& operator=(const GzipDecoder&) = delete;
-    ~GzipDecoder() { inflateEnd(&stream_); }
+    GzipDecoder() { restart(); }
 
     DecodeStep decode(std::span<char> input, std::span<char> output) {
-        stream_.next_in = reinterpret_cast<Bytef*>(input.data());
-        stream_.avail_in = static_cast<uInt>(input.size());
-        stream_.next_out = reinterpret_cast<Bytef*>(output.data());
-        stream_.avail_out = static_cast<uInt>(output.size());
-        const int status = inflate(&stream_, Z_NO_FLUSH);
-        DecodeStep step{input.size() - stream_.avail_in, output.size() - stream_.avail_out,
-                        status == Z_STREAM_END};
-        if (status == Z_STREAM_END) {
-            inflateReset(&stream_);  // another member may follow
-        } else if (status != Z_OK && status != Z_BUF_ERROR) {
-            step.error = stream_.msg != nullptr ? stream_.msg : zError(status);
-        }
+        state_->next_in = reinterpret_cast<std::uint8_t*>(input.data());
+        state_->avail_in = static_cast<std::uint32_t>(input.size());
+        state_->next_out = reinterpret_cast<std::uint8_t*>(output.data());
+        state_->avail_out = static_cast<std::uint32_t>(output.size());
+        // The library would take in a few stray bytes, and wait for the rest of a header.
+        const int status = std::exchange(isAtStart_, false) && !input.empty() && input.front() != '\x1f'
+                               ? ISAL_INVALID_WRAPPER
+                               : isal_inflate(state_.get());
+        DecodeStep step{input.size() - state_->avail_in, output.size() - state_->avail_out,
+                        status >= 0 && state_->block_state == ISAL_BLOCK_FINISH};
+        if (step.atFrameEnd) restart();  // another member may follow
+        if (status < 0)
+            step.error = status == ISAL_INCORRECT_CHECKSUM ? "incorrect data check" : "invalid data";
         return step;
     }
 
 private:
-    z_stream stream_{};
+    void restart() {
+        isal_inflate_init(state_.get());
+        state_->crc_flag = ISAL_GZIP;
+        isAtStart_ = true;
+    }
+
+    std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
+    bool isAtStart_ = true;
 };
 
 class ZstdDecoder {
@@ -74,11 +77,45 @@ private:
     std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), &ZSTD_freeDCtx};
 };
 
+/// Writes one buffer while the next is filled, since writing takes as long as inflating.
+class BufferedFile {
+public:
+    explicit BufferedFile(File file) : file_(std::move(file)) {}
+
+    std::uint64_t size() const { return size_; }
+    std::span<char> room() { return std::span(filling_).subspan(filled_, kChunkSize); }
+    void take(std::size_t count) {
+        size_ += count;
+        filled_ += count;
+        if (filled_ + kChunkSize <= filling_.size()) return;
+        if (written_.valid()) written_.get();
+        std::swap(filling_, writing_);
+        filling_.resize(std::min(kLargest, 2 * writing_.size()));
+        written_ = std::async(std::launch::async | std::launch::deferred,
+                              [this, bytes = std::string_view(writing_).substr(
+                                         0, std::exchange(filled_, 0))] { file_.append(bytes); });
+    }
+    File finish() {
+        if (written_.valid()) written_.get();
+        file_.append(std::string_view(filling_).substr(0, filled_));
+        return std::move(file_);
+    }
+
+private:
+    static constexpr std::size_t kLargest = 8 * kChunkSize;
+
+    File file_;
+    std::string filling_ = std::string(2 * kChunkSize, '\0');
+    std::string writing_;
+    std::size_t filled_ = 0;
+    std::uint64_t size_ = 0;
+    std::future<void> written_;  ///< last, so that it is waited for first
+};
+
 template <typename Decoder>
 File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& notes) {
     Decoder decoder;
-    File plain = packed.unpacked(packed.path());
-    std::string output(kChunkSize, '\0');
+    BufferedFile plain(packed.unpacked(packed.path()));
     bool complete = false;
     for (std::uint64_t offset = 0; offset < packed.size(); offset += kChunkSize) {
         std::string chunk = packed.readUpTo(offset, kChunkSize);
@@ -87,14 +124,14 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
             const std::uint64_t position = offset + chunk.size() - input.size();
             // Tapes, tar and some uploaders fill the last block with zeros.
             if (complete && input.front() == '\0' && endOfZeros(packed, position) == packed.size())
-                return plain;
-            const DecodeStep step = decoder.decode(input, output);
+                return plain.finish();
+            const DecodeStep step = decoder.decode(input, plain.room());
             if (step.error != nullptr && complete && plain.size() > 0) {
                 notes.push_back(
                     Note("damaged", msg("{0}: what follows byte {1} cannot be unpacked, and is left out.",
                                         packed.path().filename().string(),
                                         formatCount(static_cast<std::int64_t>(position)))));
-                return plain;
+                return plain.finish();
             }
             // What came before the fault cannot be trusted: it shows only some way past the damage.
             if (step.error != nullptr) {
@@ -103,23 +140,23 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
                 throw FileError(packed.path(), msg("the compressed data is damaged near byte {0} ({1})",
                                                    position + step.consumed, step.error));
             }
-            plain.append(std::string_view(output).substr(0, step.produced));
+            plain.take(step.produced);
             packed.limitUnpacking(plain.size(), static_cast<double>(position + step.consumed) /
                                                     static_cast<double>(packed.size()));
             progress.advance(step.consumed);
             input = input.subspan(step.consumed);
-            outputFull = step.produced == output.size();
+            outputFull = step.produced == kChunkSize;
             complete = step.atFrameEnd;
         }
     }
-    if (complete) return plain;
+    if (complete) return plain.finish();
     const std::string size = formatCount(static_cast<std::int64_t>(packed.size()));
     if (plain.size() == 0)
         throw FileError(packed.path(), msg("the compressed data ends early, at byte {0}", size));
     notes.push_back(
         Note("truncated", msg("{0}: the compressed data ends early, at byte {1}. Copy the file again.",
                               packed.path().filename().string(), size)));
-    return plain;
+    return plain.finish();
 }
 
 template <typename Decoder>

@@ -4,7 +4,6 @@
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <nlohmann/json.hpp>
-#include <sys/stat.h>
 
 #include <fstream>
 #include <set>
@@ -13,6 +12,7 @@
 #include "model/base/Error.h"
 #include "model/base/Text.h"
 #include "model/base/Units.h"
+#include "model/platform/Cache.h"
 #include "model/platform/File.h"
 #include "model/platform/Process.h"
 
@@ -20,11 +20,6 @@ namespace ridgeline {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string environmentValue(const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it
-    return value != nullptr ? value : "";
-}
 
 bool isBucket(std::string_view url) {
     return url.starts_with("gs://") || url.starts_with("s3://");
@@ -100,36 +95,6 @@ std::vector<std::string> sourceArguments(const std::string& url, const Task& tas
             ":sftp,shell_type=none:" + url.substr(place.size())};
 }
 
-fs::path cacheFolder() {
-    const fs::path given = environmentValue("XDG_CACHE_HOME");
-    const fs::path folder =
-        (given.is_absolute() ? given : fs::path(environmentValue("HOME")) / ".cache") / "ridgeline/remote";
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (!error) fs::permissions(folder, fs::perms::owner_all, error);
-    if (error) throw FileError(folder, error.message());
-    return folder;
-}
-
-/// A file's time of change is that of its last use.
-void makeRoom(const fs::path& cache, const std::set<fs::path>& wanted, std::uint64_t room) {
-    std::vector<std::tuple<std::time_t, fs::path, std::uint64_t>> others;
-    std::uint64_t size = 0;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(cache, ignored)) {
-        struct stat facts{};
-        if (wanted.contains(entry.path()) || ::lstat(entry.path().c_str(), &facts) != 0 ||
-            !S_ISREG(facts.st_mode))
-            continue;
-        others.emplace_back(facts.st_ctime, entry.path(), facts.st_size);
-        size += facts.st_size;
-    }
-    std::ranges::sort(others);
-    for (const auto& [used, path, bytes] : others) {
-        if (size > room && fs::remove(path, ignored)) size -= bytes;
-    }
-}
-
 }  // namespace
 
 bool isRemote(std::string_view path) {
@@ -186,15 +151,10 @@ RemoteListing listRemote(const std::string& url, const Task& task) {
     return listing;
 }
 
-std::uint64_t cacheLimit() {
-    return static_cast<std::uint64_t>(
-        1e9 * std::clamp(parseReal(environmentValue("RIDGELINE_CACHE_GB")).value_or(20), 0.0, 1e9));
-}
-
 fs::path fetchRemote(const std::string& folder, std::span<const RemoteFile> files, const Task& task) {
     std::vector<std::string> arguments = sourceArguments(folder, task);
     const std::string place = placeOfRemote(folder);
-    const fs::path cache = cacheFolder();
+    const fs::path cache = madeCacheFolder("remote");
     const fs::path below = fs::path(folder.substr(place.size()));
     const fs::path copy =
         (cache / absl::StrReplaceAll(place, {{"://", "-"}, {":", below.is_absolute() ? "-root" : "-home"}}) /

@@ -31,9 +31,6 @@ struct RemoteListing {
 
 RemoteListing listRemote(const std::string& url, const Task& task);
 
-/// The most that the cache may hold: $RIDGELINE_CACHE_GB, or 20 GB.
-std::uint64_t cacheLimit();
-
 /// Brings those that are missing or changed into the user's private cache, and returns the folder's copy
 /// there. What was used longest ago makes room.
 std::filesystem::path fetchRemote(const std::string& folder, std::span<const RemoteFile> files,

@@ -20,6 +20,7 @@
 #include "model/session/Formats.h"
 #include "model/session/Remote.h"
 #include "model/session/RunFiles.h"
+#include "model/session/StoreCache.h"
 #include "model/session/Summarize.h"
 
 namespace ridgeline {
@@ -257,9 +258,13 @@ std::shared_ptr<Trace> readEvents(const Run& run, const Task& task, const LoadOp
 }  // namespace
 
 std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptions& options) {
+    const StoreCache cache(run, options);
+    if (std::shared_ptr<Trace> kept = cache.find(task)) return kept;
     try {
         if (maySummarize(options) && isFarTooLarge(run, memoryForRun(), task)) throw FitsHostByHost();
-        return readEvents(run, task, options);
+        std::shared_ptr<Trace> trace = readEvents(run, task, options);
+        cache.keep(*trace, task);
+        return trace;
     } catch (const FitsHostByHost&) {
         const MemoryGuard guard;
         auto trace = std::make_shared<Trace>();

@@ -63,8 +63,9 @@ std::vector<HostPart> partsOf(const Run& run, const Task& task) {
 /// By their hosts' names.
 std::map<std::string, std::string> summariesOf(const HostPart& part, const LoadOptions& given,
                                                const Task& task) {
-    const std::shared_ptr<const Trace> trace =
-        loadRun(part.run, task, {.alignClocks = false, .rules = given.rules, .summarizes = false});
+    const std::shared_ptr<const Trace> trace = loadRun(
+        part.run, task,
+        {.alignClocks = false, .rules = given.rules, .summarizes = false, .leastCachedBytes = UINT64_MAX});
     if (trace->summaries)
         throw UsageError(
             lit("these are summaries already. To merge them, name a file that ends in .ridgesum"));

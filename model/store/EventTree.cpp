@@ -33,23 +33,48 @@ std::optional<EventRef> EventIds::find(std::int64_t id) const {
     return EventRef{static_cast<LaneId>(first - firsts_.begin()), static_cast<EventIndex>(id - *first)};
 }
 
-EventTree::EventTree(const Trace& trace, const Task& task) : parents_(trace.lanes.size()) {
-    parallelFor(trace.lanes.size(), [&](std::size_t number) {
-        const Lane& lane = trace.lanes[static_cast<LaneId>(number)];
-        const Events& events = lane.events;
-        BulkVector<EventIndex>& parents = parents_[static_cast<LaneId>(number)];
-        std::vector<EventIndex> open;
-        for (EventIndex index = 0; index < events.size(); ++index) {
-            task.poll(index);
-            while (!open.empty() && !liesWithin(events.range(index), events.range(open.back())))
-                open.pop_back();
-            if (!open.empty()) {
-                if (parents.empty()) parents.resize(events.size(), kNone);
-                parents[index] = open.back();
-            }
-            if (holdsOthers(trace, lane, index)) open.push_back(index);
+EventTree::EventTree(const Trace& trace, const Task& /*task*/) : trace_(trace) {
+    for (const Lane& lane : trace.lanes)
+        lanes_.add({std::vector<std::atomic<Block>>((lane.events.size() / kBlockSize) + 1)});
+}
+
+EventTree::Block EventTree::findParents(EventRef event) const {
+    const Lane& lane = trace_.lanes[event.lane];
+    const Events& events = lane.events;
+    OfLane& own = lanes_[event.lane];
+    const std::scoped_lock lock(*own.mutex);
+    std::size_t block = event.index / kBlockSize;
+    if (own.blocks[block] != Block::Unknown) return own.blocks[block];
+    const auto first = static_cast<EventIndex>(block * kBlockSize);
+    EventIndex index =
+        std::min(first, events.candidates({events.start(first), events.start(first) + 1}).first);
+    // Under an event that began long before, each block would have to go all the way back to it.
+    const bool isFar = first - index > 4 * kBlockSize;
+    const std::size_t last = isFar ? own.blocks.size() - 1 : block;
+    std::vector<EventIndex> open;
+    const auto place = [&](EventIndex next) {
+        while (!open.empty() && !liesWithin(events.range(next), events.range(open.back()))) open.pop_back();
+        const EventIndex parent = open.empty() ? kNone : open.back();
+        if (holdsOthers(trace_, lane, next)) open.push_back(next);
+        return parent;
+    };
+    for (block = isFar ? (index + kBlockSize - 1) / kBlockSize : block; block <= last; ++block) {
+        for (; index < block * kBlockSize; ++index) place(index);
+        if (own.blocks[block] != Block::Unknown) continue;
+        const auto end =
+            static_cast<EventIndex>(std::min<std::size_t>(events.size(), (block + 1) * kBlockSize));
+        bool nests = false;
+        for (; index < end; ++index) {
+            const EventIndex parent = place(index);
+            if (parent == kNone) continue;
+            if (own.parents.empty()) own.parents.resize(events.size());
+            if (!std::exchange(nests, true))
+                std::fill(&own.parents[block * kBlockSize], &own.parents[end - 1] + 1, kNone);
+            own.parents[index] = parent;
         }
-    });
+        own.blocks[block] = nests ? Block::Nested : Block::Flat;
+    }
+    return own.blocks[event.index / kBlockSize];
 }
 
 std::int64_t EventTree::depthOf(EventRef event) const {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <limits>
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include "model/base/Task.h"
@@ -23,15 +26,19 @@ private:
     std::vector<std::int64_t> firsts_{0};
 };
 
-/// Which event each lies within, on its own lane. Get it from Trace::derived.
+/// Which event each lies within, on its own lane. It works that out for a block of events at a time, as they
+/// are asked for. Get it from Trace::derived.
 class EventTree {
 public:
     EventTree(const Trace& trace, const Task& task);
 
     std::optional<EventIndex> parentOf(EventRef event) const {
-        const BulkVector<EventIndex>& parents = parents_[event.lane];
-        return parents.empty() || parents[event.index] == kNone ? std::nullopt
-                                                                : std::optional(parents[event.index]);
+        const std::atomic<Block>& state = lanes_[event.lane].blocks[event.index / kBlockSize];
+        Block block = state.load(std::memory_order_acquire);
+        if (block == Block::Unknown) [[unlikely]]
+            block = findParents(event);
+        const EventIndex parent = block == Block::Flat ? kNone : lanes_[event.lane].parents[event.index];
+        return parent == kNone ? std::nullopt : std::optional(parent);
     }
     std::int64_t depthOf(EventRef event) const;
     /// Its length less the time that its children cover.
@@ -57,7 +64,19 @@ public:
 private:
     static constexpr EventIndex kNone = std::numeric_limits<EventIndex>::max();
 
-    IdVector<LaneId, BulkVector<EventIndex>> parents_;  ///< empty for a lane where nothing nests
+    static constexpr EventIndex kBlockSize = 1 << 16;
+
+    enum class Block : std::uint8_t { Unknown, Flat, Nested };
+    struct OfLane {
+        std::vector<std::atomic<Block>> blocks;
+        BulkVector<EventIndex> parents;  ///< set in the blocks where anything nests
+        std::unique_ptr<std::mutex> mutex = std::make_unique<std::mutex>();
+    };
+
+    Block findParents(EventRef event) const;
+
+    const Trace& trace_;
+    mutable IdVector<LaneId, OfLane> lanes_;
 };
 
 }  // namespace ridgeline

@@ -39,6 +39,10 @@ public:
     /// Indices [first, last) outside which no event touches `range`.
     std::pair<EventIndex, EventIndex> candidates(TimeRange range) const;
 
+    /// As they are held: the starts lack the shift.
+    const EventColumns& columns() const { return columns_; }
+    Picoseconds shiftSoFar() const { return shift_; }
+
     // Only for an importer, while it still owns the trace.
     void shift(Picoseconds offset) { shift_ += offset; }
     std::span<TypeId> types() { return columns_.types; }

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "model/base/Merge.h"
+
 namespace ridgeline {
 namespace {
 
-using SpansByActivity = std::array<std::vector<TimeRange>, kActivities.size()>;
+using SpansByActivity = std::array<BulkVector<TimeRange>, kActivities.size()>;
+using Activities = IdVector<TypeId, std::optional<Activity>>;
 
 /// On one thread the innermost event says what is going on, as with a wait inside a launch. But all that
 /// happens while compiling or reading input is a part of that.
-void addThread(const Trace& trace, const Events& events, const Task& task, SpansByActivity& spans) {
+void addThread(const Activities& activities, const Events& events, const Task& task, SpansByActivity& spans) {
     struct Open {
         Activity activity;
         Picoseconds end;
@@ -28,7 +31,7 @@ void addThread(const Trace& trace, const Events& events, const Task& task, Spans
     };
     for (EventIndex index = 0; index < events.size(); ++index) {
         task.poll(index);
-        const std::optional<Activity> activity = trace.types[events.type(index)].activity;
+        const std::optional<Activity> activity = activities[events.type(index)];
         if (!activity) continue;
         advanceTo(events.start(index));
         const bool isPartOfOuter =
@@ -38,28 +41,60 @@ void addThread(const Trace& trace, const Events& events, const Task& task, Spans
     if (const std::optional<TimeRange> span = events.span()) advanceTo(span->end);
 }
 
+/// The union of the threads' time in one activity, less what the earlier activities have.
+Coverage joinThreads(std::span<const SpansByActivity> threads, std::span<const Coverage> earlier) {
+    const std::size_t activity = earlier.size();
+    std::vector<MergeCursor> cursors;
+    std::size_t count = 0;
+    for (const SpansByActivity& thread : threads) {
+        cursors.push_back({cursors.size(), 0, thread.at(activity).size()});
+        count += cursors.back().last;
+    }
+    std::vector<TimeRange> others;
+    for (const Coverage& each : count > 0 ? earlier : std::span<const Coverage>()) {
+        const auto middle = others.insert(others.end(), each.spans().begin(), each.spans().end());
+        std::ranges::inplace_merge(others, middle, {}, &TimeRange::start);
+    }
+    Coverage own;
+    own.reserve(count);
+    auto ahead = others.begin();
+    Picoseconds reached = std::numeric_limits<Picoseconds>::min();
+    const auto spanAt = [&](std::size_t thread, std::size_t index) {
+        return threads[thread].at(activity)[index];
+    };
+    mergeByStart(
+        std::move(cursors),
+        [&](std::size_t thread, std::size_t index) { return spanAt(thread, index).start; },
+        [&](std::size_t thread, std::size_t index) {
+            TimeRange rest = spanAt(thread, index);
+            if (rest.end <= reached) return;
+            rest.start = std::max(rest.start, std::exchange(reached, rest.end));
+            while (ahead != others.end() && ahead->end <= rest.start) ++ahead;
+            for (auto other = ahead; other != others.end() && other->start < rest.end; ++other)
+                own.add({std::exchange(rest.start, other->end), other->start});
+            own.add(rest);
+        });
+    return own;
+}
+
 }  // namespace
 
 HostActivities::HostActivities(const Trace& trace, const Task& task) : hosts(trace.hosts.size()) {
+    Activities activities;
+    for (const EventType& type : trace.types) activities.add(type.activity);
+    if (std::ranges::count(activities, std::optional<Activity>()) == std::ssize(activities)) return;
+    IdVector<HostId, std::vector<const Events*>> threads(hosts.size());
+    for (const Lane& lane : trace.lanes) {
+        if (lane.role == LaneRole::Thread) threads[trace.groups[lane.group].host].push_back(&lane.events);
+    }
     parallelFor(hosts.size(), [&](std::size_t number) {
         const auto host = static_cast<HostId>(number);
-        SpansByActivity spans;
-        for (const Lane& lane : trace.lanes) {
-            if (lane.role == LaneRole::Thread && trace.groups[lane.group].host == host)
-                addThread(trace, lane.events, task, spans);
-        }
-        Coverage taken;
-        for (std::size_t activity = 0; activity < spans.size(); ++activity) {
-            const Coverage all = Coverage::of(std::move(spans.at(activity)));
-            for (TimeRange rest : all.spans()) {
-                for (const TimeRange other : taken.touching(rest))
-                    hosts[host].at(activity).add({std::exchange(rest.start, other.end), other.start});
-                hosts[host].at(activity).add(rest);
-            }
-            std::vector<TimeRange> both = taken.spans();
-            both.insert(both.end(), all.spans().begin(), all.spans().end());
-            taken = Coverage::of(std::move(both));
-        }
+        std::vector<SpansByActivity> spans(threads[host].size());
+        parallelFor(spans.size(), [&](std::size_t thread) {
+            addThread(activities, *threads[host][thread], task, spans[thread]);
+        });
+        for (std::size_t activity = 0; activity < kActivities.size(); ++activity)
+            hosts[host].at(activity) = joinThreads(spans, std::span(hosts[host]).first(activity));
     });
 }
 

@@ -28,7 +28,7 @@ LaunchCursor::LaunchCursor(const Trace& trace, const Device& device, Picoseconds
     }
 }
 
-Picoseconds LaunchCursor::launchedBy(Picoseconds time) {
+Picoseconds LaunchCursor::find(Picoseconds time) {
     for (const auto& [end, launchedBefore] : device_.launchedAtEnds) {
         if (end == time) return launchedBefore;
     }
@@ -36,17 +36,23 @@ Picoseconds LaunchCursor::launchedBy(Picoseconds time) {
     const auto startOf = [&](std::size_t launch) { return trace_.rangeOf(launches[launch].to).start; };
     while (begun_ < launches.size() && startOf(begun_) <= time) ++begun_;
     Picoseconds launched = time;
+    Picoseconds until = begun_ < launches.size() ? startOf(begun_) : std::numeric_limits<Picoseconds>::max();
     if (begun_ > 0 && (launches[begun_ - 1].end > time || startOf(begun_ - 1) == time)) {
         launched = std::min(trace_.rangeOf(launches[begun_ - 1].from).end, startOf(begun_ - 1));
+        until = std::min(until, launches[begun_ - 1].end);
     } else if (begun_ < launches.size()) {
         // Its own launch came before the capture, or is not linked. A device runs its work in order.
         launched = std::min(launched, trace_.rangeOf(launches[begun_].from).end);
     }
     for (auto& [programs, next] : programs_) {
         while (next < programs->size() && programs->start(next) <= time) ++next;
-        if (next > 0 && programs->end(next - 1) > time)
-            launched = std::min(launched, programs->start(next - 1));
+        if (next < programs->size()) until = std::min(until, programs->start(next));
+        if (next == 0 || programs->end(next - 1) <= time) continue;
+        launched = std::min(launched, programs->start(next - 1));
+        until = std::min(until, programs->end(next - 1));
     }
+    if (launched < time && device_.launchedAtEnds.empty())
+        std::tie(last_, sameUntil_) = std::pair(launched, until);
     return launched;
 }
 

@@ -20,11 +20,14 @@ class LaunchCursor {
 public:
     LaunchCursor(const Trace& trace, const Device& device, Picoseconds earliest);
 
-    Picoseconds launchedBy(Picoseconds time);
+    Picoseconds launchedBy(Picoseconds time) { return time < sameUntil_ ? last_ : find(time); }
 
 private:
+    Picoseconds find(Picoseconds time);
     const Trace& trace_;
     const Device& device_;
+    Picoseconds last_ = 0;
+    Picoseconds sameUntil_ = std::numeric_limits<Picoseconds>::min();  ///< one program has thousands of ops
     std::size_t begun_;  ///< how many launches' work has started
     /// A TPU's lanes of programs, and the next on each.
     std::vector<std::pair<const Events*, EventIndex>> programs_;

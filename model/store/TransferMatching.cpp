@@ -157,6 +157,7 @@ void pairWithNearest(const Peer& own, std::span<const Peer> others,
 /// Sets each flight's last arrival. Captures do not say which device is which member of a group, so this goes
 /// by time: the executions of one group are all in flight at some instant, and end together.
 void Transfers::matchFlights(const Trace& trace, const Task& task) {
+    if (devices.size() < 2) return;
     Collectives collectives;
     absl::flat_hash_map<OpId, Instance*> byOp;
     const auto starts = recordingStarts(trace);
@@ -192,15 +193,18 @@ void Transfers::matchFlights(const Trace& trace, const Task& task) {
 
 /// The same for sends and receives. One kernel may serve several peers, and waits for the last.
 void Transfers::pairFlights(const Trace& trace, const Task& task) {
+    const auto isPairwise = [](const Op& op) {
+        return op.role == OpRole::Work && op.collective >= Collective::SendRecv &&
+               op.collective <= Collective::Recv && op.interSlice.empty() &&
+               !(op.payload && op.payload->isPart);
+    };
+    if (std::ranges::none_of(trace.ops, isPairwise)) return;
     std::map<std::string_view, std::vector<Peer>> byGroup;
     for (const DeviceId device : trace.devices.ids()) {
         if (trace.hosts[trace.devices[device].host].hasUnsureClock) continue;
         for (Flight& flight : devices[device].flights) {
             const Op& op = trace.ops[flight.op];
-            if (op.role == OpRole::Work && op.collective >= Collective::SendRecv &&
-                op.collective <= Collective::Recv && op.interSlice.empty() &&
-                !(op.payload && op.payload->isPart))
-                byGroup[op.module].push_back({&flight, device, *op.collective});
+            if (isPairwise(op)) byGroup[op.module].push_back({&flight, device, *op.collective});
         }
     }
     for (auto& [group, peers] : byGroup) {

@@ -1,5 +1,6 @@
 #include "model/store/Transfers.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -11,54 +12,55 @@
 namespace ridgeline {
 namespace {
 
+enum class Occupation : std::uint8_t { Working, Communicating, Neither };
+
+/// What the sweeps need of an event's type.
+struct Part {
+    enum class Role : std::uint8_t { Whole, Start, Done, OfRendezvous };
+
+    OpId row{};  ///< as Flight::op
+    Role role = Role::Whole;
+    Occupation occupation = Occupation::Neither;
+    bool continuesExecution = false;
+};
+using Parts = IdVector<TypeId, Part>;
+
 class FlightSweep {
 public:
-    FlightSweep(const std::map<OpId, OpId>& startOf, const std::map<OpId, OpId>& leadOf,
-                DeviceTransfers& result)
-        : startOf_(startOf), leadOf_(leadOf), result_(result) {
-        for (const auto& [done, start] : startOf) pending_[start];
-    }
+    explicit FlightSweep(DeviceTransfers& result) : result_(result) {}
 
-    void add(TimeRange event, EventRef at, const EventType& type) {
-        const OpId id = *type.op;
-        const auto start = startOf_.find(id);
-        const auto lead = leadOf_.find(id);
-        const OpId row = start == startOf_.end() ? id : start->second;
+    void add(TimeRange event, EventRef at, Part part) {
         const Picoseconds claimed = result_.claims.empty() ? event.start : result_.claims.back().range.end;
         if (event.end > claimed)
-            result_.claims.push_back(
-                {{std::max(event.start, claimed), event.end}, lead == leadOf_.end() ? row : lead->second});
-        if (lead != leadOf_.end()) return;
-        if (const auto pending = pending_.find(row); pending == pending_.end()) {
-            addSynchronous(event, at, type);
-        } else if (row == id) {
-            pending->second.emplace_back(at, event.start);
-        } else if (!pending->second.empty()) {  // or else it began before the capture
-            const auto [from, began] = pending->second.front();
-            result_.flights.push_back({from, at, row, {began, event.end}, event});
-            pending->second.pop_front();
+            result_.claims.push_back({{std::max(event.start, claimed), event.end}, part.row});
+        if (part.role == Part::Role::Whole) addSynchronous(event, at, part);
+        if (part.role == Part::Role::Start) pending_[part.row].emplace_back(at, event.start);
+        if (part.role != Part::Role::Done) return;
+        // Without a start, it began before the capture.
+        if (auto& begun = pending_[part.row]; !begun.empty()) {
+            result_.flights.push_back(
+                {begun.front().first, at, part.row, {begun.front().second, event.end}, event});
+            begun.pop_front();
         }
     }
 
 private:
-    void addSynchronous(TimeRange event, EventRef at, const EventType& type) {
-        const auto [latest, isFirst] = latest_.try_emplace(*type.op);
-        if (type.continuesExecution && !isFirst) {
+    void addSynchronous(TimeRange event, EventRef at, Part part) {
+        const auto [latest, isFirst] = latest_.try_emplace(part.row);
+        if (part.continuesExecution && !isFirst) {
             Flight& flight = result_.flights[latest->second];
             flight.to = at;
             flight.range.end = flight.blocking.end = std::max(flight.range.end, event.end);
             return;
         }
         latest->second = result_.flights.size();
-        result_.flights.push_back({at, at, *type.op, event, event});
+        result_.flights.push_back({at, at, part.row, event, event});
     }
 
-    const std::map<OpId, OpId>& startOf_;
-    const std::map<OpId, OpId>& leadOf_;  ///< of the ops of a rendezvous, whose flights are made apart
     DeviceTransfers& result_;
     /// For each start that has a done, its executions still in flight.
-    std::map<OpId, std::deque<std::pair<EventRef, Picoseconds>>> pending_;
-    std::map<OpId, std::size_t> latest_;
+    absl::flat_hash_map<OpId, std::deque<std::pair<EventRef, Picoseconds>>> pending_;
+    absl::flat_hash_map<OpId, std::size_t> latest_;
 };
 
 std::map<OpId, OpId> leadsOfRendezvous(const Trace& trace) {
@@ -87,9 +89,6 @@ void addRendezvous(const Trace& trace, const Device& device, std::vector<Flight>
     }
 }
 
-enum class Occupation : std::uint8_t { Working, Communicating, Neither };
-using Occupations = IdVector<OpId, Occupation>;
-
 Occupation occupationOf(const Op& op) {
     if (op.kind == Kind::Communication) return Occupation::Communicating;
     const bool works =
@@ -97,14 +96,59 @@ Occupation occupationOf(const Op& op) {
     return works ? Occupation::Working : Occupation::Neither;
 }
 
+Parts partsOf(const Trace& trace) {
+    IdVector<OpId, Part> ofOps;
+    for (const OpId id : trace.ops.ids()) ofOps.add({id, Part::Role::Whole, occupationOf(trace.ops[id])});
+    for (const auto& [done, start] : startsOfDones(trace, Kind::Communication)) {
+        std::tie(ofOps[done].row, ofOps[done].role) = std::pair(start, Part::Role::Done);
+        ofOps[start].role = Part::Role::Start;
+    }
+    for (const auto& [op, lead] : leadsOfRendezvous(trace))
+        std::tie(ofOps[op].row, ofOps[op].role) = std::pair(lead, Part::Role::OfRendezvous);
+    Parts parts;
+    for (const EventType& type : trace.types) {
+        parts[parts.add(type.op ? ofOps[*type.op] : Part())].continuesExecution = type.continuesExecution;
+    }
+    return parts;
+}
+
+void addFlights(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
+                DeviceTransfers& transfers) {
+    std::size_t events = 0;
+    std::size_t flights = device.rendezvous.size();
+    for (const LaneId lane : device.opLanes) {
+        for (EventIndex index = 0, last = trace.lanes[lane].events.size(); index < last; ++index) {
+            const Part part = parts[trace.lanes[lane].events.type(index)];
+            events += part.occupation == Occupation::Communicating ? 1 : 0;
+            flights += part.occupation == Occupation::Communicating && part.role != Part::Role::Start ? 1 : 0;
+        }
+    }
+    transfers.claims.reserve(events);
+    transfers.flights.reserve(flights);
+    transfers.inFlight.reserve(flights);
+    preferHugePages(transfers.claims.data(), events * sizeof(DeviceTransfers::Claim));
+    preferHugePages(transfers.flights.data(), flights * sizeof(Flight));
+    FlightSweep sweep(transfers);
+    sweepOpLanes(trace, device, {device.window->start, device.window->end + 1}, task,
+                 [&](TimeRange event, TypeId type, EventRef at) {
+                     if (parts[type].occupation == Occupation::Communicating)
+                         sweep.add(event, at, parts[type]);
+                 });
+    addRendezvous(trace, device, transfers.flights);
+    const auto startOf = [](const Flight& flight) { return flight.range.start; };
+    if (!std::ranges::is_sorted(transfers.flights, {}, startOf))
+        std::ranges::stable_sort(transfers.flights, {}, startOf);
+    for (const Flight& flight : transfers.flights) transfers.inFlight.add(flight.range);
+}
+
 /// Keeping all of a device's work would take nearly as much memory as its events.
-void addWorkNearTransfers(const Trace& trace, const Device& device, const Occupations& occupations,
-                          const Task& task, DeviceTransfers& transfers) {
+void addWorkNearTransfers(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
+                          DeviceTransfers& transfers) {
     std::span<const TimeRange> flights = transfers.inFlight.spans();
     std::span<const DeviceTransfers::Claim> claims = transfers.claims;
     if (flights.empty() && claims.empty()) return;
-    sweepOps(trace, device, *device.window, task, [&](TimeRange event, OpId op) {
-        if (occupations[op] != Occupation::Working) return;
+    sweepOpLanes(trace, device, *device.window, task, [&](TimeRange event, TypeId type) {
+        if (parts[type].occupation != Occupation::Working) return;
         while (!flights.empty() && flights.front().end <= event.start) flights = flights.subspan(1);
         while (!claims.empty() && claims.front().range.end <= event.start) claims = claims.subspan(1);
         if ((!flights.empty() && flights.front().start < event.end) ||
@@ -115,9 +159,6 @@ void addWorkNearTransfers(const Trace& trace, const Device& device, const Occupa
 
 /// The longest execution, on any of the device's SparseCores, of the op that each flight was handed to.
 void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>& flights) {
-    if (std::ranges::none_of(
-            flights, [&](const Flight& flight) { return trace.ops[flight.op].offloaded.has_value(); }))
-        return;
     for (const Lane& lane : trace.lanes) {
         if (lane.role != LaneRole::Offloaded || trace.groups[lane.group].device != device) continue;
         for (Flight& flight : flights) {
@@ -133,7 +174,19 @@ void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>&
     }
 }
 
+std::map<OpId, hlo::Signature> signaturesOf(const Trace& trace, const Task& task) {
+    std::map<OpId, hlo::Signature> signatures;
+    for (const OpId id : trace.ops.ids()) {
+        if (trace.ops[id].kind != Kind::Communication) continue;
+        task.throwIfCancelled();
+        if (std::optional<hlo::Signature> signature = collectiveSignatureOf(trace, trace.ops[id]))
+            signatures[id] = std::move(*signature);
+    }
+    return signatures;
+}
+
 void addTransitTimes(const Trace& trace, std::vector<Flight>& flights) {
+    if (trace.transitTimes.empty()) return;
     for (Flight& flight : flights) {
         const auto transit =
             trace.transitTimes.find(trace.lanes[flight.from.lane].events.type(flight.from.index));
@@ -179,40 +232,26 @@ bool joinsWholeGroup(const Op& op, const hlo::Signature* signature) {
 }
 
 Transfers::Transfers(const Trace& trace, const Task& task) : devices(trace.devices.size()) {
-    Occupations occupations;
-    for (const OpId id : trace.ops.ids()) {
-        occupations.add(occupationOf(trace.ops[id]));
-        if (trace.ops[id].kind != Kind::Communication) continue;
-        task.throwIfCancelled();
-        if (std::optional<hlo::Signature> signature = collectiveSignatureOf(trace, trace.ops[id]))
-            signatures[id] = std::move(*signature);
-    }
-    if (std::ranges::count(occupations, Occupation::Communicating) == 0) return;
-
-    const std::map<OpId, OpId> startOf = startsOfDones(trace, Kind::Communication);
-    const std::map<OpId, OpId> leadOf = leadsOfRendezvous(trace);
-    parallelFor(devices.size(), [&](std::size_t number) {
-        const auto id = static_cast<DeviceId>(number);
+    const auto communicates = [](const Op& op) { return op.kind == Kind::Communication; };
+    if (std::ranges::none_of(trace.ops, communicates)) return;
+    // Signatures may need the programs decoded, which takes as long as the sweeps.
+    const Parts parts = trace.summaries ? Parts() : partsOf(trace);
+    parallelFor(devices.size() + 1, [&](std::size_t number) {
+        if (number == 0) {
+            signatures = signaturesOf(trace, task);
+            return;
+        }
+        const auto id = static_cast<DeviceId>(number - 1);
         const Device& device = trace.devices[id];
         if (!device.window) return;
         if (trace.summaries) {
             devices[id] = trace.summaries->transfersOf(id);
             return;
         }
-        FlightSweep sweep(startOf, leadOf, devices[id]);
-        sweepOpLanes(trace, device, {device.window->start, device.window->end + 1}, task,
-                     [&](TimeRange event, TypeId typeId, EventRef at) {
-                         const EventType& type = trace.types[typeId];
-                         if (type.op && occupations[*type.op] == Occupation::Communicating)
-                             sweep.add(event, at, type);
-                     });
-        std::vector<Flight>& flights = devices[id].flights;
-        addRendezvous(trace, device, flights);
-        std::ranges::stable_sort(flights, {}, [](const Flight& flight) { return flight.range.start; });
-        for (const Flight& flight : flights) devices[id].inFlight.add(flight.range);
-        addWorkNearTransfers(trace, device, occupations, task, devices[id]);
-        addOffloadedTimes(trace, id, flights);
-        addTransitTimes(trace, flights);
+        addFlights(trace, device, parts, task, devices[id]);
+        addWorkNearTransfers(trace, device, parts, task, devices[id]);
+        addOffloadedTimes(trace, id, devices[id].flights);
+        addTransitTimes(trace, devices[id].flights);
     });
     matchFlights(trace, task);
     pairFlights(trace, task);

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "model/base/Parallel.h"
+
 namespace ridgeline {
 
 Cell textCell(std::string_view text) {
@@ -74,10 +76,15 @@ std::vector<std::size_t> Table::shownColumns(Column::Shown least) const {
 void Table::moveColumn(std::string_view key, std::ptrdiff_t place) {
     const auto from = static_cast<std::ptrdiff_t>(columnIndex(key));
     const auto move = [&](auto& items) {
-        std::rotate(items.begin() + place, items.begin() + from, items.begin() + from + 1);
+        // std::rotate swaps, which for a cell is three moves.
+        auto item = std::move(items[from]);
+        std::move_backward(items.begin() + place, items.begin() + from, items.begin() + from + 1);
+        items[place] = std::move(item);
     };
     move(columns);
-    for (Row& row : rows) move(row.cells);
+    parallelChunks(rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (Row& row : std::span(rows).subspan(first, last - first)) move(row.cells);
+    });
 }
 
 std::vector<std::size_t> Table::ranking() const {

@@ -113,6 +113,7 @@ struct Table {
     bool isLongestFirst = false;     ///< it is a ranking, though by no one column
     bool isProse = false;            ///< a row reads as paragraphs under its first cell
     bool showsEmptyColumns = false;  ///< the user has named them
+    bool isPreview = false;          ///< it has only the first rows, to show while all are made
     std::size_t omittedRows = 0;
 
     /// Makes the row that follows `rows`, for a table that may be too long to hold. None at the end. It reads

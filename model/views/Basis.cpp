@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -32,14 +33,20 @@ void divideByOwnSteps(const Query& query, std::size_t column, Table& table) {
 
 void putOnBasis(const Query& query, const Traits& traits, Table& table) {
     const Basis& basis = *query.basis;
+    std::vector<std::pair<std::size_t, std::int64_t>> divisors;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const Column& column = table.columns[index];
         if (isWordIn(column.key, traits.deviceSums)) divideByOwnSteps(query, index, table);
         const bool isOfHosts = isWordIn(column.key, traits.hostSums);
         if (!isOfHosts && !isWordIn(column.key, traits.sums)) continue;
-        for (Row& row : table.rows)
-            divide(row.cells[index], column.unit, isOfHosts ? basis.hostUnits : basis.units);
+        divisors.emplace_back(index, isOfHosts ? basis.hostUnits : basis.units);
     }
+    parallelChunks(table.rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (Row& row : std::span(table.rows).subspan(first, last - first)) {
+            for (const auto& [index, units] : divisors)
+                divide(row.cells[index], table.columns[index].unit, units);
+        }
+    });
     for (Figure& figure : table.figures) {
         if (isWordIn(figure.key, traits.sums) || isWordIn(figure.key, traits.figureSums))
             divide(figure.value, figure.unit, basis.units);

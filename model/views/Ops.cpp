@@ -99,6 +99,9 @@ Table opsTableOf(const Query& query) {
         if (std::ranges::adjacent_find(totals, std::not_equal_to(), moduleOf) != totals.end()) {
             table.columnAt("module").shown = Column::Shown::Always;
         }
+        constexpr std::size_t kPreviewed = 1000;
+        table.isPreview = query.options.mayPreview && totals.size() > 50 * kPreviewed && allSelf > 0;
+        if (table.isPreview) totals.resize(kPreviewed);
         table.rows =
             rowsFor(query, totals, [&](const OpTotal& total) { return opRow(query.trace, total, allSelf); });
         return table;

@@ -181,6 +181,10 @@ void AnalysisPage::invalidate() {
         verdict_->setVerdict({});
         return;
     }
+    compute(true);
+}
+
+void AnalysisPage::compute(bool mayPreview) {
     const auto run = [analysis = analysis_, drill = drill_](Query query) {
         query.selection.ops = narrowedTo(query.selection.ops, drill);
         Table table = analysis->run(query);
@@ -188,7 +192,10 @@ void AnalysisPage::invalidate() {
         Message lack = table.rows.empty() ? whatIsLacking(query, analysis->traits.need) : Message();
         return std::pair(std::move(table), std::move(lack));
     };
-    state().analyze(job_, options_, run, [this](std::pair<Table, Message> result) {
+    ViewOptions options = options_;
+    options.mayPreview = mayPreview;
+    state().analyze(job_, options, run, [this](std::pair<Table, Message> result) {
+        if (result.first.isPreview) compute(false);
         receive(std::move(result.first), result.second);
     });
 }

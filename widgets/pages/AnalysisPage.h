@@ -63,6 +63,7 @@ protected:
 private:
     void makeRowForFocus();
     void invalidate();
+    void compute(bool mayPreview);
     void receive(Table table, const Message& lack);
     void explainEmptiness(const Message& lack);
     void focusTable();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {
@@ -11,22 +12,53 @@ namespace {
 /// A cell, taken out of its row so that sorting does not fetch rows from all over memory.
 struct SortKey {
     double number = 0;
+    std::array<std::uint64_t, 2> head{};  ///< of its text, which mostly decides
     std::string_view text;
     std::uint32_t row = 0;
+    std::uint32_t position = 0;  ///< before the sort
     bool isKnown = true;
 };
+
+/// The first 16 bytes of a spelling whose plain order is naturalLess()'s: each number has its length first.
+std::array<std::uint64_t, 2> headOf(std::string_view text) {
+    std::array<std::uint64_t, 2> head{};
+    std::size_t filled = 0;
+    const auto put = [&](std::size_t byte) {
+        if (filled < 16) head.at(filled / 8) |= std::uint64_t{byte} << (56 - (8 * (filled % 8)));
+        ++filled;
+    };
+    const auto isDigit = [text](std::size_t at) {
+        return at < text.size() && text[at] >= '0' && text[at] <= '9';
+    };
+    for (std::size_t at = 0; at < text.size() && filled < 16; ++at) {
+        if (isDigit(at) && (at == 0 || !isDigit(at - 1))) {
+            std::size_t length = 1;
+            while (length < 255 && isDigit(at + length)) ++length;
+            put('0');
+            put(length);
+            if (length == 255) break;
+        }
+        put(static_cast<unsigned char>(text[at]));
+    }
+    return head;
+}
 
 SortKey sortKeyOf(const Table& table, std::uint32_t row, std::optional<std::size_t> column) {
     if (!column) return {.number = static_cast<double>(row), .row = row};
     const Cell& cell = table.rows[row].cells[*column];
     const bool* flag = std::get_if<bool>(&cell);
     const std::string& label = table.rows[row].label;
-    return {numberIn(cell).value_or(flag != nullptr && *flag ? 1 : 0),
-            *column == 0 && !label.empty() ? label : textIn(cell), row, isKnown(cell)};
+    const std::string_view text = *column == 0 && !label.empty() ? label : textIn(cell);
+    return {
+        numberIn(cell).value_or(flag != nullptr && *flag ? 1 : 0), headOf(text), text, row, 0, isKnown(cell)};
 }
 
-bool sortKeyLess(const SortKey& a, const SortKey& b) {
-    return a.number != b.number ? a.number < b.number : !b.text.empty() && naturalLess(a.text, b.text);
+/// Below 0 if `a` is less, and above if `b` is.
+int compareKeys(const SortKey& a, const SortKey& b) {
+    if (a.number < b.number || b.number < a.number) return a.number < b.number ? -1 : 1;
+    if (a.head != b.head) return a.head < b.head ? -1 : 1;
+    if (a.text == b.text) return 0;
+    return naturalLess(a.text, b.text) ? -1 : 1;
 }
 
 }  // namespace
@@ -46,19 +78,24 @@ RowTree::RowTree(const Table& table)
 }
 
 void RowTree::sort(const Table& table, Sort by, const Task& task) {
-    std::size_t comparisons = 0;
     const bool isAscending = by.isAscending || !by.column;
-    const auto comesFirst = [&](const SortKey& a, const SortKey& b) {
-        task.poll(++comparisons);
+    const auto comesFirst = [isAscending](const SortKey& a, const SortKey& b) {
         if (a.isKnown != b.isKnown) return a.isKnown;
-        return isAscending ? sortKeyLess(a, b) : sortKeyLess(b, a);
+        const int order = compareKeys(a, b);
+        return order == 0 ? a.position < b.position : (order < 0) == isAscending;
     };
     std::vector<SortKey> keys;
     for (std::size_t parent = 0; parent <= root(); ++parent) {
-        keys.clear();
-        for (const std::uint32_t row : childrenOf(parent)) keys.push_back(sortKeyOf(table, row, by.column));
+        const std::span<const std::uint32_t> rows = childrenOf(parent);
+        if (rows.size() < 2) continue;
+        keys.resize(rows.size());
+        parallelChunks(rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+            task.throwIfCancelled();
+            for (auto position = static_cast<std::uint32_t>(first); position < last; ++position)
+                (keys[position] = sortKeyOf(table, rows[position], by.column)).position = position;
+        });
         if (std::ranges::is_sorted(keys, comesFirst)) continue;
-        std::stable_sort(keys.begin(), keys.end(), comesFirst);
+        parallelSort(std::span(keys), comesFirst);
         for (std::size_t position = 0; position < keys.size(); ++position) {
             children_[firstChild_[parent] + position] = keys[position].row;
             positions_[keys[position].row] = static_cast<int>(position);

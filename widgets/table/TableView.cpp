@@ -96,7 +96,10 @@ TableView::TableView(CaptureState& state, const QString& name) : state_(state), 
 void TableView::setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows) {
     if (!userSorted_) sortKey_ = table->rankedBy;
     const bool isLong = table->rows.size() > kMostRowsAtOnce;
-    if (isLong) adopt({std::make_shared<Table>(), {}, sortOrder_, {}}, {});
+    const bool isOfOtherOrder =
+        table->isPreview && (sortKey_ != table->rankedBy || sortOrder_ != Qt::DescendingOrder);
+    if (isOfOtherOrder) table = std::make_shared<Table>();
+    if (isLong && !model_->table().isPreview) adopt({std::make_shared<Table>(), {}, sortOrder_, {}}, {});
     preparing_.startIfLong(
         isLong,
         [shown = std::move(table), key = sortKey_, order = sortOrder_](const Task& task) {
@@ -193,6 +196,7 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
 }
 
 void TableView::sortBy(int section) {
+    if (model_->table().isPreview) return;
     const Column& column = model_->column(section);
     const bool ascending =
         column.key == sortKey_ ? sortOrder_ == Qt::DescendingOrder : column.unit == Unit::Text;
@@ -356,6 +360,7 @@ Table TableView::shownTable(bool onlySelected) const {
 }
 
 void TableView::copyRows(std::string (*write)(const Table&)) const {
+    if (model_->table().isPreview) return;
     QApplication::clipboard()->setText(toQString(write(shownTable(selectionModel()->hasSelection()))));
 }
 

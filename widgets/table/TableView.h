@@ -18,7 +18,8 @@ public:
     explicit TableView(CaptureState& state, const QString& name = {});
 
     /// Keeps the user's sort, column widths and open branches. Other rows are open if `openRows` says so.
-    /// A long table is prepared off the UI thread, and the view is empty until then.
+    /// A long table is prepared off the UI thread, and the view is empty until then,
+    /// unless it has the preview.
     void setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows = {});
 
     TableModel& tableModel() { return *model_; }

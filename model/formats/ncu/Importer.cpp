@@ -101,7 +101,8 @@ private:
     void set(Metrics& metrics, const Cells& row, Sheet::Column column, std::string_view name,
              std::string_view unit) const {
         std::optional<double> value = sheet_.number(row, column);
-        const bool isDuration = isWordIn(lettersAndDigitsOf(name), "duration gputimedurationsum");
+        const bool isDuration = containsAny(name, {"uration", "URATION"}) &&
+                                isWordIn(lettersAndDigitsOf(name), "duration gputimedurationsum");
         // One launch's sums in these units are whole, so 12.352 has its thousands set apart.
         const std::string_view cell = Sheet::text(row, column);
         if (value && *value < 1000 && !invocations_ && (isDuration || name.ends_with(".sum")) &&

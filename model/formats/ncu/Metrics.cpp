@@ -38,7 +38,8 @@ std::string rawNameOf(std::string_view name, std::string_view unit) {
         {"stallbarrier", "smsp__average_warps_issue_stalled_barrier_per_issue_active.ratio"},
         {"stalllgthrottle", "smsp__average_warps_issue_stalled_lg_throttle_per_issue_active.ratio"},
     };
-    const std::string letters = lettersAndDigitsOf(name);
+    // Most raw names are longer than any label.
+    const std::string letters = name.size() < 40 || !contains(name, "__") ? lettersAndDigitsOf(name) : "";
     // The page has two of that label.
     if (letters == "memorythroughput" && contains(unit, "/")) return "dram__bytes.sum.per_second";
     if (const auto found = kLabels.find(letters); found != kLabels.end()) return found->second;
@@ -63,6 +64,7 @@ std::optional<double> scaleOfPart(std::string_view unit) {
 
 /// From that unit to the plain one: 1e3 for "Kbyte/block". None if it is not known.
 std::optional<double> scaleOfUnit(std::string_view unit) {
+    if (unit.empty() || unit == "%") return std::nullopt;
     const std::size_t slash = unit.find('/');
     if (slash == std::string_view::npos) return scaleOfPart(unit);
     return scaleOfPart(unit.substr(0, slash)).value_or(1) / scaleOfPart(unit.substr(slash + 1)).value_or(1);

@@ -181,7 +181,7 @@ void Assembler::bindFlows() {
                    ? std::optional(Place{point.thread, point.event})
                    : std::nullopt;
     };
-    std::ranges::sort(flows_, {}, [](const FlowPoint& point) {
+    parallelSort(std::span(flows_), {}, [](const FlowPoint& point) {
         return std::tuple(point.id, point.time, point.phase != 's', point.thread);
     });
     for (auto first = flows_.begin(); first != flows_.end();) {
@@ -200,8 +200,8 @@ void Assembler::bindFlows() {
         }
     }
     flows_ = {};
-    std::ranges::sort(result_.arrows, {},
-                      [](const Arrow& arrow) { return std::tie(arrow.to, arrow.from, arrow.variant); });
+    parallelSort(std::span(result_.arrows), {},
+                 [](const Arrow& arrow) { return std::tie(arrow.to, arrow.from, arrow.variant); });
 }
 
 void Assembler::endFile(const std::string& name, std::vector<Note>& notes) {

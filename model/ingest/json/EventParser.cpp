@@ -25,9 +25,8 @@ class EventParser::State {
 public:
     [[gnu::flatten]] const RawEvent* parse(std::string_view padded) {
         namespace od = simdjson::ondemand;
-        std::vector<Field> args = std::move(event_.args);
-        args.clear();
-        event_ = {.args = std::move(args)};
+        event_.clear();
+        hasBackslash_ = padded.find('\\') != std::string_view::npos;
         wasMended = false;
         od::document document;
         od::object members;
@@ -50,8 +49,10 @@ private:
             simdjson::ondemand::field member;
             if (std::move(result).get(member) != simdjson::SUCCESS) return false;
             const char* const start = member.key().raw();
-            const char* end = start;
-            while (*end != '"') end += *end == '\\' ? 2 : 1;
+            const char* end = std::strchr(start, '"');
+            if (end[-1] == '\\') {
+                for (end = start; *end != '"';) end += *end == '\\' ? 2 : 1;
+            }
             if (!visit(std::string_view(start, end), member.value())) return false;
         }
         return true;
@@ -112,7 +113,7 @@ private:
         if (text.ends_with(".0")) text.remove_suffix(2);
         if (!text.starts_with('"')) return true;
         text = text.substr(1, text.size() - 2);
-        if (text.find('\\') != std::string_view::npos) unescape(value, text);
+        if (hasBackslash_ && text.find('\\') != std::string_view::npos) unescape(value, text);
         return true;
     }
 
@@ -132,6 +133,7 @@ private:
 
     simdjson::ondemand::parser parser_;
     RawEvent event_;
+    bool hasBackslash_ = false;
 };
 
 std::string_view valueIn(std::span<const Field> fields, std::string_view key) {

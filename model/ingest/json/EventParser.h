@@ -31,6 +31,13 @@ struct RawEvent {
     bool bindsToEnclosing = false;
     bool isEmpty = true;
     std::vector<Field> args;
+
+    void clear() {
+        phase = name = category = process = thread = time = duration = id = {};
+        bindsToEnclosing = false;
+        isEmpty = true;
+        args.clear();
+    }
 };
 
 class EventParser {

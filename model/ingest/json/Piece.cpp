@@ -125,8 +125,12 @@ std::size_t PieceReader::skipHole(std::size_t at) {
 }
 
 std::uint32_t PieceReader::threadOf(const RawEvent& raw) {
-    key_.assign(raw.process).append("\n").append(raw.thread);
-    return piece_.threads.of(key_);
+    // Most events follow one of their thread.
+    if (piece_.threads.texts().empty() || raw.process != process_ || raw.thread != thread_) {
+        std::tie(process_, thread_) = std::pair(raw.process, raw.thread);
+        threadNumber_ = piece_.threads.of(key_.assign(raw.process).append("\n").append(raw.thread));
+    }
+    return threadNumber_;
 }
 
 TypeId PieceReader::plainVariant(std::string_view name, std::string_view category) {
@@ -205,8 +209,8 @@ void PieceReader::add(const RawEvent& raw, std::size_t at) {
         event.duration = *duration;
     }
     if (isOneOf("stf")) {
-        event.id =
-            absl::Hash<std::array<std::string_view, 3>>()({raw.category, raw.id, rankLabelOf(raw.process)});
+        event.id = absl::Hash<std::array<std::size_t, 3>>()(
+            {TextHash()(raw.category), TextHash()(raw.id), TextHash()(rankLabelOf(raw.process))});
         event.variant = plainVariant({}, raw.category);
         if (event.phase == 'f' && !raw.bindsToEnclosing) event.phase = 'F';
     } else if (isOneOf("benSTpF")) {

@@ -79,6 +79,9 @@ private:
     std::size_t unended_ = 0;
     bool followsEvent_ = false;
     std::string key_;
+    std::string process_;  ///< these three are of the last event
+    std::string thread_;
+    std::uint32_t threadNumber_ = 0;
     Piece piece_;
 };
 

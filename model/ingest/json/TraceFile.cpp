@@ -75,13 +75,20 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
     bool isClosed = false;
     PerThread<PieceReader> readers;
     std::vector<Piece> pieces(8 * coreCount());
+    // Each round is put together while the next is read.
+    std::vector<Piece> done;
+    const auto assemble = [&] {
+        for (const Piece& piece : std::exchange(done, {})) assembler.add(piece, slice.locationOf(0));
+    };
     std::optional<std::uint64_t> cutAt;
     for (bool isDone = false; !isDone;) {
         const std::uint64_t base = reached;
         const auto startOf = [&](std::size_t index) {
             return std::min(file.size(), base + (index * pieceSize));
         };
-        parallelFor(pieces.size(), [&](std::size_t index) {
+        parallelFor(pieces.size() + 1, [&](std::size_t turn) {
+            if (turn == 0) return assemble();
+            const std::size_t index = turn - 1;
             pieces[index] = readers.local().read(file, startOf(index), startOf(index + 1), index > 0);
             progress.advance(startOf(index + 1) - startOf(index));
         });
@@ -90,13 +97,14 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
             // A piece began at a guess, which holds if the piece before ended there.
             if (index > 0 && piece.start != reached)
                 piece = readers.local().read(file, reached, startOf(index + 1), false);
-            assembler.add(piece, slice.locationOf(0));
             reached = piece.end;
             isDone = piece.endsEvents;
             cutAt = piece.cutAt;
             isClosed = piece.isClosed;
+            done.push_back(std::move(piece));
         }
     }
+    assemble();
     const std::string closing = file.readUpTo(reached, kLongestOutline);
     const std::size_t own = isClosed ? endOfOutline(opening, closing) : 0;
     result.outline += closing.substr(0, own);

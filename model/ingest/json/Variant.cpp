@@ -8,8 +8,8 @@
 namespace ridgeline::json {
 
 ArgUse useOfArg(std::string_view key) {
-    static const absl::flat_hash_map<std::string_view, ArgUse> kUses = [] {
-        absl::flat_hash_map<std::string_view, ArgUse> uses{
+    static const absl::flat_hash_map<std::string_view, ArgUse, TextHash> kUses = [] {
+        absl::flat_hash_map<std::string_view, ArgUse, TextHash> uses{
             {"correlation", ArgUse::Correlation},
             {"connection_id", ArgUse::Correlation},
             {"External id", ArgUse::Operator},

@@ -41,6 +41,13 @@ struct Variant {
     static void append(std::string& encoded, std::string_view text);
 };
 
+/// Several times as fast as the standard's, which Abseil takes for a std::string_view.
+struct TextHash {
+    std::size_t operator()(std::string_view text) const {
+        return absl::Hash<absl::string_view>()({text.data(), text.size()});
+    }
+};
+
 /// Gives each distinct text a number, counting from 0.
 template <typename Id>
 class Numbering {
@@ -53,7 +60,7 @@ public:
 
 private:
     std::deque<std::string> texts_;
-    absl::flat_hash_map<std::string_view, Id> ids_;
+    absl::flat_hash_map<std::string_view, Id, TextHash> ids_;
 };
 
 class Variants {

@@ -1,9 +1,16 @@
 #include "model/metrics/replay/Replay.h"
 
 #include "model/base/Error.h"
+#include "model/store/Barriers.h"
 
 namespace ridgeline::replay {
 namespace {
+
+bool waitsForOthers(const Query& query) {
+    return std::ranges::count(query.trace.ops, Kind::Communication, &Op::kind) > 0 ||
+           std::ranges::any_of(query.derived<Barriers>().devices,
+                               [](const Barriers::OfDevice& each) { return !each.waits.empty(); });
+}
 
 bool isPause(const Link& link, const Node& node) {
     return node.role != Role::Stretch &&
@@ -17,8 +24,7 @@ bool isPause(const Link& link, const Node& node) {
       changes_(changes),
       lengths_(query, graph, changes),
       doubts_(doubts),
-      evensOutRanks_(changes.evensOutRanks &&
-                     std::ranges::count(query.trace.ops, Kind::Communication, &Op::kind) > 0),
+      evensOutRanks_(changes.evensOutRanks && waitsForOthers(query)),
       ranges_(unsetVector<TimeRange>(graph.nodes.size())) {
     // Depth first, since clocks that disagree keep the measured times from being an order. A link that would
     // close a cycle sees its node's measured end.

@@ -88,7 +88,12 @@ std::optional<Member> addArrival(Draft& draft, DeviceId device, TimeRange wait) 
     if (!next || draft.rangeOf(*next).start < wait.end - kMicrosecond) return std::nullopt;
     const NodeId arrival = draft.add(Role::Instant, {wait.start, wait.start}, draft.graph.nodes[*next].event);
     draft.graph.nodes[arrival].firstLink = std::exchange(draft.graph.nodes[*next].firstLink, kNone);
-    draft.arrivals.try_emplace(*next, arrival);
+    // A step that begins only after the wait begins with the op, and the wait is part of the step before.
+    const std::vector<Step>& steps = draft.trace.devices[device].steps;
+    const auto step = std::ranges::upper_bound(steps, wait.start + (wait.duration() / 2), {},
+                                               [](const Step& each) { return each.range.start; });
+    if (step == steps.end() || step->range.start > draft.rangeOf(*next).start)
+        draft.arrivals.try_emplace(*next, arrival);
     return Member{arrival, next};
 }
 

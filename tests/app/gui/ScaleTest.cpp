@@ -79,6 +79,31 @@ TEST_F(Scale, ALongTableHasNoRowsOfTheOneBeforeWhileItIsPrepared) {
     EXPECT_EQ(view->model()->rowCount(), 6000);
 }
 
+TEST_F(Scale, TheLongestOpsShowWhileTheOthersAreMade) {
+    open(manyKernels(60'000).save(), "ops");
+    const QAbstractItemModel* model = shown<TableView>()->model();
+    const QObject listener;
+    std::vector<std::pair<std::size_t, QString>> seen;
+    QObject::connect(model, &QAbstractItemModel::modelReset, &listener, [&] {
+        seen.emplace_back(shown<TableView>()->tableModel().table().rows.size(),
+                          model->index(0, 0).data().toString());
+    });
+    state().setOpFilter({.text = "k"});
+    Job::settle();
+    EXPECT_THAT(seen, testing::ElementsAre(testing::Pair(1000, "k77"), testing::Pair(60'000, "k77")));
+}
+
+TEST_F(Scale, NamesSortByTheirNumbersHoweverLongTheirCommonStart) {
+    const std::vector<std::string> names{
+        "a", "a2", "a10", "a10b", "a_common_start_of_some_length_9", "a_common_start_of_some_length_10",
+        "b1"};
+    Table named{.columns = {{"name", "Name", Unit::Text}}};
+    for (const std::string& name : names | std::views::reverse) named.rows.push_back({cellsOf(name)});
+    RowTree tree(named);
+    tree.sort(named, {.column = 0}, {});
+    EXPECT_THAT(tree.depthFirst(), testing::ElementsAre(6, 5, 4, 3, 2, 1, 0));
+}
+
 TEST_F(Scale, EveryRowOfAVeryLongTableCanBeReachedAndExported) {
     open(manyKernels(50'000).save(), "ops");
     auto* view = shown<TableView>();

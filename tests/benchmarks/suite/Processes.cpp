@@ -46,7 +46,7 @@ Usage runProgram(const std::vector<std::string>& command) {
         const int nowhere = ::open("/dev/null", O_WRONLY);
         ::dup2(nowhere, STDOUT_FILENO);
         ::dup2(nowhere, STDERR_FILENO);
-        return ::execv(arguments.front(), arguments.data());
+        return ::execvp(arguments.front(), arguments.data());
     });
 }
 

@@ -16,7 +16,10 @@
 #include "Processes.h"
 #include "app/gui/MainWindow.h"
 #include "model/base/MemoryLimit.h"
+#include "model/base/Parallel.h"
 #include "model/metrics/Search.h"
+#include "model/platform/Cache.h"
+#include "model/platform/Decompress.h"
 #include "model/sql/Sql.h"
 #include "widgets/common/Theme.h"
 #include "widgets/pages/AnalysisPage.h"
@@ -59,8 +62,47 @@ public:
         parseSeconds_ = lastMedian_;
     }
 
-    void budget(benchmark::State& state) {
-        measure(state, [this] { return runProgram({RIDGELINE_CLI, "budget", path_}); });
+    void loadInPython(benchmark::State& state) {
+        const char* const code =
+            "import gzip, json, sys; json.load((gzip.open if sys.argv[1].endswith('.gz') else "
+            "open)(sys.argv[1]))";
+        measure(state,
+                [&] { return runProgram({"python3", "-c", code, findRuns(path_).front().files.front()}); });
+        parseSeconds_ = lastMedian_;
+    }
+
+    /// The floor: unpacking the files, if they are compressed, and reading their bytes on all cores.
+    void read(benchmark::State& state) {
+        measure(state, [this] {
+            QElapsedTimer timer;
+            timer.start();
+            const Run run = findRuns(path_).front();
+            for (const std::filesystem::path& path : run.files) {
+                const Task task;
+                ProgressMeter progress(task, Stage::Reading, 1);
+                std::vector<Note> notes;
+                const File file = decompressed(File::open(path), progress, notes);
+                PerThread<std::string> buffers;
+                parallelChunks(file.size(), 1 << 20, [&](std::size_t first, std::size_t last) {
+                    file.read(first, std::span(buffers.local(1 << 20, '\0')).first(last - first));
+                });
+            }
+            return Usage{milliseconds(timer) / 1000};
+        });
+    }
+
+    void command(benchmark::State& state, const std::string& view) {
+        measure(state, [&] {
+            emptyCache();
+            return runProgram({RIDGELINE_CLI, view, path_});
+        });
+    }
+
+    /// With what the first opening has left in the cache.
+    void commandAgain(benchmark::State& state, const std::string& view) {
+        runProgram({RIDGELINE_CLI, view, path_});
+        measure(state, [&] { return runProgram({RIDGELINE_CLI, view, path_}); });
+        emptyCache();
     }
 
     void picture(benchmark::State& state) {
@@ -147,7 +189,7 @@ public:
         }
         double stall = 0;
         for ([[maybe_unused]] const auto iteration : state) {
-            state.SetIterationTime(timeUntilSettled([&] { capture.setSelection(selection); }, stall) / 1000);
+            timeUntilShown(state, [&] { capture.setSelection(selection); }, stall);
             timeUntilSettled([&] { capture.setSelection({}); }, stall);
         }
         state.counters["stall_ms"] = stall;
@@ -170,8 +212,7 @@ public:
         CaptureState& capture = document().state();
         double stall = 0;
         for ([[maybe_unused]] const auto iteration : state) {
-            state.SetIterationTime(timeUntilSettled([&] { capture.setOpFilter({.text = "mlp/up"}); }, stall) /
-                                   1000);
+            timeUntilShown(state, [&] { capture.setOpFilter({.text = "mlp/up"}); }, stall);
             timeUntilSettled([&] { capture.setOpFilter({}); }, stall);
         }
         state.counters["stall_ms"] = stall;
@@ -270,6 +311,20 @@ private:
         return milliseconds(total);
     }
 
+    /// The time is until all is done. `first_rows_ms` is until the list of ops shows its preview.
+    void timeUntilShown(benchmark::State& state, const std::function<void()>& start, double& longestStall) {
+        QElapsedTimer timer;
+        timer.start();
+        const QObject listener;
+        if (const Page* ops = document().findChild<Page*>("ops")) {
+            TableModel& model = ops->findChild<TableView*>()->tableModel();
+            QObject::connect(&model, &QAbstractItemModel::modelReset, &listener, [&] {
+                if (model.table().isPreview) state.counters["first_rows_ms"] = milliseconds(timer);
+            });
+        }
+        state.SetIterationTime(timeUntilSettled(start, longestStall) / 1000);
+    }
+
     static void timeFrames(benchmark::State& state, TimelineCanvas& canvas,
                            const std::function<void()>& move) {
         std::vector<double> frames;
@@ -285,8 +340,11 @@ private:
         state.counters["p99_ms"] = frames[frames.size() * 99 / 100];
     }
 
+    static void emptyCache() { std::filesystem::remove_all(cacheFolder("stores")); }
+
     void showEmptyWindow() {
         close();
+        emptyCache();
         window_ = std::make_unique<MainWindow>(MainWindow::Mode::Unattended);
         window_->resize(1920, 1080);
         window_->show();
@@ -316,6 +374,8 @@ private:
 };
 
 void runSuite(const char* path) {
+    const TemporaryFolder cache;
+    qputenv("XDG_CACHE_HOME", cache.path().c_str());
     Suite suite(path);
     const auto add = [&](const std::string& name, int iterations, const auto& method,
                          const auto&... arguments) {
@@ -326,9 +386,17 @@ void runSuite(const char* path) {
             ->Iterations(iterations)
             ->Unit(benchmark::kMillisecond);
     };
-    if (peek(findRuns(path).front().files.front()).content == Content::Binary)
+    const bool isJson = peek(findRuns(path).front().files.front()).content != Content::Binary;
+    if (!isJson) {
         add("libprotobuf", 3, &Suite::parse);
-    add("budget", 5, &Suite::budget);
+    } else if (std::filesystem::file_size(findRuns(path).front().files.front()) < 500'000'000) {
+        add("python", 3, &Suite::loadInPython);
+    }
+    add("read", 3, &Suite::read);
+    for (const std::string view : {"budget", "overview"}) {
+        add(view, 5, &Suite::command, view);
+        if (isJson) add("again/" + view, 5, &Suite::commandAgain, view);
+    }
     add("picture", 1, &Suite::picture);
     add("cancel", 9, &Suite::cancel);
     add("open", 3, &Suite::open);

@@ -27,4 +27,17 @@ TEST(Parallel, AFailureInAnInnerLoopReachesTheCaller) {
     EXPECT_THROW(parallelFor(4, [&](std::size_t) { parallelFor(100, failAtSeven); }), std::domain_error);
 }
 
+TEST(Parallel, SortsAsOneCoreWouldWithAnyCountOfParts) {
+    std::vector<std::uint32_t> numbers(140'001);
+    std::ranges::generate(
+        numbers, [next = 1U]() mutable { return (next = (next * 1'664'525) + 1'013'904'223) >> 16; });
+    std::vector<std::uint32_t> expected = numbers;
+    std::ranges::sort(expected, std::greater());
+    for (const std::size_t parts : {2, 5}) {
+        std::vector<std::uint32_t> sorted = numbers;
+        parallelSort(std::span(sorted), std::greater(), std::identity(), parts);
+        EXPECT_EQ(sorted, expected);
+    }
+}
+
 }  // namespace ridgeline::test

@@ -1,0 +1,10 @@
+# cmake -DLIST=FILE -DCOMPILER=NAME -DHEADER=FILE -P Digest.cmake: a hash of the listed files, as a constant.
+file(READ ${LIST} files)
+string(STRIP "${files}" files)
+set(hashes ${COMPILER})
+foreach(path IN LISTS files)
+    file(SHA1 ${path} hash)
+    string(APPEND hashes ${hash})
+endforeach()
+string(SHA1 digest ${hashes})
+file(WRITE ${HEADER} "#pragma once\ninline constexpr const char* kModelDigest = \"${digest}\";\n")

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/session/Load.h"
+
+namespace ridgeline {
+
+/// A run's place in the user's cache of built stores. It serves large JSON, which is slow to parse. Nothing
+/// that goes wrong with the cache is an error: the run is then read as if there were none.
+class StoreCache {
+public:
+    /// Before the run is read, so that a file that changes meanwhile is noticed.
+    StoreCache(const Run& run, const LoadOptions& options);
+
+    /// Null unless this build made it of the same bytes with the same options, and it is whole.
+    std::shared_ptr<Trace> find(const Task& task) const;
+    /// Does nothing for a trace that is small, of another format or read only in part.
+    void keep(const Trace& trace, const Task& task) const;
+
+private:
+    std::vector<File> openCapture() const;
+
+    const Run& run_;
+    std::uint64_t leastBytes_;
+    std::vector<FileStamp> stamps_;
+    std::string key_;  ///< empty if the cache is not to be used
+};
+
+}  // namespace ridgeline

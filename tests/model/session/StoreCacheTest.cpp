@@ -1,0 +1,140 @@
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "model/base/Error.h"
+#include "model/session/Load.h"
+#include "model/table/Writers.h"
+#include "model/views/View.h"
+#include "tests/support/Files.h"
+#include "tests/support/Jobs.h"
+#include "tests/support/Tables.h"
+
+namespace ridgeline::test {
+namespace fs = std::filesystem;
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs between loads
+class StoreCaching : public testing::Test {
+protected:
+    void SetUp() override { ::setenv("XDG_CACHE_HOME", home.c_str(), 1); }
+    void TearDown() override {
+        ::unsetenv("XDG_CACHE_HOME");
+        ::unsetenv("RIDGELINE_CACHE_GB");
+    }
+    static void limitStoresTo(double bytes) {
+        ::setenv("RIDGELINE_CACHE_GB", fmt::to_string(4 * bytes / 1e9).c_str(), 1);
+    }
+    // NOLINTEND(concurrency-mt-unsafe)
+
+    std::shared_ptr<const Trace> load(const fs::path& path, LoadOptions options = {}) {
+        wasParsed = false;
+        options.leastCachedBytes = 0;
+        const Task task({},
+                        [this](Stage stage, double /*fraction*/) { wasParsed |= stage == Stage::Reading; });
+        return loadRun(findRuns(path).front(), task, options);
+    }
+
+    std::vector<fs::path> stores() const {
+        std::vector<fs::path> files;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(home)) {
+            if (entry.is_regular_file()) files.push_back(entry.path());
+        }
+        return files;
+    }
+
+    void expectSameAgain(const fs::path& path) {
+        const std::shared_ptr<const Trace> parsed = load(path);
+        ASSERT_TRUE(wasParsed);
+        const std::shared_ptr<const Trace> kept = load(path);
+        ASSERT_FALSE(wasParsed);
+        const auto answer = [](const Trace& trace, const View& view) -> std::string {
+            try {
+                return toJson(view.run({trace}));
+            } catch (const Error& error) {
+                return error.what();
+            }
+        };
+        for (const View& view : allViews())
+            EXPECT_EQ(answer(*kept, view), answer(*parsed, view)) << view.name;
+        for (const LaneId id : parsed->lanes.ids()) {
+            if (parsed->lanes[id].events.empty()) continue;
+            EXPECT_EQ(kept->details->arguments(kept->lanes[id], 0),
+                      parsed->details->arguments(parsed->lanes[id], 0));
+        }
+    }
+
+    static fs::path saved(double kernelUs = 100, const fs::path& path = scratchFolder() / "job.json") {
+        return writeFile(path, EagerJob{.kernelUs = kernelUs, .lost = {13}}.json().text());
+    }
+
+    fs::path home = scratchFolder();
+    bool wasParsed = false;
+};
+
+TEST_F(StoreCaching, EveryViewAnswersAsFromTheFile) {
+    const fs::path path = saved();
+    expectSameAgain(path);
+    ASSERT_EQ(runShell("gzip " + path.string()).status, 0);
+    expectSameAgain(path.string() + ".gz");
+    EXPECT_EQ(fs::status(home / "ridgeline/stores").permissions(), fs::perms::owner_all);
+}
+
+TEST_F(StoreCaching, RealCapturesAnswerAsFromTheirFiles) {
+    const fs::path folder = projectFile("../shared/captures/kineto");
+    if (!fs::exists(folder)) GTEST_SKIP() << "../shared is absent";
+    for (const char* name : {"mi300-compiled.json.gz", "vllm-decode-graph.json.gz"})
+        expectSameAgain(folder / name);
+}
+
+TEST_F(StoreCaching, OtherBytesOfTheSameSizeAndDateAreReadAnew) {
+    const fs::path path = saved();
+    const auto modified = fs::last_write_time(path);
+    load(path);
+    std::string text = readFile(path);
+    text.replace(text.find("cudaLaunchKernel"), 4, "fake");
+    fs::last_write_time(writeFile(path, text), modified);
+    EXPECT_NO_THROW(eventNamed(*load(path), "fakeLaunchKernel"));
+    EXPECT_EQ(stores().size(), 1);
+}
+
+TEST_F(StoreCaching, OtherRulesAreReadAnew) {
+    const fs::path path = saved();
+    load(path);
+    EXPECT_THAT(budgetOf(*load(path, {.rules = OpRules({{.match = ".", .kind = Kind::Communication}})})),
+                testing::Contains(testing::Key("communication")));
+}
+
+TEST_F(StoreCaching, ADamagedStoreIsReplaced) {
+    const fs::path path = saved();
+    const Times budget = budgetOf(*load(path));
+    const std::string whole = readFile(stores().at(0));
+    std::string flipped = whole;
+    flipped[whole.size() / 2] ^= 1;
+    for (const std::string& damaged : {flipped, whole.substr(0, whole.size() / 2), std::string()}) {
+        writeFile(stores().at(0), damaged);
+        EXPECT_EQ(budgetOf(*load(path)), budget);
+        EXPECT_TRUE(wasParsed);
+        load(path);
+        EXPECT_FALSE(wasParsed);
+    }
+}
+
+TEST_F(StoreCaching, StaysWithinItsLimitAndLeavesSmallCapturesAlone) {
+    loadRun(findRuns(saved()).front());
+    EXPECT_THAT(stores(), testing::IsEmpty());
+    limitStoresTo(0);
+    load(saved());
+    EXPECT_THAT(stores(), testing::IsEmpty());
+    limitStoresTo(1e6);
+    load(saved());
+    limitStoresTo(2.5 * static_cast<double>(fs::file_size(stores().at(0))));
+    for (int more = 0; more < 3; ++more) load(saved());
+    EXPECT_EQ(stores().size(), 2);
+}
+
+TEST_F(StoreCaching, ACacheThatCannotBeWrittenIsNoError) {
+    writeFile(home / "ridgeline", "in the way");
+    EXPECT_EQ(load(saved())->devices.size(), 1);
+}
+
+}  // namespace ridgeline::test

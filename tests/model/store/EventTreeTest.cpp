@@ -1,0 +1,31 @@
+#include <gmock/gmock.h>
+
+#include "model/store/EventTree.h"
+#include "model/store/Trace.h"
+
+namespace ridgeline::test {
+
+// The tree is worked out in blocks of 65,536 events, in the order in which they are asked for.
+TEST(EventTree, ParentsAreFoundAcrossBlocksFromEitherEnd) {
+    for (const EventIndex callsUnderOne : {50'000U, 400'000U}) {
+        constexpr EventIndex kEvents = 450'000;
+        EventColumns columns;
+        std::vector<std::optional<EventIndex>> parents;
+        for (EventIndex index = 0; index < kEvents; ++index) {
+            const bool isOuter = index % callsUnderOne == 0;
+            columns.add(index * kSecond, isOuter ? (callsUnderOne * kSecond) - 1 : 5, TypeId());
+            parents.push_back(isOuter ? std::nullopt : std::optional(index - (index % callsUnderOne)));
+        }
+        Trace trace;
+        trace.types.add({});
+        const LaneId lane = trace.lanes.add({.events = Events(std::move(columns))});
+        const EventTree forwards(trace, {});
+        const EventTree backwards(trace, {});
+        for (EventIndex index = 0; index < kEvents; index += 100) {
+            ASSERT_EQ(forwards.parentOf({lane, index}), parents[index]);
+            ASSERT_EQ(backwards.parentOf({lane, kEvents - 1 - index}), parents[kEvents - 1 - index]);
+        }
+    }
+}
+
+}  // namespace ridgeline::test
