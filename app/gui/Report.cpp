@@ -119,8 +119,9 @@ void Report::whenIndexed(const std::vector<CaptureState*>& states, const std::fu
         then();
         write();
     } else {
-        connect(*waiting, &CaptureState::timelineReady, this,
-                [this, states, then] { whenIndexed(states, then); });
+        connect(
+            *waiting, &CaptureState::timelineReady, this, [this, states, then] { whenIndexed(states, then); },
+            Qt::SingleShotConnection);
     }
 }
 
@@ -244,9 +245,9 @@ void Report::drawComparison(CaptureState& a, CaptureState& b, const ComparisonTa
 
 void Report::write() {
     head_.facts.emplace_back("Report made", dateText(QDateTime::currentDateTime()));
-    const auto encodeAndWrite = [sections = *sections_, pictures = std::move(pictures_), folder = folder_,
-                                 head = head_, isDark = theme().isDark](const Task& task) {
-        std::vector<ReportSection> all = sections;
+    const auto encodeAndWrite = [sections = std::move(sections_), pictures = std::move(pictures_),
+                                 folder = folder_, head = head_, isDark = theme().isDark](const Task& task) {
+        std::vector<ReportSection>& all = *sections;
         std::vector<OutputFile> files;
         for (const Drawn& picture : pictures) {
             task.throwIfCancelled();

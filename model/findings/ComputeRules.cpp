@@ -1,3 +1,5 @@
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -27,7 +29,7 @@ using Siblings = std::map<std::string_view, LayerWork>;
 
 /// By their path up to the number that tells them apart.
 std::map<std::string_view, Siblings> siblingLayers(const Review& review) {
-    std::map<std::string_view, LayerWork> own;
+    absl::flat_hash_map<std::string_view, LayerWork> own;
     for (const OpShare& share : review.account.ops) {
         const Op& op = review.query.trace.ops[share.total.op];
         if (op.kind != Kind::Compute) continue;
@@ -35,7 +37,8 @@ std::map<std::string_view, Siblings> siblingLayers(const Review& review) {
                            static_cast<double>(share.total.count)});
     }
     std::map<std::string_view, Siblings> families;
-    for (const auto& [scope, work] : own) {
+    // In a fixed order, so that the sums round alike.
+    for (const auto& [scope, work] : std::map(own.begin(), own.end())) {
         for (const std::string_view part : splitScope(scope)) {
             const std::string_view path = scopeUpTo(scope, part);
             if (withoutTrailingDigits(path) != path) families[withoutTrailingDigits(path)][path].add(work);

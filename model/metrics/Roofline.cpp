@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "model/base/Parallel.h"
 #include "model/metrics/Needs.h"
 
 namespace ridgeline {
@@ -46,10 +47,11 @@ std::vector<RoofPoint> rankedPoints(const std::vector<RoofPoint>& points) {
     std::vector<std::tuple<std::optional<Picoseconds>, Picoseconds, std::ptrdiff_t>> ranks;
     ranks.reserve(points.size());
     for (const RoofPoint& point : points) ranks.emplace_back(point.saving(), point.time, -std::ssize(ranks));
-    std::ranges::sort(ranks, std::greater());
-    std::vector<RoofPoint> ranked;
-    ranked.reserve(points.size());
-    for (const auto& [saving, time, place] : ranks) ranked.push_back(points[-place]);
+    parallelSort(std::span(ranks), std::greater());
+    std::vector<RoofPoint> ranked(points.size());
+    parallelChunks(ranks.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (std::size_t rank = first; rank < last; ++rank) ranked[rank] = points[-std::get<2>(ranks[rank])];
+    });
     return ranked;
 }
 
@@ -69,7 +71,8 @@ Roofline rooflineIn(const Query& query, std::span<const DeviceWindow> all) {
     Picoseconds bounded = 0;
     absl::flat_hash_map<std::pair<OpId, std::string_view>, std::size_t> byKey;
     const auto keyOf = [&](OpId id, const Op& op) {
-        return std::pair(isGrouped ? OpId{} : id, by == Grouping::Scope ? op.scope : op.name);
+        return isGrouped ? std::pair(OpId{}, by == Grouping::Scope ? op.scope : op.name)
+                         : std::pair(id, std::string_view());
     };
     for (const std::vector<DeviceWindow>& windows : byHardware(query, all)) {
         const Peaks& peaks = result.peaks.emplace_back(query.peaksOf(windows.front().device));

@@ -1,5 +1,7 @@
 #include "model/table/Table.h"
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -73,13 +75,15 @@ std::vector<std::size_t> Table::shownColumns(Column::Shown least) const {
     return shown;
 }
 
-void Table::moveColumn(std::string_view key, std::ptrdiff_t place) {
+void Table::moveColumn(std::string_view key, std::ptrdiff_t place, std::ptrdiff_t count) {
     const auto from = static_cast<std::ptrdiff_t>(columnIndex(key));
     const auto move = [&](auto& items) {
         // std::rotate swaps, which for a cell is three moves.
-        auto item = std::move(items[from]);
-        std::move_backward(items.begin() + place, items.begin() + from, items.begin() + from + 1);
-        items[place] = std::move(item);
+        const auto first = items.begin() + from;
+        absl::InlinedVector<std::ranges::range_value_t<decltype(items)>, 3> moved(
+            std::make_move_iterator(first), std::make_move_iterator(first + count));
+        std::move_backward(items.begin() + place, first, first + count);
+        std::ranges::move(moved, items.begin() + place);
     };
     move(columns);
     parallelChunks(rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
@@ -93,8 +97,10 @@ std::vector<std::size_t> Table::ranking() const {
     if (rankedBy.empty()) return order;
     // A parent ranks no lower than its children and comes before them, so a tree stays whole.
     const std::size_t column = columnIndex(rankedBy);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](std::size_t row) { return numberIn(rows[row].cells[column]); });
+    std::vector<std::optional<double>> values(rows.size());
+    std::ranges::transform(rows, values.begin(),
+                           [column](const Row& row) { return numberIn(row.cells[column]); });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return values[row]; });
     return order;
 }
 

@@ -147,8 +147,8 @@ struct Table {
     /// Those that are not empty, and are shown at least as widely as `least`.
     std::vector<std::size_t> shownColumns(Column::Shown least = Column::Shown::Always) const;
 
-    /// To an earlier place.
-    void moveColumn(std::string_view key, std::ptrdiff_t place);
+    /// To an earlier place; with those that follow it, up to `count`.
+    void moveColumn(std::string_view key, std::ptrdiff_t place, std::ptrdiff_t count = 1);
 
     /// The rows' indices, highest-ranked first, or else as they lie.
     std::vector<std::size_t> ranking() const;

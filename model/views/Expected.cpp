@@ -67,12 +67,20 @@ Row stagesRow(const StepAccount& account, std::string_view name, const Stages& s
 }
 
 void addOpStages(const Query& query, const StepAccount& account, Table& table) {
-    std::map<OpId, Stages> byOp;
-    for (const OpShare& share : account.ops) byOp[share.total.op].add(query.trace.ops[share.total.op], share);
-    table.rows = rowsFor(query, rankedEntries(std::move(byOp), &Stages::measured), [&](const auto& entry) {
-        const Op& op = query.trace.ops[entry.first];
-        Row row = stagesRow(account, op.name, entry.second, &op);
-        row.subject = subjectOf(entry.first);
+    IdVector<OpId, std::optional<Stages>> byOp(query.trace.ops.size());
+    for (const OpShare& share : account.ops) {
+        std::optional<Stages>& stages = byOp[share.total.op];
+        (stages ? *stages : stages.emplace()).add(query.trace.ops[share.total.op], share);
+    }
+    std::vector<std::pair<double, OpId>> ranked;
+    for (const OpId id : byOp.ids()) {
+        if (byOp[id]) ranked.emplace_back(-byOp[id]->measured, id);
+    }
+    parallelSort(std::span(ranked));
+    table.rows = rowsFor(query, ranked, [&](const auto& entry) {
+        const Op& op = query.trace.ops[entry.second];
+        Row row = stagesRow(account, op.name, *byOp[entry.second], &op);
+        row.subject = subjectOf(entry.second);
         return row;
     });
 }

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <numeric>
+
 #include "model/metrics/EventList.h"
 #include "model/metrics/RegionTimes.h"
 #include "model/metrics/replay/CriticalPath.h"
@@ -22,8 +24,9 @@ bool repeatsNamesAcrossModules(const Trace& trace, std::span<const OpTotal> tota
 
 /// Only their time is known, and that is their kernel's already.
 void addRegions(const Query& query, Picoseconds whole, Table& table) {
-    table.columns.push_back({"region", lit("Region"), Unit::Text, {}, Column::Shown::Never});
     const std::vector<KernelRegions> kernels = regionsIn(query, query.windows());
+    if (kernels.empty()) return;
+    table.columns.push_back({"region", lit("Region"), Unit::Text, {}, Column::Shown::Never});
     const auto& regions = query.derived<Regions>();
     for (Row& own : std::exchange(table.rows, {})) {
         const auto kernel = std::ranges::find(kernels, own.subject,
@@ -96,16 +99,15 @@ Table scopesTable(const Query& query) {
                 row.subject, row.depth};
     });
     if (query.options.withRegions && scopes.empty()) addRegions(query, tree.total, table);
-    for (const char* key : {"remat_ps", "no_phase_ps"}) {
-        const std::size_t column = table.columnIndex(key);
-        if (std::ranges::none_of(table.rows,
-                                 [column](const Row& row) { return numberIn(row.cells[column]) > 0; }))
-            table.columns[column].shown = Never;
-    }
-    for (const char* key : {"roof_pct", "flops_per_s", "path_ps"}) {
-        if (query.basis)
-            table.moveColumn(key, static_cast<std::ptrdiff_t>(table.columnIndex("share_pct")) + 1);
-    }
+    const auto hideUnless = [&](const char* key, const auto& hasTime) {
+        if (!knowsPhases || std::ranges::none_of(tree.rows, hasTime)) table.columnAt(key).shown = Never;
+    };
+    hideUnless("remat_ps", [](const ScopeRow& row) { return row.byPhase.back() > 0; });
+    hideUnless("no_phase_ps", [](const ScopeRow& row) {
+        return row.total > std::reduce(row.byPhase.begin(), row.byPhase.end());
+    });
+    if (query.basis)
+        table.moveColumn("path_ps", static_cast<std::ptrdiff_t>(table.columnIndex("share_pct")) + 1, 3);
     table.figures = {opTimeFigure(tree.total)};
     return table;
 }

@@ -125,12 +125,14 @@ private:
 
     /// A thunk's own event may cover only its dispatch; it lasts until its "end:" event, on whichever thread.
     void extendToCompletion(CpuExecutions& runs) const {
-        for (std::size_t index = 0; index < runs.links.size(); ++index) {
-            if (const auto found = completions_.find(runs.links[index]); found != completions_.end()) {
-                Picoseconds& duration = runs.events.durations[index];
-                duration = std::max(duration, found->second - runs.events.starts[index]);
+        parallelChunks(runs.links.size(), 1 << 16, [&](std::size_t first, std::size_t last) {
+            for (std::size_t index = first; index < last; ++index) {
+                if (const auto found = completions_.find(runs.links[index]); found != completions_.end()) {
+                    Picoseconds& duration = runs.events.durations[index];
+                    duration = std::max(duration, found->second - runs.events.starts[index]);
+                }
             }
-        }
+        });
     }
 
     /// XLA writes that event only after running what was waiting for the thunk. An op has ended once a reader

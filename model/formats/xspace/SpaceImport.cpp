@@ -160,11 +160,16 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
     const HostOps hostOps = hostOpsOf(hosts);
     const bool skipsUnits = hasNote(trace.notes, "parts_left_out");
 
+    std::vector<MarkedSteps> marked(hosts.size());
+    parallelFor(hosts.size(), [&](std::size_t index) {
+        linkCpuDispatches(hosts[index]);
+        marked[index] = followStepMarkers(hosts[index], task);
+    });
+
     for (DecodedSpace& decoded : hosts) {
         const Space& space = *decoded.space;
         programs.setHost(space.file);
-        linkCpuDispatches(decoded);
-        const MarkedSteps markedSteps = followStepMarkers(decoded, task);
+        const MarkedSteps& markedSteps = marked[&decoded - hosts.data()];
         const HostId host = trace.hosts.add({trace.strings.intern(space.hostName), space.file.path()});
         trace.hosts[host].holes = holesOf(decoded);
         std::vector<LaneLinks> links;

@@ -155,7 +155,9 @@ private:
     [[gnu::noinline]] void reachThread(const DecodedLine& line, const Link& link, std::size_t marker) {
         TimeRange range = line.events.range(link.event);
         if (link.type == Link::kCpuExecution) {
-            addWork(work_[fmt::format("CPU:{}", link.deviceOrdinal)], marker, range);
+            Work*& work = workOfCpus_[link.deviceOrdinal];
+            if (work == nullptr) work = &work_[fmt::format("CPU:{}", link.deviceOrdinal)];
+            addWork(*work, marker, range);
             return;
         }
         if (link.type == Link::kThreadPool) range.end = endOfTask(line, link.event);
@@ -187,7 +189,8 @@ private:
     LinkIndex consumers_;
     absl::flat_hash_map<const DecodedLine*, std::vector<Picoseconds>> regionEnds_;
     std::deque<StepSpan> pending_;
-    std::map<std::string, Work> work_;  ///< by device
+    std::map<std::string, Work> work_;                     ///< by device
+    absl::flat_hash_map<std::int64_t, Work*> workOfCpus_;  ///< by ordinal
 };
 
 /// TensorFlow's CPU ops carry no links, but the host waits for them. None if that does not seem to be so.
