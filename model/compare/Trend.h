@@ -34,6 +34,6 @@ struct Shift {
 };
 
 /// In the runs' order. Those without a step, or with lost data, are passed over.
-std::vector<Shift> shiftsIn(std::span<const RunFigures> runs);
+std::vector<Shift> shiftsIn(std::span<const RunFigures> all);
 
 }  // namespace ridgeline

@@ -136,6 +136,15 @@ std::string workKeyOf(const Trace& trace, const EventType& type) {
                        *op.cost.flops, op.cost.bytes.value_or(0));
 }
 
+/// Drops the spans that end before the event, for events that come in order.
+Picoseconds overlapAhead(std::span<const TimeRange>& ahead, TimeRange event) {
+    while (!ahead.empty() && ahead.front().end <= event.start) ahead = ahead.subspan(1);
+    Picoseconds shared = 0;
+    for (auto span = ahead.begin(); span != ahead.end() && span->start < event.end; ++span)
+        shared += span->overlap(event);
+    return shared;
+}
+
 std::vector<LikeExecutions> likeExecutionsOf(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     absl::flat_hash_map<std::string, std::size_t> places;
@@ -148,20 +157,16 @@ std::vector<LikeExecutions> likeExecutionsOf(const Query& query, std::span<const
     for (const DeviceWindow& window : windows) {
         const Coverage& inFlight = query.derived<Transfers>().devices[window.device].inFlight;
         if (inFlight.spans().empty()) continue;
-        std::span<const TimeRange> ahead;
+        std::span<const TimeRange> ahead = inFlight.spans();
         const auto addExecution = [&](TimeRange event, TypeId type) {
             if (!groups[type]) return;
-            while (!ahead.empty() && ahead.front().end <= event.start) ahead = ahead.subspan(1);
-            Picoseconds shared = 0;
-            for (auto flight = ahead.begin(); flight != ahead.end() && flight->start < event.end; ++flight)
-                shared += flight->overlap(event);
+            const Picoseconds shared = overlapAhead(ahead, event);
             if (shared > 0 && 2 * shared < event.duration()) return;
             LikeExecutions& executions = like[*groups[type]];
             std::vector<Picoseconds>& samples = executions.samples.at(shared > 0 ? 1 : 0);
             if (samples.size() < LikeExecutions::kMostSamples) samples.push_back(event.duration());
             if (shared > 0) ++executions.overlapped[*trace.types[type].op];
         };
-        ahead = inFlight.spans();
         for (const TimeRange range : window.ranges)
             sweepOpLanes(trace, trace.devices[window.device], range, query.task, addExecution);
     }

@@ -30,6 +30,7 @@ void findThrottling(Review& review) {
     if (!review.job.onTpu) return;
     const Query& query = review.query;
     std::vector<OpTotal> totals;
+    totals.reserve(review.account.ops.size());
     for (const OpShare& share : review.account.ops) totals.push_back(share.total);
     const auto [measured, nominal] = clockedTimeIn(query, review.account.windows, totals);
     const double slower = measured > 0 ? 1 - (nominal / measured) : 0;

@@ -19,6 +19,14 @@ bool ticksOnAllHosts(const Trace& trace, const Op& op, std::int64_t devicesPerHo
            (!signature || !signature->groups || signature->groups->reach >= devicesPerHost);
 }
 
+void addExecution(std::vector<CollectiveExecution>& own, Picoseconds end, const Step* step, bool continues) {
+    if (continues && !own.empty()) {
+        own.back().end = std::max(own.back().end, end);
+    } else {
+        own.push_back({end, step != nullptr ? std::optional(step->number) : std::nullopt});
+    }
+}
+
 CollectiveExecutions runsOn(const Trace& trace, std::span<const DeviceId> devices,
                             const IdVector<OpId, bool>& ticks, const Task& task) {
     CollectiveExecutions runs;
@@ -29,12 +37,7 @@ CollectiveExecutions runsOn(const Trace& trace, std::span<const DeviceId> device
         const auto add = [&](OpId op, TimeRange range, bool continues) {
             if (!ticks[op]) return;
             std::vector<CollectiveExecution>& own = runs[{trace.ops[op].module, trace.ops[op].name}];
-            const Step* step = stepAt(steps, range.start);
-            if (continues && !own.empty()) {
-                own.back().end = std::max(own.back().end, range.end);
-            } else {
-                own.push_back({range.end, step != nullptr ? std::optional(step->number) : std::nullopt});
-            }
+            addExecution(own, range.end, stepAt(steps, range.start), continues);
         };
         if (trace.summaries) {
             for (const DeviceTransfers transfers = trace.summaries->transfersOf(id);

@@ -39,7 +39,7 @@ struct HostsAlike {
     std::vector<Note> notes;
 };
 
-HostsAlike hostsAlikeIn(const Query& query);
+HostsAlike hostsAlikeIn(const Query& asked);
 
 /// One step on one host: means over its devices.
 struct HostStep {
@@ -50,6 +50,6 @@ struct HostStep {
 };
 
 /// The whole steps, by host and number.
-std::vector<HostStep> hostStepsIn(const Query& query);
+std::vector<HostStep> hostStepsIn(const Query& asked);
 
 }  // namespace ridgeline

@@ -117,7 +117,7 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
     Decoder decoder;
     BufferedFile plain(packed.unpacked(packed.path()));
     bool complete = false;
-    for (std::uint64_t offset = 0; offset < packed.size(); offset += kChunkSize) {
+    for (std::uint64_t offset = 0; offset < packed.size();) {
         std::string chunk = packed.readUpTo(offset, kChunkSize);
         std::span<char> input = chunk;
         for (bool outputFull = false; !input.empty() || (outputFull && !complete);) {
@@ -147,7 +147,10 @@ File unpack(const File& packed, ProgressMeter& progress, std::vector<Note>& note
             input = input.subspan(step.consumed);
             outputFull = step.produced == kChunkSize;
             complete = step.atFrameEnd;
+            // ISA-L must get the next member's header in one piece.
+            if (complete && input.size() < kChunkSize / 2 && offset + chunk.size() < packed.size()) break;
         }
+        offset += chunk.size() - input.size();
     }
     if (complete) return plain.finish();
     const std::string size = formatCount(static_cast<std::int64_t>(packed.size()));

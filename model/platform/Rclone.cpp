@@ -139,7 +139,7 @@ RemoteListing listRemote(const std::string& url, const Task& task) {
         // A file lists as a folder that holds it would.
         listing.isOneFile = listing.files.size() == 1 &&
                             listing.folder.ends_with(listing.files.front().path.native()) &&
-                            list({"lsjson", "--stat"}).value("IsDir", true) == false;
+                            !list({"lsjson", "--stat"}).value("IsDir", true);
     } catch (const nlohmann::json::exception&) {
         throw FileError(url, lit("rclone's list of files cannot be understood"));
     }

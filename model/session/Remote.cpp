@@ -72,6 +72,21 @@ std::vector<RemoteRun> sessionsOf(const RemoteRun& folder) {
     return sessions;
 }
 
+void putNewestFirst(std::vector<RemoteRun>& runs) {
+    std::ranges::stable_sort(runs, [](const RemoteRun& a, const RemoteRun& b) {
+        // Folders that are named by their time may have been uploaded in any order.
+        const auto order = [](const RemoteRun& run) {
+            return std::tuple(stampOfSessionFolder(run.folder), run.modified, run.name);
+        };
+        return order(a) > order(b);
+    });
+    // So may those that are numbered.
+    if (std::ranges::all_of(
+            runs, [&](const RemoteRun& run) { return areNumberedAlike(run.name, runs.front().name); }))
+        std::ranges::stable_sort(
+            runs, [](const RemoteRun& a, const RemoteRun& b) { return naturalLess(b.name, a.name); });
+}
+
 /// "rank3" is also the host whose name has "rank3", "rank_3" or "rank-3" in it.
 bool isHostNamed(const RemoteRun::Host& host, const std::string& name) {
     if (host.name == name) return true;
@@ -125,18 +140,7 @@ std::vector<RemoteRun> runsInListing(const RemoteListing& listing) {
     if (runs.empty())
         throw FileError(listing.folder,
                         lit("no file there is named as a profiler's. Check the path, or name one file"));
-    std::ranges::stable_sort(runs, [](const RemoteRun& a, const RemoteRun& b) {
-        // Folders that are named by their time may have been uploaded in any order.
-        const auto order = [](const RemoteRun& run) {
-            return std::tuple(stampOfSessionFolder(run.folder), run.modified, run.name);
-        };
-        return order(a) > order(b);
-    });
-    // So may those that are numbered.
-    if (std::ranges::all_of(
-            runs, [&](const RemoteRun& run) { return areNumberedAlike(run.name, runs.front().name); }))
-        std::ranges::stable_sort(
-            runs, [](const RemoteRun& a, const RemoteRun& b) { return naturalLess(b.name, a.name); });
+    putNewestFirst(runs);
     return runs;
 }
 

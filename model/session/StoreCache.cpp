@@ -12,6 +12,9 @@
 #include "model/ingest/TextDetails.h"
 #include "model/platform/Cache.h"
 #include "model/platform/Decompress.h"
+#include "model/platform/Encoding.h"
+#include "model/platform/Signals.h"
+#include "model/session/Formats.h"
 #include "model/store/Trace.h"
 #include "model/store/TraceImage.h"
 
@@ -55,7 +58,7 @@ private:
             for (const File& file : files) {
                 file.requireUnchanged();
                 ProgressMeter progress(task, Stage::Opening, file.size());
-                details.add(decompressed(file.linkedAs(file.path()), progress, known));
+                details.add(asUtf8(decompressed(file.linkedAs(file.path()), progress, known)));
             }
         }
 
@@ -114,7 +117,7 @@ std::shared_ptr<Trace> StoreCache::find(const Task& task) const {
     try {
         const fs::path store = found->path();
         // Whether a run near the limit fits is for the usual estimate to say.
-        if (2 * stampOf(store).size > memoryForRun()) return nullptr;
+        if (6 * stampOf(store).size > memoryForRun()) return nullptr;
         const std::vector<File> capture = openCapture();
         if (store.filename() != nameOfStore(capture, store, task)) {
             fs::remove_all(store.parent_path());
@@ -145,7 +148,13 @@ void StoreCache::keep(const Trace& trace, const Task& task) const {
     }
     // An archive's members are none of the run's files.
     if (places.empty() || bytes < leastBytes_ || std::ranges::max(places) == run_.files.size()) return;
+    // Another format's events may lie in a file that its importer made.
+    const auto isTrace = [&](std::size_t place) {
+        return peek(run_.files[place]).content == Content::TraceJson;
+    };
+    if (!std::ranges::all_of(places, isTrace)) return;
 
+    const DeferredSignals signals;
     const fs::path draft = cacheFolder(kPart) / fmt::format("{}-{}-{}", key_, ::getpid(), fmt::ptr(&trace));
     std::error_code ignored;
     try {

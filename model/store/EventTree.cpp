@@ -50,6 +50,7 @@ EventTree::Block EventTree::findParents(EventRef event) const {
         std::min(first, events.candidates({events.start(first), events.start(first) + 1}).first);
     // Under an event that began long before, each block would have to go all the way back to it.
     const bool isFar = first - index > 4 * kBlockSize;
+    if (isFar) index = 0;
     const std::size_t last = isFar ? own.blocks.size() - 1 : block;
     std::vector<EventIndex> open;
     const auto place = [&](EventIndex next) {
@@ -58,7 +59,7 @@ EventTree::Block EventTree::findParents(EventRef event) const {
         if (holdsOthers(trace_, lane, next)) open.push_back(next);
         return parent;
     };
-    for (block = isFar ? (index + kBlockSize - 1) / kBlockSize : block; block <= last; ++block) {
+    for (block = isFar ? 0 : block; block <= last; ++block) {
         for (; index < block * kBlockSize; ++index) place(index);
         if (own.blocks[block] != Block::Unknown) continue;
         const auto end =

@@ -60,19 +60,24 @@ Picoseconds launchedBy(const Trace& trace, const Device& device, Picoseconds tim
     return LaunchCursor(trace, device, time).launchedBy(time);
 }
 
+namespace {
+
+void addFlowsOf(const Trace& trace, EventRef event, std::size_t limit, std::vector<Edge>& found) {
+    for (const Edge& flow : trace.flows) {
+        if (found.size() < limit && (flow.from == event || flow.to == event)) found.push_back(flow);
+    }
+}
+
+}  // namespace
+
 std::vector<Edge> launchesOf(const Trace& trace, EventRef event, std::size_t limit) {
     const Lane& lane = trace.lanes[event.lane];
     const LaneGroup& group = trace.groups[lane.group];
     const TimeRange range = trace.rangeOf(event);
     std::vector<Edge> found;
-    const auto addFlows = [&] {
-        for (const Edge& flow : trace.flows) {
-            if (found.size() < limit && (flow.from == event || flow.to == event)) found.push_back(flow);
-        }
-    };
     if (group.device) {
         const Device& device = trace.devices[*group.device];
-        if (!device.rendezvous.empty()) addFlows();
+        if (!device.rendezvous.empty()) addFlowsOf(trace, event, limit, found);
         if (!found.empty()) return found;
         for (const Edge& launch : launchesStartingIn(trace, device, {range.start, range.start + 1})) {
             if (launch.to == event) return {launch};
@@ -91,7 +96,7 @@ std::vector<Edge> launchesOf(const Trace& trace, EventRef event, std::size_t lim
             if (trace.rangeOf(launch.from).end <= range.end) found.push_back(launch);
         }
     }
-    addFlows();
+    addFlowsOf(trace, event, limit, found);
     return found;
 }
 

@@ -133,8 +133,7 @@ public:
 private:
     template <typename T>
     void putBytes(const T* first, std::size_t count) {
-        to_.write(static_cast<const char*>(static_cast<const void*>(first)),
-                  static_cast<std::streamsize>(count * sizeof(T)));
+        to_.write(reinterpret_cast<const char*>(first), static_cast<std::streamsize>(count * sizeof(T)));
     }
 
     template <typename T>
@@ -189,7 +188,7 @@ private:
     template <typename T>
     void getBytes(T* first, std::size_t count) {
         const auto size = static_cast<std::streamsize>(count * sizeof(T));
-        if (from_.rdbuf()->sgetn(static_cast<char*>(static_cast<void*>(first)), size) != size)
+        if (from_.rdbuf()->sgetn(reinterpret_cast<char*>(first), size) != size)
             throw std::ios::failure("the image ends early");
     }
     template <typename T>

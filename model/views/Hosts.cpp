@@ -33,6 +33,7 @@ Message verdictOnHosts(const Trace& trace, const HostsAlike& alike) {
                                        formatCount(std::ssize(alike.hosts)))};
     for (const HostGroup& group : alike.groups | std::views::drop(1) | std::views::take(kNamedGroups)) {
         std::vector<std::string> names;
+        names.reserve(group.hosts.size());
         for (const HostId host : group.hosts) names.emplace_back(trace.hosts[host].name);
         sentences.push_back(compose("{0}: {1}.", listBriefly(names),
                                     phraseOf(group.differs.value_or(Aspect::Compute), group.difference)));

@@ -107,9 +107,10 @@ private:
         const auto call = runtime_.find(connection);
         if (call == runtime_.end()) return std::nullopt;
         const Point own{{"Python", call->second.lane.thread}, call->second.time};
-        auto around = dequeued_.upper_bound({own.lane.thread, own.time});
-        const bool isQueued = around != dequeued_.begin() && (--around)->first.first == own.lane.thread &&
-                              own.time <= around->second.first;
+        const auto after = dequeued_.upper_bound({own.lane.thread, own.time});
+        if (after == dequeued_.begin()) return own;
+        const auto around = std::prev(after);
+        const bool isQueued = around->first.first == own.lane.thread && own.time <= around->second.first;
         return isQueued ? around->second.second : own;
     }
 

@@ -93,7 +93,8 @@ std::shared_ptr<const Summaries::Ops> StoredSummaries::opsIn(std::span<const Dev
     const auto all = std::make_shared<Ops>(noOps());
     double time = 0;
     for (const Partial& partial : partials.all()) {
-        if ((time += partial.time) > 5.0 * kLongest) throw damagedFile(*sources[cuts.front().first].file);
+        time += partial.time;
+        if (time > 5.0 * kLongest) throw damagedFile(*sources[cuts.front().first].file);
         for (const OpId op : all->sums.ids()) {
             all->sums[op].add(partial.ops.sums[op]);
             all->own[op] += partial.ops.own[op];

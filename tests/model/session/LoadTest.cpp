@@ -56,6 +56,21 @@ constexpr std::int64_t kEpochNs = 1'766'000'000'000'000'000;
 
 }  // namespace
 
+TEST(Load, AGzipMembersHeaderMayLieAcrossTheEndOfARead) {
+    const std::string plain = trainingRun().space.SerializeAsString();
+    const auto named = [](std::string member, const std::string& name) {
+        member[3] = '\x08';
+        return member.insert(10, name + '\0');
+    };
+    const std::string first = gzipped(plain.substr(0, 100));
+    const std::string second = named(gzipped(plain.substr(100)), "the second part");
+    for (const std::size_t before : {1, 5, 11, 14}) {
+        const std::string padding((1 << 18) - before - first.size() - 1, 'n');
+        EXPECT_EQ(budgetOf(*loadBytes(named(first, padding) + second)), budgetOf(*loadBytes(plain)))
+            << before;
+    }
+}
+
 TEST(Load, CompressionIsToldByContent) {
     const std::string plain = trainingRun().space.SerializeAsString();
     const std::string_view head = std::string_view(plain).substr(0, 500);

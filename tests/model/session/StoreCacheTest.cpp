@@ -74,6 +74,9 @@ protected:
 TEST_F(StoreCaching, EveryViewAnswersAsFromTheFile) {
     const fs::path path = saved();
     expectSameAgain(path);
+    const fs::path wide = scratchFolder() / "wide.json";
+    ASSERT_EQ(runShell(fmt::format("iconv -t UTF-16 -o {} {}", wide.string(), path.string())).status, 0);
+    expectSameAgain(wide);
     ASSERT_EQ(runShell("gzip " + path.string()).status, 0);
     expectSameAgain(path.string() + ".gz");
     EXPECT_EQ(fs::status(home / "ridgeline/stores").permissions(), fs::perms::owner_all);

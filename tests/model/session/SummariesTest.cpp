@@ -114,8 +114,8 @@ TEST(Summaries, GiveTheKnownAnswersAndRefuseWhatTakesEvents) {
         loadPath(summariesOf(Fleet{.hosts = {{}, {.computeUs = 160, .clockErrorUs = 9}, {}}}.save()));
     // Each of four steps has 100 or 160 µs of compute, and 30 µs of transfer after the last host's.
     EXPECT_EQ(budgetOf(*trace, {.hosts = {"host-0"}, .steps = {2}})["communication"], 60 + 30);
-    EXPECT_EQ(numberOf(analyze(*trace, "ops"), "dot", "self_ps"), 4 * (100 + 160 + 100) * kUs);
-    EXPECT_EQ(numberOf(analyze(*trace, "ops", {.hosts = {"host-1"}}), "dot", "self_ps"), 4 * 160 * kUs);
+    EXPECT_EQ(numberOf(analyze(*trace, "ops"), "dot", "self_ps"), kUs * 4 * (100 + 160 + 100));
+    EXPECT_EQ(numberOf(analyze(*trace, "ops", {.hosts = {"host-1"}}), "dot", "self_ps"), kUs * 4 * 160);
     EXPECT_EQ(textIn(analyze(*trace, "stragglers").figure("straggler")), "host-1/TPU:0");
     EXPECT_THROW(analyze(*trace, "ops", {.steps = {2}}), NeedsEvents);
     EXPECT_THROW(analyze(*trace, "budget", {.range = TimeRange{kUs, 7 * kUs}}), NeedsEvents);
@@ -214,8 +214,8 @@ TEST(Summaries, KeepBarriersAndCollectivesBetweenSlices) {
 TEST(Summaries, OfVersion1StillOpen) {
     const auto trace = loadPath(fs::path(RIDGELINE_SOURCE_DIR) / "tests/data/version-1.ridgesum");
     EXPECT_EQ(numberOf(analyze(*trace, "ops", {.ops = {.kind = Kind::Compute}}), "dot", "self_ps"),
-              4 * (100 + 160 + 100) * kUs);
-    EXPECT_EQ(numberOf(analyze(*trace, "collectives"), "all-reduce.1", "waiting_ps"), 4 * 2 * 60 * kUs);
+              kUs * 4 * (100 + 160 + 100));
+    EXPECT_EQ(numberOf(analyze(*trace, "collectives"), "all-reduce.1", "waiting_ps"), kUs * 4 * 2 * 60);
     EXPECT_EQ(analyze(*trace, "gaps").figure("barrier_ps"), Cell(std::int64_t{0}));
 }
 

@@ -28,4 +28,19 @@ TEST(EventTree, ParentsAreFoundAcrossBlocksFromEitherEnd) {
     }
 }
 
+TEST(EventTree, AParentJustBeforeABlockIsKeptWhenAFarBlockIsAskedFirst) {
+    constexpr EventIndex kEdge = 1 << 16;
+    EventColumns columns;
+    for (EventIndex index = 0; index < 7 * kEdge; ++index) {
+        const Picoseconds seconds = index == kEdge + 5 ? 6 * kEdge : (index == kEdge - 1 ? 2 : 1);
+        columns.add(index * kSecond, (seconds * kSecond) - 1, TypeId());
+    }
+    Trace trace;
+    trace.types.add({});
+    const LaneId lane = trace.lanes.add({.events = Events(std::move(columns))});
+    const EventTree tree(trace, {});
+    EXPECT_EQ(tree.parentOf({lane, (6 * kEdge) + 1}), kEdge + 5);
+    EXPECT_EQ(tree.parentOf({lane, kEdge}), kEdge - 1);
+}
+
 }  // namespace ridgeline::test

@@ -28,7 +28,7 @@ Table onMesh(const std::string& attributes, const std::string& opcode, const std
 TEST(Barriers, AreACauseOfIdleTimeAndNameTheLateCore) {
     const auto trace = barrierRun().load();
     const Table gaps = analyze(*trace, "gaps");
-    EXPECT_EQ(gaps.figure("barrier_ps"), Cell(4 * 602 * kUs));
+    EXPECT_EQ(gaps.figure("barrier_ps"), Cell(kUs * 4 * 602));
     EXPECT_EQ(gaps.figure("idle_ps"), gaps.figure("barrier_ps"));
     EXPECT_EQ(textIn(gaps.cell(0, "waited_for")), "TPU:1");
     const Table late = analyze(*trace, "stragglers");
