@@ -17,24 +17,25 @@ namespace {
 constexpr std::size_t kViewRows = 30;
 
 /// Every view takes them all, but the list of tools need not offer those that cannot change its answer, or
-/// that seldom do.
-Parameters commonParametersOf(const View& view, std::size_t rows) {
+/// that seldom do. What the first release listed stays.
+Parameters parametersOf(const View& view, const Parameters& own, std::size_t rows) {
     // Views, and what they leave out.
     constexpr auto kUnlisted = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"budget critical-path events executions gaps graph heap host hosts info loops memory regions "
-          "sources sparsecore sql steps stragglers transfers types",
-          "hardware costs"},
-         {"events", "iteration loop"},
+        {{"critical-path events executions host hosts regions sparsecore sql transfers", "hardware costs"},
+         {"events", "iteration loop source category module phase kind"},
+         {"events host hosts", "columns"},
+         {"scopes", "regions path"},
+         {"findings", "mesh"},
          {"sparsecore transfers", "scope"},
          {"counters", "hardware"},
          {"host hosts", "scope source category module match phase kind iteration loop"},
          {"counters critical-path executions regions sparsecore sql transfers what-if",
           "columns iteration loop source category module phase kind costs"},
-         {"bottleneck counters executions expected graph kernels heap hosts info loops memory modules "
-          "noncompute regions sources "
-          "sparsecore transfers types",
+         {"bottleneck counters executions expected gaps graph kernels heap hosts info loops memory modules "
+          "noncompute regions sources sparsecore stragglers transfers types",
           "stage"}});
-    Parameters parameters = joined({pageParameters(rows, &view != &sqlView()), queryParameters()});
+    Parameters parameters =
+        joined({{runParameter()}, own, pageParameters(rows, &view != &sqlView()), queryParameters()});
     for (Parameter& each : parameters)
         each.isListed = std::ranges::none_of(kUnlisted, [&](const auto& rule) {
             return isWordIn(view.name, rule.first) && isWordIn(each.name, rule.second);
@@ -46,8 +47,7 @@ Tool toolFor(const View& view) {
     // The overview is a few short lists, each of which should be whole.
     const std::size_t rows = view.name == "overview" ? 2 * kViewRows : kViewRows;
     return {std::string(view.name), std::string(view.summary),
-            joined({{runParameter()}, optionParameters(view), commonParametersOf(view, rows)}),
-            [&view](const Call& call) {
+            parametersOf(view, optionParameters(view), rows), [&view](const Call& call) {
                 return answerOf(
                     view.run(call.query(selectionIn(call.arguments), optionsIn(view, call.arguments))));
             }};
@@ -108,7 +108,7 @@ std::vector<Tool> viewTools() {
         {"sql",
          "One SQLite SELECT, of 30 s at most, on events, edges(from_id, to_id) and each view by its name; "
          "arg(id, key) and percentile(x, 99) too. Without a query, lists the columns",
-         joined({{runParameter(), {"query"}}, commonParametersOf(sqlView(), kViewRows)}), askInSql});
+         parametersOf(sqlView(), {{"query"}}, kViewRows), askInSql});
     tools.push_back({"compare", "What changed from run A to B, per step and device",
                      joined({{runParameter("run_a"), runParameter("run_b")},
                              comparisonParameters(),
