@@ -49,7 +49,9 @@ def write_pytorch(
                 add("cpu_op", "aten::mm", lane, start + 11, 20, **shapes)
                 add("cuda_runtime", "cudaLaunchKernel", lane, start + 12, 5, correlation=number)
                 kernel = "ncclKernel_AllReduce_RING_LL_Sum_float" if op == count - 1 else f"gemm_{op}"
-                add("kernel", kernel, lane, start + 20 + rank % 7, 60 - rank % 7, correlation=number, device=0)
+                add(
+                    "kernel", kernel, lane, start + 20 + rank % 7, 60 - rank % 7, correlation=number, device=0
+                )
         job = {"distributedInfo": {"rank": rank, "world_size": ranks}, "schemaVersion": 1}
         (folder / f"rank{rank}.json").write_text(json.dumps(job | {"traceEvents": events}))
 
@@ -109,7 +111,12 @@ def commands(programs: Path) -> list[str]:
     views = re.findall(r"^  ([a-z-]+) ", usage.stdout.split("Views:")[1].split("Other")[0], re.MULTILINE)
     own = {"sql": "sql {0} SELECT(count(*))FROM(events)", "what-if": "what-if {0} --scale kind:compute=0.5"}
     tables = [own.get(view, view + " {0}") + " --format csv" for view in views]
-    exports = ["compare {0} {0}", "excerpt {0} -o {1}.xplane.pb", "convert {0} -o {1}.pftrace", "summarize {0} -o {1}"]
+    exports = [
+        "compare {0} {0}",
+        "excerpt {0} -o {1}.xplane.pb",
+        "convert {0} -o {1}.pftrace",
+        "summarize {0} -o {1}",
+    ]
     return [f"ridgeline-cli {each}" for each in tables + exports] + [
         "ridgeline {0} --view timeline --png {1}.png",
         "ridgeline {0} --report {1}",
@@ -122,7 +129,13 @@ def seconds_of(programs: Path, command: str, capture: Path) -> float:
         start = time.perf_counter()
         try:
             quiet = subprocess.DEVNULL
-            subprocess.run([programs / program, *arguments], stdout=quiet, stderr=quiet, timeout=LONGEST_SECONDS, check=True)
+            subprocess.run(
+                [programs / program, *arguments],
+                stdout=quiet,
+                stderr=quiet,
+                timeout=LONGEST_SECONDS,
+                check=True,
+            )
         except subprocess.CalledProcessError:
             return math.nan
         except subprocess.TimeoutExpired:

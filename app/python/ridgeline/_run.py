@@ -221,7 +221,9 @@ class Run:
             "efficiency", selection, model_flops=model_flops, tokens=tokens, job_devices=job_devices
         )
 
-    def collectives(self, *, by: str | None = None, mesh: str | None = None, **selection: Unpack[Selection]) -> Result:
+    def collectives(
+        self, *, by: str | None = None, mesh: str | None = None, **selection: Unpack[Selection]
+    ) -> Result:
         """Exposed and hidden time, payload and bus rate of each collective."""
         return self._ask("collectives", selection, by=by, mesh=mesh)
 
