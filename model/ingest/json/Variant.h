@@ -52,6 +52,12 @@ struct TextHash {
 template <typename Id>
 class Numbering {
 public:
+    Numbering() = default;
+    // A copy's keys would point into the original's texts.
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque allocates
+    Numbering(Numbering&&) = default;
+    Numbering& operator=(Numbering&&) = default;
+
     Id of(std::string_view text) {
         if (const auto found = ids_.find(text); found != ids_.end()) return found->second;
         return ids_[texts_.emplace_back(text)] = static_cast<Id>(ids_.size());
