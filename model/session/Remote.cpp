@@ -72,6 +72,11 @@ std::vector<RemoteRun> sessionsOf(const RemoteRun& folder) {
     return sessions;
 }
 
+std::string hostNameOf(const fs::path& key, const fs::path& folder, const std::string& run) {
+    if (key.parent_path() != folder) return key.parent_path().filename();
+    return key.empty() ? run : captureStem(key);
+}
+
 void putNewestFirst(std::vector<RemoteRun>& runs) {
     std::ranges::stable_sort(runs, [](const RemoteRun& a, const RemoteRun& b) {
         // Folders that are named by their time may have been uploaded in any order.
@@ -124,9 +129,7 @@ std::vector<RemoteRun> runsInListing(const RemoteListing& listing) {
         run.name = folder.empty() ? std::string(afterLast(afterLast(listing.folder, ':'), '/'))
                                   : absl::StrReplaceAll(folder.string(), {{"plugins/profile/", ""}});
         for (const auto& [key, files] : hosts) {
-            run.hosts.push_back({key.parent_path() != folder ? key.parent_path().filename().string()
-                                                             : (key.empty() ? run.name : captureStem(key)),
-                                 files});
+            run.hosts.push_back({hostNameOf(key, folder, run.name), files});
             for (RemoteFile& file : run.hosts.back().files) {
                 if (!folder.empty()) file.path = file.path.lexically_relative(folder);
                 run.modified = std::max(run.modified, file.modified);

@@ -106,7 +106,7 @@ private:
     std::optional<Point> callerOf(std::int64_t connection) const {
         const auto call = runtime_.find(connection);
         if (call == runtime_.end()) return std::nullopt;
-        const Point own{{"Python", call->second.lane.thread}, call->second.time};
+        Point own{{"Python", call->second.lane.thread}, call->second.time};
         const auto after = dequeued_.upper_bound({own.lane.thread, own.time});
         if (after == dequeued_.begin()) return own;
         const auto around = std::prev(after);
