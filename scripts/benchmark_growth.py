@@ -94,7 +94,7 @@ def write_launches(folder: Path, count: int) -> None:
 # The usual size, and what writes a capture of a size.
 DIMENSIONS: dict[str, tuple[int, Callable[[Path, int], None]]] = {
     "steps": (500, lambda folder, size: write_pytorch(folder, steps=size)),
-    "ranks": (30, lambda folder, size: write_pytorch(folder, ranks=size)),
+    "ranks": (50, lambda folder, size: write_pytorch(folder, ranks=size)),
     "lanes": (100, lambda folder, size: write_pytorch(folder, lanes=size, ops=4)),
     "depth": (90, lambda folder, size: write_pytorch(folder, depth=size)),
     "ops": (1000, lambda folder, size: write_pytorch(folder, steps=5, ops=size)),
