@@ -91,8 +91,14 @@ def write_launches(folder: Path, count: int) -> None:
         csv.writer(target, quoting=csv.QUOTE_ALL).writerows([*rows[:2], *launches])
 
 
+def write_events(folder: Path, count: int) -> None:
+    generator = Path(sys.argv[1]).parent / "tests/ridgeline-generate"
+    subprocess.run([generator, "gpu", str(count), folder], check=True, stdout=subprocess.DEVNULL)
+
+
 # The usual size, and what writes a capture of a size.
 DIMENSIONS: dict[str, tuple[int, Callable[[Path, int], None]]] = {
+    "events": (1_000_000, write_events),
     "steps": (500, lambda folder, size: write_pytorch(folder, steps=size)),
     "ranks": (50, lambda folder, size: write_pytorch(folder, ranks=size)),
     "lanes": (100, lambda folder, size: write_pytorch(folder, lanes=size, ops=4)),

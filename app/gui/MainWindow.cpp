@@ -234,6 +234,8 @@ Loader::Done MainWindow::showWhenLoaded(const QString& view, bool keepsFirst,
         const Trace& trace = runs.back()->state().trace();
         const bool isSnapshot = runs.size() == 1 && trace.ops.empty() && !trace.summaries &&
                                 std::ranges::any_of(trace.types, &EventType::isOfAllocator);
+        // Or else the summary would be shown for a moment, and its findings be worked out for nobody.
+        if (runs.size() == 1 && allViewNames().contains(view)) runs.front()->showView(view);
         workspace_->setRuns(std::move(runs));
         workspace_->showView(view.isEmpty() && isSnapshot ? "heap" : view);
         if (then) then();

@@ -29,10 +29,9 @@ void findThrottling(Review& review) {
     static constexpr double kNotablePercent = 3;
     if (!review.job.onTpu) return;
     const Query& query = review.query;
-    std::vector<OpTotal> totals;
-    totals.reserve(review.account.ops.size());
-    for (const OpShare& share : review.account.ops) totals.push_back(share.total);
-    const auto [measured, nominal] = clockedTimeIn(query, review.account.windows, totals);
+    const bool hasWork = std::ranges::any_of(
+        review.account.ops, [&](const OpShare& share) { return isClockedWork(query.trace, share.total); });
+    const auto [measured, nominal] = clockedTimeIn(query, review.account.windows, hasWork);
     const double slower = measured > 0 ? 1 - (nominal / measured) : 0;
     const double skipped = measuredUseIn(query, review.account.windows).skippedClocks.value_or(0) / 100;
     const Claims claims = review.claim([&](const Op& op, const OpShare& share) {

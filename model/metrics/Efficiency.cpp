@@ -154,7 +154,9 @@ Efficiency efficiencyOf(const Query& query, std::span<const DeviceWindow> window
     Efficiency result = utilisationOf(query, windows, budgets, totals);
     result.measured = measuredUseIn(query, windows);
     if (!result.measured.matrix) result.measured.matrix = matrixUseOfHosts(query, windows);
-    const auto [measured, nominal] = clockedTimeIn(query, windows, totals);
+    const bool hasWork =
+        std::ranges::any_of(totals, [&](const OpTotal& total) { return isClockedWork(query.trace, total); });
+    const auto [measured, nominal] = clockedTimeIn(query, windows, hasWork);
     result.clock = percentOf(nominal, measured);
     if (measured > 0) result.throttled = std::llround(std::max(0.0, measured - nominal));
     addWorkload(query, windows, result);
@@ -218,8 +220,11 @@ ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> wind
     return all;
 }
 
-ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows,
-                          std::span<const OpTotal> totals) {
+bool isClockedWork(const Trace& trace, const OpTotal& total) {
+    return total.total > 0 && total.shortest && belongsOnRoofline(trace.ops[total.op]);
+}
+
+ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows, bool hasWork) {
     if (query.trace.summaries) return clockedTimeOf(query, windows);
     const auto deviceOf = [&](std::size_t window) -> const Device& {
         return query.trace.devices[windows[window].device];
@@ -233,10 +238,7 @@ ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> wind
     }
     if (clocked == 0) return {};
     // With no throttling, which is usual, it only matters whether any op worked.
-    const auto worked = [&](const OpTotal& total) {
-        return total.total > 0 && total.shortest && belongsOnRoofline(query.trace.ops[total.op]);
-    };
-    if (isSteady && clocked == windows.size() && std::ranges::any_of(totals, worked)) return {1, 1};
+    if (isSteady && clocked == windows.size() && hasWork) return {1, 1};
 
     return clockedTimeOf(query, windows);
 }

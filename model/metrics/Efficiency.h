@@ -40,9 +40,11 @@ struct ClockedTime {
 /// Zero where the clock is unknown.
 ClockedTime clockedTimeOf(const Query& query, std::span<const DeviceWindow> windows);
 
-/// The same, or only in the same proportion, which is quicker where nothing is throttled. The totals are the
-/// windows'.
-ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows,
-                          std::span<const OpTotal> totals);
+/// Whether its time counts for that.
+bool isClockedWork(const Trace& trace, const OpTotal& total);
+
+/// The same, or only in the same proportion, which is quicker where nothing is throttled. `hasWork` says
+/// whether any of the windows' totals counts.
+ClockedTime clockedTimeIn(const Query& query, std::span<const DeviceWindow> windows, bool hasWork);
 
 }  // namespace ridgeline

@@ -214,6 +214,7 @@ bool has(const Query& query, Need need) {
             // Matching the collectives of thousands of hosts waits until they are asked for.
             if (!query.derived<Barriers>().meetings.empty()) return true;
             if (trace.summaries) return trace.devices.size() > 1 && has(query, Need::Communication);
+            if (trace.devices.size() < 2 && trace.transitTimes.empty()) return false;
             return std::ranges::any_of(query.derived<Transfers>().devices, [](const DeviceTransfers& device) {
                 return std::ranges::any_of(
                     device.flights, [](const Flight& flight) { return flight.lastArrival.has_value(); });

@@ -117,7 +117,9 @@ TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
 StepAccount::StepAccount(const Query& query) : WholeSteps(query), budget(totalBudget(query, windows)) {
     for (const std::vector<DeviceWindow>& alike : byHardware(query, windows)) {
         const TimeByOp own = ownTimesIn(query, alike);
-        for (const OpTotal& total : sumOps(query, alike)) {
+        const std::vector<OpTotal> totals = sumOps(query, alike);
+        ops.reserve(ops.size() + totals.size());
+        for (const OpTotal& total : totals) {
             const Op& op = query.trace.ops[total.op];
             OpShare& share = ops.emplace_back(
                 OpShare{total, fitToRoof(query.costOf(op), total, query.peaksOf(alike.front().device)),

@@ -50,7 +50,7 @@ EventOrder EventColumns::sortedOrder() const {
         for (std::size_t at = next; at > 0 && !before(order[at - 1], order[at]); --at, ++swaps)
             std::swap(order[at], order[at - 1]);
     }
-    if (swaps > order.size()) std::stable_sort(order.begin(), order.end(), before);
+    if (swaps > order.size()) parallelSort(std::span(order), before);
     return order;
 }
 

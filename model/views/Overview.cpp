@@ -158,8 +158,7 @@ void addScopeRows(const Query& query, const std::vector<OpTotal>& totals, Table&
                               row.subject});
 }
 
-void addFindingRows(const Query& query, Table& table) {
-    const Findings found = findingsOf(query);
+void addFindingRows(const Findings& found, Table& table) {
     for (const Finding& each : found.all)
         table.rows.push_back(
             {{textCell(kFindingsSection), textCell(each.title), textCell(each.message.code),
@@ -218,6 +217,8 @@ bool addRowsByFamily(const Trace& trace, std::span<const OpTotal> totals, Table&
 }  // namespace
 
 Table overviewTable(const Query& query) {
+    // First, so that their totals of every op are gone before the overview has its own.
+    const std::optional<Findings> findings = query.basis ? std::nullopt : std::optional(findingsOf(query));
     const Overview overview(query);
     const std::vector<DeviceWindow>& windows = overview.windows;
     const std::vector<OpTotal>& totals = overview.totals;
@@ -243,8 +244,8 @@ Table overviewTable(const Query& query) {
         table.figures.push_back({"self_ps", lit("Op time"), Unit::Time, selfTimeOf(totals)});
     addBudgetRows(overview.budget, !std::ranges::all_of(windows, &DeviceWindow::hasOnlyTotals), table);
 
-    if (!query.basis) {
-        addFindingRows(query, table);
+    if (findings) {
+        addFindingRows(*findings, table);
     } else if (!table.rows.empty() && table.rows.front().subject.name == partName(Part::Compute)) {
         constexpr std::array kLimits{"", lit("memory-bound ops"), lit("compute-bound ops"),
                                      lit("ops far from their roof")};

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/base/Text.h"
-#include "model/formats/xspace/PlaneImport.h"
+#include "model/formats/xspace/CpuOps.h"
 #include "model/ingest/HostActivity.h"
 
 namespace ridgeline::xspace {
@@ -43,15 +44,18 @@ public:
             };
             types.push_back(import_.typesOf(line, refine, isDerived ? nullptr : &shared));
         }
-        parallelFor(types.size(), [&](std::size_t index) { import_.lines[index].retype(types[index]); });
-        for (std::size_t index = 0; index < types.size(); ++index) {
-            DecodedLine& line = import_.lines[index];
+        std::vector<ThreadThunks> thunks(types.size());
+        std::vector<MemorySamples> sampled(types.size());
+        parallelFor(types.size(), [&](std::size_t index) {
+            import_.lines[index].retype(types[index]);
             if (std::ranges::any_of(types[index],
                                     [this](TypeId type) { return meaningOf(type) != Meaning{}; }))
-                collect(line);
+                collect(import_.lines[index], thunks[index], sampled[index]);
+        });
+        for (DecodedLine& line : import_.lines)
             import_.addLane(line, threads, isDerivedLine(line) ? LaneRole::Derived : LaneRole::Thread);
-        }
-        addCpuDevices();
+        addCpuDevices(import_, cpus_, std::move(thunks));
+        for (const auto& [samples, sample] : std::views::join(sampled)) samples->push_back(sample);
         for (auto& [name, samples] : memory_) {
             if (samples.empty()) continue;
             import_.trace.groups[threads].counters.emplace_back(
@@ -60,14 +64,11 @@ public:
     }
 
 private:
-    struct CpuExecutions {
-        EventColumns events;
-        std::vector<std::uint64_t> links;
-    };
+    using MemorySamples = std::vector<std::pair<std::vector<Counter::Sample>*, Counter::Sample>>;
 
     /// Where the events of one variant go, besides their thread's lane.
     struct Meaning {
-        CpuExecutions* runs = nullptr;
+        std::optional<std::int64_t> cpu;
         std::vector<Counter::Sample>* memory = nullptr;
         bool endsThunk = false;
 
@@ -96,117 +97,31 @@ private:
         const std::optional<std::int64_t> ordinal = stats.integer("device_ordinal");
         if (!stats.text("hlo_op").empty() && (ordinal || !hostOps_.thunksNeedOrdinal)) {
             type.op = import_.ops.thunkOp(event);
-            return {.runs = &cpus_[ordinal.value_or(0)]};
+            return {.cpu = *cpus_.insert(ordinal.value_or(0)).first};
         }
         type.activity = activities_.of(import_.trace.strings.intern(event.name()));
         const std::string_view opType =
             hostOps_.includeTensorFlow ? tensorFlowType(event.name()) : std::string_view();
         if (opType.empty()) return {};
         type.op = import_.ops.tensorFlowOp(event.name().substr(0, event.name().find(':')), opType);
-        return {.runs = &cpus_[0]};
+        return {.cpu = *cpus_.insert(0).first};
     }
 
-    void collect(const DecodedLine& line) {
+    void collect(const DecodedLine& line, ThreadThunks& thunks, MemorySamples& samples) const {
         const Events& events = line.events;
         for (EventIndex index = 0; index < events.size(); ++index) {
             const Meaning& meaning = meaningOf(events.type(index));
             const std::uint64_t tag = line.tag(index);
-            if (meaning.runs != nullptr) {
-                meaning.runs->events.add(events.start(index), events.duration(index), events.type(index),
-                                         events.location(index));
-                meaning.runs->links.push_back(tag);
+            if (meaning.cpu) {
+                ThreadThunks::Executions& runs = thunks.byCpu[*meaning.cpu];
+                runs.events.add(events.start(index), events.duration(index), events.type(index),
+                                events.location(index));
+                runs.tags.push_back(tag);
             } else if (meaning.endsThunk && tag != kNoTag) {
-                completions_[tag] = events.end(index);
+                thunks.completions.push_back({tag, events.end(index)});
             } else if (meaning.memory != nullptr && tag != kNoTag) {
-                meaning.memory->push_back({events.start(index), static_cast<double>(tag)});
+                samples.push_back({meaning.memory, {events.start(index), static_cast<double>(tag)}});
             }
-        }
-    }
-
-    /// A thunk's own event may cover only its dispatch; it lasts until its "end:" event, on whichever thread.
-    void extendToCompletion(CpuExecutions& runs) const {
-        parallelChunks(runs.links.size(), 1 << 16, [&](std::size_t first, std::size_t last) {
-            for (std::size_t index = first; index < last; ++index) {
-                if (const auto found = completions_.find(runs.links[index]); found != completions_.end()) {
-                    Picoseconds& duration = runs.events.durations[index];
-                    duration = std::max(duration, found->second - runs.events.starts[index]);
-                }
-            }
-        });
-    }
-
-    /// XLA writes that event only after running what was waiting for the thunk. An op has ended once a reader
-    /// of its result begins.
-    void endAtFirstUser(EventColumns& sorted, const BulkVector<Picoseconds>& dispatchEnds) const {
-        const Trace& trace = import_.trace;
-        absl::flat_hash_map<OpId, std::vector<OpId>> users;
-        absl::flat_hash_map<OpId, Picoseconds> nextStart;
-        for (std::size_t index = sorted.size(); index-- > 0;) {
-            const OpId op = *trace.types[sorted.types[index]].op;
-            const Picoseconds dispatchEnd = dispatchEnds[index];
-            Picoseconds end = sorted.starts[index] + sorted.durations[index];
-            nextStart[op] = sorted.starts[index];
-            if (end == dispatchEnd) continue;
-            const auto [entry, isNew] = users.try_emplace(op);
-            if (isNew) entry->second = import_.ops.usersOfThunk(op);
-            for (const OpId user : entry->second) {
-                if (const auto start = nextStart.find(user); start != nextStart.end())
-                    end = std::min(end, start->second);
-            }
-            sorted.durations[index] = std::max(end, dispatchEnd) - sorted.starts[index];
-        }
-    }
-
-    /// The last op of a loop's body has no reader. It has ended once the next iteration begins, which shows
-    /// in an op of the loop coming again, or once the loop has ended.
-    void endWithIteration(EventColumns& sorted, const BulkVector<Picoseconds>& dispatchEnds) const {
-        absl::flat_hash_map<OpId, absl::flat_hash_map<OpId, std::size_t>> iterations;
-        absl::flat_hash_map<OpId, TimeRange> latestExecutions;
-        const auto endBy = [&](std::size_t index, Picoseconds time) {
-            sorted.durations[index] =
-                std::min(sorted.durations[index], std::max(time, dispatchEnds[index]) - sorted.starts[index]);
-        };
-        for (std::size_t index = 0; index < sorted.size(); ++index) {
-            const OpId id = *import_.trace.types[sorted.types[index]].op;
-            const Op& op = import_.trace.ops[id];
-            const Picoseconds start = sorted.starts[index];
-            if (op.container) {
-                auto& members = iterations[*op.container];
-                if (members.contains(id)) {
-                    for (const auto& [member, run] : members) endBy(run, start);
-                    members.clear();
-                }
-                members[id] = index;
-                if (const auto loop = latestExecutions.find(*op.container);
-                    loop != latestExecutions.end() && loop->second.contains(start))
-                    endBy(index, loop->second.end);
-            }
-            // Without its own "end:" event, a loop's end is not known.
-            if (const Picoseconds end = start + sorted.durations[index];
-                op.role == OpRole::Container && end > dispatchEnds[index])
-                latestExecutions[id] = {start, end};
-        }
-    }
-
-    void addCpuDevices() {
-        if (!cpus_.empty()) import_.ops.linkContainers();
-        for (auto& [ordinal, runs] : cpus_) {
-            BulkVector<Picoseconds> dispatchEnds(runs.events.size());
-            std::ranges::transform(runs.events.starts, runs.events.durations, dispatchEnds.begin(),
-                                   std::plus());
-            extendToCompletion(runs);
-            dispatchEnds = reordered(dispatchEnds, runs.events.sort());
-            endAtFirstUser(runs.events, dispatchEnds);
-            endWithIteration(runs.events, dispatchEnds);
-            Events events(std::move(runs.events));
-            putContainersFirst(import_.trace, events);
-            const std::string name = fmt::format("CPU:{}", ordinal);
-            const DeviceId device = import_.device(name);
-            import_.trace.addLane({.name = lit("Ops"),
-                                   .group = import_.addGroup(name, device),
-                                   .role = LaneRole::Ops,
-                                   .events = std::move(events),
-                                   .origin = import_.origin});
         }
     }
 
@@ -215,9 +130,8 @@ private:
     ActivityNames& activities_;
     std::size_t firstType_ = 0;
     std::vector<Meaning> meanings_;  ///< of the plane's types, which count from firstType_
-    std::map<std::int64_t, CpuExecutions> cpus_;
+    std::set<std::int64_t> cpus_;
     std::map<std::string, std::vector<Counter::Sample>> memory_;
-    absl::flat_hash_map<std::uint64_t, Picoseconds> completions_;
 };
 
 }  // namespace

@@ -22,14 +22,14 @@ std::optional<EventRef> eventWith(const Trace& trace, LaneId lane, TimeRange ran
 }
 
 LinkIndex indexOfCalls(const Trace& trace, const std::vector<LaneLinks>& lanes) {
-    LinkIndex index;
-    for (const auto& [lane, links] : lanes) {
-        if (trace.lanes[lane].role != LaneRole::Thread) continue;
-        index.add(static_cast<std::size_t>(lane), links,
-                  [](const Link& link) { return link.produces && link.isLaunch(); });
-    }
-    index.finish();
-    return index;
+    std::vector<LinkIndex> parts(lanes.size());
+    parallelFor(lanes.size(), [&](std::size_t part) {
+        const auto& [lane, links] = lanes[part];
+        if (trace.lanes[lane].role != LaneRole::Thread) return;
+        parts[part].add(static_cast<std::size_t>(lane), links,
+                        [](const Link& link) { return link.produces && link.isLaunch(); });
+    });
+    return LinkIndex::joined(std::move(parts));
 }
 
 /// Finds the host's calls by what they launch.

@@ -1,5 +1,9 @@
 #include "model/formats/xspace/LinkIndex.h"
 
+#include <utility>
+
+#include "model/base/Parallel.h"
+
 namespace ridgeline::xspace {
 namespace {
 
@@ -26,6 +30,17 @@ void LinkIndex::addSequence(const Sequence& sequence) {
     }
 }
 
+LinkIndex LinkIndex::joined(std::vector<LinkIndex> parts) {
+    LinkIndex all;
+    for (LinkIndex& part : parts) {
+        std::ranges::copy(part.sequences_, std::back_inserter(all.sequences_));
+        if (part.loose_.size() > all.loose_.size()) std::swap(part.loose_, all.loose_);
+        std::ranges::copy(std::exchange(part.loose_, {}), std::back_inserter(all.loose_));
+    }
+    all.finish();
+    return all;
+}
+
 void LinkIndex::loosen(const Sequence& sequence) {
     for (const Link& link : sequence.links) loose_.push_back({link, sequence.lane});
 }
@@ -36,8 +51,9 @@ void LinkIndex::finish() {
     std::stable_sort(sequences_.begin(), sequences_.end(),
                      [](const Sequence& a, const Sequence& b) { return a.links.size() > b.links.size(); });
     for (; sequences_.size() > kMostSequences; sequences_.pop_back()) loosen(sequences_.back());
-    std::stable_sort(loose_.begin(), loose_.end(),
-                     [](const Loose& a, const Loose& b) { return a.link.key() < b.link.key(); });
+    parallelSort(std::span(loose_), {}, [](const Loose& loose) {
+        return std::tuple(loose.link.type, loose.link.id, loose.lane, loose.link.event);
+    });
 }
 
 LinkIndex::Search::Search(const LinkIndex& index) : loose_(index.loose_) {

@@ -29,6 +29,8 @@ public:
 
     /// After the last add().
     void finish();
+    /// Of indexes that several cores have filled, one that is finished.
+    static LinkIndex joined(std::vector<LinkIndex> parts);
 
     class Search;
 
@@ -46,7 +48,7 @@ private:
     void loosen(const Sequence& sequence);
 
     std::vector<Sequence> sequences_;
-    std::vector<Loose> loose_;
+    BulkVector<Loose> loose_;
 };
 
 /// One thread's place in each sequence.

@@ -1,5 +1,7 @@
 #include "model/formats/xspace/StepMarkers.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <deque>
 #include <limits>
@@ -11,15 +13,24 @@
 namespace ridgeline::xspace {
 namespace {
 
-/// A device's work for each marker.
-using Work = std::vector<std::optional<TimeRange>>;
+/// Stretches of a device's work, each with its marker.
+using Work = std::vector<std::pair<std::size_t, TimeRange>>;
 
-/// Time on one host thread that was spent for one step.
-struct StepSpan {
-    const DecodedLine* line = nullptr;
-    TimeRange range;
+/// Links of events that a host thread ran for one step.
+struct Causes {
+    std::span<const Link> links;
     std::size_t marker = 0;
 };
+
+/// An event that one of them caused.
+struct Effect {
+    const Link* link = nullptr;
+    std::uint32_t line = 0;
+    std::uint32_t marker = 0;
+};
+
+/// As many links as one core follows at a time.
+constexpr std::size_t kShare = 1 << 14;
 
 struct Marker {
     std::optional<std::int64_t> number;
@@ -27,11 +38,18 @@ struct Marker {
     TimeRange range;
 };
 
-/// A line with events that others cause.
-struct ConsumingLine {
+/// A line, and what is known of the events on it that others cause.
+struct FollowedLine {
+    const Plane* plane = nullptr;
     const DecodedLine* line = nullptr;
-    Work* work = nullptr;       ///< null on the host
+    std::size_t group = 0;      ///< of lines that one core looks after; 0 unless it is a device's
     std::vector<bool> reached;  ///< two for each event: by a link of the file's own types, and by another
+    std::vector<Picoseconds> regionEnds;
+    Work work;
+
+    static std::size_t bitOf(const Link& link) {
+        return (2 * std::size_t{link.event}) + (link.type < 0 ? 1 : 0);
+    }
 };
 
 /// What the events of one variant tell about steps.
@@ -50,61 +68,116 @@ class Follower {
 public:
     Follower(const DecodedSpace& host, const Task& task) : task_(task) {
         for (const auto& [plane, lines] : host.planes) {
-            absl::flat_hash_map<std::uint64_t, Sign> plainSigns;
-            for (const DecodedLine& line : lines) {
-                task.throwIfCancelled();
-                if (plane->isHost()) readThread(*plane, line, plainSigns);
-                if (line.links.empty()) continue;
-                consumers_.add(lines_.size(), line.links, [](const Link& link) { return !link.produces; });
-                Work* work = plane->isDevice() ? &work_[std::string(plane->shortName())] : nullptr;
-                lines_.push_back({&line, work, std::vector<bool>(2 * std::size_t{line.events.size()})});
-            }
+            for (const DecodedLine& line : lines)
+                lines_.push_back({plane, &line, plane->isDevice() ? 1 + (lines_.size() % coreCount()) : 0});
         }
-        consumers_.finish();
+        std::vector<std::vector<Marker>> markers(lines_.size());
+        std::vector<LinkIndex> consumers(lines_.size());
+        PerThread<std::map<const Plane*, absl::flat_hash_map<std::uint64_t, Sign>>> plainSigns;
+        parallelFor(lines_.size(), [&](std::size_t index) {
+            task.throwIfCancelled();
+            FollowedLine& own = lines_[index];
+            if (own.plane->isHost()) markers[index] = readThread(own, plainSigns.local()[own.plane]);
+            if (own.line->links.empty()) return;
+            consumers[index].add(index, own.line->links, [](const Link& link) { return !link.produces; });
+            own.reached.resize(2 * std::size_t{own.line->events.size()});
+        });
+        std::ranges::copy(std::views::join(markers), std::back_inserter(markers_));
+        consumers_ = LinkIndex::joined(std::move(consumers));
         keepOutermostMarkers();
     }
 
     /// Breadth first: a task that waits for the step before is also reached through that step, but by a
-    /// longer way.
+    /// longer way. The cores look up effects side by side, and each line then takes its own in order.
     MarkedSteps follow() {
-        LinkIndex::Search search(consumers_);
         for (std::size_t index = 0; index < markers_.size(); ++index)
-            pending_.push_back({markers_[index].line, markers_[index].range, index});
-        for (; !pending_.empty(); pending_.pop_front()) {
-            const StepSpan span = pending_.front();
-            const auto startOf = [&](const Link& link) { return span.line->events.start(link.event); };
-            auto link = std::ranges::lower_bound(span.line->links, span.range.start, {}, startOf);
-            for (; link != span.line->links.end() && startOf(*link) <= span.range.end; ++link) {
-                task_.poll(link->event);
-                if (!link->produces) continue;
-                search.forEachMatch(*link, [&](std::size_t line, const Link& consumer) {
-                    return reach(lines_[line], consumer, span.marker);
-                });
+            addCauses(*markers_[index].line, markers_[index].range, index);
+        std::vector<Share> shares(4 * coreCount());
+        while (!pending_.empty()) {
+            task_.throwIfCancelled();
+            std::size_t count = 0;
+            for (; count < shares.size() && !pending_.empty(); ++count) takePending(shares[count]);
+            parallelFor(count, [&](std::size_t index) { findEffects(shares[index]); });
+            const auto reachAll = [&](std::size_t group) {
+                for (const Share& share : std::span(shares).first(count)) {
+                    for (const Effect& effect : share.effects[group]) reach(effect);
+                }
+            };
+            if (count > 1) {
+                parallelFor(groups_, reachAll);
+            } else {
+                std::ranges::for_each(std::views::iota(std::size_t{0}, groups_), reachAll);
             }
         }
         return steps();
     }
 
 private:
+    struct Share {
+        std::vector<Causes> causes;
+        std::vector<std::vector<Effect>> effects;  ///< by group of lines; the first has all of the host's
+        std::optional<LinkIndex::Search> search;
+    };
+
+    void addCauses(const DecodedLine& line, TimeRange range, std::size_t marker) {
+        const auto startOf = [&](const Link& link) { return line.events.start(link.event); };
+        const auto first = std::ranges::lower_bound(line.links, range.start, {}, startOf);
+        std::span<const Link> rest(first,
+                                   std::ranges::upper_bound(first, line.links.end(), range.end, {}, startOf));
+        for (; !rest.empty(); rest = rest.subspan(pending_.back().links.size()))
+            pending_.push_back({rest.first(std::min(kShare, rest.size())), marker});
+    }
+
+    void takePending(Share& share) {
+        share.causes.clear();
+        for (std::size_t links = 0; links < kShare && !pending_.empty(); pending_.pop_front())
+            links += share.causes.emplace_back(pending_.front()).links.size();
+    }
+
+    void findEffects(Share& share) const {
+        if (!share.search) share.search.emplace(consumers_);
+        share.effects.resize(groups_);
+        for (std::vector<Effect>& effects : share.effects) effects.clear();
+        // Once one of a key's effects is reached, so are all. Many causes may have the same many.
+        absl::flat_hash_set<std::pair<std::int8_t, std::uint64_t>> keysWithMany;
+        for (const auto& [links, marker] : share.causes) {
+            for (const Link& cause : links) {
+                if (!cause.produces) continue;
+                std::size_t found = 0;
+                share.search->forEachMatch(cause, [&, marker = marker](std::size_t line, const Link& link) {
+                    if (lines_[line].reached[FollowedLine::bitOf(link)] ||
+                        (++found == 2 && !keysWithMany.insert(cause.key()).second))
+                        return false;
+                    share.effects[lines_[line].group].push_back(
+                        {&link, static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(marker)});
+                    return true;
+                });
+            }
+        }
+    }
+
     /// `plainSigns`, by metadata id, are of events without stats, which many threads have in common.
-    void readThread(const Plane& plane, const DecodedLine& line,
-                    absl::flat_hash_map<std::uint64_t, Sign>& plainSigns) {
+    static std::vector<Marker> readThread(FollowedLine& thread,
+                                          absl::flat_hash_map<std::uint64_t, Sign>& plainSigns) {
+        const DecodedLine& line = *thread.line;
         IdVector<TypeId, Sign> signs;
         for (const Prototype prototype : line.prototypes.all()) {
             const auto known =
                 prototype.stats.empty() ? plainSigns.find(prototype.metadataId) : plainSigns.end();
-            const TypeId variant =
-                signs.add(known != plainSigns.end() ? known->second : Sign::of(Record(plane, prototype)));
+            const TypeId variant = signs.add(
+                known != plainSigns.end() ? known->second : Sign::of(Record(*thread.plane, prototype)));
             if (prototype.stats.empty() && known == plainSigns.end())
                 plainSigns[prototype.metadataId] = signs[variant];
         }
         if (std::ranges::none_of(signs, [](const Sign& sign) { return sign.isMarker || sign.stopsRegion; }))
-            return;
+            return {};
+        std::vector<Marker> markers;
         for (EventIndex index = 0; index < line.events.size(); ++index) {
             const Sign& sign = signs[line.events.type(index)];
-            if (sign.stopsRegion) regionEnds_[&line].push_back(line.events.start(index));
-            if (sign.isMarker) markers_.push_back({sign.number, &line, line.events.range(index)});
+            if (sign.stopsRegion) thread.regionEnds.push_back(line.events.start(index));
+            if (sign.isMarker) markers.push_back({sign.number, &line, line.events.range(index)});
         }
+        return markers;
     }
 
     void keepOutermostMarkers() {
@@ -123,8 +196,9 @@ private:
 
     /// A pool's task is marked by two instants. If the profiler stopped before the second, it lasts until the
     /// next task.
-    Picoseconds endOfTask(const DecodedLine& line, EventIndex start) {
-        const std::vector<Picoseconds>& ends = regionEnds_[&line];
+    static Picoseconds endOfTask(const FollowedLine& thread, EventIndex start) {
+        const DecodedLine& line = *thread.line;
+        const std::vector<Picoseconds>& ends = thread.regionEnds;
         if (const auto end = std::ranges::lower_bound(ends, line.events.start(start)); end != ends.end())
             return *end;
         const auto next =
@@ -134,34 +208,40 @@ private:
                                         : line.events.start(next->event);
     }
 
-    /// False if it has been reached before, and so have all others of its key.
-    bool reach(ConsumingLine& consumer, const Link& link, std::size_t marker) {
-        auto reached = consumer.reached[(2 * std::size_t{link.event}) + (link.type < 0 ? 1 : 0)];
-        if (reached) return false;
+    void reach(const Effect& effect) {
+        FollowedLine& own = lines_[effect.line];
+        const Link& link = *effect.link;
+        auto reached = own.reached[FollowedLine::bitOf(link)];
+        if (reached) return;
         reached = true;
-        if (consumer.work != nullptr && link.type != Link::kCpuExecution) {
-            addWork(*consumer.work, marker, consumer.line->events.range(link.event));
+        TimeRange range = own.line->events.range(link.event);
+        if (own.group != 0) {
+            addWork(own.work, effect.marker, range);
+        } else if (link.type == Link::kCpuExecution) {
+            addWork(workOfCpus_[link.deviceOrdinal], effect.marker, range);
         } else {
-            reachThread(*consumer.line, link, marker);
+            if (link.type == Link::kThreadPool) range.end = endOfTask(own, link.event);
+            addCauses(*own.line, range, effect.marker);
         }
-        return true;
     }
 
-    void addWork(Work& work, std::size_t marker, TimeRange range) const {
-        if (work.empty()) work.resize(markers_.size());
-        extend(work[marker], range);
+    static void addWork(Work& work, std::size_t marker, TimeRange range) {
+        if (work.empty() || work.back().first != marker) work.emplace_back(marker, range);
+        TimeRange& span = work.back().second;
+        span = {std::min(span.start, range.start), std::max(span.end, range.end)};
     }
 
-    [[gnu::noinline]] void reachThread(const DecodedLine& line, const Link& link, std::size_t marker) {
-        TimeRange range = line.events.range(link.event);
-        if (link.type == Link::kCpuExecution) {
-            Work*& work = workOfCpus_[link.deviceOrdinal];
-            if (work == nullptr) work = &work_[fmt::format("CPU:{}", link.deviceOrdinal)];
-            addWork(*work, marker, range);
-            return;
-        }
-        if (link.type == Link::kThreadPool) range.end = endOfTask(line, link.event);
-        pending_.push_back({&line, range, marker});
+    /// By device, then by marker.
+    std::map<std::string, std::vector<std::optional<TimeRange>>> spansOfWork() const {
+        std::map<std::string, std::vector<std::optional<TimeRange>>> all;
+        const auto add = [&](const std::string& device, const Work& work) {
+            if (work.empty()) return;
+            auto& spans = all.try_emplace(device, markers_.size()).first->second;
+            for (const auto& [marker, range] : work) extend(spans[marker], range);
+        };
+        for (const FollowedLine& line : lines_) add(std::string(line.plane->shortName()), line.work);
+        for (const auto& [ordinal, work] : workOfCpus_) add(fmt::format("CPU:{}", ordinal), work);
+        return all;
     }
 
     MarkedSteps steps() const {
@@ -171,7 +251,7 @@ private:
         MarkedSteps steps{.hasJobsNumbers = numbered};
         for (const Marker& marker : markers_)
             steps.markers.push_back({numbered ? *marker.number : std::ssize(steps.markers), marker.range});
-        for (const auto& [device, spans] : work_) {
+        for (const auto& [device, spans] : spansOfWork()) {
             for (std::size_t index = 0; index < spans.size(); ++index) {
                 const std::optional<TimeRange>& span = spans[index];
                 if (!span) continue;
@@ -185,12 +265,11 @@ private:
 
     std::vector<Marker> markers_;
     const Task& task_;
-    std::vector<ConsumingLine> lines_;
+    std::size_t groups_ = 1 + coreCount();
+    std::vector<FollowedLine> lines_;
     LinkIndex consumers_;
-    absl::flat_hash_map<const DecodedLine*, std::vector<Picoseconds>> regionEnds_;
-    std::deque<StepSpan> pending_;
-    std::map<std::string, Work> work_;                     ///< by device
-    absl::flat_hash_map<std::int64_t, Work*> workOfCpus_;  ///< by ordinal
+    std::deque<Causes> pending_;
+    absl::flat_hash_map<std::int64_t, Work> workOfCpus_;  ///< by ordinal
 };
 
 /// TensorFlow's CPU ops carry no links, but the host waits for them. None if that does not seem to be so.
