@@ -3,7 +3,7 @@ ridgeline_layer(base base USES fmt::fmt absl::int128 absl::strings absl::flat_ha
 target_compile_definitions(ridgeline_base INTERFACE RIDGELINE_VERSION="${PROJECT_VERSION}")
 
 ridgeline_layer(platform platform USES ridgeline_base
-    PRIVATE absl::time nlohmann_json::nlohmann_json LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${HIGHWAYHASH_LIBRARY} ${ISAL_LIBRARY} ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})
+    PRIVATE absl::time Iconv::Iconv nlohmann_json::nlohmann_json LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${HIGHWAYHASH_LIBRARY} ${ISAL_LIBRARY} ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})
 ridgeline_layer(ml ml USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json ${RE2_LIBRARY})
 ridgeline_embed(ml kernel_rules kernel-rules.json KernelRules.h)
 ridgeline_layer(hlo hlo USES ridgeline_ml PRIVATE ridgeline_proto_hlo nlohmann_json::nlohmann_json)

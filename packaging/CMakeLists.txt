@@ -14,7 +14,7 @@ endfunction()
 # A program, and what Debian wants beside it. Each is a component, and so a package, of its own name.
 function(install_program package)
     set(docs ${CMAKE_INSTALL_DATADIR}/doc/${package})
-    install(TARGETS ${package} COMPONENT ${package})
+    install(TARGETS ${package} RUNTIME COMPONENT ${package} BUNDLE DESTINATION Applications COMPONENT ${package})
     install(FILES copyright DESTINATION ${docs} COMPONENT ${package})
     install_compressed(changelog changelog ${docs} ${package})
     install_compressed(${package}.1 ${package}.1 ${CMAKE_INSTALL_MANDIR}/man1 ${package})
@@ -62,13 +62,13 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_RIDGELINE-CLI_PACKAGE_NAME ridgeline-cli)
 set(CPACK_DEBIAN_RIDGELINE-CLI_DESCRIPTION "analyzer for ML accelerator profiles (command line)
-Reads the .xplane.pb captures of JAX and TensorFlow jobs on TPU, GPU and CPU,
+Reads profiles of JAX, PyTorch and TensorFlow jobs on TPU, GPU, NPU and CPU,
 and reports where a step's time goes as text, CSV or JSON. It compares two
 runs, and can fail a build on a regression. It needs no Qt and no display.")
 
 set(CPACK_DEBIAN_RIDGELINE_PACKAGE_NAME ridgeline)
 set(CPACK_DEBIAN_RIDGELINE_DESCRIPTION "viewer and analyzer for ML accelerator profiles
-Opens the .xplane.pb captures of JAX and TensorFlow jobs on TPU, GPU and CPU,
+Opens profiles of JAX, PyTorch and TensorFlow jobs on TPU, GPU, NPU and CPU,
 with a timeline, a layer tree and a roofline. It compares two runs, and exports
 pictures, tables and reports.")
 # Qt loads its plug-ins and fonts at run time, where dpkg-shlibdeps cannot see them.

@@ -1,7 +1,9 @@
 ridgeline_layer(widgets . USES ridgeline_sql Qt6::Widgets
     PRIVATE ridgeline_platform Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${GVC_LIBRARY} ${CGRAPH_LIBRARY})
 set_target_properties(ridgeline_widgets PROPERTIES AUTOMOC ON)
-target_compile_definitions(ridgeline_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
+if(QCustomPlotQt6_FOUND)
+    target_compile_definitions(ridgeline_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
+endif()
 # QCustomPlot's header is slow to compile, so it stays out of the other files' batches. So do Graphviz's, with their macros.
 set_source_files_properties(charts/RooflineChart.cpp graph/GraphLayout.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

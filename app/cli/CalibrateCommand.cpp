@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "app/cli/Command.h"
 #include "app/measure/Calibrate.h"
 #include "model/hardware/Hardware.h"

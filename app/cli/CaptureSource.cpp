@@ -1,5 +1,7 @@
 #include "app/cli/CaptureSource.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>

@@ -103,7 +103,7 @@ void addFilterFlags(const Flags& flags, OpFilter& filter) {
     ops.add("--category", "NAME", filter.category, "Only ops of this category");
     ops.add("--module", "NAME", filter.module, "Only ops of this compiled program");
     ops.add("--match", "TEXT", filter.text,
-            "Only ops with this text in their name, category, scope or source");
+            "Only ops with this text in their name, module, category, scope, name stack or source");
     ops.addChoice("--phase", kPhases, phaseName, filter.phase, "Only ops of this phase");
     ops.addChoice("--kind", kKinds, kindName, filter.kind, "Only ops of this kind");
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 
 #include "app/cli/CaptureSource.h"
 #include "app/measure/Driver.h"

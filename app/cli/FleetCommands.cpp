@@ -126,8 +126,9 @@ Command defineSummarize(const Flags& flags) {
 Command defineRuns(const Flags& flags) {
     const auto arguments = std::make_shared<RunsArguments>();
     flags.command
-        .add_option("PATH", arguments->paths,
-                    "The runs in their order. A log root gives all of its runs, oldest first")
+        .add_option(
+            "PATH", arguments->paths,
+            "The runs in their order. A log root gives all of its runs, by number or else oldest first")
         ->required()
         ->type_name("");
     addOutputFlags(flags, arguments->output);

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "app/cli/Command.h"
 #include "model/base/Error.h"
 #include "model/base/Expression.h"

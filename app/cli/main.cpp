@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <csignal>
 
 #include "app/cli/Command.h"
@@ -108,6 +110,7 @@ int main(int argc, char** argv) {
     using namespace ridgeline;
     // A file size limit is then a failed write, which is reported and cleaned up.
     std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_DFL);  // the wheel starts this from Python, which ignores it
     prepareForMemoryShortage("ridgeline-cli");
     try {
         const MemoryGuard guard;

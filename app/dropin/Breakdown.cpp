@@ -1,5 +1,7 @@
 #include "app/dropin/Breakdown.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "app/dropin/Records.h"

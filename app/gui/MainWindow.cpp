@@ -9,6 +9,7 @@
 #include "app/gui/FileWatch.h"
 #include "app/gui/RuleDialog.h"
 #include "app/gui/Settings.h"
+#include "app/gui/SystemOpening.h"
 #include "model/base/Error.h"
 #include "model/session/UserFiles.h"
 #include "widgets/common/Controls.h"
@@ -28,7 +29,12 @@ std::vector<std::filesystem::path> localPaths(const QMimeData& data) {
 }
 
 std::filesystem::path samplesFolder() {
-    return toPath(QDir::cleanPath(QApplication::applicationDirPath() + "/../share/ridgeline"));
+#ifdef Q_OS_MACOS
+    constexpr const char* kFromProgram = "/../Resources";
+#else
+    constexpr const char* kFromProgram = "/../share/ridgeline";
+#endif
+    return toPath(QDir::cleanPath(QApplication::applicationDirPath() + kFromProgram));
 }
 
 bool isSample(const Run& run) {
@@ -102,6 +108,7 @@ MainWindow::MainWindow(Mode mode)
     workspace_->setRuns({});
 
     if (mode_ == Mode::Unattended) return;
+    new SystemOpening(*this);
     connect(workspace_, &Workspace::closing, this, &MainWindow::keepPosition);
     auto* files = new FileWatch(this);
     connect(workspace_, &Workspace::changed, files, [this, files] { files->watch(openCaptures()); });

@@ -33,6 +33,7 @@ public:
     /// of runs. Returns at once. What is open stays open until, and unless, all have loaded.
     void open(const std::vector<std::filesystem::path>& paths, const QString& view = {});
     void openLink(const Link& link);
+    void fail(const QString& message);
     /// What is open, with where the user is in it. Some run must be.
     SavedSession session() const;
     /// Refuses a place beside or within an open capture.
@@ -114,7 +115,6 @@ private:
     void editRules(Document& run, OpId op);
     std::vector<Loader::Loaded> openCaptures() const;
     void reopenInNewWindow();
-    void fail(const QString& message);
 
     Mode mode_;
     Loader loader_;

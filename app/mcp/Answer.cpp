@@ -1,5 +1,7 @@
 #include "app/mcp/Answer.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <span>

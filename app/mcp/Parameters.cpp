@@ -1,6 +1,7 @@
 #include "app/mcp/Parameters.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/measure/Driver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "Drivers.h"
 #include "model/base/Error.h"

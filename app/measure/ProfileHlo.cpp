@@ -1,6 +1,7 @@
 #include "app/measure/ProfileHlo.h"
 
 #include <absl/strings/ascii.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

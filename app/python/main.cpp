@@ -23,7 +23,7 @@ namespace py = pybind11;
 /// Runs work(task) on a thread of its own and without the GIL, and stops it for Ctrl+C.
 template <typename Work>
 auto interruptibly(const Work& work) {
-    const std::stop_source stop;
+    std::stop_source stop;  // NOLINT(misc-const-correctness): libc++ cannot stop a const one
     auto result = std::async(std::launch::async, [&] {
         const MemoryGuard guard;
         return work(Task(stop.get_token()));

@@ -18,7 +18,7 @@ void freeBulk(void* block, std::size_t size, Lifetime lifetime) noexcept;
 /// Asks for huge pages within a large block from the ordinary heap.
 void preferHugePages(void* block, std::size_t size);
 
-/// Gives the whole pages of a block back to the system, which leaves them reading as zeros.
+/// Gives the whole pages of a block back to the system. What they held is lost.
 void releasePages(void* block, std::size_t size);
 
 /// Takes huge pages, since faulting small ones in costs as much as decoding what fills them.

@@ -1,7 +1,8 @@
 #include "model/base/Decimal.h"
 
+#include <absl/strings/charconv.h>
+
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "model/base/Text.h"
@@ -78,8 +79,10 @@ std::optional<WideTime> parseScaled(std::string_view text, int scale) {
 std::optional<double> parseReal(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    // libc++ has no std::from_chars for it. This one also reads hexadecimal.
+    const auto [end, error] = absl::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value) ||
+        text.find_first_of("xX") != std::string_view::npos)
         return std::nullopt;
     return value;
 }

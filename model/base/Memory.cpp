@@ -1,9 +1,13 @@
 #include "model/base/Memory.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
 #include <string>
+
+#include "model/base/MemoryLimit.h"
 
 namespace ridgeline {
 namespace {
@@ -52,7 +56,13 @@ std::optional<std::uint64_t> roomUnderLimit(const std::filesystem::path& root, s
 
 std::optional<std::uint64_t> availableMemory(const std::filesystem::path& root) {
     std::optional<std::uint64_t> least = numberInFile(root / "proc/meminfo", "MemAvailable:");
-    if (least) *least *= 1024;
+    if (least) {
+        *least *= 1024;
+    } else if (root == "/") {
+        // Without /proc, as on macOS, which compresses and swaps what others hold.
+        const auto whole = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+        least = whole - std::min(whole, memoryInUse());
+    }
     for (const auto& [limit, usage] :
          {std::pair("Max address space", "VmSize:"), {"Max data size", "VmData:"}}) {
         if (const auto room = roomUnderLimit(root, limit, usage))

@@ -2,9 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach/mach.h>
+#include <malloc/malloc.h>
+#else
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -60,12 +65,20 @@ std::uint64_t roomLeft(std::uint64_t used) {
     return room - std::min(room, stated ? used : kReserve);
 }
 
+void releaseFreedMemory() {
+#ifdef __APPLE__
+    ::malloc_zone_pressure_relief(nullptr, 0);
+#else
+    ::malloc_trim(0);
+#endif
+}
+
 [[gnu::noinline]] void requireRoomFor(std::size_t size) {
     // Asking the system takes a while, so its answer serves until half of that room is taken.
     static std::atomic<std::uint64_t> surelyFits = 0;
     if (std::uncaught_exceptions() > 0 || (!statedLimit() && memoryInUse() + size <= surelyFits)) return;
     const MemoryGuard lifted(false);
-    if (size > roomLeft(memoryInUse())) ::malloc_trim(0);
+    if (size > roomLeft(memoryInUse())) releaseFreedMemory();
     const std::uint64_t used = memoryInUse();
     const std::uint64_t room = roomLeft(used);
     if (size > room) throw std::bad_alloc();
@@ -82,6 +95,12 @@ std::uint64_t memoryForRun() {
 
 // This runs within operator new, and so allocates nothing.
 std::uint64_t memoryInUse() {
+#ifdef __APPLE__
+    task_vm_info_data_t usage{};
+    mach_msg_type_number_t size = TASK_VM_INFO_COUNT;
+    ::task_info(mach_task_self(), TASK_VM_INFO, reinterpret_cast<task_info_t>(&usage), &size);
+    return usage.phys_footprint;
+#else
     static const int kStatus = ::open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     std::array<char, 128> text{};
     const char* const end =
@@ -90,6 +109,7 @@ std::uint64_t memoryInUse() {
     const char* at = text.data();
     for (std::uint64_t& count : pages) at = std::min(end, std::from_chars(at, end, count).ptr + 1);
     return (pages[1] - pages[2]) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+#endif
 }
 
 MemoryGuard::MemoryGuard([[maybe_unused]] bool guards) : wasOn_(isGuarded) {
@@ -124,9 +144,11 @@ std::string explainMemoryShortage() {
 }
 
 void prepareForMemoryShortage(const char* programName) {
+#ifdef M_ARENA_MAX
     // Each further arena would set 64 MiB of the address space aside.
     if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
         ::mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): no thread has started
+#endif
     static const std::string kMessage = fmt::format("{}: {}\n", programName, explainMemoryShortage());
     static const std::terminate_handler kUsual = std::set_terminate([] {
         try {

@@ -1,6 +1,7 @@
 #include "model/base/Message.h"
 
 #include <fmt/args.h>
+#include <fmt/ranges.h>
 
 namespace ridgeline {
 namespace {

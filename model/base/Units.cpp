@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <initializer_list>
 
+#include "model/base/Decimal.h"
 #include "model/base/Message.h"
 
 namespace ridgeline {
@@ -79,14 +79,13 @@ std::optional<double> parseAmount(std::string_view text) {
         plain.erase(at, 1);
     }
     text = plain;
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    std::string_view suffix = text.substr(end - text.data());
+    std::string_view suffix = text.substr(std::min(text.size(), text.find_first_not_of("0123456789.eE+-")));
+    const std::optional<double> number = parseReal(text.substr(0, text.size() - suffix.size()));
     if (suffix.starts_with(' ')) suffix.remove_prefix(1);
     const std::size_t power =
         suffix.empty() ? 0 : std::string_view(" kMGTP").find(suffix == "K" ? "k" : suffix);
-    if (error != std::errc() || suffix.size() > 1 || power == std::string_view::npos) return std::nullopt;
-    value *= std::pow(1000, power);
+    if (!number || suffix.size() > 1 || power == std::string_view::npos) return std::nullopt;
+    const double value = *number * std::pow(1000, power);
     return std::isfinite(value) && value >= 0 ? std::optional(value) : std::nullopt;
 }
 

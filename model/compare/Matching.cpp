@@ -1,6 +1,7 @@
 #include "model/compare/Matching.h"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -210,7 +210,9 @@ std::optional<StepVerdict> onGiantStep(const Review& review) {
 
 StepVerdict onWork(const Review& review, bool knowsPauses) {
     const Budget& budget = review.account.budget;
-    const Clue ops = costliestOps(review, std::nullopt);
+    const bool movesData =
+        review.query.selection.ops.empty() && knowsPauses && review.matters(Part::DataMovement, 0.5);
+    const Clue ops = costliestOps(review, movesData ? std::optional(Kind::DataMovement) : std::nullopt);
     if (ops.name.empty()) return {};
     if (!review.query.selection.ops.empty())
         return {
@@ -221,7 +223,7 @@ StepVerdict onWork(const Review& review, bool knowsPauses) {
                     "of {2}.",
                     ops.name, ops.detail, stepPhrase(review)),
                 ops};
-    if (review.matters(Part::DataMovement, 0.5))
+    if (movesData)
         return {msg("{0} spends {1} of {2} moving data or waiting for it; the largest part is {3} ({4}).",
                     devicePhrase(review), formatShare(budget[Part::DataMovement], budget.total()),
                     stepPhrase(review), ops.name, ops.detail),

@@ -1,6 +1,7 @@
 #include "model/hlo/Printer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

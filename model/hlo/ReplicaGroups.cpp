@@ -1,6 +1,7 @@
 #include "model/hlo/ReplicaGroups.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,7 @@
 #include "model/ingest/OpSemantics.h"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 #include "model/base/KernelName.h"

@@ -1,6 +1,7 @@
 #include "model/ingest/VendorTool.h"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <mutex>

@@ -1,5 +1,6 @@
 #include "model/metrics/Assumptions.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "model/metrics/Scopes.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

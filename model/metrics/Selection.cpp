@@ -1,5 +1,7 @@
 #include "model/metrics/Selection.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

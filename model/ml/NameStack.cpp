@@ -1,6 +1,7 @@
 #include "model/ml/NameStack.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,7 @@
 #include "model/ml/OpRules.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 

@@ -1,6 +1,7 @@
 #include "model/ml/Tensor.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

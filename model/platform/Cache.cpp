@@ -1,5 +1,6 @@
 #include "model/platform/Cache.h"
 
+#include <fmt/ranges.h>
 #include <highwayhash/c_bindings.h>
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 #include "model/platform/File.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -33,8 +33,8 @@ FileStamp stampFrom(const struct stat& status) {
 #else
     const timespec modified = status.st_mtim;
 #endif
-    return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size), modified.tv_sec,
-            modified.tv_nsec};
+    return {static_cast<std::uint64_t>(status.st_dev), status.st_ino,
+            static_cast<std::uint64_t>(status.st_size), modified.tv_sec, modified.tv_nsec};
 }
 
 std::filesystem::path temporaryFolder() {
@@ -226,7 +226,7 @@ void File::read(std::uint64_t offset, std::span<char> into) const {
         if (next == pieces_.begin() || offset + into.size() > size_) throwChanged();
         const Piece& piece = *std::prev(next);
         const std::uint64_t skipped = offset - piece.offset;
-        const std::size_t count = std::min(into.size(), piece.stored.size - skipped);
+        const std::size_t count = std::min<std::uint64_t>(into.size(), piece.stored.size - skipped);
         readStored(descriptor_->number, piece.stored.offset + skipped, into.first(count));
         into = into.subspan(count);
         offset += count;

@@ -1,9 +1,8 @@
 #include "model/platform/Link.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/base/Error.h"
 #include "model/base/Text.h"
@@ -32,7 +31,8 @@ std::string percentDecoded(std::string_view text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const bool isEscape = text[at] == '%' && at + 2 < text.size() && absl::ascii_isxdigit(text[at + 1]) &&
                               absl::ascii_isxdigit(text[at + 2]);
-        decoded += isEscape ? absl::HexStringToBytes({&text[at + 1], 2}) : std::string(1, text[at]);
+        decoded += isEscape ? static_cast<char>(std::stoi(std::string(text.substr(at + 1, 2)), nullptr, 16))
+                            : text[at];
         if (isEscape) at += 2;
     }
     return decoded;

@@ -1,7 +1,7 @@
 #include "model/platform/Process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__

@@ -38,8 +38,8 @@ SourceExcerpt readSourceAround(const std::filesystem::path& folder, std::string_
     if (line < 1 || line > std::ssize(all))
         throw FileError(*file, msg("it has no line {0}, so it may have changed since the capture", line));
     SourceExcerpt excerpt{*file, std::max<std::int64_t>(1, line - context), line};
-    for (std::int64_t number = excerpt.firstLine; number <= std::min(line + context, std::ssize(all));
-         ++number)
+    for (std::int64_t number = excerpt.firstLine;
+         number <= std::min<std::int64_t>(line + context, std::ssize(all)); ++number)
         excerpt.lines.push_back(
             toPrintable(absl::StrReplaceAll(all[number - 1], {{"\t", "    "}, {"\r", ""}})));
     return excerpt;

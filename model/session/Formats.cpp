@@ -1,5 +1,7 @@
 #include "model/session/Formats.h"
 
+#include <fmt/ranges.h>
+
 #include "AllImporters.h"
 #include "model/formats/xspace/PortableOps.h"
 #include "model/formats/xspace/SpaceRecording.h"

@@ -1,5 +1,6 @@
 #include "model/session/StoreCache.h"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <fstream>

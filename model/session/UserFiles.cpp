@@ -1,6 +1,7 @@
 #include "model/session/UserFiles.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/base/Error.h"
 #include "model/hardware/Hardware.h"

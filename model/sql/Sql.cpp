@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,5 +1,7 @@
 #include "model/sql/VirtualTable.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

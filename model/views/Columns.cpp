@@ -1,5 +1,7 @@
 #include "model/views/Columns.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <ranges>

@@ -1,5 +1,7 @@
 #include "model/views/Estimate.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

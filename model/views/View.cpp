@@ -1,5 +1,7 @@
 #include "model/views/View.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 

@@ -1,5 +1,7 @@
 #include "tests/support/TraceJson.h"
 
+#include <fmt/ranges.h>
+
 #include "model/base/Error.h"
 
 namespace ridgeline::test {

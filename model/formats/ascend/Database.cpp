@@ -1,6 +1,7 @@
 #include "model/formats/ascend/Database.h"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <set>

@@ -1,5 +1,6 @@
 #include "model/formats/nsys/Export.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <mutex>

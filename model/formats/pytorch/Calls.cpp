@@ -1,5 +1,7 @@
 #include "model/formats/pytorch/Calls.h"
 
+#include <fmt/ranges.h>
+
 #include <map>
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "model/formats/pytorch/KinetoOps.h"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <map>
 

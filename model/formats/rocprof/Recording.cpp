@@ -1,5 +1,6 @@
 #include "model/formats/rocprof/Recording.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <set>

@@ -1,6 +1,7 @@
 #include "model/formats/snapshot/Importer.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <fmt/ranges.h>
 
 #include "model/base/Decimal.h"
 #include "model/base/Error.h"

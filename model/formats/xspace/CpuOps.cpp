@@ -6,10 +6,10 @@
 namespace ridgeline::xspace {
 namespace {
 
-/// When thunks ended, by tag. It has a part for each core to fill.
+/// When thunks ended, by tag. Cores fill a part each, and each looks at all.
 class Completions {
 public:
-    explicit Completions(std::vector<ThreadThunks>& threads) : parts_(coreCount()) {
+    explicit Completions(std::vector<ThreadThunks>& threads) : parts_(std::min<std::size_t>(coreCount(), 8)) {
         std::size_t count = 0;
         for (const ThreadThunks& thread : threads) count += thread.completions.size();
         if (count == 0) return;

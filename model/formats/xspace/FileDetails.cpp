@@ -1,6 +1,7 @@
 #include "model/formats/xspace/FileDetails.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/base/Text.h"
 #include "model/formats/xspace/EventWire.h"

@@ -1,6 +1,7 @@
 #include "model/formats/xspace/OpBuilder.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "model/formats/xspace/OpCatalog.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

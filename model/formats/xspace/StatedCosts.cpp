@@ -1,6 +1,6 @@
 #include "model/formats/xspace/StatedCosts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <protozero/pbf_writer.hpp>
 
 #include <algorithm>

@@ -92,7 +92,7 @@ public:
     MarkedSteps follow() {
         for (std::size_t index = 0; index < markers_.size(); ++index)
             addCauses(*markers_[index].line, markers_[index].range, index);
-        std::vector<Share> shares(4 * coreCount());
+        std::vector<Share> shares(32);
         while (!pending_.empty()) {
             task_.throwIfCancelled();
             std::size_t count = 0;

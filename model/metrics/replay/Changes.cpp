@@ -1,5 +1,7 @@
 #include "model/metrics/replay/Changes.h"
 
+#include <fmt/ranges.h>
+
 #include "model/base/Decimal.h"
 #include "model/base/Error.h"
 #include "model/base/Text.h"

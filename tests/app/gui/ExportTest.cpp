@@ -66,6 +66,7 @@ TEST_F(ExportTest, ATableIsSavedAsFilteredAndSortedWithRawNumbersInAnyLocale) {
 }
 
 TEST_F(ExportTest, AFailedWriteIsReported) {
+    if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "this system has no /dev/full";
     openTrainingRun("ops");
     window->save("/dev/full", [] { return std::string("rows"); });
     Job::settle();

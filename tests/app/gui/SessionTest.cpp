@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QFileOpenEvent>
 #include <QInputDialog>
 #include <QSlider>
 #include <QTest>
@@ -107,6 +108,24 @@ TEST_F(Sessions, ACopiedLinkLeadsToTheSameView) {
     Job::settle();
     EXPECT_THAT(message(), testing::HasSubstr("77"));
     EXPECT_EQ(state().selection(), Selection());
+}
+
+TEST_F(Sessions, TheSystemOpensFilesAndLinksByEvents) {
+    const auto send = [](const QList<QUrl>& urls) {
+        for (const QUrl& url : urls) {
+            QFileOpenEvent event(url);
+            QApplication::sendEvent(qApp, &event);
+        }
+        QApplication::processEvents();
+        Job::settle();
+    };
+    const std::filesystem::path capture = trainingRun().save();
+    send({QUrl::fromLocalFile(capture.c_str()), QUrl::fromLocalFile(longRun(1, 3).save().c_str())});
+    EXPECT_EQ(window->workspace().runs().size(), 2);
+    send({QUrl(toQString("ridgeline:open?view=roofline&path=" + capture.string()))});
+    EXPECT_EQ(view(), "roofline");
+    send({QUrl("ridgeline:nothing")});
+    EXPECT_THAT(message(), testing::HasSubstr("link"));
 }
 
 TEST_F(Sessions, AColleagueOpensASessionWithTheCaptureInAnotherFolder) {

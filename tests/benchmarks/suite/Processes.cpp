@@ -63,7 +63,7 @@ Usage parseWithLibprotobuf(const std::vector<std::filesystem::path>& files) {
         for (const std::filesystem::path& path : files) {
             const File file = File::open(path);
             const std::string bytes = file.read({0, file.size()});
-            auto* space = google::protobuf::Arena::CreateMessage<wire::Space>(&arena);
+            auto* space = wire::Space::default_instance().New(&arena);
             seconds += secondsTaken([&] { parsed &= space->ParseFromString(bytes); });
         }
         ::_exit(parsed && ::write(channel[1], &seconds, sizeof seconds) > 0 ? 0 : 1);

@@ -147,7 +147,7 @@ TEST(Sql, AWrongStatementSaysWhereAndALongOneStops) {
     const std::string endless =
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n";
     EXPECT_THAT(refusalOfStatement(endless, 0), HasSubstr("took over 0 s"));
-    const std::stop_source stop;
+    std::stop_source stop;  // NOLINT(misc-const-correctness): libc++ cannot stop a const one
     stop.request_stop();
     EXPECT_THROW(sqlView().run({*smallJob(), {}, {.statement = endless}, Task(stop.get_token())}), Cancelled);
 }

@@ -130,6 +130,24 @@ TEST(Verdict, TellsMemoryFromArithmeticAndFromNeither) {
                 testing::StartsWith("a has the most to gain: 18.0 µs a step. It reaches 80.0%"));
 }
 
+TEST(Verdict, TheLargestPartOfMovingDataMovesData) {
+    Capture capture;
+    PlaneWriter ops = capture.tpu()
+                          .op("dot.1", "convolution")
+                          .op("copy.1", "data formatting")
+                          .op("transpose.1", "data formatting")
+                          .line("XLA Ops");
+    PlaneWriter steps = PlaneWriter(ops).line("Steps");
+    for (int step = 0; step < 3; ++step) {
+        ops.event("dot.1", 100L * step, 40)
+            .event("copy.1", (100L * step) + 40, 35)
+            .event("transpose.1", (100L * step) + 75, 25);
+        steps.event(std::to_string(step), 100L * step, 100);
+    }
+    EXPECT_THAT(std::string(textIn(analyze(*loadPath(capture.save()), "findings").figure("verdict"))),
+                testing::HasSubstr("moving data or waiting for it; the largest part is copy.1 (35.0%)"));
+}
+
 TEST(Scopes, ALayerHasItsFlopRateAndItsShareOfTheRoof) {
     const Table scopes = analyze(*runOfOneOp(7'200'000'000, 1000), "scopes");
     EXPECT_NEAR(numberOf(scopes, "mlp", "flops_per_s"), 80e12, 1);

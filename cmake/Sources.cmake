@@ -1,0 +1,63 @@
+# ridgeline_source(NAME FILE URL PIN): sets NAME_SOURCE to a folder of that library's source, which has FILE.
+#
+# It is $RIDGELINE_SOURCES/NAME if that variable is set, or else fetched into build/sources. PIN is the SHA-256 of
+# a .tar.gz, or a repository's commit.
+function(ridgeline_source name file url pin)
+    if(NOT "$ENV{RIDGELINE_SOURCES}" STREQUAL "")
+        get_filename_component(folder $ENV{RIDGELINE_SOURCES}/${name} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+        set(problem "RIDGELINE_SOURCES is set, but there is no ${folder}/${file}.")
+    elseif(EXISTS ${${name}_SOURCE}/${file} AND ${name}_PIN STREQUAL pin)
+        set(folder ${${name}_SOURCE})
+    else()
+        set(folder ${PROJECT_SOURCE_DIR}/build/sources/${name}-${pin})
+        if(NOT EXISTS ${folder}/${file})
+            ridgeline_fetch(${url} ${pin} ${folder} failure)
+            set(problem "It could not be fetched: ${failure}")
+        endif()
+    endif()
+    if(NOT EXISTS ${folder}/${file})
+        message(FATAL_ERROR "Ridgeline needs the source of ${name}. ${problem}\n"
+            "Get ${url} (${pin}) on another machine, put it here as FOLDER/${name}, and set RIDGELINE_SOURCES=FOLDER. "
+            "docs/install.md lists all that is needed.")
+    endif()
+    set(${name}_SOURCE ${folder} CACHE INTERNAL "")
+    set(${name}_PIN ${pin} CACHE INTERNAL "")
+endfunction()
+
+# Only what is whole and matches its pin gets the name FOLDER.
+function(ridgeline_fetch url pin folder failure)
+    message(NOTICE "Fetching ${url}")
+    set(draft ${folder}.part)
+    file(REMOVE_RECURSE ${draft})
+    file(MAKE_DIRECTORY ${draft})
+    if(url MATCHES "\\.tar\\.gz$")
+        file(DOWNLOAD ${url} ${draft}/packed STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 30)
+        list(POP_FRONT status failed reason)
+        if(NOT failed)
+            file(SHA256 ${draft}/packed found)
+            string(COMPARE NOTEQUAL ${found} ${pin} failed)
+            set(reason "its SHA-256 is ${found}")
+        endif()
+        if(NOT failed)
+            file(ARCHIVE_EXTRACT INPUT ${draft}/packed DESTINATION ${draft}/unpacked)
+        endif()
+    else()
+        execute_process(RESULT_VARIABLE failed ERROR_VARIABLE reason ERROR_STRIP_TRAILING_WHITESPACE
+            COMMAND sh -c [[git clone -qn "$0" "$1" && git -C "$1" checkout -q "$2"]] ${url} ${draft}/unpacked/source ${pin})
+    endif()
+    if(NOT failed)
+        file(GLOB top ${draft}/unpacked/*)
+        file(RENAME ${top} ${folder})
+    endif()
+    file(REMOVE_RECURSE ${draft})
+    set(${failure} ${reason} PARENT_SCOPE)
+endfunction()
+
+# ridgeline_source_library(NAME FILE...): the library NAME, of these files in NAME_SOURCE.
+function(ridgeline_source_library name)
+    list(TRANSFORM ARGN PREPEND ${${name}_SOURCE}/)
+    add_library(${name} STATIC ${ARGN})
+    target_include_directories(${name} SYSTEM PUBLIC ${${name}_SOURCE})
+    target_compile_options(${name} PRIVATE -w)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+endfunction()
