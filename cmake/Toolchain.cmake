@@ -33,9 +33,10 @@ endif()
 function(ridgeline_warnings target)
     # Designated initializers leave fields to their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        # g++ 12 raises both inside std::string, std::optional and std::variant on correct code.
-        target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # It raises these inside std::string, std::optional and std::vector on correct code.
+        target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized
+            $<IF:$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>,-Wno-restrict,-Wno-array-bounds>)
     endif()
     if(RIDGELINE_WERROR)
         target_compile_options(${target} PRIVATE -Werror)

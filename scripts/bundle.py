@@ -17,8 +17,8 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 # These come from the system, in versions that RHEL 8 has.
-SYSTEM = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|util|resolv|pthread|gcc_s))\.so\.\d+")
-NEWEST = {"GLIBC": (2, 28), "GCC": (7, 0, 0)}
+SYSTEM = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|util|resolv|pthread))\.so\.\d+")
+NEWEST_GLIBC = (2, 28)
 PRIVATE_RUNTIME = "libstdc++-ridgeline.so.6"
 
 
@@ -70,7 +70,7 @@ def require_old_system(file: Path) -> None:
         for _, versions in needs.iter_versions() if needs else ():
             for version in versions:
                 family, _, number = version.name.partition("_")
-                if family in NEWEST and tuple(map(int, number.split("."))) > NEWEST[family]:
+                if family == "GLIBC" and tuple(map(int, number.split("."))) > NEWEST_GLIBC:
                     sys.exit(f"{file} needs {version.name}, which RHEL 8 lacks")
 
 
