@@ -17,6 +17,7 @@ TEST(Decimal, RefusesWhatIsNoNumber) {
     for (const char* text : {"", ".", "-", "1.2.3", "12us", "1e", "1e999", "NaN", "1e40"})
         EXPECT_EQ(parseScaled(text, 6), std::nullopt) << text;
     EXPECT_EQ(parseReal("inf"), std::nullopt);
+    EXPECT_EQ(parseReal("0x10"), std::nullopt);
     EXPECT_EQ(asDuration(-1), std::nullopt);
 }
 

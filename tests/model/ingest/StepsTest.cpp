@@ -44,6 +44,19 @@ TEST(Steps, AMarkerIsFollowedAcrossThreadsToKernelsThatRunLongAfterIt) {
     EXPECT_THAT(textsOf(analyze(*capture.load(), "steps"), "origin"), testing::Each("marker"));
 }
 
+TEST(Steps, MarkersOfManyLaunchesAreFollowedInParallel) {
+    Capture capture;
+    PlaneWriter host = capture.plane("/host:CPU").line("python");
+    PlaneWriter even = capture.plane("/device:GPU:0").line("Stream #1(Compute)");
+    PlaneWriter odd = PlaneWriter(even).line("Stream #2(Compute)");
+    for (std::int64_t id = 0; id < 34'000; ++id) {
+        if (id % 17'000 == 0) host.event("train", 2 * id, 33'999, stepMarker(id / 17'000));
+        host.event("launch", 2 * id, 1, {{"correlation_id", id}});
+        (id % 2 == 0 ? even : odd).kernel("k", 100'000 + (2 * id), 2, {{"correlation_id", id}});
+    }
+    EXPECT_THAT(stepsOf(capture), testing::ElementsAre("0 100000-134000", "1 134000-168000"));
+}
+
 TEST(Steps, ATaskWhoseEndTheProfilerMissedStillLeadsToItsWork) {
     Capture capture;
     PlaneWriter host = capture.plane("/host:CPU").line("python");
