@@ -236,9 +236,12 @@ void describeSetOfOps(const Query& query, const Subject& subject, Inspection& re
         addIfKnown(phases, Message::term(phaseName(phase)), timeAndShare(query, time, self));
     for (const auto& [kind, time] : byKind)
         addIfKnown(kinds, Message::term(partTitle(partOf(kind))), timeAndShare(query, time, self));
-    result.sections.push_back({basisTitle(query),
-                               {{lit("Self time"), timeAndShare(query, self, allSelf)},
-                                {lit("Ops"), formatCount(std::ssize(totals))}}});
+    // As the tables of layers and lines call it, whose self time leaves out what lies below.
+    const bool isNested = subject.type == Subject::Type::Scope || subject.type == Subject::Type::Source;
+    result.sections.push_back(
+        {basisTitle(query),
+         {{isNested ? lit("Total") : lit("Self time"), timeAndShare(query, self, allSelf)},
+          {lit("Ops"), formatCount(std::ssize(totals))}}});
     result.sections.push_back(std::move(phases));
     result.sections.push_back(std::move(kinds));
     if (subject.type != Subject::Type::Name) result.sections.push_back(topOpsSection(query, totals));

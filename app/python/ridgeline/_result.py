@@ -1,10 +1,18 @@
 from __future__ import annotations
 
 import html
+import importlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, overload
 
 from . import _core
+
+
+def _imported(module: str, packages: str = "") -> Any:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(f"{error}. For this, run: pip install {packages or module}") from error
 
 
 class DataLossWarning(UserWarning):
@@ -57,21 +65,18 @@ class Result:
 
     def to_arrow(self) -> Any:
         """A pyarrow.Table."""
-        import pyarrow
-
-        return pyarrow.table(self)
+        return _imported("pyarrow").table(self)
 
     def to_pandas(self) -> Any:
         """A pandas.DataFrame, with the summary and the notes in its `attrs`. It needs PyArrow."""
+        _imported("pandas", "pandas pyarrow")
         frame = self.to_arrow().to_pandas()
         frame.attrs.update(summary=self.summary, notes=[note._asdict() for note in self.notes])
         return frame
 
     def to_polars(self) -> Any:
         """A polars.DataFrame."""
-        import polars
-
-        return polars.DataFrame(self)
+        return _imported("polars").DataFrame(self)
 
     def _unshown(self) -> str:
         count = len(self) + self.omitted_rows - (len(self._frame.preview()) - 1)
