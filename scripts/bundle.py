@@ -82,7 +82,7 @@ def copy_licences(conda: Path, originals: set[Path], named: list[str], licences:
         name = package["name"]
         if name not in named and not any(conda / file in originals for file in package["files"]):
             continue
-        lines.append(f"{name} {package['version']} (conda-forge, build {package['build']}): {package['license']}")
+        lines.append("{name} {version} (conda-forge, build {build}): {license}".format_map(package))
         info = Path(package["link"]["source"]) / "info"
         if not info.exists():
             sys.exit(f"The licence of {name} has gone from conda's cache. Delete {conda}, and try again")
