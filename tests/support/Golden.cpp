@@ -110,6 +110,10 @@ std::filesystem::path writeGoldenInputs() {
         ",,,,us,,%,%\n"
         "0,\"sgemm(int, int)\",\"(32, 1, 1)\",\"(8, 2, 1)\",30,108,40,12\n"
         "1,softmax,\"(256, 1, 1)\",\"(4096, 1, 1)\",7,108,85,70\n");
+    // Runs are listed by their dates, which must not depend on when the clock ticked.
+    const auto now = std::filesystem::file_time_type::clock::now();
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
+        std::filesystem::last_write_time(entry.path(), now);
     return folder;
 }
 
