@@ -7,6 +7,7 @@ ridgeline_layer(platform platform USES ridgeline_base
 ridgeline_layer(ml ml USES ridgeline_base PRIVATE nlohmann_json::nlohmann_json ${RE2_LIBRARY})
 ridgeline_embed(ml kernel_rules kernel-rules.json KernelRules.h)
 ridgeline_layer(hlo hlo USES ridgeline_ml PRIVATE ridgeline_proto_hlo nlohmann_json::nlohmann_json)
+target_include_directories(ridgeline_hlo SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 
 ridgeline_layer(hardware hardware USES ridgeline_ml PRIVATE nlohmann_json::nlohmann_json)
 ridgeline_embed(hardware hardware_json hardware.json HardwareJson.h)

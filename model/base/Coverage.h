@@ -50,6 +50,20 @@ public:
         return coverage;
     }
 
+    /// Of parts whose spans follow one another in order of start.
+    static Coverage joined(std::vector<Coverage> parts) {
+        if (parts.size() == 1) return std::move(parts.front());
+        std::size_t count = 0;
+        for (const Coverage& part : parts) count += part.spans_.size();
+        Coverage all;
+        all.reserve(count);
+        for (Coverage& part : parts) {
+            for (const TimeRange span : part.spans_) all.add(span);
+            part = {};
+        }
+        return all;
+    }
+
 private:
     Picoseconds upTo(Picoseconds time) const {
         const auto count = std::ranges::upper_bound(spans_, time, {}, &TimeRange::start) - spans_.begin();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/base/BulkVector.h"
+#include "model/base/Parallel.h"
 
 namespace ridgeline {
 
@@ -17,6 +18,7 @@ public:
     IdVector() = default;
     explicit IdVector(std::size_t size) : items_(size) {}
     IdVector(std::size_t size, const T& value) : items_(size, value) {}
+    explicit IdVector(std::vector<T> items) : items_(std::move(items)) {}
 
     Id add(T item) {
         items_.push_back(std::move(item));
@@ -31,6 +33,12 @@ public:
     }
     decltype(auto) operator[](Id id) { return items_[static_cast<std::size_t>(id)]; }
     decltype(auto) operator[](Id id) const { return items_[static_cast<std::size_t>(id)]; }
+
+    /// As parallelMap.
+    template <typename Convert>
+    auto mapped(const Convert& convert) const {
+        return IdVector<Id, std::invoke_result_t<Convert, const T&>>(parallelMap(items_, convert));
+    }
 
     auto ids() const {
         return std::views::iota(std::size_t{0}, items_.size()) |

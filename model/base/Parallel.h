@@ -8,6 +8,7 @@
 #include <ranges>
 #include <span>
 #include <thread>
+#include <vector>
 
 namespace ridgeline {
 
@@ -24,6 +25,30 @@ void parallelChunks(std::size_t count, std::size_t chunkSize, const Body& body) 
     parallelFor((count + chunkSize - 1) / chunkSize, [&](std::size_t chunk) {
         body(chunk * chunkSize, std::min(count, (chunk + 1) * chunkSize));
     });
+}
+
+/// What find(first, last) returns for each of those parts, in their order.
+template <typename Find>
+auto resultsOfChunks(std::size_t count, std::size_t chunkSize, const Find& find) {
+    std::vector<decltype(find(count, count))> results((count + chunkSize - 1) / chunkSize);
+    parallelChunks(count, chunkSize, [&](std::size_t first, std::size_t last) {
+        results[first / chunkSize] = find(first, last);
+    });
+    return results;
+}
+
+/// What convert(item) gives for each item, which several cores work out at once.
+template <typename Items, typename Convert>
+auto parallelMap(const Items& items, const Convert& convert) {
+    using Result = decltype(convert(*items.begin()));
+    static_assert(!std::same_as<Result, bool>, "neighbouring bits cannot be set at once");
+    std::vector<Result> results(items.size());
+    parallelChunks(items.size(), 1 << 13, [&](std::size_t first, std::size_t last) {
+        const auto from = items.begin() + static_cast<std::ptrdiff_t>(first);
+        std::transform(from, from + static_cast<std::ptrdiff_t>(last - first), results.data() + first,
+                       convert);
+    });
+    return results;
 }
 
 /// Sorts on as many cores as are free. Equal items end in any order.

@@ -91,8 +91,17 @@ std::string elideMiddle(std::string_view text, std::size_t width) {
 }
 
 bool containsIgnoringCase(std::string_view text, std::string_view part) {
-    return part.empty() ||
-           !std::ranges::search(text, part, {}, absl::ascii_tolower, absl::ascii_tolower).empty();
+    if (part.empty()) return true;
+    // Letters of either case agree but for this bit, so two comparisons pass over most places.
+    constexpr char kCase = 'a' - 'A';
+    for (std::size_t at = 0; at + part.size() <= text.size(); ++at) {
+        if ((text[at] | kCase) == (part.front() | kCase) &&
+            (text[at + part.size() - 1] | kCase) == (part.back() | kCase) &&
+            std::ranges::equal(text.substr(at, part.size()), part, {}, absl::ascii_tolower,
+                               absl::ascii_tolower))
+            return true;
+    }
+    return false;
 }
 
 bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {

@@ -22,8 +22,7 @@ bool reachesHost(const Trace& trace, const Op& op) {
     if (op.kind != Kind::DataMovement) return false;
     if (op.operation == Operation::HostTransfer) return true;
     if (op.role == OpRole::EngineCopy) return false;
-    const std::optional<hlo::Signature> signature =
-        op.hloText.empty() ? signatureOf(trace, op) : hlo::Signature::parse(op.hloText);
+    const std::optional<hlo::Signature> signature = signatureOf(trace, op);
     const auto isOnHost = [](const hlo::Signature::Array& array) { return array.memorySpace == kHostSpace; };
     return signature && (std::ranges::any_of(signature->results, isOnHost) ||
                          std::ranges::any_of(signature->operands, isOnHost));
@@ -115,29 +114,28 @@ private:
 
     void endChain() {
         constexpr std::size_t kShortest = 3;
-        if (chain_.size() >= kShortest) addChain(chain_);
+        if (chain_.size() >= kShortest) addChain();
         chain_.clear();
     }
 
-    void addChain(const std::vector<std::pair<OpId, Picoseconds>>& chain) {
-        std::vector<double>& saved = saved_;
-        saved.resize(chain.size());
+    void addChain() {
+        saved_.resize(chain_.size());
         double all = 0;
         double time = 0;
-        for (std::size_t link = 0; link < chain.size(); ++link) {
+        for (std::size_t link = 0; link < chain_.size(); ++link) {
             const double handed =
-                (link > 0 ? handedBytes(chain[link - 1].first, chain[link].first) : 0) +
-                (link + 1 < chain.size() ? handedBytes(chain[link].first, chain[link + 1].first) : 0);
-            time += static_cast<double>(chain[link].second);
-            all += saved[link] =
-                static_cast<double>(chain[link].second) * std::min(1.0, handed / bytes_[chain[link].first]);
+                (link > 0 ? handedBytes(chain_[link - 1].first, chain_[link].first) : 0) +
+                (link + 1 < chain_.size() ? handedBytes(chain_[link].first, chain_[link + 1].first) : 0);
+            time += static_cast<double>(chain_[link].second);
+            all += saved_[link] =
+                static_cast<double>(chain_[link].second) * std::min(1.0, handed / bytes_[chain_[link].first]);
         }
         const double most = std::min(
             all, time - static_cast<double>(
-                            std::ranges::max(chain, {}, &std::pair<OpId, Picoseconds>::second).second));
-        for (std::size_t link = 0; link < chain.size() && all > 0; ++link)
-            saving[chain[link].first] += saved[link] * most / all;
-        if (most > std::exchange(mostSaved_, std::max(mostSaved_, most))) best = chain;
+                            std::ranges::max(chain_, {}, &std::pair<OpId, Picoseconds>::second).second));
+        for (std::size_t link = 0; link < chain_.size() && all > 0; ++link)
+            saving[chain_[link].first] += saved_[link] * most / all;
+        if (most > std::exchange(mostSaved_, std::max(mostSaved_, most))) best = chain_;
     }
 
     const Query& query_;

@@ -106,13 +106,19 @@ const Stragglers& Review::stragglers() {
 }
 
 Claims Review::claim(const std::function<double(const Op&, const OpShare&)>& wanted) const {
+    const auto claimSome = [&](std::size_t first, std::size_t last) {
+        query.task.throwIfCancelled();
+        Claims some;
+        for (std::size_t index = first; index < last; ++index) {
+            if (left_[index] <= 0) continue;
+            if (const double time = std::min(left_[index], wanted(opAt(index), account.ops[index])); time > 0)
+                some.emplace_back(index, time);
+        }
+        return some;
+    };
     Claims claims;
-    for (std::size_t index = 0; index < left_.size(); ++index) {
-        query.task.poll(index);
-        if (left_[index] <= 0) continue;
-        if (const double time = std::min(left_[index], wanted(opAt(index), account.ops[index])); time > 0)
-            claims.emplace_back(index, time);
-    }
+    for (const Claims& some : resultsOfChunks(left_.size(), 1 << 13, claimSome))
+        claims.insert(claims.end(), some.begin(), some.end());
     return claims;
 }
 

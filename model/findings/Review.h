@@ -37,7 +37,7 @@ public:
     /// Each op's avoidable time as the summaries have it; none where there are events.
     std::optional<IdVector<OpId, double>> summarized(Pattern pattern) const;
 
-    /// wanted(op, share) of each op, as far as that is left.
+    /// wanted(op, share) of each op, as far as that is left. Several cores call it at once.
     Claims claim(const std::function<double(const Op&, const OpShare&)>& wanted) const;
     /// What is left of each op above leastOf(op, share), which gives none for an op that the rule is not
     /// about.

@@ -31,15 +31,19 @@ void findTinyKernels(Review& review) {
     constexpr Picoseconds kTiny = 10 * kMicrosecond;
     constexpr std::int64_t kMany = 100;
     if (!review.job.onGpu && !review.job.onNpu) return;
+    const auto isTiny = [](const Op& op, const OpShare& share) {
+        return belongsOnRoofline(op) && !meanExecutionLasts(share.total, kTiny);
+    };
     std::int64_t executions = 0;
     double time = 0;
-    const Claims claims =
-        review.claimDownTo([&](const Op& op, const OpShare& share) -> std::optional<double> {
-            if (!belongsOnRoofline(op) || meanExecutionLasts(share.total, kTiny)) return std::nullopt;
-            executions += share.total.count;
-            time += share.own;
-            return share.ideal.value_or(0);
-        });
+    for (const auto& [index, left] : review.claim(
+             [&](const Op& op, const OpShare& share) { return isTiny(op, share) ? share.own : 0; })) {
+        executions += review.account.ops[index].total.count;
+        time += review.account.ops[index].own;
+    }
+    const Claims claims = review.claimDownTo([&](const Op& op, const OpShare& share) {
+        return isTiny(op, share) ? std::optional(share.ideal.value_or(0)) : std::nullopt;
+    });
     const auto pauses =
         static_cast<Picoseconds>(std::min(static_cast<double>(review.idleOf(Cause::AlreadyLaunched)),
                                           static_cast<double>(executions) * kTiny / 4));

@@ -1,55 +1,120 @@
 #include "model/hlo/Module.h"
 
+#include <absl/container/inlined_vector.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <protozero/pbf_reader.hpp>
+
 #include <algorithm>
 #include <climits>
 #include <cstdint>
+#include <cstring>
 
+#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 #include "proto/hlo.pb.h"
 
 namespace ridgeline::hlo {
 namespace {
 
-using ComputationsById = absl::flat_hash_map<std::int64_t, Computation*>;
+struct Malformed : std::exception {};
 
-void buildComputation(const wire::Computation& source, const ComputationsById& earlier,
-                      Computation& computation) {
-    computation.name = source.name();
-    computation.id = source.id();
-    computation.instructions.reserve(source.instructions_size());
-    // Recent programs put the computation's id in the upper half of an instruction id, but not in every
-    // field.
-    absl::flat_hash_map<std::uint32_t, Instruction*> byId;
-    const auto lookUp = [&](std::int64_t id) -> Instruction* {
-        const auto found = byId.find(static_cast<std::uint32_t>(id));
-        return found == byId.end() ? nullptr : found->second;
+void merge(std::string_view bytes, google::protobuf::MessageLite& message) {
+    google::protobuf::io::CodedInputStream from(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                                static_cast<int>(bytes.size()));
+    if (!message.MergeFromCodedStream(&from) || !from.ConsumedEntireMessage()) throw Malformed();
+}
+
+/// Decodes a message but for one of its fields, whose values it returns.
+std::vector<std::string_view> mergeAllBut(int field, std::string_view bytes,
+                                          google::protobuf::MessageLite& message) {
+    std::vector<std::string_view> values;
+    for (protozero::pbf_reader reader(bytes.data(), bytes.size()); reader.next();
+         bytes.remove_prefix(bytes.size() - reader.length())) {
+        if (reader.tag_and_type() ==
+            protozero::tag_and_type(field, protozero::pbf_wire_type::length_delimited)) {
+            const protozero::data_view value = reader.get_view();
+            values.emplace_back(value.data(), value.size());
+        } else {
+            reader.skip();
+            merge(bytes.substr(0, bytes.size() - reader.length()), message);
+        }
+    }
+    return values;
+}
+
+/// A decoded text, as a view of the bytes that it came from.
+std::string_view placeOf(const std::string& text, std::string_view bytes) {
+    if (text.empty()) return {};
+    return {static_cast<const char*>(::memmem(bytes.data(), bytes.size(), text.data(), text.size())),
+            text.size()};
+}
+
+/// A computation as it is read, while its references are still ids.
+struct Draft {
+    struct References {
+        absl::InlinedVector<std::uint32_t, 4> operands;
+        absl::InlinedVector<std::int64_t, 2> callees;
     };
-    for (const wire::Instruction& from : source.instructions()) {
-        Instruction& instruction = computation.instructions.emplace_back(Instruction{
-            .name = from.name(),
-            .opcode = from.opcode(),
-            .fusionKind = from.fusion_kind(),
-            .customCallTarget = from.custom_call_target(),
-            .opName = from.origin().op_name(),
-            .isHostTransfer = from.is_host_transfer(),
-            .parent = &computation,
-            .attributes = &from,
-        });
-        for (const std::int64_t id : from.operand_ids()) {
+
+    std::int64_t root = 0;
+    std::vector<References> references;  ///< of each instruction
+};
+
+Draft readComputation(std::string_view bytes, Computation& computation) {
+    wire::Computation head;
+    const std::vector<std::string_view> encoded =
+        mergeAllBut(wire::Computation::kInstructionsFieldNumber, bytes, head);
+    computation = {placeOf(head.name(), bytes), head.id(), std::vector<Instruction>(encoded.size())};
+    Draft draft{head.root_id(), std::vector<Draft::References>(encoded.size())};
+    parallelChunks(encoded.size(), 1 << 11, [&](std::size_t first, std::size_t last) {
+        wire::Instruction from;
+        for (std::size_t index = first; index < last; ++index) {
+            const std::string_view own = encoded[index];
+            from.Clear();
+            merge(own, from);
+            Instruction& instruction = computation.instructions[index];
+            instruction.name = placeOf(from.name(), own);
+            instruction.opcode = placeOf(from.opcode(), own);
+            instruction.fusionKind = placeOf(from.fusion_kind(), own);
+            instruction.customCallTarget = placeOf(from.custom_call_target(), own);
+            instruction.opName = placeOf(from.origin().op_name(), own);
+            instruction.id = static_cast<std::uint32_t>(from.id());
+            instruction.isHostTransfer = from.is_host_transfer();
+            instruction.parent = &computation;
+            instruction.attributes.encoded = own;
+            draft.references[index] = {
+                {from.operand_ids().begin(), from.operand_ids().end()},
+                {from.called_computation_ids().begin(), from.called_computation_ids().end()}};
+        }
+    });
+    return draft;
+}
+
+using ComputationsById = absl::flat_hash_map<std::int64_t, const Computation*>;
+
+void link(const Draft& draft, const ComputationsById& all, Computation& computation) {
+    absl::flat_hash_map<std::uint32_t, Instruction*> earlier;
+    earlier.reserve(computation.instructions.size());
+    const auto lookUp = [&](std::uint32_t id) -> Instruction* {
+        const auto found = earlier.find(id);
+        return found == earlier.end() ? nullptr : found->second;
+    };
+    for (std::size_t index = 0; index < draft.references.size(); ++index) {
+        Instruction& instruction = computation.instructions[index];
+        for (const std::uint32_t id : draft.references[index].operands) {
             Instruction* operand = lookUp(id);
             if (operand == nullptr) continue;
             instruction.operands.push_back(operand);
             if (operand->users.empty() || operand->users.back() != &instruction)
                 operand->users.push_back(&instruction);
         }
-        for (const std::int64_t id : from.called_computation_ids()) {
-            if (const auto found = earlier.find(id); found != earlier.end()) {
+        for (const std::int64_t id : draft.references[index].callees) {
+            if (const auto found = all.find(id); found != all.end() && found->second < &computation)
                 instruction.callees.push_back(found->second);
-            }
         }
-        byId[static_cast<std::uint32_t>(from.id())] = &instruction;
+        earlier[instruction.id] = &instruction;
     }
-    computation.root = lookUp(source.root_id());
+    computation.root = lookUp(static_cast<std::uint32_t>(draft.root));
 }
 
 template <typename Repeated>
@@ -59,40 +124,80 @@ const typename Repeated::value_type* byOneBasedId(const Repeated& items, int id)
 
 }  // namespace
 
-std::unique_ptr<const Module> Module::parse(std::string_view bytes) {
-    auto program = std::make_unique<wire::Program>();
-    if (bytes.size() > INT_MAX || !program->ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-        return nullptr;
-    }
-    return std::make_unique<const Module>(std::move(program));
+Attributes::~Attributes() {
+    delete decoded_.load();
 }
 
-Module::Module(std::unique_ptr<wire::Program> program) : program_(std::move(program)) {
-    const wire::Module& module = program_->module();
-    computations_.reserve(module.computations_size());
+const wire::Instruction& Attributes::operator*() const {
+    const wire::Instruction* known = decoded_;
+    if (known != nullptr) return *known;
+    auto fresh = std::make_unique<wire::Instruction>();
+    merge(encoded, *fresh);
+    return decoded_.compare_exchange_strong(known, fresh.get()) ? *fresh.release() : *known;
+}
+
+std::unique_ptr<const Module> Module::parse(std::string bytes) {
+    if (bytes.size() > INT_MAX) return nullptr;
+    try {
+        return std::unique_ptr<const Module>(new Module(std::move(bytes)));
+    } catch (const Malformed&) {
+        return nullptr;
+    } catch (const protozero::exception&) {
+        return nullptr;
+    }
+}
+
+Module::Module(std::string bytes) : bytes_(std::move(bytes)), program_(std::make_unique<wire::Program>()) {
+    // A thread would cost a small program more than it saves.
+    constexpr std::size_t kComputationsAtOnce = 128;
+    std::vector<std::string_view> encoded;
+    for (const std::string_view module : mergeAllBut(wire::Program::kModuleFieldNumber, bytes_, *program_))
+        std::ranges::copy(
+            mergeAllBut(wire::Module::kComputationsFieldNumber, module, *program_->mutable_module()),
+            std::back_inserter(encoded));
+    computations_ = std::vector<Computation>(encoded.size());
+    std::vector<Draft> drafts(encoded.size());
+    parallelChunks(encoded.size(), kComputationsAtOnce, [&](std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index)
+            drafts[index] = readComputation(encoded[index], computations_[index]);
+    });
     ComputationsById byId;
-    absl::flat_hash_map<const Computation*, const Instruction*> soleCallers;
-    for (const wire::Computation& source : module.computations()) {
-        Computation& computation = computations_.emplace_back();
-        buildComputation(source, byId, computation);
-        computation.isEntry = source.id() == module.entry_computation_id();
-        byId[source.id()] = &computation;
-        for (const Instruction& instruction : computation.instructions) {
+    std::size_t count = 0;
+    for (Computation& computation : computations_) {
+        computation.isEntry = computation.id == program_->module().entry_computation_id();
+        byId.try_emplace(computation.id, &computation);
+        count += computation.instructions.size();
+    }
+    parallelChunks(encoded.size(), kComputationsAtOnce, [&](std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index)
+            link(std::exchange(drafts[index], {}), byId, computations_[index]);
+    });
+    byName_.reserve(count);
+    for (const Computation& computation : computations_) {
+        for (const Instruction& instruction : computation.instructions)
             byName_[instruction.name] = &instruction;
+    }
+    findCallers();
+}
+
+void Module::findCallers() {
+    absl::flat_hash_map<const Computation*, const Instruction*> soleCallers;
+    for (const Computation& computation : computations_) {
+        for (const Instruction& instruction : computation.instructions) {
             for (const Computation* callee : instruction.callees) {
                 const auto [entry, isFirst] = soleCallers.try_emplace(callee, &instruction);
                 if (!isFirst && entry->second != &instruction) entry->second = nullptr;
             }
-            if (instruction.opcode != "fusion") continue;
-            std::string kernel(instruction.name);
-            std::ranges::replace_if(kernel, [](char c) { return c == '.' || c == '-'; }, '_');
-            fusionsByKernelName_[kernel] = &instruction;
         }
     }
     for (Computation& computation : computations_) computation.caller = soleCallers[&computation];
 }
 
 Module::~Module() = default;
+
+bool mayLoop(std::string_view program) {
+    return contains(program, "\x05while");  // the opcode, after its length
+}
 
 std::optional<std::int64_t> tripCountOf(const Instruction& loop) {
     const std::string_view stated =
@@ -117,15 +222,22 @@ std::vector<const Instruction*> Module::scheduleOf(const Computation& computatio
     absl::flat_hash_map<std::uint32_t, int> ranks;
     for (const std::int64_t id : sequence->second.instruction_ids())
         ranks.try_emplace(static_cast<std::uint32_t>(id), ranks.size());
-    const auto rankOf = [&](const Instruction* each) {
-        return ranks[static_cast<std::uint32_t>(each->attributes->id())];
-    };
     std::stable_sort(order.begin(), order.end(),
-                     [&](const Instruction* a, const Instruction* b) { return rankOf(a) < rankOf(b); });
+                     [&](const Instruction* a, const Instruction* b) { return ranks[a->id] < ranks[b->id]; });
     return order;
 }
 
 const Instruction* Module::findByKernelName(std::string_view kernel) const {
+    std::call_once(namesKernels_, [this] {
+        for (const Computation& computation : computations_) {
+            for (const Instruction& instruction : computation.instructions) {
+                if (instruction.opcode != "fusion") continue;
+                std::string name(instruction.name);
+                std::ranges::replace_if(name, [](char c) { return c == '.' || c == '-'; }, '_');
+                fusionsByKernelName_[name] = &instruction;
+            }
+        }
+    });
     const auto found = fusionsByKernelName_.find(std::string(kernel));
     return found == fusionsByKernelName_.end() ? nullptr : found->second;
 }

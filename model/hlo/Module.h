@@ -2,7 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +21,24 @@ namespace ridgeline::hlo {
 
 struct Computation;
 
+/// All that a program says of an instruction. Decoded, it takes ten times the memory, and a TPU's analyses
+/// ask about few instructions. So it is decoded when first read, on any thread.
+class Attributes {
+public:
+    Attributes() = default;
+    Attributes(const Attributes&) = delete;
+    Attributes& operator=(const Attributes&) = delete;
+    ~Attributes();
+
+    const wire::Instruction& operator*() const;
+    const wire::Instruction* operator->() const { return &**this; }
+
+    std::string_view encoded;
+
+private:
+    mutable std::atomic<const wire::Instruction*> decoded_ = nullptr;
+};
+
 /// Views and pointers live as long as the Module.
 struct Instruction {
     std::string_view name;
@@ -26,12 +46,14 @@ struct Instruction {
     std::string_view fusionKind;
     std::string_view customCallTarget;
     std::string_view opName;  ///< the framework's name stack
+    /// Recent programs put the computation's id in the upper half of an id, but not in every field.
+    std::uint32_t id = 0;
     bool isHostTransfer = false;
     std::vector<const Instruction*> operands;
     std::vector<const Instruction*> users;  ///< each once
     std::vector<const Computation*> callees;
     const Computation* parent = nullptr;
-    const wire::Instruction* attributes = nullptr;
+    Attributes attributes;
 };
 
 struct Computation {
@@ -42,6 +64,9 @@ struct Computation {
     const Instruction* caller = nullptr;  ///< null for the entry, and when several instructions call this
     bool isEntry = false;
 };
+
+/// False if the serialized program has no while loop.
+bool mayLoop(std::string_view program);
 
 /// Of a while loop, if the compiler states it.
 std::optional<std::int64_t> tripCountOf(const Instruction& loop);
@@ -63,9 +88,8 @@ struct BufferSizes {
 class Module {
 public:
     /// Null if the bytes are not a serialized program.
-    static std::unique_ptr<const Module> parse(std::string_view bytes);
+    static std::unique_ptr<const Module> parse(std::string bytes);
 
-    explicit Module(std::unique_ptr<wire::Program> program);
     Module(const Module&) = delete;
     Module& operator=(const Module&) = delete;
     ~Module();
@@ -75,6 +99,7 @@ public:
     const Instruction* find(std::string_view name) const;
     /// In the order in which they run, or else as they are listed.
     std::vector<const Instruction*> scheduleOf(const Computation& computation) const;
+    /// Without its computations.
     const wire::Program& program() const { return *program_; }
 
     /// None if the program comes without its buffer assignment.
@@ -87,10 +112,15 @@ public:
     std::vector<SourceFrame> sourceStack(const Instruction& instruction) const;
 
 private:
+    explicit Module(std::string bytes);
+    void findCallers();
+
+    std::string bytes_;
     std::unique_ptr<wire::Program> program_;
     std::vector<Computation> computations_;
     absl::flat_hash_map<std::string_view, const Instruction*> byName_;
-    absl::flat_hash_map<std::string, const Instruction*> fusionsByKernelName_;
+    mutable std::once_flag namesKernels_;  ///< only a GPU's graphs need them
+    mutable absl::flat_hash_map<std::string, const Instruction*> fusionsByKernelName_;
 };
 
 }  // namespace ridgeline::hlo

@@ -171,8 +171,9 @@ std::string printMesh(const Module& module) {
     std::set<std::string> meshes;
     for (const Computation& computation : module.computations()) {
         for (const Instruction& instruction : computation.instructions) {
+            if (instruction.opcode != "parameter") continue;
             const wire::MeshGroups::Mesh& mesh = instruction.attributes->sharding().named().mesh();
-            if (instruction.opcode == "parameter" && !mesh.axes().empty()) meshes.insert(meshText(mesh));
+            if (!mesh.axes().empty()) meshes.insert(meshText(mesh));
         }
     }
     if (!meshes.empty()) return meshes.size() == 1 ? *meshes.begin() : "";

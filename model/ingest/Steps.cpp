@@ -48,12 +48,12 @@ std::vector<TimeRange> runsOfMainModule(const Trace& trace, const Device& device
     std::erase_if(byName, [](const auto& entry) { return entry.second.second.size() < 2; });
     if (byName.empty()) return {};
     const Events& ops = trace.lanes[device.opLanes.front()].events;
-    std::vector<TimeRange> executions;
-    for (const TimeRange execution : longestIn(byName)) {
+    const auto fromFirstOp = [&](TimeRange execution) {
         const EventIndex first = ops.firstStartingAtOrAfter(execution.start);
-        if (first < ops.size() && ops.start(first) < execution.end)
-            executions.push_back({ops.start(first), execution.end});
-    }
+        return TimeRange{first < ops.size() ? ops.start(first) : execution.end, execution.end};
+    };
+    std::vector<TimeRange> executions = parallelMap(longestIn(byName), fromFirstOp);
+    std::erase_if(executions, [](TimeRange execution) { return execution.start >= execution.end; });
     if (!executions.empty())
         executions.back() = spanOfOps(trace, device, executions.back()).value_or(executions.back());
     return executions;

@@ -90,10 +90,19 @@ void markZeroedTimes(Trace& trace) {
 void noteOverlongKernel(Trace& trace, const Lane& stream) {
     constexpr EventIndex kTooMany = 50;
     const Events& events = stream.events;
-    for (EventIndex index = 0; index + kTooMany < events.size(); ++index) {
-        if (events.end(index) <= events.start(index + kTooMany)) continue;
+    const auto findFirst = [&](std::size_t first, std::size_t last) -> std::optional<EventIndex> {
+        for (auto index = static_cast<EventIndex>(first); index < last; ++index) {
+            if (events.end(index) <= events.start(index + kTooMany)) continue;
+            const std::optional<OpId> op = trace.types[events.type(index)].op;
+            if (op && trace.ops[*op].kind == Kind::Compute) return index;
+        }
+        return std::nullopt;
+    };
+    for (const std::optional<EventIndex> found :
+         resultsOfChunks(events.size() - std::min(kTooMany, events.size()), 1 << 18, findFirst)) {
+        if (!found) continue;
+        const EventIndex index = *found;
         const EventType& type = trace.types[events.type(index)];
-        if (!type.op || trace.ops[*type.op].kind != Kind::Compute) continue;
         trace.notes.push_back(Note(
             "suspect_times", msg("On {0}, {1}, a kernel lasts {2} while {3} or more later ones start, so its "
                                  "time is probably wrong. It is counted as recorded: {4}.",

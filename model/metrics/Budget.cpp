@@ -137,11 +137,10 @@ namespace {
 
 std::vector<Budget> sweepWindows(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    IdVector<TypeId, Claim> claims;
-    for (const EventType& type : trace.types) {
+    const IdVector<TypeId, Claim> claims = trace.types.mapped([&](const EventType& type) {
         const Op* op = type.op ? &trace.ops[*type.op] : nullptr;
-        claims.add(op != nullptr ? claimOf(*op, query.selection.ops.matches(*op)) : kNoClaim);
-    }
+        return op != nullptr ? claimOf(*op, query.selection.ops.matches(*op)) : kNoClaim;
+    });
     const std::vector<WindowSlice> slices = slicesOf(trace, windows);
     std::vector<Budget> bySlice(slices.size());
     const auto sweepSlice = [&](std::size_t index) {

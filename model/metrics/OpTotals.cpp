@@ -133,8 +133,8 @@ void addDeviceClockExtras(const Trace& trace, const Lane& lane, TimeRange range,
 
 SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    Nestings ops;
-    for (const Op& op : trace.ops) ops.add({op.role, op.hasKnownContainer, op.container});
+    const Nestings ops =
+        trace.ops.mapped([](const Op& op) { return Nesting{op.role, op.hasKnownContainer, op.container}; });
     const bool hasContainers = std::ranges::count(ops, OpRole::Container, &Nesting::role) > 0;
     PerThread<SumsByOp> partial;
     SumsByOp& all = partial.local(ops.size());
@@ -159,10 +159,12 @@ SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
             sumChildren(query, ops, *job.device, job.range, sums);
         }
     });
-    for (const SumsByOp& sums : partial.all()) {
-        if (&sums == &all) continue;
-        for (const OpId id : sums.ids()) all[id].add(sums[id]);
-    }
+    parallelChunks(all.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (const SumsByOp& sums : partial.all()) {
+            for (std::size_t id = first; id < last && &sums != &all; ++id)
+                all[static_cast<OpId>(id)].add(sums[static_cast<OpId>(id)]);
+        }
+    });
     return std::move(all);
 }
 

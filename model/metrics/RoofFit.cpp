@@ -92,18 +92,14 @@ Limit mainLimitOf(const Query& query, std::span<const OpTotal> totals) {
 
 std::vector<RoofWork> roofWorkOf(const Query& query, std::span<const OpTotal> totals) {
     const Peaks peaks = commonPeaksOf(query);
-    std::vector<RoofWork> works;
-    works.reserve(totals.size());
-    for (const OpTotal& total : totals) {
+    return parallelMap(totals, [&](const OpTotal& total) {
         const Op& op = query.trace.ops[total.op];
-        RoofWork& work = works.emplace_back();
-        if (!belongsOnRoofline(op) || total.unclipped <= 0) continue;
+        if (!belongsOnRoofline(op) || total.unclipped <= 0) return RoofWork();
         const double part = static_cast<double>(total.self) / static_cast<double>(total.unclipped);
         const std::optional<double> ideal = fitToRoof(query.costOf(op), total, peaks).idealSeconds;
-        work = {total.self, total.flops ? total.self : 0, ideal ? total.self : 0,
-                part * total.flops.value_or(0), part * ideal.value_or(0)};
-    }
-    return works;
+        return RoofWork{total.self, total.flops ? total.self : 0, ideal ? total.self : 0,
+                        part * total.flops.value_or(0), part * ideal.value_or(0)};
+    });
 }
 
 }  // namespace ridgeline

@@ -84,15 +84,24 @@ void leaveOutUnrecorded(const Trace& trace, const Budget& budget, std::vector<Op
     }
 }
 
+OpShare shareOf(const Query& query, const OpTotal& total, DeviceId device, double own) {
+    const Op& op = query.trace.ops[total.op];
+    OpShare share{total, fitToRoof(query.costOf(op), total, query.peaksOf(device)), device, own};
+    // The costs are of whole executions, some of which may reach beyond the windows.
+    if (op.kind == Kind::Compute && belongsOnRoofline(op) && share.fit.idealSeconds && total.unclipped > 0)
+        share.ideal = *share.fit.idealSeconds * static_cast<double>(kSecond) *
+                      static_cast<double>(total.total) / static_cast<double>(total.unclipped);
+    return share;
+}
+
 }  // namespace
 
 TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     if (trace.summaries) return trace.summaries->opsIn(windows, query.task)->own;
-    IdVector<OpId, std::uint8_t> places;
-    for (const Op& op : trace.ops)
-        places.add(
-            static_cast<std::uint8_t>((2 * precedenceOf(op)) + (query.selection.ops.matches(op) ? 0 : 1)));
+    const IdVector<OpId, std::uint8_t> places = trace.ops.mapped([&](const Op& op) {
+        return static_cast<std::uint8_t>((2 * precedenceOf(op)) + (query.selection.ops.matches(op) ? 0 : 1));
+    });
     const std::vector<WindowSlice> slices = slicesOf(trace, windows);
     PerThread<TimeByOp> perThread;
     parallelFor(slices.size(), [&](std::size_t index) {
@@ -117,19 +126,11 @@ TimeByOp ownTimesIn(const Query& query, std::span<const DeviceWindow> windows) {
 StepAccount::StepAccount(const Query& query) : WholeSteps(query), budget(totalBudget(query, windows)) {
     for (const std::vector<DeviceWindow>& alike : byHardware(query, windows)) {
         const TimeByOp own = ownTimesIn(query, alike);
-        const std::vector<OpTotal> totals = sumOps(query, alike);
-        ops.reserve(ops.size() + totals.size());
-        for (const OpTotal& total : totals) {
-            const Op& op = query.trace.ops[total.op];
-            OpShare& share = ops.emplace_back(
-                OpShare{total, fitToRoof(query.costOf(op), total, query.peaksOf(alike.front().device)),
-                        alike.front().device, own[total.op]});
-            // The costs are of whole executions, some of which may reach beyond the windows.
-            if (op.kind == Kind::Compute && belongsOnRoofline(op) && share.fit.idealSeconds &&
-                total.unclipped > 0)
-                share.ideal = *share.fit.idealSeconds * static_cast<double>(kSecond) *
-                              static_cast<double>(total.total) / static_cast<double>(total.unclipped);
-        }
+        std::vector<OpShare> shares = parallelMap(sumOps(query, alike), [&](const OpTotal& total) {
+            return shareOf(query, total, alike.front().device, own[total.op]);
+        });
+        shares.insert(shares.begin(), ops.begin(), ops.end());
+        ops = std::move(shares);
     }
     if (budget[Part::Unrecorded] > 0) leaveOutUnrecorded(query.trace, budget, ops);
 }

@@ -37,8 +37,11 @@ public:
         for (const OpId id : trace_.ops.ids()) {
             task.throwIfCancelled();
             const Op& op = trace_.ops[id];
-            loops_.innermost[id] =
-                byOp_.empty() ? loopAround(instructionOf(trace_, op), op, 0) : loopAround(id);
+            if (!byOp_.empty()) {
+                loops_.innermost[id] = loopAround(id);
+            } else if (op.program && trace_.programs[*op.program].mayLoop) {
+                loops_.innermost[id] = loopAround(instructionOf(trace_, op), op, 0);
+            }
         }
         for (const auto& [op, loop] : byOp_) {
             // Events that nest both ways round must not make a cycle.

@@ -19,6 +19,12 @@ const hlo::Instruction* findCollective(const hlo::Instruction& instruction, int 
     return nullptr;
 }
 
+std::optional<hlo::Signature> collectiveIn(std::string_view text) {
+    std::optional<hlo::Signature> signature = hlo::Signature::parse(text);
+    return signature && hlo::classifyOpcode(signature->opcode) == hlo::OpcodeClass::Collective ? signature
+                                                                                               : std::nullopt;
+}
+
 std::optional<hlo::Signature> recordedCollectiveOf(const Trace& trace, const Op& op) {
     if (op.payload) {
         hlo::Signature signature{std::string(op.operationName())};
@@ -27,9 +33,11 @@ std::optional<hlo::Signature> recordedCollectiveOf(const Trace& trace, const Op&
             signature.groups = {.size = op.payload->groupSize, .reach = op.payload->groupSize - 1};
         return signature;
     }
-    std::optional<hlo::Signature> signature = hlo::Signature::parse(collectiveTextOf(trace, op));
-    return signature && hlo::classifyOpcode(signature->opcode) == hlo::OpcodeClass::Collective ? signature
-                                                                                               : std::nullopt;
+    // A text that says all spares decoding the program.
+    if (std::optional<hlo::Signature> own = collectiveIn(op.hloText);
+        own && !own->operands.empty() && (own->groups || !own->pairs.empty() || op.isAsyncDone))
+        return own;
+    return collectiveIn(collectiveTextOf(trace, op));
 }
 
 }  // namespace
@@ -57,8 +65,10 @@ std::string hloTextOf(const Trace& trace, const Op& op) {
 }
 
 std::optional<hlo::Signature> signatureOf(const Trace& trace, const Op& op) {
-    const hlo::Instruction* instruction = instructionOf(trace, op);
-    return hlo::Signature::parse(instruction != nullptr ? hlo::printInstruction(*instruction) : op.hloText);
+    std::optional<hlo::Signature> own = hlo::Signature::parse(op.hloText);
+    // A text with the operands' shapes spares decoding the program.
+    const hlo::Instruction* instruction = own && !own->operands.empty() ? nullptr : instructionOf(trace, op);
+    return instruction != nullptr ? hlo::Signature::parse(hlo::printInstruction(*instruction)) : own;
 }
 
 std::optional<hlo::Signature> collectiveSignatureOf(const Trace& trace, const Op& op) {

@@ -18,6 +18,12 @@ std::string_view StringPool::keep(std::string_view text) {
     return !text.empty() && isValidUtf8(text) ? store(text) : intern(text);
 }
 
+void StringPool::adopt(StringPool other) {
+    countRepairsOf(other);
+    // In front, since the last block is the one that is being filled.
+    for (std::string& block : other.storage_) storage_.push_front(std::move(block));
+}
+
 std::string_view StringPool::store(std::string_view text) {
     constexpr std::size_t kBlockSize = 1 << 16;
     if (text.size() > kLongestName)

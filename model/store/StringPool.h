@@ -32,6 +32,8 @@ public:
     void countRepairsOf(const StringPool& other) {
         for (const std::string_view text : other.repaired_) repaired_.insert(intern(text));
     }
+    /// Takes over another pool's texts, whose views stay good.
+    void adopt(StringPool other);
 
 private:
     std::string_view store(std::string_view text);

@@ -30,6 +30,14 @@ bool Device::is(DeviceKind kind) const {
 }
 
 const Step* Device::stepAfter(const Step& step) const {
+    // Numbers mostly count up by one, and then tell the place.
+    if (!steps.empty()) {
+        const std::uint64_t place =
+            static_cast<std::uint64_t>(step.number) - static_cast<std::uint64_t>(steps.front().number);
+        if (place < steps.size() - 1 && steps[place].range.start == step.range.start &&
+            steps[place + 1].range.start > step.range.start)
+            return &steps[place + 1];
+    }
     const auto next = std::ranges::upper_bound(steps, step.range.start, {},
                                                [](const Step& each) { return each.range.start; });
     return next == steps.end() ? nullptr : &*next;

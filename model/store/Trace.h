@@ -61,6 +61,7 @@ struct Host {
 struct Program {
     std::string_view name;
     std::uint64_t id = 0;
+    bool mayLoop = false;  ///< false if it has no while, which is known without decoding it
 };
 
 struct Step {

@@ -28,8 +28,8 @@ void fields(auto& image, Is<Host> auto& whole) {
 }
 
 void fields(auto& image, Is<Program> auto& whole) {
-    auto& [name, id] = whole;
-    image(name, id);
+    auto& [name, id, mayLoop] = whole;
+    image(name, id, mayLoop);
 }
 
 void fields(auto& image, Is<Peaks> auto& whole) {

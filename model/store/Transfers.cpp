@@ -112,49 +112,89 @@ Parts partsOf(const Trace& trace) {
     return parts;
 }
 
+/// The lane's events of communication ops that start before the window is over.
+std::vector<EventIndex> communicationOn(const Events& events, TimeRange window, const Parts& parts,
+                                        const Task& task) {
+    const EventIndex count = events.firstStartingAtOrAfter(window.end + 1);
+    std::vector<EventIndex> all;
+    const auto find = [&](std::size_t first, std::size_t last) {
+        task.throwIfCancelled();
+        std::vector<EventIndex> found;
+        for (auto index = static_cast<EventIndex>(first); index < last; ++index) {
+            if (parts[events.type(index)].occupation == Occupation::Communicating) found.push_back(index);
+        }
+        return found;
+    };
+    for (const std::vector<EventIndex>& found : resultsOfChunks(count, 1 << 18, find))
+        all.insert(all.end(), found.begin(), found.end());
+    return all;
+}
+
 void addFlights(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
                 DeviceTransfers& transfers) {
-    std::size_t events = 0;
-    std::size_t flights = device.rendezvous.size();
-    for (const LaneId lane : device.opLanes) {
-        for (EventIndex index = 0, last = trace.lanes[lane].events.size(); index < last; ++index) {
-            const Part part = parts[trace.lanes[lane].events.type(index)];
-            events += part.occupation == Occupation::Communicating ? 1 : 0;
-            flights += part.occupation == Occupation::Communicating && part.role != Part::Role::Start ? 1 : 0;
-        }
+    const auto eventsOn = [&](std::size_t lane) -> const Events& {
+        return trace.lanes[device.opLanes[lane]].events;
+    };
+    std::vector<std::vector<EventIndex>> found(device.opLanes.size());
+    parallelFor(found.size(), [&](std::size_t lane) {
+        found[lane] = communicationOn(eventsOn(lane), *device.window, parts, task);
+    });
+    std::vector<MergeCursor> cursors;
+    std::size_t events = device.rendezvous.size();
+    for (const std::vector<EventIndex>& own : found) {
+        cursors.push_back({cursors.size(), 0, own.size()});
+        events += own.size();
     }
+    // Pages that are never filled cost nothing, and growing would copy.
     transfers.claims.reserve(events);
-    transfers.flights.reserve(flights);
-    transfers.inFlight.reserve(flights);
+    transfers.flights.reserve(events);
     preferHugePages(transfers.claims.data(), events * sizeof(DeviceTransfers::Claim));
-    preferHugePages(transfers.flights.data(), flights * sizeof(Flight));
+    preferHugePages(transfers.flights.data(), events * sizeof(Flight));
     FlightSweep sweep(transfers);
-    sweepOpLanes(trace, device, {device.window->start, device.window->end + 1}, task,
-                 [&](TimeRange event, TypeId type, EventRef at) {
-                     if (parts[type].occupation == Occupation::Communicating)
-                         sweep.add(event, at, parts[type]);
-                 });
+    mergeByStart(
+        std::move(cursors),
+        [&](std::size_t lane, std::size_t place) { return eventsOn(lane).start(found[lane][place]); },
+        [&](std::size_t lane, std::size_t place) {
+            task.poll(place);
+            const EventIndex index = found[lane][place];
+            const TimeRange event = eventsOn(lane).range(index);
+            if (event.start >= device.window->start || event.end > device.window->start)
+                sweep.add(event, {device.opLanes[lane], index}, parts[eventsOn(lane).type(index)]);
+        });
     addRendezvous(trace, device, transfers.flights);
     const auto startOf = [](const Flight& flight) { return flight.range.start; };
     if (!std::ranges::is_sorted(transfers.flights, {}, startOf))
         std::ranges::stable_sort(transfers.flights, {}, startOf);
+    transfers.inFlight.reserve(transfers.flights.size());
     for (const Flight& flight : transfers.flights) transfers.inFlight.add(flight.range);
 }
 
 /// Keeping all of a device's work would take nearly as much memory as its events.
 void addWorkNearTransfers(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
                           DeviceTransfers& transfers) {
-    std::span<const TimeRange> flights = transfers.inFlight.spans();
-    std::span<const DeviceTransfers::Claim> claims = transfers.claims;
-    if (flights.empty() && claims.empty()) return;
-    sweepOpLanes(trace, device, *device.window, task, [&](TimeRange event, TypeId type) {
-        if (parts[type].occupation != Occupation::Working) return;
-        while (!flights.empty() && flights.front().end <= event.start) flights = flights.subspan(1);
-        while (!claims.empty() && claims.front().range.end <= event.start) claims = claims.subspan(1);
-        if ((!flights.empty() && flights.front().start < event.end) ||
-            (!claims.empty() && claims.front().range.start < event.end))
-            transfers.work.add(event);
+    if (transfers.inFlight.spans().empty() && transfers.claims.empty()) return;
+    const std::vector<TimeRange> slices = slicesOf(trace, device, *device.window);
+    std::vector<Coverage> work(slices.size());
+    parallelFor(slices.size(), [&](std::size_t index) {
+        // An event belongs to the slice in which it starts.
+        const Picoseconds from = index == 0 ? std::numeric_limits<Picoseconds>::min() : slices[index].start;
+        const std::span<const TimeRange> flights = transfers.inFlight.spans();
+        const std::span<const DeviceTransfers::Claim> claims = transfers.claims;
+        auto flight = std::ranges::upper_bound(flights, from, {}, &TimeRange::end);
+        auto claim =
+            std::ranges::upper_bound(claims, from, {}, [](const auto& each) { return each.range.end; });
+        Coverage own;
+        sweepOpLanes(trace, device, slices[index], task, [&](TimeRange event, TypeId type) {
+            if (event.start < from || parts[type].occupation != Occupation::Working) return;
+            while (flight != flights.end() && flight->end <= event.start) ++flight;
+            while (claim != claims.end() && claim->range.end <= event.start) ++claim;
+            if ((flight != flights.end() && flight->start < event.end) ||
+                (claim != claims.end() && claim->range.start < event.end))
+                own.add(event);
+        });
+        work[index] = std::move(own);
     });
+    transfers.work = Coverage::joined(std::move(work));
 }
 
 /// The longest execution, on any of the device's SparseCores, of the op that each flight was handed to.

@@ -21,21 +21,24 @@ std::optional<EventRef> eventWith(const Trace& trace, LaneId lane, TimeRange ran
                                                                        : std::nullopt;
 }
 
+struct Calls {
+    std::span<const LaneLinks> lanes;
+    LinkIndex index;
+};
+
 LinkIndex indexOfCalls(const Trace& trace, const std::vector<LaneLinks>& lanes) {
-    std::vector<LinkIndex> parts(lanes.size());
-    parallelFor(lanes.size(), [&](std::size_t part) {
-        const auto& [lane, links] = lanes[part];
-        if (trace.lanes[lane].role != LaneRole::Thread) return;
-        parts[part].add(static_cast<std::size_t>(lane), links,
-                        [](const Link& link) { return link.produces && link.isLaunch(); });
-    });
-    return LinkIndex::joined(std::move(parts));
+    const auto linksOn = [&](std::size_t place) {
+        return trace.lanes[lanes[place].lane].role == LaneRole::Thread ? lanes[place].links
+                                                                       : std::span<const Link>();
+    };
+    return {lanes.size(), linksOn, [](const Link& link) { return link.produces && link.isLaunch(); }};
 }
 
 /// Finds the host's calls by what they launch.
 class Launchers {
 public:
-    Launchers(const Trace& trace, const LinkIndex& calls) : trace_(trace), search_(calls) {}
+    Launchers(const Trace& trace, const Calls& calls)
+        : trace_(trace), lanes_(calls.lanes), search_(calls.index) {}
 
     const std::optional<EventRef>& earliestOf(const Link& work) {
         if (last_ != nullptr && last_->key() == work.key()) return earliest_;  // as a graph's kernels ask
@@ -43,7 +46,7 @@ public:
         earliest_.reset();
         const auto order = [this](EventRef event) { return std::pair(trace_.rangeOf(event).start, event); };
         search_.forEachMatch(work, [&](std::size_t lane, const Link& link) {
-            const EventRef call{static_cast<LaneId>(lane), link.event};
+            const EventRef call{lanes_[lane].lane, link.event};
             if (!earliest_ || order(call) < order(*earliest_)) earliest_ = call;
             return true;
         });
@@ -52,6 +55,7 @@ public:
 
 private:
     const Trace& trace_;
+    std::span<const LaneLinks> lanes_;
     LinkIndex::Search search_;
     const Link* last_ = nullptr;
     std::optional<EventRef> earliest_;
@@ -65,7 +69,7 @@ struct Stretch {
 };
 
 std::vector<Stretch> stretchesOf(const Trace& trace, const std::vector<LaneLinks*>& lanes) {
-    constexpr std::size_t kLinksAtOnce = 1 << 17;  // of the lane that has most
+    constexpr std::size_t kLinksAtOnce = 1 << 15;  // of the lane that has most
     const auto startOf = [&](const LaneLinks& lane, const Link& link) {
         return trace.lanes[lane.lane].events.start(link.event);
     };
@@ -92,7 +96,7 @@ std::vector<Stretch> stretchesOf(const Trace& trace, const std::vector<LaneLinks
 }
 
 [[gnu::flatten]] void linkStretch(const Trace& trace, const std::vector<LaneLinks*>& lanes,
-                                  const LinkIndex& calls, Stretch& stretch, Edge* const first) {
+                                  const Calls& calls, Stretch& stretch, Edge* const first) {
     std::vector<const Events*> events;
     events.reserve(lanes.size());
     for (const LaneLinks* lane : lanes) events.push_back(&trace.lanes[lane->lane].events);
@@ -117,8 +121,8 @@ std::vector<Stretch> stretchesOf(const Trace& trace, const std::vector<LaneLinks
 }
 
 /// By the work's start. It uses up the lanes' links.
-BulkVector<Edge> launchesOfLanes(const Trace& trace, const std::vector<LaneLinks*>& lanes,
-                                 const LinkIndex& calls, const Task& task) {
+BulkVector<Edge> launchesOfLanes(const Trace& trace, const std::vector<LaneLinks*>& lanes, const Calls& calls,
+                                 const Task& task) {
     if (lanes.empty()) return {};
     std::vector<Stretch> stretches = stretchesOf(trace, lanes);
     std::size_t count = 0;
@@ -140,7 +144,7 @@ BulkVector<Edge> launchesOfLanes(const Trace& trace, const std::vector<LaneLinks
 }
 
 /// On a CPU a program's run has no event of its own, only those of its ops.
-void linkCpuExecutions(const Trace& trace, const std::vector<LaneLinks>& lanes, const LinkIndex& calls,
+void linkCpuExecutions(const Trace& trace, const std::vector<LaneLinks>& lanes, const Calls& calls,
                        Device& device) {
     std::map<std::uint64_t, std::optional<TimeRange>> runs;
     const std::optional<std::int64_t> ordinal = parseInteger(afterLast(device.name, ':'));
@@ -164,7 +168,7 @@ void linkCpuExecutions(const Trace& trace, const std::vector<LaneLinks>& lanes, 
 }  // namespace
 
 void linkLaunches(Trace& trace, HostId host, std::vector<LaneLinks>& lanes, const Task& task) {
-    const LinkIndex calls = indexOfCalls(trace, lanes);
+    const Calls calls{lanes, indexOfCalls(trace, lanes)};
     for (const DeviceId id : trace.devices.ids()) {
         Device& device = trace.devices[id];
         if (device.host != host) continue;

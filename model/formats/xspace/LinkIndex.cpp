@@ -30,22 +30,16 @@ void LinkIndex::addSequence(const Sequence& sequence) {
     }
 }
 
-LinkIndex LinkIndex::joined(std::vector<LinkIndex> parts) {
-    LinkIndex all;
-    for (LinkIndex& part : parts) {
-        std::ranges::copy(part.sequences_, std::back_inserter(all.sequences_));
-        if (part.loose_.size() > all.loose_.size()) std::swap(part.loose_, all.loose_);
-        std::ranges::copy(std::exchange(part.loose_, {}), std::back_inserter(all.loose_));
-    }
-    all.finish();
-    return all;
-}
-
 void LinkIndex::loosen(const Sequence& sequence) {
     for (const Link& link : sequence.links) loose_.push_back({link, sequence.lane});
 }
 
-void LinkIndex::finish() {
+void LinkIndex::join(std::vector<LinkIndex> parts) {
+    for (LinkIndex& part : parts) {
+        std::ranges::copy(part.sequences_, std::back_inserter(sequences_));
+        if (part.loose_.size() > loose_.size()) std::swap(part.loose_, loose_);
+        std::ranges::copy(std::exchange(part.loose_, {}), std::back_inserter(loose_));
+    }
     // Each search looks at every sequence.
     constexpr std::size_t kMostSequences = 128;
     std::stable_sort(sequences_.begin(), sequences_.end(),

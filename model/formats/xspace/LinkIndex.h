@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "model/base/Parallel.h"
 #include "model/formats/xspace/Links.h"
 
 namespace ridgeline::xspace {
@@ -15,22 +16,14 @@ namespace ridgeline::xspace {
 /// are copied and sorted.
 class LinkIndex {
 public:
-    /// Takes those of `links` that `wanted` passes. They must outlive the index.
-    template <typename Wanted>
-    void add(std::size_t lane, std::span<const Link> links, Wanted wanted) {
-        for (std::size_t first = 0, last = 1; first < links.size(); first = last++) {
-            if (!wanted(links[first])) continue;
-            while (last < links.size() && wanted(links[last]) && links[last].type == links[first].type &&
-                   links[last - 1].id <= links[last].id)
-                ++last;
-            addSequence({lane, links.subspan(first, last - first)});
-        }
+    LinkIndex() = default;
+    /// Of linksOn(lane) for so many lanes, those that `wanted` passes. They must outlive the index.
+    template <typename LinksOn, typename Wanted>
+    LinkIndex(std::size_t lanes, const LinksOn& linksOn, const Wanted& wanted) {
+        std::vector<LinkIndex> parts(lanes);
+        parallelFor(lanes, [&](std::size_t lane) { parts[lane].add(lane, linksOn(lane), wanted); });
+        join(std::move(parts));
     }
-
-    /// After the last add().
-    void finish();
-    /// Of indexes that several cores have filled, one that is finished.
-    static LinkIndex joined(std::vector<LinkIndex> parts);
 
     class Search;
 
@@ -44,7 +37,19 @@ private:
         std::size_t lane = 0;
     };
 
+    template <typename Wanted>
+    void add(std::size_t lane, std::span<const Link> links, Wanted wanted) {
+        for (std::size_t first = 0, last = 1; first < links.size(); first = last++) {
+            if (!wanted(links[first])) continue;
+            while (last < links.size() && wanted(links[last]) && links[last].type == links[first].type &&
+                   links[last - 1].id <= links[last].id)
+                ++last;
+            addSequence({lane, links.subspan(first, last - first)});
+        }
+    }
+
     void addSequence(const Sequence& sequence);
+    void join(std::vector<LinkIndex> parts);
     void loosen(const Sequence& sequence);
 
     std::vector<Sequence> sequences_;

@@ -37,7 +37,8 @@ void Programs::addEmbedded(const Plane& plane) {
         Entry& entry = add(static_cast<std::uint64_t>(id), name, std::hash<std::string_view>()(bytes));
         if (!entry.embedded) {
             entry.embedded = details_.addProgram(*plane.file, record.extentOf(bytes));
-            trace_.programs.add({trace_.strings.intern(name), static_cast<std::uint64_t>(id)});
+            trace_.programs.add(
+                {trace_.strings.intern(name), static_cast<std::uint64_t>(id), hlo::mayLoop(bytes)});
         }
         details_.addCopy(*entry.embedded, *plane.file, record.extentOf(bytes));
     }

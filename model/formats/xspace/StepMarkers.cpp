@@ -31,6 +31,8 @@ struct Effect {
 
 /// As many links as one core follows at a time.
 constexpr std::size_t kShare = 1 << 14;
+/// Fixed, so that the order of effects does not depend on the machine.
+constexpr std::size_t kSharesAtOnce = 32;
 
 struct Marker {
     std::optional<std::int64_t> number;
@@ -72,18 +74,17 @@ public:
                 lines_.push_back({plane, &line, plane->isDevice() ? 1 + (lines_.size() % coreCount()) : 0});
         }
         std::vector<std::vector<Marker>> markers(lines_.size());
-        std::vector<LinkIndex> consumers(lines_.size());
         PerThread<std::map<const Plane*, absl::flat_hash_map<std::uint64_t, Sign>>> plainSigns;
         parallelFor(lines_.size(), [&](std::size_t index) {
             task.throwIfCancelled();
             FollowedLine& own = lines_[index];
             if (own.plane->isHost()) markers[index] = readThread(own, plainSigns.local()[own.plane]);
-            if (own.line->links.empty()) return;
-            consumers[index].add(index, own.line->links, [](const Link& link) { return !link.produces; });
-            own.reached.resize(2 * std::size_t{own.line->events.size()});
+            if (!own.line->links.empty()) own.reached.resize(2 * std::size_t{own.line->events.size()});
         });
         std::ranges::copy(std::views::join(markers), std::back_inserter(markers_));
-        consumers_ = LinkIndex::joined(std::move(consumers));
+        consumers_ = LinkIndex(
+            lines_.size(), [this](std::size_t line) { return std::span(lines_[line].line->links); },
+            [](const Link& link) { return !link.produces; });
         keepOutermostMarkers();
     }
 
@@ -92,7 +93,7 @@ public:
     MarkedSteps follow() {
         for (std::size_t index = 0; index < markers_.size(); ++index)
             addCauses(*markers_[index].line, markers_[index].range, index);
-        std::vector<Share> shares(32);
+        std::vector<Share> shares(kSharesAtOnce);
         while (!pending_.empty()) {
             task_.throwIfCancelled();
             std::size_t count = 0;

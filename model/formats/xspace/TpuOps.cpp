@@ -80,6 +80,7 @@ struct TpuOps::Draft {
 struct TpuOps::Batch {
     std::optional<MetadataBatch> metadata;
     StringPool strings;
+    StringPool kept;  ///< names and HLO, which the trace takes over as they lie
     OpBuilder::FoldedNames names;
     std::vector<Op> ops;
     std::vector<Draft> drafts;
@@ -118,6 +119,7 @@ VariantTypes TpuOps::typesOf(const Plane& plane, const Prototypes& variants, boo
             for (const Draft& each : batch.drafts) types.add(enter(each, batch, areInFlight));
             batch.drafts.clear();
             trace_.strings.countRepairsOf(std::exchange(batch.strings, {}));
+            trace_.strings.adopt(std::exchange(batch.kept, {}));
         }
     }
     return types;
@@ -147,6 +149,8 @@ TpuOps::Draft TpuOps::draft(const Plane& plane, Prototype event, MetadataBytes b
     } else {
         result.drafted = batch.ops.size();
         batch.ops.push_back(opDescribedBy(record, result.name, batch.strings, batch.names));
+        for (std::string_view* text : {&batch.ops.back().name, &batch.ops.back().hloText})
+            *text = batch.kept.keep(*text);
     }
     return result;
 }
@@ -166,14 +170,12 @@ TypeId TpuOps::enter(const Draft& draft, const Batch& batch, bool isInFlight) {
 
 std::size_t TpuOps::enterOp(const Draft& draft, const Op& drafted) {
     StringPool& strings = trace_.strings;
-    const std::string_view name = strings.keep(drafted.name);
-    const auto [entry, isNew] = byKey_.try_emplace(Key(draft.programId.value_or(0), name), known_.size());
+    const auto [entry, isNew] =
+        byKey_.try_emplace(Key(draft.programId.value_or(0), drafted.name), known_.size());
     if (!isNew) return entry->second;  // it was drafted twice in one round
 
     OpBuilder builder(strings, drafted);
     Op& op = builder.op;
-    op.name = name;
-    op.hloText = strings.keep(op.hloText);
     for (std::string_view* text :
          {&op.category, &op.nameStack, &op.scope, &op.source, &op.sourceStack, &op.shape})
         *text = strings.intern(*text);

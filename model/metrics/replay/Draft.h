@@ -70,7 +70,7 @@ struct Draft {
 };
 
 // The passes, in their order.
-void addOps(Draft& draft, DeviceId device);
+void addOps(Draft& draft);
 void linkStreams(Draft& draft, HostId host, std::span<const DeviceId> devices);
 void linkThreads(Draft& draft, HostId host, std::span<const DeviceId> devices);
 void addLoopOverheads(Draft& draft);

@@ -38,10 +38,20 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
                                 {lit("data movement")},
                                 {lit("other ops")},
                                 {lit("the host")}};
-    for (const OpId id : query.trace.ops.ids()) {
-        if (times.ops[id] > 0)
-            holders[static_cast<std::size_t>(query.trace.ops[id].kind)].add(
-                familyOf(query.trace.ops[id].name), times.ops[id]);
+    const auto sumFamilies = [&, none = holders](std::size_t first, std::size_t last) {
+        std::vector<Holder> own = none;
+        for (std::size_t number = first; number < last; ++number) {
+            const auto id = static_cast<OpId>(number);
+            const Op& op = query.trace.ops[id];
+            if (times.ops[id] > 0)
+                own[static_cast<std::size_t>(op.kind)].add(familyOf(op.name), times.ops[id]);
+        }
+        return own;
+    };
+    for (const std::vector<Holder>& own : resultsOfChunks(times.ops.size(), 1 << 13, sumFamilies)) {
+        for (std::size_t kind = 0; kind < own.size(); ++kind) {
+            for (const auto& [name, time] : own[kind].parts) holders[kind].add(name, time);
+        }
     }
     for (const auto& [name, each] : times.host) holders.back().add(name, each.time);
     const auto timeOf = [&](Delay delay) { return times.delays.at(static_cast<std::size_t>(delay)); };

@@ -116,7 +116,6 @@ std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span
     graph->nodes.reserve(events + (events / 8) + launches);
     graph->links.reserve(graph->nodes.capacity() + (2 * launches));
     Draft draft{query, trace, *graph};
-    draft.launchedAt.reserve(events);
     for (const LaneId lane : trace.lanes.ids()) {
         if (trace.lanes[lane].role == LaneRole::Thread)
             draft.threads[trace.groups[trace.lanes[lane].group].host].push_back(lane);
@@ -125,9 +124,9 @@ std::shared_ptr<const Graph> buildGraph(const Query& query, std::span<const Span
     for (auto flow = std::ranges::lower_bound(trace.flows, graph->range.start, {}, startOf);
          flow != trace.flows.end() && startOf(*flow) < graph->range.end; ++flow)
         draft.flows[trace.groups[trace.lanes[flow->from.lane].group].host].push_back(&*flow);
+    addOps(draft);
     IdVector<HostId, std::vector<DeviceId>> devices(trace.hosts.size());
     for (const DeviceId device : trace.devices.ids()) {
-        addOps(draft, device);
         if (!draft.devices[device].lanes.empty()) devices[trace.devices[device].host].push_back(device);
     }
     addEnds(draft);

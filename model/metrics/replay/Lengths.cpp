@@ -158,7 +158,7 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
         const Op& op = trace_.ops[*trace_.typeOf(node.event).op];
         const bool mayWait = op.kind == Kind::Communication && (op.role == OpRole::Work || op.isAsyncDone) &&
                              !(op.payload && op.payload->isPart);
-        hasDoubtedTransfers_ |= mayWait;
+        if (mayWait && !hasDoubtedTransfers_) hasDoubtedTransfers_ = true;
         if (mayWait && doubts) return node.range.duration();
     }
     return static_cast<Picoseconds>(std::min(length + 0.5, static_cast<double>(kLatest)));
@@ -173,15 +173,26 @@ Share Lengths::shareOf(LaneId thread, const Part& part) {
 
 void Lengths::evenOutRanks() {
     shares_.emplace(query_, graph_.range);
-    absl::flat_hash_map<Share, Picoseconds> times;
-    for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
-        query_.task.poll(id);
-        const Node& node = graph_.nodes[id];
-        if (node.role == Role::Op)
-            times[shares_->ofOp(node.event, node.range.start)] += node.range.duration();
-        if (node.role != Role::Stretch) continue;
-        for (const Part& part : partsOf(id).subspan(graph_.loaders.contains(id) ? 1 : 0))
-            times[shareOf(node.event.lane, part)] += part.range.duration();
+    using Times = absl::flat_hash_map<Share, Picoseconds>;
+    const auto sumOps = [this](std::size_t first, std::size_t last) {
+        query_.task.throwIfCancelled();
+        std::pair<Times, std::vector<NodeId>> found;
+        for (auto id = static_cast<NodeId>(first); id < last; ++id) {
+            const Node& node = graph_.nodes[id];
+            if (node.role == Role::Op)
+                found.first[shares_->ofOp(node.event, node.range.start)] += node.range.duration();
+            if (node.role == Role::Stretch) found.second.push_back(id);
+        }
+        return found;
+    };
+    Times times;
+    for (const auto& [ofOps, stretches] : resultsOfChunks(graph_.nodes.size(), 1 << 15, sumOps)) {
+        query_.task.throwIfCancelled();
+        for (const auto& [share, time] : ofOps) times[share] += time;
+        for (const NodeId id : stretches) {
+            for (const Part& part : partsOf(id).subspan(graph_.loaders.contains(id) ? 1 : 0))
+                times[shareOf(graph_.nodes[id].event.lane, part)] += part.range.duration();
+        }
     }
     evened_ = evenedOut(times);
 }

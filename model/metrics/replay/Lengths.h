@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "model/metrics/replay/Changes.h"
 #include "model/metrics/replay/Graph.h"
 #include "model/metrics/replay/Shares.h"
@@ -21,6 +23,10 @@ public:
 
     /// With `doubts`, a transfer keeps its time if that may be a wait for devices that the capture lacks.
     Picoseconds of(NodeId id, bool doubts);
+    /// Whether several threads may ask for such nodes' lengths at once.
+    bool needsNoLock(const Node& node) const {
+        return node.role != Role::Stretch && (!changesHost_ || graph_.onThread.empty());
+    }
     /// Good until the next call.
     std::span<const Part> partsOf(NodeId stretch);
 
@@ -47,7 +53,7 @@ private:
     const Changes& changes_;
     const EventTree& tree_;
     bool changesHost_;
-    bool hasDoubtedTransfers_ = false;
+    std::atomic<bool> hasDoubtedTransfers_ = false;
     Marks met_ = 0;
     HostFunctions functions_;
     std::vector<Part> parts_;

@@ -14,27 +14,62 @@ bool doesWork(const Trace& trace, const Events& events, EventIndex index) {
                   events.start(index + 1) >= events.end(index));
 }
 
-OpLane addLaneOps(Draft& draft, LaneId id, bool isSerial) {
-    const Events& events = draft.trace.lanes[id].events;
-    OpLane lane{id, events.firstStartingAtOrAfter(draft.graph.range.start),
-                static_cast<NodeId>(draft.graph.nodes.size())};
-    const EventIndex last = events.firstStartingAtOrAfter(draft.graph.range.end);
-    Picoseconds reached = kLongAgo;
-    for (EventIndex index = lane.firstEvent; index < last; ++index) {
-        draft.query.task.poll(index);
-        const bool works = doesWork(draft.trace, events, index);
-        // A kernel that begins while the one before it runs adds only what outlasts that.
-        const Picoseconds start = std::max(events.start(index), reached);
-        const Picoseconds end = works ? std::max(start, events.end(index)) : start;
-        draft.add(works ? Role::Op : Role::Instant, {start, end}, {id, index});
-        if (isSerial) reached = end;
+constexpr std::size_t kNodesAtOnce = 1 << 15;
+
+/// A kernel that begins while the one before it runs adds only what outlasts that.
+void fillNodes(Draft& draft, OpLane& lane, bool isSerial) {
+    const Events& events = draft.trace.lanes[lane.id].events;
+    const std::span<Node> nodes = std::span(draft.graph.nodes).subspan(lane.first, lane.last - lane.first);
+    parallelChunks(nodes.size(), kNodesAtOnce, [&](std::size_t first, std::size_t last) {
+        draft.query.task.throwIfCancelled();
+        Picoseconds reached = kLongAgo;
+        for (std::size_t place = first; place < last; ++place) {
+            const auto index = static_cast<EventIndex>(lane.firstEvent + place);
+            const bool works = doesWork(draft.trace, events, index);
+            const Picoseconds start = std::max(events.start(index), reached);
+            const Picoseconds end = works ? std::max(start, events.end(index)) : start;
+            nodes[place] = {{start, end}, {lane.id, index}, kNone, works ? Role::Op : Role::Instant};
+            draft.launchedAt[lane.first + place] = kLongAgo;
+            if (isSerial) reached = end;
+        }
+    });
+    if (!isSerial) {
+        for (NodeId node = lane.first; node < lane.last; ++node) lane.byEnd.push_back(node);
+        std::ranges::stable_sort(lane.byEnd, {}, [&](NodeId node) { return draft.rangeOf(node).end; });
+        return;
     }
-    lane.last = static_cast<NodeId>(draft.graph.nodes.size());
-    draft.launchedAt.resize(lane.last, kLongAgo);
-    if (isSerial) return lane;
-    for (NodeId node = lane.first; node < lane.last; ++node) lane.byEnd.push_back(node);
-    std::ranges::stable_sort(lane.byEnd, {}, [&](NodeId node) { return draft.rangeOf(node).end; });
-    return lane;
+    for (std::size_t first = kNodesAtOnce; first < nodes.size(); first += kNodesAtOnce) {
+        const Picoseconds reached = nodes[first - 1].range.end;
+        for (Node& node : nodes.subspan(first, std::min(kNodesAtOnce, nodes.size() - first))) {
+            if (node.range.start >= reached) break;
+            node.range = {reached, std::max(reached, node.range.end)};
+        }
+    }
+}
+
+/// Gives the device's events in the graph's range their nodes, still unset.
+void addLanes(Draft& draft, DeviceId device) {
+    std::vector<OpLane>& lanes = draft.devices[device].lanes;
+    for (const LaneId id : draft.trace.devices[device].opLanes) {
+        const Events& events = draft.trace.lanes[id].events;
+        const EventIndex from = events.firstStartingAtOrAfter(draft.graph.range.start);
+        const EventIndex until = events.firstStartingAtOrAfter(draft.graph.range.end);
+        if (until <= from) continue;
+        const auto first = static_cast<NodeId>(draft.graph.nodes.size());
+        draft.places[id] = static_cast<std::uint32_t>(lanes.size());
+        draft.graph.nodes.resize(lanes.emplace_back(OpLane{id, from, first, first + (until - from)}).last);
+    }
+}
+
+/// Each op to the one before it, by links that take the places from `firstLink` on.
+void linkInOrder(Draft& draft, const OpLane& lane, Picoseconds gap, std::size_t firstLink) {
+    parallelChunks(lane.last - lane.first - 1, kNodesAtOnce, [&](std::size_t first, std::size_t last) {
+        for (std::size_t place = first; place < last; ++place) {
+            const auto before = static_cast<NodeId>(lane.first + place);
+            draft.graph.links[firstLink + place] = Link{gap, Reason::Order, false, before};
+            draft.graph.nodes[before + 1].firstLink = static_cast<std::uint32_t>(firstLink + place);
+        }
+    });
 }
 
 /// On a pool of threads, an op follows all that had ended when it began: each gave it an operand or a thread.
@@ -131,6 +166,20 @@ void findUsualLags(Draft& draft, DeviceLanes& device) {
     device.usualLatency = usualOf(std::move(latencies), 5 * kMicrosecond, kLongLatency);
 }
 
+void linkToHost(Draft& draft, DeviceId device) {
+    const Device& own = draft.trace.devices[device];
+    DeviceLanes& ops = draft.devices[device];
+    BulkVector<ThreadLink>& launches = draft.threadLinks[own.host];
+    const std::size_t before = launches.size();
+    if (before == 0)
+        launches.reserve(launchesStartingIn(draft.trace, own, draft.graph.range).size() +
+                         draft.graph.spans.size());
+    addLaunches(draft, device);
+    if (own.launches.empty() && ops.lanes.size() == 1) inferLaunches(draft, device);
+    findUsualLags(draft, ops);
+    for (ThreadLink& launch : std::span(launches).subspan(before)) launch.lag = ops.usualLatency;
+}
+
 /// Puts the time between an op and the next that is a loop's or call's own into that one's node.
 void addOverheadBefore(Draft& draft, const EventTree& tree, const OpLane& lane, NodeId node) {
     const Events& events = draft.trace.lanes[lane.id].events;
@@ -164,35 +213,45 @@ void addLoopOverheads(Draft& draft) {
     }
 }
 
-void addOps(Draft& draft, DeviceId device) {
-    const Device& own = draft.trace.devices[device];
-    DeviceLanes& ops = draft.devices[device];
-    for (const LaneId id : own.opLanes) {
-        OpLane lane = addLaneOps(draft, id, !own.is(DeviceKind::Cpu));
-        if (lane.last == lane.first) continue;
-        draft.places[id] = static_cast<std::uint32_t>(ops.lanes.size());
-        ops.lanes.push_back(std::move(lane));
-    }
-    if (ops.lanes.empty()) return;
-    ops.isInline = own.is(DeviceKind::Cpu) && placeOnThreads(draft, device);
-    if (ops.isInline) return;
-    BulkVector<ThreadLink>& launches = draft.threadLinks[own.host];
-    const std::size_t before = launches.size();
-    if (before == 0)
-        launches.reserve(launchesStartingIn(draft.trace, own, draft.graph.range).size() +
-                         draft.graph.spans.size());
-    addLaunches(draft, device);
-
-    if (own.launches.empty() && ops.lanes.size() == 1) inferLaunches(draft, device);
-    findUsualLags(draft, ops);
-    for (ThreadLink& launch : std::span(launches).subspan(before)) launch.lag = ops.usualLatency;
-    for (const OpLane& lane : ops.lanes) {
-        if (!lane.byEnd.empty()) linkPool(draft, lane);
-        for (NodeId node = lane.first + 1; node < lane.last; ++node) {
-            if (lane.byEnd.empty()) draft.link(node - 1, node, Reason::Order, ops.usualGap);
-            draft.launchedAt[node] = std::max(draft.launchedAt[node], draft.launchedAt[node - 1]);
+void addOps(Draft& draft) {
+    const Trace& trace = draft.trace;
+    for (const DeviceId device : trace.devices.ids()) addLanes(draft, device);
+    draft.launchedAt.resize(draft.graph.nodes.size());
+    const auto forEachLane = [&](const auto& visit) {
+        parallelFor(trace.devices.size(), [&](std::size_t number) {
+            const auto device = static_cast<DeviceId>(number);
+            std::vector<OpLane>& lanes = draft.devices[device].lanes;
+            parallelFor(lanes.size(), [&](std::size_t lane) { visit(device, lanes[lane]); });
+        });
+    };
+    forEachLane([&](DeviceId device, OpLane& lane) {
+        fillNodes(draft, lane, !trace.devices[device].is(DeviceKind::Cpu));
+    });
+    IdVector<HostId, std::vector<DeviceId>> launched(trace.hosts.size());
+    IdVector<LaneId, std::size_t> firstLinks(trace.lanes.size());
+    for (const DeviceId device : trace.devices.ids()) {
+        DeviceLanes& ops = draft.devices[device];
+        if (ops.lanes.empty()) continue;
+        ops.isInline = trace.devices[device].is(DeviceKind::Cpu) && placeOnThreads(draft, device);
+        if (ops.isInline) continue;
+        launched[trace.devices[device].host].push_back(device);
+        for (const OpLane& lane : ops.lanes) {
+            firstLinks[lane.id] = draft.graph.links.size();
+            if (lane.byEnd.empty()) {
+                draft.graph.links.resize(firstLinks[lane.id] + (lane.last - lane.first - 1));
+            } else {
+                linkPool(draft, lane);
+            }
         }
     }
+    parallelFor(launched.size(), [&](std::size_t host) {
+        for (const DeviceId device : launched[static_cast<HostId>(host)]) linkToHost(draft, device);
+    });
+    forEachLane([&](DeviceId device, const OpLane& lane) {
+        if (lane.byEnd.empty()) linkInOrder(draft, lane, draft.devices[device].usualGap, firstLinks[lane.id]);
+        for (NodeId node = lane.first + 1; node < lane.last; ++node)
+            draft.launchedAt[node] = std::max(draft.launchedAt[node], draft.launchedAt[node - 1]);
+    });
 }
 
 }  // namespace ridgeline::replay

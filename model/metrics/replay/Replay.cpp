@@ -19,37 +19,19 @@ bool isPause(const Link& link, const Node& node) {
 
 }  // namespace
 
-[[gnu::flatten]] Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts)
+Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, bool doubts)
     : graph_(graph),
       changes_(changes),
       lengths_(query, graph, changes),
       doubts_(doubts),
       evensOutRanks_(changes.evensOutRanks && waitsForOthers(query)),
-      ranges_(unsetVector<TimeRange>(graph.nodes.size())) {
-    // Depth first, since clocks that disagree keep the measured times from being an order. A link that would
-    // close a cycle sees its node's measured end.
-    std::vector<bool> isSeen(graph.nodes.size());
-    std::vector<std::pair<NodeId, std::uint32_t>> open;
-    std::size_t placed = 0;
-    const auto enter = [&](NodeId node) {
-        isSeen[node] = true;
-        ranges_[node] = graph.nodes[node].range;
-        open.emplace_back(node, graph.nodes[node].firstLink);
-    };
-    for (NodeId root = 0; root < graph.nodes.size(); ++root) {
-        if (!isSeen[root]) enter(root);
-        while (!open.empty()) {
-            auto& [node, next] = open.back();
-            if (next == kNone) {
-                query.task.poll(placed++);
-                place(node);
-                open.pop_back();
-            } else if (const Link& link = graph.links[std::exchange(next, graph.links[next].next)];
-                       !isSeen[link.from]) {
-                enter(link.from);
-            }
-        }
-    }
+      ranges_(unsetVector<TimeRange>(graph.nodes.size())),
+      states_(unsetVector<State>(graph.nodes.size())) {
+    parallelChunks(graph.nodes.size(), 1 << 15, [&](std::size_t first, std::size_t last) {
+        query.task.throwIfCancelled();
+        prepare(static_cast<NodeId>(first), static_cast<NodeId>(last));
+    });
+    placeAll(query.task);
     for (std::size_t span = 0; span < graph.spans.size(); ++span) paces_.push_back(findPace(span));
     double all = 0;
     for (std::size_t span = 0; span < graph.spans.size(); ++span)
@@ -66,26 +48,30 @@ bool Replay::isGuessedAway(const Link& link, const Node& node) const {
     return link.lag > kUnexplained && (evensOutRanks_ || changes_.gaps != 1) && isPause(link, node);
 }
 
-std::optional<Picoseconds> Replay::allowedBy(const Link& link, const Node& node) const {
-    const Picoseconds end = ranges_[link.from].end;
-    if (node.range.start <= graph_.changedFrom) return end + link.lag;
+std::optional<Picoseconds> Replay::lagOf(const Link& link, const Node& node) const {
+    const Picoseconds lag = link.lag;
+    if (node.range.start <= graph_.changedFrom) return lag;
     if ((link.reason == Reason::Sync && changes_.skipsSyncs) ||
         (link.reason == Reason::Pair && changes_.skipsPairs))
         return std::nullopt;
-    if (isGuessedAway(link, node) && (doubts_ || evensOutRanks_)) return end + (doubts_ ? link.lag : 0);
-    if (link.reason == Reason::Absent && evensOutRanks_) return end;
-    if (changes_.gaps == 1 || link.lag <= 0 || !isPause(link, node)) return end + link.lag;
-    return end + static_cast<Picoseconds>(static_cast<double>(link.lag) * changes_.gaps);
+    if (isGuessedAway(link, node) && (doubts_ || evensOutRanks_)) return doubts_ ? lag : 0;
+    if (link.reason == Reason::Absent && evensOutRanks_) return 0;
+    if (changes_.gaps == 1 || lag <= 0 || !isPause(link, node)) return lag;
+    return static_cast<Picoseconds>(static_cast<double>(lag) * changes_.gaps);
+}
+
+/// A link that would close a cycle sees its node's measured end.
+Picoseconds Replay::endOf(NodeId node) const {
+    return states_[node] == State::Placed ? ranges_[node].end : graph_.nodes[node].range.end;
+}
+
+std::optional<Picoseconds> Replay::allowedBy(const Link& link, const Node& node) const {
+    const std::optional<Picoseconds> lag = lagOf(link, node);
+    return lag ? std::optional(endOf(link.from) + *lag) : std::nullopt;
 }
 
 Picoseconds Replay::startOf(NodeId id) {
     const Node& node = graph_.nodes[id];
-    // Most nodes only follow the one before them.
-    if (node.firstLink != kNone && changes_.gaps == 1) {
-        const Link& only = graph_.links[node.firstLink];
-        if (only.next == kNone && only.reason == Reason::Order && only.lag <= kUnexplained)
-            return ranges_[only.from].end + only.lag;
-    }
     std::optional<Picoseconds> start;
     // Of the links that are not inferred: what they allow, and what they allowed in the capture.
     std::optional<Picoseconds> sure;
@@ -106,9 +92,63 @@ Picoseconds Replay::startOf(NodeId id) {
     return start.value_or(node.range.start);
 }
 
-void Replay::place(NodeId id) {
-    const Picoseconds from = std::min(kLatest, startOf(id));
-    ranges_[id] = {from, from + lengths_.of(id, doubts_)};
+[[gnu::flatten]] void Replay::prepare(NodeId first, NodeId last) {
+    for (NodeId id = first; id < last; ++id) {
+        const Node& node = graph_.nodes[id];
+        const Link* only = node.firstLink != kNone ? &graph_.links[node.firstLink] : nullptr;
+        const bool follows = only != nullptr && only->next == kNone && only->from + 1 == id &&
+                             only->reason == Reason::Order && only->lag <= kUnexplained &&
+                             lengths_.needsNoLock(node);
+        states_[id] = follows ? State::Following : State::Waiting;
+        if (follows) ranges_[id] = {lagOf(*only, node).value_or(0), lengths_.of(id, doubts_)};
+    }
+}
+
+void Replay::place(NodeId id, Picoseconds start, Picoseconds length) {
+    start = std::min(kLatest, start);
+    ranges_[id] = {start, start + length};
+    states_[id] = State::Placed;
+}
+
+/// Depth first, since clocks that disagree keep the measured times from being an order.
+[[gnu::flatten]] void Replay::placeAll(const Task& task) {
+    /// A node whose links are being followed, and the nodes up to `last` that only follow it.
+    struct Open {
+        NodeId node;
+        NodeId last;
+        std::uint32_t nextLink;
+        bool isOwn;  ///< else the node was entered before, and only its followers are to be placed
+    };
+    std::vector<Open> open;
+    const auto enter = [&](NodeId last) {
+        NodeId node = last;
+        while (states_[node] == State::Following) states_[node--] = State::Open;
+        const bool isOwn = states_[node] == State::Waiting;
+        if (isOwn) states_[node] = State::Open;
+        open.push_back({node, last, isOwn ? graph_.nodes[node].firstLink : kNone, isOwn});
+    };
+    const auto follow = [this](NodeId node) {
+        const auto [lag, length] = ranges_[node];
+        place(node, endOf(node - 1) + lag, length);
+    };
+    std::size_t steps = 0;
+    for (NodeId root = 0; root < graph_.nodes.size(); ++root) {
+        if (states_[root] == State::Following) follow(root);
+        if (states_[root] == State::Waiting) enter(root);
+        while (!open.empty()) {
+            task.poll(steps++);
+            Open& top = open.back();
+            if (top.nextLink != kNone) {
+                const Link& link = graph_.links[top.nextLink];
+                top.nextLink = link.next;
+                if (states_[link.from] < State::Open) enter(link.from);
+                continue;
+            }
+            if (top.isOwn) place(top.node, startOf(top.node), lengths_.of(top.node, doubts_));
+            for (NodeId node = top.node + 1; node <= top.last; ++node) follow(node);
+            open.pop_back();
+        }
+    }
 }
 
 TimeRange Replay::spanAt(std::size_t index) const {

@@ -26,10 +26,22 @@ public:
     bool restsOnInference() const { return restsOnInference_; }
 
 private:
-    /// The earliest that the link lets its node start. None if the changes lift it.
+    enum class State : std::uint8_t {
+        Following,  ///< most nodes only follow the one before them, so their lag and length are known ahead
+        Waiting,
+        Open,
+        Placed,
+    };
+
+    /// None if the changes lift the link.
+    std::optional<Picoseconds> lagOf(const Link& link, const Node& node) const;
+    Picoseconds endOf(NodeId node) const;
+    /// The earliest that the link lets its node start.
     std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
     Picoseconds startOf(NodeId id);
-    void place(NodeId id);
+    void prepare(NodeId first, NodeId last);
+    void place(NodeId id, Picoseconds start, Picoseconds length);
+    void placeAll(const Task& task);
     Picoseconds findPace(std::size_t index) const;
     bool isGuessedAway(const Link& link, const Node& node) const;
     TimeRange playedSpanAt(std::size_t index) const;
@@ -42,7 +54,8 @@ private:
     bool evensOutRanks_;
     bool restsOnInference_ = false;
     std::vector<Picoseconds> paces_;
-    BulkVector<TimeRange> ranges_;
+    BulkVector<TimeRange> ranges_;  ///< until a following node is placed, its lag and its length
+    BulkVector<State> states_;
 };
 
 }  // namespace ridgeline::replay

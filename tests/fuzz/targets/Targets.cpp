@@ -111,7 +111,7 @@ void runRecords(std::string_view bytes, bool samples) {
 
 /// The program of a CPU capture in which each of its first instructions runs twice.
 void runProgram(std::string_view bytes, bool samples) {
-    const std::unique_ptr<const hlo::Module> module = hlo::Module::parse(bytes);
+    const std::unique_ptr<const hlo::Module> module = hlo::Module::parse(std::string(bytes));
     if (!module) return;
     test::Capture capture;
     capture.plane("/host:metadata").metadata("f(7)", {{"Hlo Proto", test::Bytes{std::string(bytes)}}});

@@ -14,7 +14,6 @@ TEST(LinkIndex, FindsWhatAMapFindsInRisingAndShuffledLanes) {
     std::mt19937_64 random(2);
     std::vector<std::vector<xspace::Link>> lanes(40);
     std::map<std::uint64_t, Found> expected;
-    xspace::LinkIndex index;
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
         std::uint64_t id = 0;
         for (EventIndex event = 0; event < 1500; ++event) {
@@ -24,9 +23,10 @@ TEST(LinkIndex, FindsWhatAMapFindsInRisingAndShuffledLanes) {
             lanes[lane].push_back({.id = id, .event = event, .produces = produces});
             if (produces) expected[id].emplace(lane, event);
         }
-        index.add(lane, lanes[lane], [](const xspace::Link& link) { return link.produces; });
     }
-    index.finish();
+    const xspace::LinkIndex index(
+        lanes.size(), [&](std::size_t lane) { return std::span(lanes[lane]); },
+        [](const xspace::Link& link) { return link.produces; });
     xspace::LinkIndex::Search search(index);
     for (std::uint64_t query = 0; query < 4000; ++query) {
         const std::uint64_t id = query % 700 == 699 ? kLargest : (query < 3000 ? query : random() % 3100);
