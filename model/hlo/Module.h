@@ -123,4 +123,20 @@ private:
     mutable absl::flat_hash_map<std::string, const Instruction*> fusionsByKernelName_;
 };
 
+/// A program that the first thread to ask decodes.
+class LazyModule {
+public:
+    /// Null if what read() returns is no program.
+    template <typename Read>
+    const Module* get(const Read& read) const {
+        const std::scoped_lock lock(mutex_);
+        if (!module_) module_ = Module::parse(read());
+        return module_->get();
+    }
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::optional<std::unique_ptr<const Module>> module_;
+};
+
 }  // namespace ridgeline::hlo

@@ -17,10 +17,10 @@ constexpr std::size_t kListedGaps = 200;
 void addHostCauses(const HostActivities& activities, HostId host, TimeRange onHost, TimeByCause& times) {
     if (onHost.duration() == 0) return;
     Picoseconds rest = onHost.duration();
-    for (std::size_t activity = 0; activity < kActivities.size(); ++activity) {
-        const Picoseconds time = activities.hosts[host].at(activity).within(onHost);
-        times.at(activity) += time;
-        rest -= time;
+    const HostActivities::Times own = activities.within(host, onHost);
+    for (std::size_t activity = 0; activity < own.size(); ++activity) {
+        times.at(activity) += own.at(activity);
+        rest -= own.at(activity);
     }
     times[static_cast<std::size_t>(Cause::OtherHostWork)] += rest;
 }

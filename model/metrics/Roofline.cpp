@@ -48,11 +48,7 @@ std::vector<RoofPoint> rankedPoints(const std::vector<RoofPoint>& points) {
     ranks.reserve(points.size());
     for (const RoofPoint& point : points) ranks.emplace_back(point.saving(), point.time, -std::ssize(ranks));
     parallelSort(std::span(ranks), std::greater());
-    std::vector<RoofPoint> ranked(points.size());
-    parallelChunks(ranks.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
-        for (std::size_t rank = first; rank < last; ++rank) ranked[rank] = points[-std::get<2>(ranks[rank])];
-    });
-    return ranked;
+    return parallelMap(ranks, [&](const auto& rank) { return points[-std::get<2>(rank)]; });
 }
 
 bool countsInPoint(const OpTotal& total, const RoofFit& fit, const Peaks& peaks, bool isGrouped) {

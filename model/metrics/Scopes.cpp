@@ -1,11 +1,11 @@
 #include "model/metrics/Scopes.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "model/base/Text.h"
 #include "model/metrics/Needs.h"
@@ -35,7 +35,7 @@ constexpr std::ptrdiff_t kMostLooseOps = 3;
 
 /// For each stem that several numbered siblings share ("layer_"), how many do.
 std::map<std::string_view, int> countStems(const std::vector<const PlacedOp*>& ops, std::size_t depth) {
-    std::set<std::string_view> names;
+    absl::flat_hash_set<std::string_view> names;
     for (const PlacedOp* op : ops) {
         if (op->segments.size() > depth) names.insert(op->segments[depth]);
     }
@@ -67,11 +67,13 @@ std::vector<OpTotal> onePerScope(const Trace& trace, std::span<const OpTotal> to
     std::vector<OpTotal> merged;
     const std::vector<RoofWork> own = std::exchange(works, {});
     // Texts are interned.
+    const auto keys = parallelMap(totals, [&](const OpTotal& total) {
+        const Op& op = trace.ops[total.op];
+        return std::pair((rawStack ? op.nameStack : op.scope).data(), op.phase);
+    });
     absl::flat_hash_map<std::pair<const char*, std::optional<Phase>>, std::size_t> places;
     for (const OpTotal& total : totals) {
-        const Op& op = trace.ops[total.op];
-        const auto [entry, isNew] =
-            places.try_emplace({(rawStack ? op.nameStack : op.scope).data(), op.phase}, merged.size());
+        const auto [entry, isNew] = places.try_emplace(keys[&total - totals.data()], merged.size());
         if (isNew) merged.push_back({total.op});
         OpTotal& sum = merged[entry->second];
         sum.self += total.self;
@@ -103,6 +105,7 @@ struct TreeWriter {
         const auto stems = options.mergeSiblings ? countStems(ops, depth) : std::map<std::string_view, int>();
         std::vector<Node> nodes;
         std::map<std::string, std::size_t> byName;
+        absl::flat_hash_map<std::string_view, std::size_t> bySegment;
         const auto isOwn = [depth](const PlacedOp* op) { return op->segments.size() == depth; };
         const std::ptrdiff_t own = std::ranges::count_if(ops, isOwn);
         const bool gathersOwn = own > kMostLooseOps && own < std::ssize(ops);
@@ -113,13 +116,16 @@ struct TreeWriter {
                 continue;
             }
             const std::string_view segment = isOwn(op) ? kOwnOps : op->segments[depth];
-            const std::string_view stem = withoutTrailingDigits(segment);
-            const std::string name =
-                stem != segment && stems.contains(stem) ? std::string(stem) + '*' : std::string(segment);
-            const auto [entry, isNew] = byName.try_emplace(name, nodes.size());
-            if (isNew) nodes.push_back({name});
-            nodes[entry->second].ops.push_back(op);
-            nodes[entry->second].time += op->total->self;
+            const auto [place, isFirst] = bySegment.try_emplace(segment);
+            if (isFirst) {
+                const std::string_view stem = withoutTrailingDigits(segment);
+                const std::string name =
+                    stem != segment && stems.contains(stem) ? std::string(stem) + '*' : std::string(segment);
+                place->second = byName.try_emplace(name, nodes.size()).first->second;
+                if (place->second == nodes.size()) nodes.push_back({name});
+            }
+            nodes[place->second].ops.push_back(op);
+            nodes[place->second].time += op->total->self;
         }
         rankBy(nodes, &Node::time);
         return nodes;
@@ -149,20 +155,22 @@ ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const
     std::vector<OpTotal> merged;
     if (!options.withOps && scopes.empty())
         totals = merged = onePerScope(trace, totals, options.rawStack, works);
-    std::vector<PlacedOp> placed;
-    placed.reserve(totals.size());
+    std::vector<PlacedOp> placed = parallelMap(totals, [&](const OpTotal& total) {
+        const Op& op = trace.ops[total.op];
+        const auto index = static_cast<std::size_t>(&total - totals.data());
+        return PlacedOp{&total,
+                        splitScope(!scopes.empty() ? std::string_view(scopes[index])
+                                                   : (options.rawStack ? op.nameStack : op.scope)),
+                        works.empty() ? nullptr : &works[index]};
+    });
     std::vector<const PlacedOp*> all;
     bool anyNamed = false;
     Picoseconds namedTime = 0;
-    for (const OpTotal& total : totals) {
-        const Op& op = trace.ops[total.op];
-        std::vector<std::string_view> segments = splitScope(options.rawStack ? op.nameStack : op.scope);
-        if (!scopes.empty()) segments = splitScope(scopes[placed.size()]);
-        anyNamed |= !segments.empty();
-        namedTime += segments.empty() ? 0 : total.self;
-        if (segments.empty()) segments = {kUnattributed};
-        all.push_back(&placed.emplace_back(
-            PlacedOp{&total, std::move(segments), works.empty() ? nullptr : &works[placed.size()]}));
+    for (PlacedOp& op : placed) {
+        anyNamed |= !op.segments.empty();
+        namedTime += op.segments.empty() ? 0 : op.total->self;
+        if (op.segments.empty()) op.segments = {kUnattributed};
+        all.push_back(&op);
     }
     ScopeTree tree{.total = selfTimeOf(totals)};
     TreeWriter{trace, options, tree}.writeChildren(all, {}, 0);

@@ -54,6 +54,7 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     std::uint64_t size() const { return size_; }
+    bool isPrivate() const { return !opened_; }
 
     void read(std::uint64_t offset, std::span<char> into) const;
     std::string read(Extent extent) const;

@@ -21,8 +21,9 @@ struct LoadOptions {
     OpRules rules;
     /// If the run does not fit and each of its hosts does, it opens as their summaries.
     bool summarizes = true;
-    /// JSON of this size, unpacked, is kept in the user's cache. Less opens within a second anyway.
-    std::uint64_t leastCachedBytes = 500'000'000;
+    /// JSON or a compressed XSpace of this size, unpacked, is kept in the user's cache. Less opens within a
+    /// second anyway. With none, the cache is neither read nor written.
+    std::optional<std::uint64_t> leastCachedBytes = 500'000'000;
 };
 
 /// Reads a run's files, each by the importer for its content. A file that cannot be read becomes a note if

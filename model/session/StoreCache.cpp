@@ -10,14 +10,13 @@
 #include "model/base/MemoryLimit.h"
 #include "model/base/Text.h"
 #include "model/formats/summary/Container.h"
+#include "model/formats/xspace/FileDetails.h"
 #include "model/ingest/TextDetails.h"
 #include "model/platform/Cache.h"
-#include "model/platform/Decompress.h"
-#include "model/platform/Encoding.h"
 #include "model/platform/Signals.h"
 #include "model/session/Formats.h"
+#include "model/session/ReopenedDetails.h"
 #include "model/store/Trace.h"
-#include "model/store/TraceImage.h"
 
 namespace ridgeline {
 namespace {
@@ -25,9 +24,10 @@ namespace {
 namespace fs = std::filesystem;
 
 // stores/KEY/HASH. The key stands for the build, the paths and the options, and the hash for the bytes of the
-// capture and of that file. The file has the places of the run's files that events lie in, then the image.
+// capture and of that file. The file has a line with the places of the run's JSON files, if its events lie in
+// those, then the image.
 constexpr std::string_view kPart = "stores";
-constexpr int kStoreVersion = 1;
+constexpr int kStoreVersion = 2;
 
 std::uint64_t roomForStores() {
     return cacheLimit() / 4;
@@ -38,68 +38,89 @@ std::string nameOfStore(const std::vector<File>& capture, const fs::path& store,
     return fmt::format("{:016x}{:016x}", hashOfContents(capture, task), hashOfContents({&file, 1}, task));
 }
 
-/// Unpacks the files only when an event's arguments are first wanted.
-class ReopenedDetails final : public Details {
-public:
-    explicit ReopenedDetails(std::vector<File> files) : files_(std::move(files)) {}
-
-    std::vector<Argument> arguments(const Lane& lane, EventIndex index) const override {
-        return opened().arguments(lane, index);
+/// For each of the files that a JSON trace's events lie in, its place among the run's. None unless they are
+/// worth keeping.
+std::optional<std::vector<std::size_t>> placesOf(const TextDetails& details, const Run& run,
+                                                 std::uint64_t leastBytes) {
+    std::vector<std::size_t> places;
+    std::uint64_t bytes = 0;
+    for (const File* file : details.plainFiles()) {
+        places.push_back(std::ranges::find(run.files, file->path()) - run.files.begin());
+        bytes += file->size();
     }
-    std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const override {
-        return opened().allocatorEvent(lane, index);
-    }
-    const hlo::Module* program(ProgramId /*id*/) const override { return nullptr; }
-
-private:
-    struct Opened {
-        explicit Opened(const std::vector<File>& files) {
-            const Task task;
-            std::vector<Note> known;
-            for (const File& file : files) {
-                file.requireUnchanged();
-                ProgressMeter progress(task, Stage::Opening, file.size());
-                details.add(asUtf8(decompressed(file.linkedAs(file.path()), progress, known)));
-            }
-        }
-
-        TextDetails details;
+    // An archive's members are none of the run's files, and another format's events may lie in a file that
+    // its importer made.
+    const auto isTrace = [&](std::size_t place) {
+        return place < run.files.size() && peek(run.files[place]).content == Content::TraceJson;
     };
+    return !places.empty() && bytes >= leastBytes && std::ranges::all_of(places, isTrace)
+               ? std::optional(places)
+               : std::nullopt;
+}
 
-    const TextDetails& opened() const { return derived_.get<Opened>(files_).details; }
+/// None unless the XSpaces are worth keeping. A plain one opens nearly as fast as its store would.
+std::optional<KeptDetails> detailsToKeep(const Trace& trace, const xspace::FileDetails& details,
+                                         std::uint64_t leastBytes, const Task& task) {
+    constexpr std::size_t kMostAllocatorEvents = 250'000;  // each takes 300 bytes of memory
+    std::uint64_t bytes = 0;
+    for (const auto& space : details.spaces()) bytes += space->convertedBytes;
+    if (bytes == 0 || bytes < leastBytes) return std::nullopt;
+    KeptDetails kept;
+    const bool allocates = std::ranges::any_of(trace.types, &EventType::isOfAllocator);
+    for (const Lane& lane : trace.lanes) {
+        if (!allocates || lane.role != LaneRole::Thread || !lane.origin) continue;
+        for (EventIndex index = 0; index < lane.events.size(); ++index) {
+            task.poll(index);
+            if (!trace.types[lane.events.type(index)].isOfAllocator) continue;
+            if (kept.allocatorEvents.size() == kMostAllocatorEvents) return std::nullopt;
+            kept.allocatorEvents[{*lane.origin, lane.events.location(index)}] =
+                details.allocatorEvent(lane, index);
+        }
+    }
+    for (const ProgramId id : trace.programs.ids()) kept.programs.push_back(details.encodedProgram(id));
+    return kept;
+}
 
-    std::vector<File> files_;
-    Derived derived_;
-};
-
-std::shared_ptr<Trace> readStore(const fs::path& store, const std::vector<File>& capture) {
-    std::ifstream from(store, std::ios::binary);
-    std::string places;
-    std::getline(from, places);
-    std::vector<File> sources;
+ReopenedDetails::Reopen unpacking(std::string_view places, const std::vector<File>& capture) {
+    const auto files = std::make_shared<std::vector<File>>();
     for (const std::string_view place : split(places, ' ')) {
         const File& file = capture.at(parseInteger(place).value());
-        sources.push_back(file.linkedAs(file.path()));
+        files->push_back(file.linkedAs(file.path()));
     }
-    const MemoryGuard guard;
-    auto trace = std::make_shared<Trace>();
-    readImage(from, *trace);
-    trace->details = std::make_unique<ReopenedDetails>(std::move(sources));
-    return trace;
+    return [files] { return detailsOfText(*files); };
+}
+
+/// Where an XSpace's planes lie is learned only by importing it.
+ReopenedDetails::Reopen rereading(const Run& run, const std::vector<FileStamp>& stamps,
+                                  const LoadOptions& options) {
+    const LoadOptions whole{.alignClocks = options.alignClocks,
+                            .hosts = options.hosts,
+                            .rules = options.rules,
+                            .summarizes = false,
+                            .leastCachedBytes = std::nullopt};
+    return [run, stamps, whole] {
+        std::unique_ptr<const Details> details =
+            stampsOf(run) == stamps ? std::move(loadRun(run, {}, whole)->details) : nullptr;
+        if (!details || stampsOf(run) != stamps)
+            throw FileError(run.location, lit("the file has changed since it was opened. Open it again"));
+        return details;
+    };
 }
 
 }  // namespace
 
 StoreCache::StoreCache(const Run& run, const LoadOptions& options)
-    : run_(run), leastBytes_(options.leastCachedBytes), stamps_(stampsOf(run)) {
-    if (roomForStores() == 0 || !cacheFolder(kPart).is_absolute() || !run.jsonCopies.empty() ||
+    : run_(run), options_(options), stamps_(stampsOf(run)) {
+    if (!options.leastCachedBytes || roomForStores() == 0 || !cacheFolder(kPart).is_absolute() ||
         std::ranges::count(run.files, kStandardInput) > 0 || !options.leftOut.empty())
         return;
     std::vector<std::string> parts{
         kModelDigest, run.name, run.location, options.rules.json(),
         fmt::format("{} {} {}", kStoreVersion, options.alignClocks, run.remote ? run.remote->otherHosts : 0)};
-    parts.insert(parts.end(), run.files.begin(), run.files.end());
-    parts.emplace_back();
+    for (const auto* files : {&run.files, &run.jsonCopies}) {
+        parts.insert(parts.end(), files->begin(), files->end());
+        parts.emplace_back();
+    }
     parts.insert(parts.end(), options.hosts.begin(), options.hosts.end());
     key_ = fmt::format("{:016x}",
                        summary::stableHash(fmt::to_string(fmt::join(parts, std::string_view("\0", 1)))));
@@ -107,7 +128,8 @@ StoreCache::StoreCache(const Run& run, const LoadOptions& options)
 
 std::vector<File> StoreCache::openCapture() const {
     std::vector<File> files;
-    std::ranges::transform(run_.files, std::back_inserter(files), File::open);
+    for (const auto* paths : {&run_.files, &run_.jsonCopies})
+        std::ranges::transform(*paths, std::back_inserter(files), File::open);
     return files;
 }
 
@@ -125,36 +147,42 @@ std::shared_ptr<Trace> StoreCache::find(const Task& task) const {
             return nullptr;
         }
         fs::last_write_time(store, fs::file_time_type::clock::now(), missing);
-        std::ranges::for_each(run_.files, protectInput);
-        return readStore(store, capture);
+        std::ifstream from(store, std::ios::binary);
+        std::string places;
+        std::getline(from, places);
+        const MemoryGuard guard;
+        auto trace = std::make_shared<Trace>();
+        KeptDetails kept;
+        readImage(from, *trace, kept);
+        trace->details = std::make_unique<ReopenedDetails>(
+            std::move(kept),
+            places.empty() ? rereading(run_, stamps_, options_) : unpacking(places, capture));
+        std::ranges::for_each(trace->files, protectInput);
+        return trace;
     } catch (const std::exception&) {
         task.throwIfCancelled();
         return nullptr;
     }
 }
 
-void StoreCache::keep(const Trace& trace, const Task& task) const {
-    const auto* details = dynamic_cast<const TextDetails*>(trace.details.get());
+void StoreCache::keep(const Trace& trace, const Task& task) const try {
     // A full disk or a lack of rights also makes a file unreadable, and may pass.
     const auto isOfPart = [](const Note& note) {
         return note.code == "parts_left_out" || note.code.starts_with("unreadable");
     };
-    if (key_.empty() || details == nullptr || trace.summaries || std::ranges::any_of(trace.notes, isOfPart))
-        return;
-    std::vector<std::size_t> places;
-    std::uint64_t bytes = 0;
-    for (const File* file : details->plainFiles()) {
-        places.push_back(std::ranges::find(run_.files, file->path()) - run_.files.begin());
-        bytes += file->size();
+    if (key_.empty() || trace.summaries || std::ranges::any_of(trace.notes, isOfPart)) return;
+    const std::uint64_t least = options_.leastCachedBytes.value_or(0);
+    if (const auto* text = dynamic_cast<const TextDetails*>(trace.details.get())) {
+        if (const auto places = placesOf(*text, run_, least)) write(trace, {}, *places, task);
+    } else if (const auto* spaces = dynamic_cast<const xspace::FileDetails*>(trace.details.get())) {
+        if (const auto kept = detailsToKeep(trace, *spaces, least, task)) write(trace, *kept, {}, task);
     }
-    // An archive's members are none of the run's files.
-    if (places.empty() || bytes < leastBytes_ || std::ranges::max(places) == run_.files.size()) return;
-    // Another format's events may lie in a file that its importer made.
-    const auto isTrace = [&](std::size_t place) {
-        return peek(run_.files[place]).content == Content::TraceJson;
-    };
-    if (!std::ranges::all_of(places, isTrace)) return;
+} catch (const std::exception&) {
+    task.throwIfCancelled();
+}
 
+void StoreCache::write(const Trace& trace, const KeptDetails& details, const std::vector<std::size_t>& places,
+                       const Task& task) const {
     const DeferredSignals signals;
     const fs::path draft = cacheFolder(kPart) / fmt::format("{}-{}-{}", key_, ::getpid(), fmt::ptr(&trace));
     std::error_code ignored;
@@ -163,7 +191,7 @@ void StoreCache::keep(const Trace& trace, const Task& task) const {
         std::ofstream to(draft, std::ios::binary);
         to.exceptions(std::ios::failbit | std::ios::badbit);
         to << fmt::format("{}\n", fmt::join(places, " "));
-        writeImage(trace, to);
+        writeImage(trace, details, to);
         to.close();
         const fs::path store = folder / key_ / nameOfStore(openCapture(), draft, task);
         if (const std::uint64_t size = stampOf(draft).size;
@@ -176,7 +204,7 @@ void StoreCache::keep(const Trace& trace, const Task& task) const {
         fs::remove(draft);
     } catch (const std::exception&) {
         fs::remove(draft, ignored);
-        task.throwIfCancelled();
+        throw;
     }
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "model/session/Load.h"
+#include "model/store/TraceImage.h"
 
 namespace ridgeline {
 
-/// A run's place in the user's cache of built stores. It serves large JSON, which is slow to parse. Nothing
-/// that goes wrong with the cache is an error: the run is then read as if there were none.
+/// A run's place in the user's cache of built stores. It serves large JSON and large compressed XSpaces,
+/// which are slow to open. Nothing that goes wrong with the cache is an error: the run is then read as if
+/// there were none.
 class StoreCache {
 public:
     /// Before the run is read, so that a file that changes meanwhile is noticed.
@@ -18,9 +20,11 @@ public:
 
 private:
     std::vector<File> openCapture() const;
+    void write(const Trace& trace, const KeptDetails& details, const std::vector<std::size_t>& places,
+               const Task& task) const;
 
     const Run& run_;
-    std::uint64_t leastBytes_;
+    const LoadOptions& options_;
     std::vector<FileStamp> stamps_;
     std::string key_;  ///< empty if the cache is not to be used
 };

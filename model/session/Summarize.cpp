@@ -65,7 +65,7 @@ std::map<std::string, std::string> summariesOf(const HostPart& part, const LoadO
                                                const Task& task) {
     const std::shared_ptr<const Trace> trace = loadRun(
         part.run, task,
-        {.alignClocks = false, .rules = given.rules, .summarizes = false, .leastCachedBytes = UINT64_MAX});
+        {.alignClocks = false, .rules = given.rules, .summarizes = false, .leastCachedBytes = std::nullopt});
     if (trace->summaries)
         throw UsageError(
             lit("these are summaries already. To merge them, name a file that ends in .ridgesum"));

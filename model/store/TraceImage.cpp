@@ -116,6 +116,18 @@ void fields(auto& image, Is<Op> auto& op) {
           op.offloaded, op.hasKnownContainer, op.container, op.core, op.payload);
 }
 
+void fields(auto& image, Is<AllocatorEvent> auto& whole) {
+    auto& [allocator, isOnHost, deviceOrdinal, frees, address, size, requested, owner, shape, callStack,
+           allocated, stack, pool, capacity, fragmentation, lifetimePeak] = whole;
+    image(allocator, isOnHost, deviceOrdinal, frees, address, size, requested, owner, shape, callStack,
+          allocated, stack, pool, capacity, fragmentation, lifetimePeak);
+}
+
+void fields(auto& image, Is<KeptDetails> auto& whole) {
+    auto& [programs, allocatorEvents] = whole;
+    image(programs, allocatorEvents);
+}
+
 void fields(auto& image, Is<Trace> auto& trace) {
     auto& [name, files, hosts, devices, groups, lanes, types, ops, programs, kernels, flows, transitTimes,
            notes, rules, worldSize, rangeLibrary, hasTrueTimes, span, origin, details, summaries, strings,
@@ -272,14 +284,14 @@ private:
 
 }  // namespace
 
-void writeImage(const Trace& trace, std::ostream& to) {
+void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to) {
     ImageWriter writer(to);
-    writer(trace);
+    writer(trace, details);
 }
 
-void readImage(std::istream& from, Trace& trace) {
+void readImage(std::istream& from, Trace& trace, KeptDetails& details) {
     ImageReader reader(from, trace.strings);
-    reader(trace);
+    reader(trace, details);
 }
 
 }  // namespace ridgeline

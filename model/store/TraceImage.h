@@ -1,15 +1,23 @@
 #pragma once
 
 #include <iosfwd>
+#include <map>
+
+#include "model/store/Details.h"
 
 namespace ridgeline {
 
-struct Trace;
+/// Those of a trace's details that a first answer asks for.
+struct KeptDetails {
+    std::vector<std::string> programs;  ///< serialized
+    /// By their lane's origin and their location.
+    std::map<std::pair<std::uint32_t, std::uint64_t>, std::optional<AllocatorEvent>> allocatorEvents;
+};
 
-// A trace as it lies in memory, without its details and summaries. Only the build that wrote an image can
-// read it, and the reader trusts it, so the caller checks both.
+// A trace as it lies in memory, without its other details and its summaries. Only the build that wrote an
+// image can read it, and the reader trusts it, so the caller checks both.
 
-void writeImage(const Trace& trace, std::ostream& to);
-void readImage(std::istream& from, Trace& trace);
+void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to);
+void readImage(std::istream& from, Trace& trace, KeptDetails& details);
 
 }  // namespace ridgeline

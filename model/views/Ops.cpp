@@ -44,17 +44,25 @@ std::vector<Column> opColumns(const Trace& trace) {
     };
 }
 
-Row opRow(const Trace& trace, const OpTotal& total, Picoseconds allSelf) {
+/// In the window, the time on the path comes after this many columns.
+constexpr std::ptrdiff_t kBeforePath = 3;
+
+/// It puts that cell in its place, since moving it in a million rows takes long.
+Row opRow(const Trace& trace, const OpTotal& total, Picoseconds allSelf, bool isPathEarly = false) {
+    constexpr std::size_t kCells = 22;
     const Op& op = trace.ops[total.op];
-    return {cellsOf(textCell(op.name), total.self, percentCell(total.self, allSelf), total.count,
-                    total.unclipped / total.count, textCell(op.category), textCell(kindName(op.kind)),
-                    textCell(op.scope), phaseCell(op.phase), textCell(op.source), textCell(op.module),
-                    programCell(trace, op.program), total.total, numberCell(total.shortest),
-                    numberCell(total.longest), numberCell(total.flops), numberCell(total.bytes),
-                    total.flops || total.bytes ? textCell(costOriginName(total.costOrigin)) : Cell(),
-                    textCell(op.shape), total.flops ? 100.0 : 0.0, numberCell(total.byDeviceClock()),
-                    numberCell(total.onPath)),
-            subjectOf(total.op)};
+    Row row{.subject = subjectOf(total.op)};
+    row.cells.reserve(kCells);
+    row.add(textCell(op.name), total.self, percentCell(total.self, allSelf));
+    if (isPathEarly) row.add(numberCell(total.onPath));
+    row.add(total.count, total.unclipped / total.count, textCell(op.category), textCell(kindName(op.kind)),
+            textCell(op.scope), phaseCell(op.phase), textCell(op.source), textCell(op.module),
+            programCell(trace, op.program), total.total, numberCell(total.shortest),
+            numberCell(total.longest), numberCell(total.flops), numberCell(total.bytes),
+            total.flops || total.bytes ? textCell(costOriginName(total.costOrigin)) : Cell(),
+            textCell(op.shape), total.flops ? 100.0 : 0.0, numberCell(total.byDeviceClock()));
+    if (!isPathEarly) row.add(numberCell(total.onPath));
+    return row;
 }
 
 /// Total time and the statistics of single runs mean nothing across different ops, and stay unknown.
@@ -102,8 +110,10 @@ Table opsTableOf(const Query& query) {
         constexpr std::size_t kPreviewed = 1000;
         table.isPreview = query.options.mayPreview && totals.size() > 50 * kPreviewed && allSelf > 0;
         if (table.isPreview) totals.resize(kPreviewed);
-        table.rows =
-            rowsFor(query, totals, [&](const OpTotal& total) { return opRow(query.trace, total, allSelf); });
+        if (query.basis) table.moveColumn("path_ps", kBeforePath);
+        table.rows = rowsFor(query, totals, [&](const OpTotal& total) {
+            return opRow(query.trace, total, allSelf, query.basis != nullptr);
+        });
         return table;
     }
     for (const OpGroup& group : groupOps(query.trace, totals, query.options.groupBy)) {
@@ -118,6 +128,7 @@ Table opsTableOf(const Query& query) {
     if (!query.options.withOps && query.options.groupBy != Grouping::Name &&
         query.options.groupBy != Grouping::Family)
         table.columnAt(groupingName(query.options.groupBy)).shown = Column::Shown::Never;
+    if (query.basis) table.moveColumn("path_ps", kBeforePath);
     return table;
 }
 
@@ -125,7 +136,6 @@ Table opsTableOf(const Query& query) {
 
 Table opsTable(const Query& query) {
     Table table = opsTableOf(query);
-    if (query.basis) table.moveColumn("path_ps", 3);
     // A profiler that counts may give no times.
     if (numberIn(table.figure("self_ps")) == 0 && query.options.groupBy == Grouping::Op) {
         table.rankedBy = "flops";

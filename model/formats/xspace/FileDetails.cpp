@@ -96,15 +96,14 @@ std::vector<Argument> FileDetails::read(const Lane& lane, EventIndex index, std:
     return all;
 }
 
-const hlo::Module* FileDetails::program(ProgramId id) const {
+std::string FileDetails::encodedProgram(ProgramId id) const {
     const Program& program = programs_.at(static_cast<std::size_t>(id));
-    const std::scoped_lock lock(program.mutex);
-    if (!program.decoded) {
-        program.file->requireUnchanged();
-        program.module = hlo::Module::parse(program.file->read(program.extent));
-        program.decoded = true;
-    }
-    return program.module.get();
+    program.file->requireUnchanged();
+    return program.file->read(program.extent);
+}
+
+const hlo::Module* FileDetails::program(ProgramId id) const {
+    return programs_.at(static_cast<std::size_t>(id)).module.get([&] { return encodedProgram(id); });
 }
 
 }  // namespace ridgeline::xspace

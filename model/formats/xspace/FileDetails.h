@@ -3,7 +3,6 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "model/formats/xspace/Space.h"
@@ -25,6 +24,8 @@ public:
     /// For each host that embeds the program, the first too.
     void addCopy(ProgramId id, const File& file, Extent extent);
 
+    std::string encodedProgram(ProgramId id) const;
+
     /// The event at `location` lost its annotation, and has the op of the one at `lender`.
     void addLoan(const File& file, std::uint64_t location, std::uint64_t lender) {
         loans_[&file][location] = lender;
@@ -45,9 +46,7 @@ private:
         const File* file = nullptr;
         Extent extent;
         std::map<const File*, std::uint64_t> offsets;
-        mutable std::mutex mutex;
-        mutable bool decoded = false;
-        mutable std::unique_ptr<const hlo::Module> module;
+        hlo::LazyModule module;
     };
 
     std::vector<std::unique_ptr<Space>> spaces_;

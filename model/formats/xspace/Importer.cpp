@@ -26,6 +26,7 @@ std::unique_ptr<Space>& spaceOf(const HostFiles& host) {
 void openSpace(HostFiles& host, File file, const Task& task) {
     auto opened = std::make_unique<OpenSpace>();
     opened->space = readSpace(std::move(file), task);
+    if (opened->space->file.isPrivate()) opened->space->convertedBytes = opened->space->file.size();
     const std::vector<std::string>& stated = opened->space->hostnames;
     host.statedName = stated.empty() || stated.front().empty() ? captureStem(host.path) : stated.front();
     host.outline = std::move(opened);
@@ -135,6 +136,7 @@ public:
             json::toXSpace(*host.events, *host.sources.front().file, builder.task, builder.trace.notes);
         host.events.reset();
         openSpace(host, std::move(rebuilt.file), builder.task);
+        spaceOf(host)->convertedBytes = host.sources.front().file->size();
         spaceOf(host)->unrecorded = std::move(rebuilt.unrecorded);
     }
 

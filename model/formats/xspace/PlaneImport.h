@@ -55,6 +55,8 @@ bool isDerivedLine(const DecodedLine& line);
 void putContainersFirst(const Trace& trace, Events& events);
 
 void importTpuPlane(const PlaneImport& import, TpuOps& ops);
+/// Spares that import the ops that are known already. Several threads may call it at once.
+void lookUpTpuOps(const Plane& plane, std::span<DecodedLine> lines, const TpuOps& ops, const Task& task);
 /// An excerpt's kernels have all the annotations that the whole capture gave grounds for.
 void importGpuPlane(const PlaneImport& import, bool isExcerpt);
 

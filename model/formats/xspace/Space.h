@@ -37,6 +37,7 @@ struct Space {
     explicit Space(File source) : file(std::move(source)) {}
 
     File file;
+    std::uint64_t convertedBytes = 0;  ///< that were unpacked, or parsed as JSON, to get that file
     std::vector<Plane> planes;
     std::vector<std::string> hostnames;  ///< as stated
     std::string hostName;                ///< unique in its run

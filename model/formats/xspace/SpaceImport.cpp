@@ -134,6 +134,19 @@ HostOps hostOpsOf(const std::vector<DecodedSpace>& hosts) {
     return ops;
 }
 
+/// A pod's devices mostly repeat the first one's ops.
+void lookUpOpsOfOtherTpus(std::vector<DecodedSpace>& hosts, const TpuOps& ops, const Task& task) {
+    std::vector<DecodedPlane*> planes;
+    for (DecodedSpace& host : hosts) {
+        for (DecodedPlane& each : host.planes) {
+            if (kindOf(*each.plane) == PlaneKind::Tpu) planes.push_back(&each);
+        }
+    }
+    parallelFor(planes.size(), [&](std::size_t index) {
+        lookUpTpuOps(*planes[index]->plane, planes[index]->lines, ops, task);
+    });
+}
+
 bool isImportedBefore(const DecodedPlane& a, const DecodedPlane& b) {
     if (kindOf(*a.plane) != kindOf(*b.plane)) return kindOf(*a.plane) < kindOf(*b.plane);
     return naturalLess(a.plane->name, b.plane->name);
@@ -166,6 +179,7 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
         marked[index] = followStepMarkers(hosts[index], task);
     });
 
+    bool hasLookedAhead = false;
     for (DecodedSpace& decoded : hosts) {
         const Space& space = *decoded.space;
         programs.setHost(space.file);
@@ -188,6 +202,8 @@ void importSpaces(std::vector<std::unique_ptr<Space>> spaces, Trace& trace, cons
                 case PlaneKind::Programs:
                 case PlaneKind::Unknown: importUnknownPlane(import); break;
             }
+            if (!trace.ops.empty() && !std::exchange(hasLookedAhead, true))
+                lookUpOpsOfOtherTpus(hosts, tpuOps, task);
         }
         linkLaunches(trace, host, links, task);
         for (Device& device : trace.devices) {

@@ -14,6 +14,8 @@
 namespace ridgeline::xspace {
 namespace {
 
+constexpr std::size_t kBatchSize = 512;
+
 /// "%fusion.3 = f32[8] fusion(...)" gives "fusion.3".
 std::string_view instructionName(std::string_view text) {
     const std::size_t equals = text.starts_with('%') ? text.find(" = ") : std::string_view::npos;
@@ -52,7 +54,7 @@ void describeKernel(Op& op) {
 Op opDescribedBy(const Record& metadata, std::string_view name, StringPool& strings,
                  OpBuilder::FoldedNames& names) {
     const StatList& stats = metadata.stats();
-    OpBuilder builder(strings, {.name = name, .shape = stats.text("shape_with_layout")});
+    OpBuilder builder(strings, {.name = name, .shape = strings.intern(stats.text("shape_with_layout"))});
     const std::string_view category = stats.text("hlo_category");
     builder.setClass(category.empty() ? classifyInstructionName(name) : classifyCategory(category, name));
     builder.setNameStack(splitFrameworkOp(stats.text("tf_op")).name, &names);
@@ -75,6 +77,8 @@ struct TpuOps::Draft {
     bool hasCategory = false;
     double extraFlops = 0;
     double extraBytes = 0;
+
+    bool addsWork() const { return extraFlops > 0 || extraBytes > 0; }
 };
 
 struct TpuOps::Batch {
@@ -84,39 +88,64 @@ struct TpuOps::Batch {
     OpBuilder::FoldedNames names;
     std::vector<Op> ops;
     std::vector<Draft> drafts;
+    absl::flat_hash_map<const char*, std::string_view> entered;  ///< the trace's copies of `strings`
 };
 
-VariantTypes TpuOps::typesOf(const Plane& plane, const Prototypes& variants, bool areInFlight,
+void TpuOps::lookAhead(const Plane& plane, DecodedLine& line, const Task& task) const {
+    line.knownTypes = IdVector<TypeId, std::optional<TypeId>>(line.prototypes.size());
+    parallelChunks(line.prototypes.size(), kBatchSize, [&](std::size_t first, std::size_t last) {
+        task.throwIfCancelled();
+        std::vector<Prototype> events;
+        events.reserve(last - first);
+        for (std::size_t index = first; index < last; ++index)
+            events.push_back(line.prototypes[static_cast<TypeId>(index)]);
+        const MetadataBatch metadata(plane, events);
+        for (std::size_t index = 0; index < events.size(); ++index) {
+            const Draft found = draft(plane, events[index], metadata.of(index), false, nullptr);
+            if (found.known && !found.addsWork())
+                line.knownTypes[static_cast<TypeId>(first + index)] = known_[*found.known].plainExecution;
+        }
+    });
+}
+
+VariantTypes TpuOps::typesOf(const Plane& plane, const DecodedLine& line, bool areInFlight,
                              const Task& task) {
-    constexpr std::size_t kBatchSize = 512;
-    if (variants.size() > known_.size()) {
-        const std::size_t unknown = variants.size() - known_.size();
+    VariantTypes types(line.prototypes.size());
+    std::vector<TypeId> open;
+    for (const TypeId variant : types.ids()) {
+        if (!line.knownTypes.empty() && line.knownTypes[variant]) {
+            types[variant] = *line.knownTypes[variant];
+        } else {
+            open.push_back(variant);
+        }
+    }
+    if (types.size() > known_.size()) {
+        const std::size_t unknown = types.size() - known_.size();
         trace_.ops.reserveMore(unknown);
         trace_.types.reserveMore(unknown);
-        byKey_.reserve(variants.size());
+        byKey_.reserve(types.size());
     }
-    VariantTypes types;
-    std::vector<Batch> batches(8 * coreCount());
-    while (types.size() < variants.size()) {
-        const std::size_t done = types.size();
-        const std::size_t count = std::min(variants.size() - done, kBatchSize * batches.size());
+    std::vector<Batch> batches(std::min(8 * coreCount(), (open.size() + kBatchSize - 1) / kBatchSize));
+    for (std::size_t done = 0; done < open.size();) {
+        const std::size_t count = std::min(open.size() - done, kBatchSize * batches.size());
         parallelChunks(count, kBatchSize, [&](std::size_t first, std::size_t last) {
             task.throwIfCancelled();
             std::vector<Prototype> events;
             events.reserve(last - first);
             for (std::size_t index = first; index < last; ++index)
-                events.push_back(variants[static_cast<TypeId>(done + index)]);
+                events.push_back(line.prototypes[open[done + index]]);
             Batch& batch = batches[first / kBatchSize];
             const MetadataBatch& metadata = batch.metadata.emplace(plane, events);
 
             batch.names.clear();
             batch.ops.clear();
+            batch.entered.clear();
             batch.drafts.reserve(events.size());
             for (std::size_t index = 0; index < events.size(); ++index)
-                batch.drafts.push_back(draft(plane, events[index], metadata.of(index), areInFlight, batch));
+                batch.drafts.push_back(draft(plane, events[index], metadata.of(index), areInFlight, &batch));
         });
         for (Batch& batch : batches) {
-            for (const Draft& each : batch.drafts) types.add(enter(each, batch, areInFlight));
+            for (const Draft& each : batch.drafts) types[open[done++]] = enter(each, batch, areInFlight);
             batch.drafts.clear();
             trace_.strings.countRepairsOf(std::exchange(batch.strings, {}));
             trace_.strings.adopt(std::exchange(batch.kept, {}));
@@ -126,7 +155,7 @@ VariantTypes TpuOps::typesOf(const Plane& plane, const Prototypes& variants, boo
 }
 
 TpuOps::Draft TpuOps::draft(const Plane& plane, Prototype event, MetadataBytes bytes, bool isInFlight,
-                            Batch& batch) const {
+                            Batch* batch) const {
     // An event's own flops and bytes add to its op's, so the op is described without them if it can be.
     const Record metadata(plane, bytes);
     std::optional<Record> whole;
@@ -146,19 +175,19 @@ TpuOps::Draft TpuOps::draft(const Plane& plane, Prototype event, MetadataBytes b
     if (const auto found = byKey_.find(Key(result.programId.value_or(0), result.name));
         found != byKey_.end()) {
         result.known = found->second;
-    } else {
-        result.drafted = batch.ops.size();
-        batch.ops.push_back(opDescribedBy(record, result.name, batch.strings, batch.names));
-        for (std::string_view* text : {&batch.ops.back().name, &batch.ops.back().hloText})
-            *text = batch.kept.keep(*text);
+    } else if (batch != nullptr) {
+        result.drafted = batch->ops.size();
+        Op& op = batch->ops.emplace_back(opDescribedBy(record, result.name, batch->strings, batch->names));
+        op.name = batch->kept.keep(op.name);
+        op.hloText = batch->kept.keep(op.hloText);
     }
     return result;
 }
 
-TypeId TpuOps::enter(const Draft& draft, const Batch& batch, bool isInFlight) {
+TypeId TpuOps::enter(const Draft& draft, Batch& batch, bool isInFlight) {
     if (!draft.known && !draft.drafted) return trace_.types.add({trace_.strings.intern(draft.name)});
-    Known& known = known_[draft.known ? *draft.known : enterOp(draft, batch.ops[*draft.drafted])];
-    const bool isPlain = !isInFlight && draft.extraFlops == 0 && draft.extraBytes == 0;
+    Known& known = known_[draft.known ? *draft.known : enterOp(draft, batch)];
+    const bool isPlain = !isInFlight && !draft.addsWork();
     if (isPlain && known.plainExecution) return *known.plainExecution;
     const TypeId type = trace_.types.add({.name = trace_.ops[known.op].name,
                                           .op = known.op,
@@ -168,7 +197,8 @@ TypeId TpuOps::enter(const Draft& draft, const Batch& batch, bool isInFlight) {
     return type;
 }
 
-std::size_t TpuOps::enterOp(const Draft& draft, const Op& drafted) {
+std::size_t TpuOps::enterOp(const Draft& draft, Batch& batch) {
+    const Op& drafted = batch.ops[*draft.drafted];
     StringPool& strings = trace_.strings;
     const auto [entry, isNew] =
         byKey_.try_emplace(Key(draft.programId.value_or(0), drafted.name), known_.size());
@@ -177,8 +207,12 @@ std::size_t TpuOps::enterOp(const Draft& draft, const Op& drafted) {
     OpBuilder builder(strings, drafted);
     Op& op = builder.op;
     for (std::string_view* text :
-         {&op.category, &op.nameStack, &op.scope, &op.source, &op.sourceStack, &op.shape})
-        *text = strings.intern(*text);
+         {&op.category, &op.nameStack, &op.scope, &op.source, &op.sourceStack, &op.shape}) {
+        if (text->empty()) continue;
+        const auto [copy, isFirst] = batch.entered.try_emplace(text->data());
+        if (isFirst) copy->second = strings.intern(*text);
+        *text = copy->second;
+    }
     const Programs::Entry* program = programs_.find(draft.programId, {});
     if (program != nullptr) {
         op.module = strings.intern(program->name);

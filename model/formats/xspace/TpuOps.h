@@ -17,7 +17,10 @@ public:
         : trace_(trace), programs_(programs), catalog_(catalog) {}
 
     /// A transfer in flight repeats the metadata of the op that started it, if it has an op at all.
-    VariantTypes typesOf(const Plane& plane, const Prototypes& variants, bool areInFlight, const Task& task);
+    VariantTypes typesOf(const Plane& plane, const DecodedLine& line, bool areInFlight, const Task& task);
+
+    /// Finds the variants of a lane of ops that only repeat a known op. Several threads may call it at once.
+    void lookAhead(const Plane& plane, DecodedLine& line, const Task& task) const;
 
 private:
     struct Known {
@@ -28,10 +31,11 @@ private:
     struct Batch;
     using Key = std::pair<std::uint64_t, std::string_view>;  ///< the program's id and the instruction's name
 
+    /// Without a batch, an op that is new is not described.
     Draft draft(const Plane& plane, Prototype event, MetadataBytes bytes, bool isInFlight,
-                Batch& batch) const;
-    TypeId enter(const Draft& draft, const Batch& batch, bool isInFlight);
-    std::size_t enterOp(const Draft& draft, const Op& drafted);
+                Batch* batch) const;
+    TypeId enter(const Draft& draft, Batch& batch, bool isInFlight);
+    std::size_t enterOp(const Draft& draft, Batch& batch);
     void consultProgram(OpBuilder& builder, const Programs::Entry* program, bool hasCategory);
 
     Trace& trace_;

@@ -20,7 +20,7 @@ LaneRole tpuLaneRole(const DecodedLine& line, bool isSparseCore) {
 
 void resolveOps(const PlaneImport& import, TpuOps& ops, DecodedLine& line, bool areInFlight) {
     const Trace& trace = import.trace;
-    const VariantTypes types = ops.typesOf(import.plane, line.prototypes, areInFlight, import.task);
+    const VariantTypes types = ops.typesOf(import.plane, line, areInFlight, import.task);
     line.retype(types);
     const auto isContainer = [&](TypeId type) {
         return trace.ops[*trace.types[type].op].role == OpRole::Container;
@@ -62,6 +62,13 @@ void noteDroppedRecords(const PlaneImport& import, const Device& device) {
 }
 
 }  // namespace
+
+void lookUpTpuOps(const Plane& plane, std::span<DecodedLine> lines, const TpuOps& ops, const Task& task) {
+    for (DecodedLine& line : lines) {
+        if (tpuLaneRole(line, contains(plane.shortName(), " ")) == LaneRole::Ops)
+            ops.lookAhead(plane, line, task);
+    }
+}
 
 void importTpuPlane(const PlaneImport& import, TpuOps& ops) {
     const std::string_view name = import.plane.shortName();

@@ -86,7 +86,9 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
     const TimeRange within = replay.spanAt(span);
     std::vector<Box> all;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        if (replay.rangeOf(id).end <= within.start) continue;
         const Node& node = graph.nodes[id];
+        if (node.role != Role::Transfer && replay.rangeOf(id).start >= within.end) continue;
         const LaneGroup& group = trace.groups[trace.lanes[node.event.lane].group];
         if (node.role == Role::Instant || graph.loaders.contains(id) ||
             (node.role == Role::Stretch ? group.host != trace.devices[device].host : group.device != device))

@@ -387,15 +387,16 @@ void runSuite(const char* path) {
             ->Unit(benchmark::kMillisecond);
     };
     const bool isJson = peek(findRuns(path).front().files.front()).content != Content::Binary;
-    if (!isJson) {
+    const bool isPlainSpace = !isJson && findRuns(path).front().files.front().extension() == ".pb";
+    if (isPlainSpace) {
         add("libprotobuf", 3, &Suite::parse);
-    } else if (std::filesystem::file_size(findRuns(path).front().files.front()) < 500'000'000) {
+    } else if (isJson && std::filesystem::file_size(findRuns(path).front().files.front()) < 500'000'000) {
         add("python", 3, &Suite::loadInPython);
     }
     add("read", 3, &Suite::read);
     for (const std::string view : {"budget", "overview"}) {
         add(view, 5, &Suite::command, view);
-        if (isJson) add("again/" + view, 5, &Suite::commandAgain, view);
+        if (!isPlainSpace) add("again/" + view, 5, &Suite::commandAgain, view);
     }
     add("picture", 1, &Suite::picture);
     add("cancel", 9, &Suite::cancel);

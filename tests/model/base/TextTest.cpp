@@ -5,6 +5,13 @@
 
 namespace ridgeline::test {
 
+TEST(Text, OnlyLettersHaveACaseToIgnore) {
+    EXPECT_TRUE(containsIgnoringCase("layer_1/MLP/up", "mlp/UP"));
+    EXPECT_TRUE(containsIgnoringCase("", ""));
+    EXPECT_FALSE(containsIgnoringCase("f32[8]", "{8}"));
+    EXPECT_FALSE(containsIgnoringCase("ml", "mlp"));
+}
+
 TEST(Text, RepairsOnlyWhatIsNotUtf8) {
     EXPECT_EQ(toValidUtf8("层 é 😀"), "层 é 😀");
     EXPECT_EQ(toValidUtf8("caf\xe9!"), "caf\uFFFD!");

@@ -41,4 +41,18 @@ TEST(HloModule, DropsReferencesThatLoopOrLeadNowhere) {
     EXPECT_EQ(hlo::Module::parse("\x0a\x7f"), nullptr);
 }
 
+TEST(HloModule, DamageInAnyOfManyInstructionsRefusesTheProgramAtOnce) {
+    ProgramWriter hlo;
+    hlo.computation("main");
+    for (int index = 0; index < 5000; ++index) hlo.add("add." + std::to_string(index), "add");
+    hlo.add("last", "add").mutable_origin()->set_source_file("marked.py");
+    std::string bytes = hlo.program.SerializeAsString();
+    EXPECT_FALSE(hlo::mayLoop(bytes));
+    EXPECT_EQ(hlo::Module::parse(bytes)->find("last")->attributes->origin().source_file(), "marked.py");
+    bytes[bytes.find("marked.py") - 1] = 100;  // its length
+    EXPECT_EQ(hlo::Module::parse(bytes), nullptr);
+    hlo.add("loop", "while");
+    EXPECT_TRUE(hlo::mayLoop(hlo.program.SerializeAsString()));
+}
+
 }  // namespace ridgeline::test

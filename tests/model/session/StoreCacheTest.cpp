@@ -4,6 +4,7 @@
 
 #include "model/base/Error.h"
 #include "model/session/Load.h"
+#include "model/session/SaveExcerpt.h"
 #include "model/table/Writers.h"
 #include "model/views/View.h"
 #include "tests/support/Files.h"
@@ -63,6 +64,11 @@ protected:
         }
     }
 
+    static fs::path gzipped(const fs::path& capture) {
+        const fs::path path = scratchFolder() / (capture.filename().string() + ".gz");
+        return writeFile(path, runShell("gzip -c " + capture.string()).output);
+    }
+
     static fs::path saved(double kernelUs = 100, const fs::path& path = scratchFolder() / "job.json") {
         return writeFile(path, EagerJob{.kernelUs = kernelUs, .lost = {13}}.json().text());
     }
@@ -87,6 +93,42 @@ TEST_F(StoreCaching, RealCapturesAnswerAsFromTheirFiles) {
     if (!fs::exists(folder)) GTEST_SKIP() << "../shared is absent";
     for (const char* name : {"mi300-compiled.json.gz", "vllm-decode-graph.json.gz"})
         expectSameAgain(folder / name);
+}
+
+TEST_F(StoreCaching, ACompressedXSpaceAnswersAsFromTheFile) {
+    const fs::path path = sampleCapture();
+    expectSameAgain(path);
+    const auto excerptOf = [](const Trace& trace) {
+        const fs::path file = scratchFolder() / "part.xplane.pb";
+        saveExcerpt({trace, {.range = trace.devices.begin()->steps.at(1).range}}, file, false);
+        return readFile(file);
+    };
+    EXPECT_EQ(excerptOf(*load(path)),
+              excerptOf(*loadRun(findRuns(path).front(), {}, {.leastCachedBytes = std::nullopt})));
+}
+
+TEST_F(StoreCaching, RealXSpacesAnswerAsFromTheirFiles) {
+    const fs::path folder = projectFile("../shared/captures");
+    if (!fs::exists(folder)) GTEST_SKIP() << "../shared is absent";
+    for (const char* name : {"tpu/v6e-host-offload.xplane.pb", "gpu/jax-mi300-conv-legacy.xplane.pb"})
+        expectSameAgain(gzipped(folder / name));
+    expectSameAgain(folder / "chrome/xla-nvidia-2gpu.trace.json.gz");
+}
+
+TEST_F(StoreCaching, APlainXSpaceIsNotKept) {
+    load(steppedRun({100, 100}).save());
+    EXPECT_THAT(stores(), testing::IsEmpty());
+}
+
+TEST_F(StoreCaching, OnlyAnEventsArgumentsNeedAKeptXSpacesFile) {
+    const fs::path path = writeFile(scratchFolder() / "job.xplane.pb.zst", readFile(sampleCapture()));
+    const std::string overview = toJson(viewNamed("overview").run({*load(path)}));
+    const std::shared_ptr<const Trace> kept = load(path);
+    writeFile(path, "another");
+    EXPECT_EQ(toJson(viewNamed("overview").run({*kept})), overview);
+    EXPECT_NE(kept->details->program(ProgramId{0}), nullptr);
+    EXPECT_THAT([&] { kept->details->arguments(kept->lanes[kept->devices.begin()->opLanes.front()], 0); },
+                testing::ThrowsMessage<FileError>(testing::HasSubstr("has changed")));
 }
 
 TEST_F(StoreCaching, OtherBytesOfTheSameSizeAndDateAreReadAnew) {

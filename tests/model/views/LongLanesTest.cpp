@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "model/metrics/Steps.h"
+#include "model/metrics/replay/Replay.h"
+#include "model/store/HostActivities.h"
 #include "model/store/OpSweep.h"
+#include "model/store/Transfers.h"
 #include "model/views/Views.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Tables.h"
@@ -55,6 +58,47 @@ TEST(LongLanes, RunsGapsAndLaunchesAreNeitherSplitNorLostWhereTheWorkIsShared) {
         ASSERT_EQ(device.launches[kernel].to.index, kernel);
         ASSERT_EQ(device.launches[kernel].from.index, kernel / 3);
     }
+}
+
+TEST(LongLanes, OverlapAndTheHostsActivitiesAreCountedOnceWhereTheWorkIsShared) {
+    constexpr int kRuns = 140'000;
+    Capture capture;
+    // Every 10 µs a launch at 0-1 of a kernel at 2-8, and a collective at 5-10.
+    capture.plane("/host:CPU").line("python").event("launch", 0, 1, {{"correlation_id", 1}});
+    PlaneWriter gpu = capture.plane("/device:GPU:0");
+    gpu.line("Stream #1(Compute)").kernel("gemm", 2, 6, {{"correlation_id", 1}});
+    gpu.line("Stream #2(Compute)", 0, 2).kernel("ncclDevKernel_AllReduce_Sum_f32_RING_LL", 5, 5);
+    for (wire::Plane& plane : *capture.space.mutable_planes()) {
+        for (wire::Line& line : *plane.mutable_lines()) repeatEvents(line, kRuns, 10 * kUs);
+    }
+    const auto trace = capture.load();
+
+    const Transfers transfers(*trace, {});
+    const DeviceTransfers& own = *transfers.devices.begin();
+    EXPECT_EQ(own.flights.size(), kRuns);
+    EXPECT_EQ(own.inFlight.within(trace->span), 5 * kUs * kRuns);
+    EXPECT_EQ(own.work.within(trace->span), 6 * kUs * kRuns);
+    const HostActivities activities(*trace, {});
+    EXPECT_THAT(activities.within(HostId{0}, trace->span), testing::ElementsAre(0, 0, kUs * kRuns, 0));
+    EXPECT_THAT(activities.within(HostId{0}, {trace->span.start + (kUs / 2), trace->span.end - (10 * kUs)}),
+                testing::ElementsAre(0, 0, (kUs * (kRuns - 1)) - (kUs / 2), 0));
+}
+
+TEST(LongLanes, AnOpThatOutlastsTheNextHoldsThemUpWhereverTheReplayIsShared) {
+    constexpr int kRuns = 14'000;
+    Capture capture;
+    // Every 10 µs an op at 0-7, in whose shadow three more run, and one at 8-9. A cut after 2^15 ops falls
+    // among the three.
+    PlaneWriter tpu = capture.tpu().op("fusion.1", "loop fusion").line("XLA Ops").event("fusion.1", 0, 7);
+    for (const int start : {2, 4, 6, 8}) tpu.event("fusion.1", start, 1);
+    repeatEvents(*capture.space.mutable_planes(0)->mutable_lines(0), kRuns, 10 * kUs);
+    const auto trace = capture.load();
+    const Query query{*trace};
+    const auto graph = replay::graphOf(query, std::array{replay::Span{DeviceId{0}, trace->span}});
+    replay::Changes changes;
+    changes.scaleOps(*trace, [](OpId) { return 0.5; });
+    // Of each period, 8 µs of work halve and 2 µs of pauses stay. The last pause is no part of the capture.
+    EXPECT_EQ(replay::Replay(query, *graph, changes).spanAt(0).duration(), ((6 * kRuns) - 1) * kUs);
 }
 
 TEST(LongLanes, TheChartOfThousandsOfStepsKeepsTheLongest) {
