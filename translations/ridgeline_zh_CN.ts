@@ -6327,6 +6327,10 @@
         <translation>请采集所有设备，并一起打开所有主机的文件。</translation>
     </message>
     <message>
+        <source>Ridgeline has no formula for those ops.</source>
+        <translation>Ridgeline 没有这些算子的计算公式。</translation>
+    </message>
+    <message>
         <source>Capture at profiler level 1, which records the ops&apos; shapes.</source>
         <translation>请以 profiler_level=Level1 采集，它会记录算子的形状。</translation>
     </message>
@@ -6371,7 +6375,7 @@
         <translation>消除流水线气泡</translation>
     </message>
     <message>
-        <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. {1} Or give the costs yourself, in the inspector or a costs file.</source>
+        <source>Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is not on the roofline. {1} You can give the costs yourself, in the inspector or a costs file.</source>
         <translation>除通信和等待外，{0} 的算子耗时缺少 FLOPs 或字节数，未画在 Roofline 上。{1}也可以在详情面板或工作量文件中自行填写。</translation>
     </message>
     <message>

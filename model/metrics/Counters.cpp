@@ -68,8 +68,7 @@ std::vector<CounterRow> countersIn(const Query& query, std::span<const DeviceWin
     std::map<DeviceId, std::vector<GroupId>> groups;
     for (const GroupId id : trace.groups.ids()) {
         const LaneGroup& group = trace.groups[id];
-        if (group.device && !(group.counters.empty() && trace.devices[*group.device].readouts.empty()))
-            groups[*group.device].push_back(id);
+        if (hasCounters(trace, group)) groups[*group.device].push_back(id);
     }
     std::vector<CounterRow> rows;
     for (const auto& [device, own] : groups) {

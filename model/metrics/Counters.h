@@ -32,4 +32,9 @@ UnitUse measuredUseIn(const Query& query, std::span<const DeviceWindow> windows)
 /// Of the working ops that pass the filter. Empty if no device has such samples.
 std::map<OpId, SampledUse> sampledUseByOp(const Query& query, std::span<const DeviceWindow> windows);
 
+/// Whether it is of a device that has counters or readouts.
+inline bool hasCounters(const Trace& trace, const LaneGroup& group) {
+    return group.device && !(group.counters.empty() && trace.devices[*group.device].readouts.empty());
+}
+
 }  // namespace ridgeline

@@ -1,5 +1,6 @@
 #include "model/metrics/Needs.h"
 
+#include "model/metrics/Counters.h"
 #include "model/store/Barriers.h"
 #include "model/store/Loops.h"
 #include "model/store/Regions.h"
@@ -18,6 +19,11 @@ enum class Framework : std::uint8_t {
     NsightCompute,
     Ranges
 };
+
+bool hasNpu(const Trace& trace) {
+    return std::ranges::any_of(trace.devices,
+                               [](const Device& device) { return device.is(DeviceKind::Npu); });
+}
 
 Framework frameworkOf(const Trace& trace) {
     if (!trace.rangeLibrary.empty()) return Framework::Ranges;
@@ -41,8 +47,7 @@ Framework frameworkOf(const Trace& trace) {
     if (anyEvent({"aten::", "ProfilerStep#", "PyTorch Profiler", "Iteration Start: PyTorch"}) ||
         isStated("pytorch"))
         return Framework::PyTorch;
-    if (std::ranges::any_of(trace.devices, [](const Device& device) { return device.is(DeviceKind::Npu); }))
-        return Framework::Ascend;
+    if (hasNpu(trace)) return Framework::Ascend;
     return !trace.hasTimeline() && !trace.summaries && !trace.kernels.empty() ? Framework::NsightCompute
                                                                               : Framework::Unknown;
 }
@@ -195,10 +200,8 @@ bool has(const Query& query, Need need) {
         case Need::Hosts: return trace.hosts.size() > 1;
         case Need::Regions: return !query.derived<Regions>().all.empty();
         case Need::Counters:
-            return std::ranges::any_of(trace.groups, [&](const LaneGroup& group) {
-                return group.device &&
-                       !(group.counters.empty() && trace.devices[*group.device].readouts.empty());
-            });
+            return std::ranges::any_of(trace.groups,
+                                       [&](const LaneGroup& group) { return hasCounters(trace, group); });
         case Need::Slices: return anyOp([](const Op& op) { return !op.rendezvous.empty(); });
         case Need::SparseCores:
             return std::ranges::any_of(trace.lanes, [](const Lane& lane) {
@@ -226,7 +229,11 @@ bool has(const Query& query, Need need) {
 }  // namespace
 
 Message remedyFor(const Trace& trace, Need need) {
-    const Framework framework = frameworkOf(trace);
+    if (need == Need::Costs && hasNpu(trace) &&
+        std::ranges::any_of(trace.ops, [](const Op& op) { return op.cost.flops.has_value(); }))
+        return lit("Ridgeline has no formula for those ops.");
+    // An NPU's costs come from its own profiler, whatever framework ran on it.
+    const Framework framework = need == Need::Costs && hasNpu(trace) ? Framework::Ascend : frameworkOf(trace);
     const auto* remedy = std::ranges::find_if(kRemedies, [&](const Remedy& each) {
         return each.need == (need == Need::Buffers ? Need::Programs : need) &&
                each.framework.value_or(framework) == framework;

@@ -25,11 +25,11 @@ void addRooflineNotes(const Trace& trace, Roofline& roofline) {
     }
     // The exact share is always among the figures; a note is for a share that could change a conclusion.
     if (roofline.uncosted > roofline.time / 200) {
-        roofline.notes.push_back(
-            Note("missing_costs",
-                 msg("Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is "
-                     "not on the roofline. {1} Or give the costs yourself, in the inspector or a costs file.",
-                     formatShare(roofline.uncosted, roofline.time), remedyFor(trace, Need::Costs))));
+        roofline.notes.push_back(Note(
+            "missing_costs",
+            msg("Communication and waits aside, {0} of the op time lacks FLOPs, bytes or both, and is "
+                "not on the roofline. {1} You can give the costs yourself, in the inspector or a costs file.",
+                formatShare(roofline.uncosted, roofline.time), remedyFor(trace, Need::Costs))));
     }
     const auto over = std::ranges::count_if(
         roofline.points, [](const RoofPoint& point) { return point.roofPercent() > kOverRoofPercent; });

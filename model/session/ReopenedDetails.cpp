@@ -7,13 +7,13 @@
 
 namespace ridgeline {
 
-const Details& ReopenedDetails::reopened() const {
+const Details& ReopenedDetails::reopened(const Task& task) const {
     struct Reopened {
-        explicit Reopened(const Reopen& reopen) : details(reopen()) {}
+        Reopened(const Reopen& reopen, const Task& task) : details(reopen(task)) {}
 
         std::unique_ptr<const Details> details;
     };
-    return *derived_.get<Reopened>(reopen_).details;
+    return *derived_.get<Reopened>(reopen_, task).details;
 }
 
 std::vector<Argument> ReopenedDetails::arguments(const Lane& lane, EventIndex index) const {
@@ -33,11 +33,10 @@ const hlo::Module* ReopenedDetails::program(ProgramId id) const {
 
 std::optional<std::string> ReopenedDetails::excerpt(const Trace& trace, const Excerpt& part,
                                                     const Task& task) const {
-    return reopened().excerpt(trace, part, task);
+    return reopened(task).excerpt(trace, part, task);
 }
 
-std::unique_ptr<const Details> detailsOfText(const std::vector<File>& files) {
-    const Task task;
+std::unique_ptr<const Details> detailsOfText(const std::vector<File>& files, const Task& task) {
     std::vector<Note> known;
     auto details = std::make_unique<TextDetails>();
     for (const File& file : files) {

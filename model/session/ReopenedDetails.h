@@ -11,7 +11,7 @@ namespace ridgeline {
 /// The details of a trace from the cache. The capture is opened only for what was not kept with it.
 class ReopenedDetails final : public Details {
 public:
-    using Reopen = std::function<std::unique_ptr<const Details>()>;
+    using Reopen = std::function<std::unique_ptr<const Details>(const Task&)>;
 
     ReopenedDetails(KeptDetails kept, Reopen reopen)
         : kept_(std::move(kept)), modules_(kept_.programs.size()), reopen_(std::move(reopen)) {}
@@ -23,7 +23,7 @@ public:
                                        const Task& task) const override;
 
 private:
-    const Details& reopened() const;
+    const Details& reopened(const Task& task = {}) const;
 
     KeptDetails kept_;
     std::vector<hlo::LazyModule> modules_;
@@ -32,6 +32,6 @@ private:
 };
 
 /// The details of these JSON files, which it unpacks.
-std::unique_ptr<const Details> detailsOfText(const std::vector<File>& files);
+std::unique_ptr<const Details> detailsOfText(const std::vector<File>& files, const Task& task);
 
 }  // namespace ridgeline

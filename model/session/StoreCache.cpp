@@ -28,9 +28,24 @@ namespace fs = std::filesystem;
 // those, then the image.
 constexpr std::string_view kPart = "stores";
 constexpr int kStoreVersion = 2;
+constexpr std::uint64_t kBytesPerStoredEvent = 28;
 
 std::uint64_t roomForStores() {
     return cacheLimit() / 4;
+}
+
+/// Whether a run near the limit of memory fits is for the usual estimate to say, and reading its file again
+/// must fit beside it.
+std::uint64_t largestStore() {
+    return std::min(roomForStores(), memoryForRun() / 4);
+}
+
+/// A full disk or a lack of rights also makes a file unreadable, and may pass.
+const Note* noteOnMissingPart(const Trace& trace) {
+    const auto found = std::ranges::find_if(trace.notes, [](const Note& note) {
+        return note.code == "parts_left_out" || note.code.starts_with("unreadable");
+    });
+    return found == trace.notes.end() ? nullptr : &*found;
 }
 
 std::string nameOfStore(const std::vector<File>& capture, const fs::path& store, const Task& task) {
@@ -87,7 +102,7 @@ ReopenedDetails::Reopen unpacking(std::string_view places, const std::vector<Fil
         const File& file = capture.at(parseInteger(place).value());
         files->push_back(file.linkedAs(file.path()));
     }
-    return [files] { return detailsOfText(*files); };
+    return [files](const Task& task) { return detailsOfText(*files, task); };
 }
 
 /// Where an XSpace's planes lie is learned only by importing it.
@@ -98,20 +113,21 @@ ReopenedDetails::Reopen rereading(const Run& run, const std::vector<FileStamp>& 
                             .rules = options.rules,
                             .summarizes = false,
                             .leastCachedBytes = std::nullopt};
-    return [run, stamps, whole] {
-        std::unique_ptr<const Details> details =
-            stampsOf(run) == stamps ? std::move(loadRun(run, {}, whole)->details) : nullptr;
-        if (!details || stampsOf(run) != stamps)
+    return [run, stamps, whole](const Task& task) {
+        const std::shared_ptr<Trace> again = stampsOf(run) == stamps ? loadRun(run, task, whole) : nullptr;
+        if (!again || stampsOf(run) != stamps)
             throw FileError(run.location, lit("the file has changed since it was opened. Open it again"));
-        return details;
+        // Without a host, the others' planes would have other numbers.
+        if (const Note* lack = noteOnMissingPart(*again)) throw FileError(lack->text);
+        return std::move(again->details);
     };
 }
 
 }  // namespace
 
 StoreCache::StoreCache(const Run& run, const LoadOptions& options)
-    : run_(run), options_(options), stamps_(stampsOf(run)) {
-    if (!options.leastCachedBytes || roomForStores() == 0 || !cacheFolder(kPart).is_absolute() ||
+    : run_(run), options_(options), stamps_(stampsOf(run)), largest_(largestStore()) {
+    if (!options.leastCachedBytes || largest_ == 0 || !cacheFolder(kPart).is_absolute() ||
         std::ranges::count(run.files, kStandardInput) > 0 || !options.leftOut.empty())
         return;
     std::vector<std::string> parts{
@@ -139,8 +155,7 @@ std::shared_ptr<Trace> StoreCache::find(const Task& task) const {
     if (key_.empty() || found == fs::directory_iterator()) return nullptr;
     try {
         const fs::path store = found->path();
-        // Whether a run near the limit fits is for the usual estimate to say.
-        if (6 * stampOf(store).size > memoryForRun()) return nullptr;
+        if (stampOf(store).size > largest_) return nullptr;
         const std::vector<File> capture = openCapture();
         if (store.filename() != nameOfStore(capture, store, task)) {
             fs::remove_all(store.parent_path());
@@ -166,11 +181,10 @@ std::shared_ptr<Trace> StoreCache::find(const Task& task) const {
 }
 
 void StoreCache::keep(const Trace& trace, const Task& task) const try {
-    // A full disk or a lack of rights also makes a file unreadable, and may pass.
-    const auto isOfPart = [](const Note& note) {
-        return note.code == "parts_left_out" || note.code.starts_with("unreadable");
-    };
-    if (key_.empty() || trace.summaries || std::ranges::any_of(trace.notes, isOfPart)) return;
+    if (key_.empty() || trace.summaries || noteOnMissingPart(trace) != nullptr) return;
+    std::uint64_t leastSize = 0;
+    for (const Lane& lane : trace.lanes) leastSize += kBytesPerStoredEvent * lane.events.size();
+    if (leastSize > largest_) return;
     const std::uint64_t least = options_.leastCachedBytes.value_or(0);
     if (const auto* text = dynamic_cast<const TextDetails*>(trace.details.get())) {
         if (const auto places = placesOf(*text, run_, least)) write(trace, {}, *places, task);
@@ -194,8 +208,7 @@ void StoreCache::write(const Trace& trace, const KeptDetails& details, const std
         writeImage(trace, details, to);
         to.close();
         const fs::path store = folder / key_ / nameOfStore(openCapture(), draft, task);
-        if (const std::uint64_t size = stampOf(draft).size;
-            size <= roomForStores() && stampsOf(run_) == stamps_) {
+        if (const std::uint64_t size = stampOf(draft).size; size <= largest_ && stampsOf(run_) == stamps_) {
             fs::remove_all(store.parent_path());
             makeRoom(folder, {draft}, roomForStores() - size);
             fs::create_directory(store.parent_path());

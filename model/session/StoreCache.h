@@ -26,7 +26,8 @@ private:
     const Run& run_;
     const LoadOptions& options_;
     std::vector<FileStamp> stamps_;
-    std::string key_;  ///< empty if the cache is not to be used
+    std::uint64_t largest_;  ///< of a store that may be read or written
+    std::string key_;        ///< empty if the cache is not to be used
 };
 
 }  // namespace ridgeline

@@ -104,19 +104,16 @@ Table gapsTable(const Query& query) {
         const auto& [name, key, meaning] = kCauseTexts.at(cause);
         const std::string_view title = causeTitle(kCauses.at(cause));
         table.columns.push_back({key, title, Unit::Time, meaning, Column::Shown::Never});
-        table.figures.push_back({key, title, Unit::Time, all.times.at(cause), meaning});
+        const bool isShown = kCauses.at(cause) != Cause::Barrier || all.times.at(cause) > 0;
+        const auto most = std::ranges::max_element(
+            all.longest, {}, [cause](const ExplainedGap& gap) { return gap.times.at(cause); });
+        table.figures.push_back(
+            {key, isShown ? title : "", Unit::Time, all.times.at(cause), meaning,
+             most != all.longest.end() && most->times.at(cause) > 0 ? subjectOf(most->gap) : Subject()});
     }
     table.columns.push_back({"waited_for", lit("Waited for"), Unit::Text,
                              lit("The core that came last to the barrier in this gap")});
     for (const ExplainedGap& gap : all.longest) table.rows.push_back(gapRow(query, gap));
-    if (all.times[static_cast<std::size_t>(Cause::Barrier)] == 0)
-        table.figures[table.figures.size() - 2].title = {};
-    for (std::size_t cause = 0; cause < kCauses.size() && !all.longest.empty(); ++cause) {
-        const ExplainedGap& most = *std::ranges::max_element(
-            all.longest, {}, [cause](const ExplainedGap& gap) { return gap.times.at(cause); });
-        if (most.times.at(cause) > 0)
-            table.figures[table.figures.size() - kCauses.size() + cause].subject = subjectOf(most.gap);
-    }
     if (query.options.withOps) groupByHostEvent(table);
     if (!query.trace.hasTrueTimes || std::ranges::any_of(windows, &DeviceWindow::hasOnlyTotals)) {
         for (Figure& figure : table.figures) figure.value = {};

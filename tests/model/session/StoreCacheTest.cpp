@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "model/base/Error.h"
@@ -129,6 +131,34 @@ TEST_F(StoreCaching, OnlyAnEventsArgumentsNeedAKeptXSpacesFile) {
     EXPECT_NE(kept->details->program(ProgramId{0}), nullptr);
     EXPECT_THAT([&] { kept->details->arguments(kept->lanes[kept->devices.begin()->opLanes.front()], 0); },
                 testing::ThrowsMessage<FileError>(testing::HasSubstr("has changed")));
+}
+
+TEST_F(StoreCaching, AHostThatCannotBeUnpackedAgainIsAnErrorAndNotAnotherHostsEvent) {
+    const fs::path folder = scratchFolder();
+    trainingRun().save(folder / "b.xplane.pb");
+    ASSERT_EQ(runShell("gzip " + longRun(1, 200'000).save(folder / "a.xplane.pb").string()).status, 0);
+    load(folder);
+    const std::shared_ptr<const Trace> kept = load(folder);
+    ASSERT_FALSE(wasParsed);
+    const auto readFirst = [&] {
+        return kept->details->arguments(kept->lanes[kept->devices.begin()->opLanes.front()], 0);
+    };
+    // As a full disk would.
+    rlimit limit{};
+    ::getrlimit(RLIMIT_FSIZE, &limit);
+    const rlimit small{1000, limit.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    ::setrlimit(RLIMIT_FSIZE, &small);
+    std::string failure;
+    try {
+        readFirst();
+    } catch (const FileError& error) {
+        failure = error.what();
+    }
+    ::setrlimit(RLIMIT_FSIZE, &limit);
+    std::signal(SIGXFSZ, handler);
+    EXPECT_THAT(failure, testing::HasSubstr("TMPDIR"));
+    EXPECT_THAT(readFirst(), testing::Not(testing::IsEmpty()));
 }
 
 TEST_F(StoreCaching, OtherBytesOfTheSameSizeAndDateAreReadAnew) {

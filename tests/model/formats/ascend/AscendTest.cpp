@@ -1,6 +1,7 @@
 #include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
+#include "model/metrics/Needs.h"
 #include "model/session/Load.h"
 #include "tests/support/Tables.h"
 #include "tests/support/TraceJson.h"
@@ -76,6 +77,7 @@ TEST(Ascend, ATaskTableGivesTheBudgetCostsAndPipes) {
     EXPECT_EQ(numberOf(ops, "aclnnMm_MatMulCommon_MatMulV2", "flops"), 2 * 8 * 32 * 16);
     EXPECT_EQ(numberOf(ops, "aclnnMm_MatMulCommon_MatMulV2", "bytes"), 2 * (128 + 512 + 256));
     EXPECT_FALSE(isKnown(cellOf(ops, "aclnnMm_MemSet_MemSet", "bytes")));
+    EXPECT_EQ(remedyFor(*trace, Need::Costs).text(), "Ridgeline has no formula for those ops.");
     const Table kernels = analyze(*trace, "kernels");
     EXPECT_EQ(numberIn(kernels.cell(0, "mac_pct")), 25);
     EXPECT_EQ(textIn(kernels.cell(0, "core")), "AI_CORE");
