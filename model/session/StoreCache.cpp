@@ -205,7 +205,7 @@ void StoreCache::write(const Trace& trace, const KeptDetails& details, const std
         std::ofstream to(draft, std::ios::binary);
         to.exceptions(std::ios::failbit | std::ios::badbit);
         to << fmt::format("{}\n", fmt::join(places, " "));
-        writeImage(trace, details, to);
+        writeImage(trace, details, to, task);
         to.close();
         const fs::path store = folder / key_ / nameOfStore(openCapture(), draft, task);
         if (const std::uint64_t size = stampOf(draft).size; size <= largest_ && stampsOf(run_) == stamps_) {

@@ -138,14 +138,20 @@ void fields(auto& image, Is<Trace> auto& trace) {
 
 class ImageWriter {
 public:
-    explicit ImageWriter(std::ostream& to) : to_(to) {}
+    ImageWriter(std::ostream& to, const Task& task) : to_(to), task_(task) {}
 
     void operator()(const auto&... values) { (put(values), ...); }
 
 private:
     template <typename T>
     void putBytes(const T* first, std::size_t count) {
-        to_.write(reinterpret_cast<const char*>(first), static_cast<std::streamsize>(count * sizeof(T)));
+        constexpr std::size_t kAtOnce = 8 << 20;
+        std::string_view rest(reinterpret_cast<const char*>(first), count * sizeof(T));
+        for (; rest.size() > kAtOnce; rest.remove_prefix(kAtOnce)) {
+            task_.throwIfCancelled();
+            to_.write(rest.data(), kAtOnce);
+        }
+        to_.write(rest.data(), std::ssize(rest));
     }
 
     template <typename T>
@@ -156,6 +162,7 @@ private:
             fields(*this, value);
         } else if constexpr (Plain<std::ranges::range_value_t<T>>) {
             put(value.size());
+            task_.throwIfCancelled();
             putBytes(value.data(), value.size());
         } else {
             put(value.size());
@@ -187,6 +194,7 @@ private:
     void put(const OpRules& rules) { put(rules.json()); }
 
     std::ostream& to_;
+    const Task& task_;
     absl::flat_hash_map<std::string_view, std::uint32_t, std::hash<std::string_view>> texts_;
 };
 
@@ -284,8 +292,8 @@ private:
 
 }  // namespace
 
-void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to) {
-    ImageWriter writer(to);
+void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to, const Task& task) {
+    ImageWriter writer(to, task);
     writer(trace, details);
 }
 

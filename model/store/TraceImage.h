@@ -17,7 +17,7 @@ struct KeptDetails {
 // A trace as it lies in memory, without its other details and its summaries. Only the build that wrote an
 // image can read it, and the reader trusts it, so the caller checks both.
 
-void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to);
+void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to, const Task& task);
 void readImage(std::istream& from, Trace& trace, KeptDetails& details);
 
 }  // namespace ridgeline
