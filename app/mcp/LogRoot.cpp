@@ -27,10 +27,12 @@ std::vector<FileStamp> folderStamps(const Run& run) {
 
 std::uint64_t memoryOfRun(const OpenRun& open) {
     const Trace& trace = *open.trace;
+    // A process also grows by its buffers and by tables that all runs share.
+    constexpr std::uint64_t kNoise = 16 << 20;
     // A load may use memory that an earlier one freed, and its indexes come later.
-    std::uint64_t bytes =
-        std::max(open.loadedBytes, (1U << 20U) + (48 * trace.eventsInFiles()) + (2048 * trace.ops.size()) +
-                                       (128 * trace.types.size()));
+    std::uint64_t bytes = std::max(
+        open.loadedBytes > kNoise ? open.loadedBytes : 0,
+        (1U << 20U) + (48 * trace.eventsInFiles()) + (2048 * trace.ops.size()) + (128 * trace.types.size()));
     for (const OpenRun::Remembered& each : open.answers) bytes += each.answer->memory;
     return bytes;
 }

@@ -146,8 +146,8 @@ private:
     template <typename T>
     void putBytes(const T* first, std::size_t count) {
         constexpr std::size_t kAtOnce = 8 << 20;
-        std::string_view rest(reinterpret_cast<const char*>(first), count * sizeof(T));
-        for (; rest.size() > kAtOnce; rest.remove_prefix(kAtOnce)) {
+        std::span<const char> rest(reinterpret_cast<const char*>(first), count * sizeof(T));
+        for (; rest.size() > kAtOnce; rest = rest.subspan(kAtOnce)) {
             task_.throwIfCancelled();
             to_.write(rest.data(), kAtOnce);
         }

@@ -132,6 +132,7 @@ def test_a_notebook_gets_names_as_text(logs):
 
 def test_another_thread_runs_meanwhile_and_can_interrupt(logs):
     run = ridgeline.open(logs)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         run.sql(ENDLESS)

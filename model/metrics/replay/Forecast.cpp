@@ -79,6 +79,31 @@ void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
                               elideMiddle(&top == &host ? name : shortKernelName(name), 64));
 }
 
+/// Adds them to `boxes`, with those joined that would be too narrow to see.
+void joinBoxes(std::vector<Box> all, Picoseconds resolution, std::vector<Box>& boxes) {
+    std::ranges::sort(all, {}, [](const Box& box) { return std::pair(box.lane, box.range.start); });
+    Picoseconds longest = 0;
+    for (const Box& box : all) {
+        Box* last = &box == all.data() ? nullptr : &boxes.back();
+        const bool joins = last != nullptr && last->lane == box.lane &&
+                           (box.op ? box.range.end - last->range.start <= resolution
+                                   : box.range.start - last->range.end < resolution);
+        if (!joins) {
+            boxes.push_back(box);
+        } else {
+            last->range.end = std::max(last->range.end, box.range.end);
+            if (box.range.duration() > longest) last->op = box.op;
+        }
+        longest = std::max(joins ? longest : 0, box.range.duration());
+    }
+}
+
+/// A transfer's waiting lies before its own time.
+bool mayTouch(const Replay& replay, NodeId id, TimeRange range) {
+    return replay.rangeOf(id).end > range.start &&
+           (replay.rangeOf(id).start < range.end || replay.graph().nodes[id].role == Role::Transfer);
+}
+
 void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool isPredicted,
               Picoseconds resolution, std::vector<Box>& boxes) {
     const Graph& graph = replay.graph();
@@ -86,9 +111,8 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
     const TimeRange within = replay.spanAt(span);
     std::vector<Box> all;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-        if (replay.rangeOf(id).end <= within.start) continue;
+        if (!mayTouch(replay, id, within)) continue;
         const Node& node = graph.nodes[id];
-        if (node.role != Role::Transfer && replay.rangeOf(id).start >= within.end) continue;
         const LaneGroup& group = trace.groups[trace.lanes[node.event.lane].group];
         if (node.role == Role::Instant || graph.loaders.contains(id) ||
             (node.role == Role::Stretch ? group.host != trace.devices[device].host : group.device != device))
@@ -110,21 +134,7 @@ void addBoxes(const Trace& trace, const Replay& replay, std::size_t span, bool i
         });
         add(replay.rangeOf(id), false);
     }
-    std::ranges::sort(all, {}, [](const Box& box) { return std::pair(box.lane, box.range.start); });
-    Picoseconds longest = 0;
-    for (const Box& box : all) {
-        Box* last = &box == all.data() ? nullptr : &boxes.back();
-        const bool joins = last != nullptr && last->lane == box.lane &&
-                           (box.op ? box.range.end - last->range.start <= resolution
-                                   : box.range.start - last->range.end < resolution);
-        if (!joins) {
-            boxes.push_back(box);
-        } else {
-            last->range.end = std::max(last->range.end, box.range.end);
-            if (box.range.duration() > longest) last->op = box.op;
-        }
-        longest = std::max(joins ? longest : 0, box.range.duration());
-    }
+    joinBoxes(std::move(all), resolution, boxes);
 }
 
 }  // namespace
