@@ -39,10 +39,12 @@ constexpr std::array kRecipes{
     Recipe{"PyTorch",
            "from torch import profiler\n"
            "save = profiler.tensorboard_trace_handler(\"logs\")\n"
-           "steps = profiler.schedule(wait=1, warmup=1, active=3)\n"
-           "with profiler.profile(schedule=steps, on_trace_ready=save,\n"
+           "with profiler.profile(on_trace_ready=save,\n"
+           "        schedule=profiler.schedule(\n"
+           "            wait=1, warmup=1, active=3),\n"
            "        record_shapes=True, with_stack=True) as p:\n"
-           "    for _ in range(5): train_step(batch); p.step()"},
+           "    for _ in range(5):\n"
+           "        train_step(batch); p.step()"},
     Recipe{"Ascend", "msprof --output=logs \\\n    --application=\"python train.py\""}};
 
 QLayout* captureRecipe() {
