@@ -9875,6 +9875,10 @@ of its own</source>
 <context>
     <name>ridgeline::Inspector</name>
     <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
         <source>Show it in another view, or filter by it</source>
         <translation>在其他视图中显示，或按它筛选</translation>
     </message>

@@ -37,7 +37,15 @@ Inspector::Inspector(CaptureState& state, const QList<QAction*>& tools)
     connect(&state_, &CaptureState::focusChanged, this, &Inspector::followFocus);
     connect(&state_, &CaptureState::timelineReady, this, &Inspector::refresh);
     connect(&state_, &CaptureState::selectionChanged, this, &Inspector::refresh);
-    job_.onFailure = [this](const QString& message) { details_->setPlainText(message); };
+    job_.onFailure = [this](const QString& message) {
+        beforeWaiting_.stop();
+        details_->setPlainText(message);
+    };
+    beforeWaiting_.setSingleShot(true);
+    connect(&beforeWaiting_, &QTimer::timeout, this, [this] {
+        present({});
+        details_->setPlainText(tr("Working…"));
+    });
 }
 
 void Inspector::addOwnPages() {
@@ -75,6 +83,9 @@ QString Inspector::lackOf(const QString& tab) const {
 }
 
 void Inspector::followFocus() {
+    // The first event of a capture from the cache takes seconds, and the last one's details must not pass for
+    // it.
+    beforeWaiting_.start(std::chrono::milliseconds(250));
     pages_->updateDimming();
     if (!state_.focus().empty() && !lackOf(pages_->currentView()).isEmpty()) emit pages_->chosen("details");
     refresh();
@@ -96,6 +107,7 @@ void Inspector::refresh() {
 }
 
 void Inspector::present(const Inspection& inspection) {
+    beforeWaiting_.stop();
     QStringList facts;
     if (inspection.kind) facts << partText(partOf(*inspection.kind));
     if (!inspection.subtitle.empty()) facts << labelText(localText(inspection.subtitle));

@@ -2,6 +2,7 @@
 
 #include <QFrame>
 #include <QPushButton>
+#include <QTimer>
 
 #include "widgets/common/Controls.h"
 #include "widgets/panels/InspectionText.h"
@@ -42,6 +43,7 @@ private:
         tr("Click an event, an op or a scope, or drag across the timeline, to see its details here."));
     QPushButton* editCosts_ = new QPushButton(tr("Give FLOPs and bytes…"));
     SourcePane* source_;
+    QTimer beforeWaiting_;
     Job job_;
 };
 
