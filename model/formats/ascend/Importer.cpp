@@ -38,7 +38,12 @@ fs::path ascendFolderOf(const fs::path& file) {
     fs::path folder = found;
     for (int depth = 0; depth < kDeepestFile; ++depth, folder = folder.parent_path()) {
         if (isAscendFolder(folder)) return folder;
-        if (isMsprofFolder(folder)) found = folder;
+        // Beside torch_npu's output it is of the same process, whatever their folder has been renamed to.
+        std::error_code ignored;
+        if (isMsprofFolder(folder))
+            found = fs::is_directory(folder.parent_path() / "ASCEND_PROFILER_OUTPUT", ignored)
+                        ? folder.parent_path()
+                        : folder;
         if (folder.filename() == "ASCEND_PROFILER_OUTPUT" ||
             folder.filename() == "mindstudio_profiler_output")
             found = folder.parent_path();

@@ -97,6 +97,10 @@ TEST(Ascend, AFolderCountsEachTaskOnceAndControlTasksNever) {
     }
 }
 
+TEST(Ascend, ARenamedFolderIsOneRun) {
+    EXPECT_EQ(findRuns(ascendFolder(scratchFolder() / "before")).size(), 1);
+}
+
 TEST(Ascend, RanksAreOneRunAndArchivesOpenLikeFolders) {
     const auto root = scratchFolder();
     ascendFolder(root / "job/w_1_20250101120000_ascend_pt");
