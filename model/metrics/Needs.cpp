@@ -229,11 +229,12 @@ bool has(const Query& query, Need need) {
 }  // namespace
 
 Message remedyFor(const Trace& trace, Need need) {
-    if (need == Need::Costs && hasNpu(trace) &&
+    // An NPU's costs come from its own profiler, whatever framework ran on it.
+    const bool isOfNpuCosts = need == Need::Costs && hasNpu(trace);
+    if (isOfNpuCosts &&
         std::ranges::any_of(trace.ops, [](const Op& op) { return op.cost.flops.has_value(); }))
         return lit("Ridgeline has no formula for those ops.");
-    // An NPU's costs come from its own profiler, whatever framework ran on it.
-    const Framework framework = need == Need::Costs && hasNpu(trace) ? Framework::Ascend : frameworkOf(trace);
+    const Framework framework = isOfNpuCosts ? Framework::Ascend : frameworkOf(trace);
     const auto* remedy = std::ranges::find_if(kRemedies, [&](const Remedy& each) {
         return each.need == (need == Need::Buffers ? Need::Programs : need) &&
                each.framework.value_or(framework) == framework;

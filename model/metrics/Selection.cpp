@@ -250,11 +250,9 @@ std::set<std::string_view> sourceFilesIn(const Trace& trace) {
 }
 
 IdVector<OpId, bool> matchingOps(const Trace& trace, const OpFilter& filter) {
-    std::vector<std::uint8_t> passes(trace.ops.size(), 1);
-    parallelChunks(filter.empty() ? 0 : passes.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
-        for (std::size_t id = first; id < last; ++id)
-            passes[id] = filter.matches(trace.ops[static_cast<OpId>(id)]) ? 1 : 0;
-    });
+    if (filter.empty()) return {trace.ops.size(), true};
+    const auto passes =
+        trace.ops.mapped([&](const Op& op) -> std::uint8_t { return filter.matches(op) ? 1 : 0; });
     IdVector<OpId, bool> matching;
     for (const std::uint8_t each : passes) matching.add(each != 0);
     return matching;

@@ -9,8 +9,7 @@
 
 namespace ridgeline {
 
-/// Calls visit(TimeRange, TypeId) for each event on the device's op lanes that touches `range`, by start. It
-/// may take the EventRef too.
+/// Calls visit(TimeRange, TypeId) for each event on the device's op lanes that touches `range`, by start.
 template <typename Visit>
 [[gnu::flatten]] void sweepOpLanes(const Trace& trace, const Device& device, TimeRange range,
                                    const Task& task, const Visit& visit) {
@@ -30,14 +29,8 @@ template <typename Visit>
             task.poll(index);
             const TimeRange event = lanes[lane]->range(static_cast<EventIndex>(index));
             // A candidate starts before the range's end.
-            if (event.start >= range.start || event.end > range.start) {
-                const EventRef at{device.opLanes[lane], static_cast<EventIndex>(index)};
-                if constexpr (std::invocable<Visit, TimeRange, TypeId>) {
-                    visit(event, lanes[lane]->type(at.index));
-                } else {
-                    visit(event, lanes[lane]->type(at.index), at);
-                }
-            }
+            if (event.start >= range.start || event.end > range.start)
+                visit(event, lanes[lane]->type(static_cast<EventIndex>(index)));
         });
 }
 
