@@ -99,6 +99,11 @@ std::vector<LoadUnit> unitsToSkip(const TooLarge& refusal, const Selection& sele
                         : fmt::format("{}. Read a part of it with {}", cause, fmt::join(offers, " or ")));
 }
 
+std::vector<Keeping>& pendingKeepings() {
+    static std::vector<Keeping> pending;
+    return pending;
+}
+
 }  // namespace
 
 std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) const {
@@ -108,6 +113,7 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
                                                        (selection->devices.empty() && !selection->range))};
 
     if (selection != nullptr) options.hosts = selection->hosts;
+    options.keepLater = [](Keeping keep) { pendingKeepings().push_back(std::move(keep)); };
     options.unitsToSkip = [selection](const TooLarge& refusal) {
         if (selection != nullptr) return unitsToSkip(refusal, *selection);
         throw FileError(fmt::format("{}. This command reads the whole run; the other views can read a part",
@@ -124,6 +130,10 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
         trace = loadEventsOf(*trace, hosts, task, options).second;
     });
     return trace;
+}
+
+void keepLoadedRuns() {
+    for (const Keeping& keep : std::exchange(pendingKeepings(), {})) keep({});
 }
 
 void withProgressBar(const std::function<void(const Task&)>& work) {

@@ -25,6 +25,9 @@ struct CaptureSource {
     std::shared_ptr<const Trace> load(const Selection* selection) const;
 };
 
+/// Writes the large runs that were loaded to the user's cache, once the answer is out.
+void keepLoadedRuns();
+
 /// Shows the progress of the work on standard error, if that is a terminal.
 void withProgressBar(const std::function<void(const Task&)>& work);
 

@@ -103,15 +103,7 @@ int fail(ExitStatus status, std::string_view message) {
     return static_cast<int>(status);
 }
 
-}  // namespace
-}  // namespace ridgeline
-
-int main(int argc, char** argv) {
-    using namespace ridgeline;
-    // A file size limit is then a failed write, which is reported and cleaned up.
-    std::signal(SIGXFSZ, SIG_IGN);
-    std::signal(SIGPIPE, SIG_DFL);  // the wheel starts this from Python, which ignores it
-    prepareForMemoryShortage("ridgeline-cli");
+int runCommand(int argc, const char* const* argv) {
     try {
         const MemoryGuard guard;
         const Command command = parseArguments(argc, argv);
@@ -123,4 +115,18 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         return fail(ExitStatus::Failed, error.what());
     }
+}
+
+}  // namespace
+}  // namespace ridgeline
+
+int main(int argc, char** argv) {
+    using namespace ridgeline;
+    // A file size limit is then a failed write, which is reported and cleaned up.
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_DFL);  // the wheel starts this from Python, which ignores it
+    prepareForMemoryShortage("ridgeline-cli");
+    const int status = runCommand(argc, argv);
+    keepLoadedRuns();
+    return status;
 }

@@ -211,6 +211,16 @@ void Loader::offerParts(const Run& run, const TooLarge& refusal, const std::vect
     dialog->open();
 }
 
+void Loader::startKeeping(Keeping keep) {
+    const auto job = keepings_.emplace(keepings_.end());
+    job->start(
+        [keep = std::move(keep)](const Task& task) {
+            keep(task);
+            return std::monostate();
+        },
+        [this, job](std::monostate) { keepings_.erase(job); });
+}
+
 void Loader::read(const Run& run, std::vector<LoadUnit> leftOut) {
     if (run.files.empty()) return fetch(run);
     using Result = std::variant<Loaded, TooLarge>;
@@ -222,6 +232,8 @@ void Loader::read(const Run& run, std::vector<LoadUnit> leftOut) {
     OpRules lent;
     for (const Run& owner : owners) lent = lent.followedBy(lentRules_[settings::pathOf(owner.location)]);
     if (asker_ == nullptr) owners.clear();
+    const auto keep = std::make_shared<Keeping>();
+    options.keepLater = [keep](Keeping keeping) { *keep = std::move(keeping); };
     job_.start(
         [run, options, owners, lent](const Task& task) -> Result {
             Loaded loaded{.run = run, .stamps = stampsOf(run), .fingerprint = fingerprintOf(run)};
@@ -238,12 +250,13 @@ void Loader::read(const Run& run, std::vector<LoadUnit> leftOut) {
                 return refusal;
             }
         },
-        [this, run, options](const Result& result) {
+        [this, run, leftOut = options.leftOut, keep](const Result& result) {
             if (const auto* refusal = std::get_if<TooLarge>(&result)) {
-                offerParts(run, *refusal, options.leftOut);
+                offerParts(run, *refusal, leftOut);
                 return;
             }
             loaded_.push_back(std::get<Loaded>(result));
+            if (*keep) startKeeping(std::exchange(*keep, {}));
             next();
         });
 }

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <list>
 
 #include "model/platform/Link.h"
 #include "model/session/Load.h"
@@ -69,6 +70,7 @@ private:
     void fetch(const Run& run);
     void fetch(const RemoteRun& run, const std::vector<std::string>& hosts);
     void read(const Run& run, std::vector<LoadUnit> leftOut = {});
+    void startKeeping(Keeping keep);
     void offerParts(const Run& run, const TooLarge& refusal, const std::vector<LoadUnit>& leftOut);
 
     QWidget* asker_;
@@ -82,6 +84,7 @@ private:
     Assumptions forSeries_;
     LoadOptions options_{.forTimeline = true};
     Job job_;
+    std::list<Job> keepings_;
 };
 
 }  // namespace ridgeline

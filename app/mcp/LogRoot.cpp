@@ -6,7 +6,6 @@
 #include "model/base/Error.h"
 #include "model/base/MemoryLimit.h"
 #include "model/base/Text.h"
-#include "model/session/Load.h"
 #include "model/session/Remote.h"
 
 namespace ridgeline::mcp {
@@ -120,10 +119,12 @@ std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task
                 return each->run.files == run.files && each->files == files;
             });
             const std::uint64_t usedBefore = memoryInUse();
-            open = std::make_shared<OpenRun>(OpenRun{name, run,
-                                                     same != open_.end() ? (*same)->trace : load(run, task),
-                                                     ++loads_, std::move(files)});
+            Keeping keep;
+            open = std::make_shared<OpenRun>(
+                OpenRun{name, run, same != open_.end() ? (*same)->trace : load(run, task, keep), ++loads_,
+                        std::move(files)});
             open->loadedBytes = std::max(memoryInUse(), usedBefore) - usedBefore;
+            if (keep) open->keeping = std::async(std::launch::async, std::move(keep), Task());
         }
         open->folders = std::move(folders);
     }
@@ -132,12 +133,13 @@ std::shared_ptr<OpenRun> LogRoot::open(const std::string& name, const Task& task
     return open;
 }
 
-std::shared_ptr<const Trace> LogRoot::load(const Run& run, const Task& task) {
+std::shared_ptr<const Trace> LogRoot::load(const Run& run, const Task& task, Keeping& keep) {
     try {
-        return loadRun(run, task, {.rules = rules_});
+        return loadRun(run, task,
+                       {.rules = rules_, .keepLater = [&keep](Keeping later) { keep = std::move(later); }});
     } catch (const TooLarge& refusal) {
         const auto isIdle = [](const std::shared_ptr<OpenRun>& open) { return open.use_count() == 1; };
-        if (open_.remove_if(isIdle) > 0) return load(run, task);
+        if (open_.remove_if(isIdle) > 0) return load(run, task, keep);
         throw FileError(
             fmt::format("{}. Name one host's file as the run, or save a part with `ridgeline-cli excerpt`",
                         refusal.what()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <list>
 #include <memory>
 
@@ -7,7 +8,7 @@
 #include "model/metrics/Assumptions.h"
 #include "model/ml/OpRules.h"
 #include "model/platform/File.h"
-#include "model/session/Runs.h"
+#include "model/session/Load.h"
 
 namespace ridgeline::mcp {
 
@@ -27,6 +28,7 @@ struct OpenRun {
     std::uint64_t loadedBytes = 0;  ///< what the process grew by
     std::vector<FileStamp> folders;
     std::list<Remembered> answers;  ///< the latest first
+    std::future<void> keeping;      ///< in the user's cache. Letting go of the run waits for it
 };
 
 /// The runs under a folder, and the only way by which the server reads anything. Not for several threads.
@@ -60,7 +62,7 @@ public:
     std::vector<std::string> loadedNames() const { return namesOf(open_, &OpenRun::name); }
 
 private:
-    std::shared_ptr<const Trace> load(const Run& run, const Task& task);
+    std::shared_ptr<const Trace> load(const Run& run, const Task& task, Keeping& keep);
 
     std::filesystem::path folder_;
     std::uint64_t memoryBound_;

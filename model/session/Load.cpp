@@ -263,7 +263,8 @@ std::shared_ptr<Trace> loadRun(const Run& run, const Task& task, const LoadOptio
     try {
         if (maySummarize(options) && isFarTooLarge(run, memoryForRun(), task)) throw FitsHostByHost();
         std::shared_ptr<Trace> trace = readEvents(run, task, options);
-        cache.keep(*trace, task);
+        if (Keeping keep = cache.keeping(trace))
+            options.keepLater ? options.keepLater(std::move(keep)) : keep(task);
         return trace;
     } catch (const FitsHostByHost&) {
         const MemoryGuard guard;
@@ -313,6 +314,7 @@ std::pair<Run, std::shared_ptr<Trace>> loadEventsOf(const Trace& summarized,
 
     options.hosts.clear();
     options.summarizes = false;
+    options.keepLater = {};  // its hosts are renamed below
     const std::shared_ptr<Trace> trace = loadRun(run, task, options);
     for (Host& host : trace->hosts) {
         const auto isFromItsFile = [&](const auto& each) {

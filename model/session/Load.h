@@ -11,6 +11,9 @@
 
 namespace ridgeline {
 
+/// Writes a run that was just read to the user's cache. It throws only Cancelled.
+using Keeping = std::function<void(const Task&)>;
+
 struct LoadOptions {
     bool alignClocks = true;         ///< by the ends of collectives, on top of the hosts' wall clocks
     std::vector<std::string> hosts;  ///< if the run has all of these, no other is read
@@ -24,6 +27,8 @@ struct LoadOptions {
     /// JSON or a compressed XSpace of this size, unpacked, is kept in the user's cache. Less opens within a
     /// second anyway. With none, the cache is neither read nor written.
     std::optional<std::uint64_t> leastCachedBytes = 500'000'000;
+    /// If set, it is handed the writing, which the first answer need not wait for.
+    std::function<void(Keeping)> keepLater;
 };
 
 /// Reads a run's files, each by the importer for its content. A file that cannot be read becomes a note if

@@ -73,13 +73,17 @@ std::optional<std::vector<std::size_t>> placesOf(const TextDetails& details, con
                : std::nullopt;
 }
 
-/// None unless the XSpaces are worth keeping. A plain one opens nearly as fast as its store would.
-std::optional<KeptDetails> detailsToKeep(const Trace& trace, const xspace::FileDetails& details,
-                                         std::uint64_t leastBytes, const Task& task) {
-    constexpr std::size_t kMostAllocatorEvents = 250'000;  // each takes 300 bytes of memory
+/// A plain one opens nearly as fast as its store would.
+bool areWorthKeeping(const xspace::FileDetails& details, std::uint64_t leastBytes) {
     std::uint64_t bytes = 0;
     for (const auto& space : details.spaces()) bytes += space->convertedBytes;
-    if (bytes == 0 || bytes < leastBytes) return std::nullopt;
+    return bytes > 0 && bytes >= leastBytes;
+}
+
+/// None if they are too many.
+std::optional<KeptDetails> detailsToKeep(const Trace& trace, const Task& task) {
+    constexpr std::size_t kMostAllocatorEvents = 250'000;  // each takes 300 bytes of memory
+    const auto& details = dynamic_cast<const xspace::FileDetails&>(*trace.details);
     KeptDetails kept;
     const bool allocates = std::ranges::any_of(trace.types, &EventType::isOfAllocator);
     for (const Lane& lane : trace.lanes) {
@@ -180,23 +184,31 @@ std::shared_ptr<Trace> StoreCache::find(const Task& task) const {
     }
 }
 
-void StoreCache::keep(const Trace& trace, const Task& task) const try {
-    if (key_.empty() || trace.summaries || noteOnMissingPart(trace) != nullptr) return;
+Keeping StoreCache::keeping(const std::shared_ptr<const Trace>& trace) const try {
+    if (key_.empty() || trace->summaries || noteOnMissingPart(*trace) != nullptr) return {};
     std::uint64_t leastSize = 0;
-    for (const Lane& lane : trace.lanes) leastSize += kBytesPerStoredEvent * lane.events.size();
-    if (leastSize > largest_) return;
+    for (const Lane& lane : trace->lanes) leastSize += kBytesPerStoredEvent * lane.events.size();
+    if (leastSize > largest_) return {};
     const std::uint64_t least = options_.leastCachedBytes.value_or(0);
-    if (const auto* text = dynamic_cast<const TextDetails*>(trace.details.get())) {
-        if (const auto places = placesOf(*text, run_, least)) write(trace, {}, *places, task);
-    } else if (const auto* spaces = dynamic_cast<const xspace::FileDetails*>(trace.details.get())) {
-        if (const auto kept = detailsToKeep(trace, *spaces, least, task)) write(trace, *kept, {}, task);
-    }
+    const auto* text = dynamic_cast<const TextDetails*>(trace->details.get());
+    const auto* spaces = dynamic_cast<const xspace::FileDetails*>(trace->details.get());
+    const auto places = text != nullptr ? placesOf(*text, run_, least) : std::nullopt;
+    if (!places && (spaces == nullptr || !areWorthKeeping(*spaces, least))) return {};
+    return [*this, trace, notes = trace->notes, places](const Task& task) {
+        try {
+            write(*trace, notes, places.value_or(std::vector<std::size_t>()), task);
+        } catch (const std::exception&) {
+            task.throwIfCancelled();
+        }
+    };
 } catch (const std::exception&) {
-    task.throwIfCancelled();
+    return {};
 }
 
-void StoreCache::write(const Trace& trace, const KeptDetails& details, const std::vector<std::size_t>& places,
-                       const Task& task) const {
+void StoreCache::write(const Trace& trace, const std::vector<Note>& notes,
+                       const std::vector<std::size_t>& places, const Task& task) const {
+    const std::optional<KeptDetails> details = places.empty() ? detailsToKeep(trace, task) : KeptDetails();
+    if (!details) return;
     const DeferredSignals signals;
     const fs::path draft = cacheFolder(kPart) / fmt::format("{}-{}-{}", key_, ::getpid(), fmt::ptr(&trace));
     std::error_code ignored;
@@ -205,7 +217,7 @@ void StoreCache::write(const Trace& trace, const KeptDetails& details, const std
         std::ofstream to(draft, std::ios::binary);
         to.exceptions(std::ios::failbit | std::ios::badbit);
         to << fmt::format("{}\n", fmt::join(places, " "));
-        writeImage(trace, details, to, task);
+        writeImage(trace, notes, *details, to, task);
         to.close();
         const fs::path store = folder / key_ / nameOfStore(openCapture(), draft, task);
         if (const std::uint64_t size = stampOf(draft).size; size <= largest_ && stampsOf(run_) == stamps_) {

@@ -15,16 +15,17 @@ public:
 
     /// Null unless this build made it of the same bytes with the same options, and it is whole.
     std::shared_ptr<Trace> find(const Task& task) const;
-    /// Does nothing for a trace that is small, of another format or read only in part.
-    void keep(const Trace& trace, const Task& task) const;
+    /// None for a trace that is small, of another format or read only in part. Notes that the trace gets
+    /// afterwards are not kept.
+    Keeping keeping(const std::shared_ptr<const Trace>& trace) const;
 
 private:
     std::vector<File> openCapture() const;
-    void write(const Trace& trace, const KeptDetails& details, const std::vector<std::size_t>& places,
+    void write(const Trace& trace, const std::vector<Note>& notes, const std::vector<std::size_t>& places,
                const Task& task) const;
 
-    const Run& run_;
-    const LoadOptions& options_;
+    Run run_;
+    LoadOptions options_;
     std::vector<FileStamp> stamps_;
     std::uint64_t largest_;  ///< of a store that may be read or written
     std::string key_;        ///< empty if the cache is not to be used

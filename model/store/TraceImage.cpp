@@ -133,7 +133,7 @@ void fields(auto& image, Is<Trace> auto& trace) {
            notes, rules, worldSize, rangeLibrary, hasTrueTimes, span, origin, details, summaries, strings,
            derived] = trace;
     image(name, files, hosts, devices, groups, lanes, types, ops, programs, kernels, flows, transitTimes,
-          notes, rules, worldSize, rangeLibrary, hasTrueTimes, span, origin);
+          rules, worldSize, rangeLibrary, hasTrueTimes, span, origin);
 }
 
 class ImageWriter {
@@ -292,14 +292,15 @@ private:
 
 }  // namespace
 
-void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to, const Task& task) {
+void writeImage(const Trace& trace, const std::vector<Note>& notes, const KeptDetails& details,
+                std::ostream& to, const Task& task) {
     ImageWriter writer(to, task);
-    writer(trace, details);
+    writer(trace, notes, details);
 }
 
 void readImage(std::istream& from, Trace& trace, KeptDetails& details) {
     ImageReader reader(from, trace.strings);
-    reader(trace, details);
+    reader(trace, trace.notes, details);
 }
 
 }  // namespace ridgeline

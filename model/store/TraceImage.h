@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <map>
 
+#include "model/base/Note.h"
 #include "model/store/Details.h"
 
 namespace ridgeline {
@@ -17,7 +18,9 @@ struct KeptDetails {
 // A trace as it lies in memory, without its other details and its summaries. Only the build that wrote an
 // image can read it, and the reader trusts it, so the caller checks both.
 
-void writeImage(const Trace& trace, const KeptDetails& details, std::ostream& to, const Task& task);
+/// `notes` stand in for the trace's own.
+void writeImage(const Trace& trace, const std::vector<Note>& notes, const KeptDetails& details,
+                std::ostream& to, const Task& task);
 void readImage(std::istream& from, Trace& trace, KeptDetails& details);
 
 }  // namespace ridgeline

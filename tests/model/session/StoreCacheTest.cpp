@@ -117,6 +117,31 @@ TEST_F(StoreCaching, RealXSpacesAnswerAsFromTheirFiles) {
     expectSameAgain(folder / "chrome/xla-nvidia-2gpu.trace.json.gz");
 }
 
+TEST_F(StoreCaching, WritingCanWaitForTheAnswerAndLeavesOutLaterNotes) {
+    const fs::path path = saved();
+    Keeping keep;
+    const std::shared_ptr<Trace> trace =
+        loadRun(findRuns(path).front(), {},
+                {.leastCachedBytes = 0, .keepLater = [&keep](Keeping given) { keep = std::move(given); }});
+    EXPECT_TRUE(stores().empty());
+    ASSERT_TRUE(keep);
+    const std::vector<Note> own = trace->notes;
+    const Note later("several_runs", lit("This is the newest run"));
+    trace->notes.push_back(later);
+    keep({});
+    EXPECT_EQ(load(path)->notes, own);
+    EXPECT_FALSE(wasParsed);
+}
+
+TEST_F(StoreCaching, AFileThatChangesBeforeTheWritingIsNotKept) {
+    const fs::path path = saved();
+    Keeping keep;
+    load(path, {.keepLater = [&keep](Keeping given) { keep = std::move(given); }});
+    saved(2000, path);
+    keep({});
+    EXPECT_TRUE(stores().empty());
+}
+
 TEST_F(StoreCaching, APlainXSpaceIsNotKept) {
     load(steppedRun({100, 100}).save());
     EXPECT_THAT(stores(), testing::IsEmpty());
