@@ -91,6 +91,14 @@ private:
         std::vector<std::optional<TypeId>> types;
         std::optional<Execution> openExecution;
     };
+    /// A kernel or copy, and the calls that led to it.
+    struct Work {
+        Stream* stream = nullptr;
+        Place place;
+        std::optional<Place> launch;
+        const CapturedGraphs::Launch* captured = nullptr;
+        CallPath path;
+    };
     struct Gpu {
         std::vector<Stream> streams;
         json::Launches launches;
@@ -161,13 +169,14 @@ private:
     /// The device's kernels that graphs replayed, by the launch and its time.
     CapturedGraphs::Replays replaysOn(const Gpu& gpu) {
         CapturedGraphs::Replays replays;
+        std::size_t hint = 0;
         for (const Stream& stream : gpu.streams) {
             for (Place work{stream.thread}; work.event < stream.types.size(); ++work.event) {
                 // ROCm runs a graph's copies as kernels of its own.
                 const json::Variant& variant = file_.variantAt(work);
                 if (streamWorkOf(variant) != StreamWork::Kernel || variant.name.starts_with("__amd_rocclr"))
                     continue;
-                const std::optional<Place> launch = launches_.launchOf(work);
+                const std::optional<Place> launch = launches_.launchOf(work, hint);
                 if (launch && launchCallNamed(file_.variantAt(*launch).name) == LaunchCall::Graph)
                     replays[{file_.rangeAt(*launch).start, *launch}].push_back(work);
             }
@@ -175,13 +184,14 @@ private:
         return replays;
     }
 
-    TypeId typeInExecution(KinetoOps::Types& types, Stream& stream, std::uint32_t replay) {
+    TypeId typeInExecution(KinetoOps::Types& types, Stream& stream, const CallPath& path,
+                           std::uint32_t replay) {
         Trace& trace = import_.trace;
         const OpId op = *trace.types[types.first].op;
         if (trace.ops[op].role == OpRole::EngineCopy) return types.first;
         const std::optional<Execution> before = std::exchange(stream.openExecution, std::nullopt);
         if (types.joinedBy == nullptr) return types.first;
-        const Execution execution(*(path_.*types.joinedBy), op, replay);
+        const Execution execution(*(path.*types.joinedBy), op, replay);
         const bool isFirst = begun_.insert(execution).second;
         const bool strays = !isFirst && before != execution;
         stream.openExecution = strays ? before : execution;
@@ -196,14 +206,32 @@ private:
         return *type;
     }
 
-    void addGpu(std::int64_t ordinal, Gpu& gpu) {
-        gpu.group = import_.deviceGroup(fmt::format("{}:{}", gpu.isMtia ? "MTIA" : "GPU", ordinal));
-        Device& device = import_.deviceOf(gpu.group);
-        describeDevice(file_, ordinal, import_.trace.strings, device);
-        device.pipelineStages = import_.trace.strings.intern(calls_.pipelineStages());
+    void findCalls(Work& work, std::size_t& hint) const {
+        work.launch = launches_.launchOf(work.place, hint);
+        if (work.captured != nullptr) {
+            work.captured->source.calls->findPath(work.captured->place, work.path);
+        } else if (work.launch) {
+            calls_.findPath(*work.launch, work.path);
+        } else {
+            work.path = {};
+        }
+    }
+
+    /// In order of start. The calls are found on all cores, for a batch at a time.
+    void forEachWork(Gpu& gpu, const std::function<void(const Work&)>& visit) {
+        constexpr std::size_t kAtOnce = 1 << 10;
         const auto replayed =
             graphs_.match(graphs_.empty() ? CapturedGraphs::Replays() : replaysOn(gpu), markers_.steps);
-        StepFinder steps(markers_);
+        std::vector<Work> batch;  // its paths keep their room
+        std::size_t filled = 0;
+        const auto visitBatch = [&] {
+            import_.task.throwIfCancelled();
+            parallelChunks(filled, kAtOnce, [&](std::size_t first, std::size_t last) {
+                std::size_t hint = 0;
+                for (std::size_t index = first; index < last; ++index) findCalls(batch[index], hint);
+            });
+            std::ranges::for_each(std::span(batch).first(std::exchange(filled, 0)), visit);
+        };
         std::vector<MergeCursor> cursors;
         cursors.reserve(gpu.streams.size());
         for (const Stream& stream : gpu.streams) cursors.push_back({cursors.size(), 0, stream.types.size()});
@@ -214,29 +242,41 @@ private:
             return file_.rangeAt(placeOf(stream, event)).start;
         };
         mergeByStart(std::move(cursors), startOf, [&](std::size_t stream, std::size_t event) {
-            if (event % 1024 == 0) import_.task.throwIfCancelled();
-            const Place work = placeOf(stream, event);
-            const TypeId variant = file_.threads[work.thread].events.type(work.event);
-            if (!works_[variant]) return;
-            const std::optional<Place> launch = launches_.launchOf(work);
-            if (launch) {
-                calls_.findPath(*launch, path_);
-                steps.add(file_.rangeAt(*launch).start, file_.rangeAt(work));
-                gpu.launches.emplace_back(*launch, work);
+            const Place place = placeOf(stream, event);
+            if (!works_[file_.threads[place.thread].events.type(place.event)]) return;
+            if (filled == batch.size()) batch.emplace_back();
+            Work& work = batch[filled++];
+            work.stream = &gpu.streams[stream];
+            work.place = place;
+            const auto found = replayed.find(place);
+            work.captured = found == replayed.end() ? nullptr : &found->second;
+            if (filled == 2 * kAtOnce * coreCount()) visitBatch();
+        });
+        visitBatch();
+    }
+
+    void addGpu(std::int64_t ordinal, Gpu& gpu) {
+        gpu.group = import_.deviceGroup(fmt::format("{}:{}", gpu.isMtia ? "MTIA" : "GPU", ordinal));
+        Device& device = import_.deviceOf(gpu.group);
+        describeDevice(file_, ordinal, import_.trace.strings, device);
+        device.pipelineStages = import_.trace.strings.intern(calls_.pipelineStages());
+        StepFinder steps(markers_);
+        forEachWork(gpu, [&](const Work& work) {
+            if (work.launch) {
+                steps.add(file_.rangeAt(*work.launch).start, file_.rangeAt(work.place));
+                gpu.launches.emplace_back(*work.launch, work.place);
             } else {
-                path_ = {};
                 ++unlinked_;
             }
-            const auto found = replayed.empty() ? replayed.end() : replayed.find(work);
-            const CapturedGraphs::Launch* captured = found == replayed.end() ? nullptr : &found->second;
-            if (captured != nullptr) captured->source.calls->findPath(captured->place, path_);
-            KinetoOps& ops = captured != nullptr ? *captured->source.ops : ops_;
-            gpu.streams[stream].types[event] =
-                typeInExecution(ops.ofKernel(variant, file_.variants[variant], path_), gpu.streams[stream],
-                                captured != nullptr ? captured->replay : 0);
+            const TypeId variant = file_.threads[work.place.thread].events.type(work.place.event);
+            KinetoOps& ops = work.captured != nullptr ? *work.captured->source.ops : ops_;
+            work.stream->types[work.place.event] =
+                typeInExecution(ops.ofKernel(variant, file_.variants[variant], work.path), *work.stream,
+                                work.path, work.captured != nullptr ? work.captured->replay : 0);
         });
-        gpu.syncs =
-            syncsOn(file_, ordinal, gpu.launches, [this](Place record) { return launches_.callOf(record); });
+        std::size_t hint = 0;
+        gpu.syncs = syncsOn(file_, ordinal, gpu.launches,
+                            [&](Place record) { return launches_.callOf(record, hint); });
         steps.giveTo(device);
         if (gpu.launches.empty() && !markers_.steps.empty())
             std::tie(device.steps, device.stepOrigin, device.hasJobsStepNumbers) =

@@ -27,8 +27,7 @@ LaunchIndex::LaunchIndex(const json::TraceFile& file, const Calls& calls, const 
 }
 
 /// Only a file that lacks the runtime's calls needs this.
-void LaunchIndex::indexOperators() {
-    operators_.emplace();
+void LaunchIndex::indexOperators() const {
     for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
         const json::Thread& thread = file_.threads[index];
         for (EventIndex event = 0; event < thread.events.size(); ++event) {
@@ -36,37 +35,37 @@ void LaunchIndex::indexOperators() {
             const bool isOnHost = call != Call::Runtime && call != Call::Other && call != Call::Step &&
                                   call != Call::Marker && call != Call::Python;
             if (isOnHost && thread.operatorIdOf(event) != json::kNoId && thread.operatorIdOf(event) != 0)
-                operators_->try_emplace(thread.operatorIdOf(event), Place{index, event});
+                operators_.try_emplace(thread.operatorIdOf(event), Place{index, event});
         }
     }
 }
 
 /// Work runs nearly in the order of its calls, so each is found near the last, which a hash table would
 /// not use.
-std::optional<Place> LaunchIndex::callOf(Place event) {
+std::optional<Place> LaunchIndex::callOf(Place event, std::size_t& hint) const {
     constexpr std::size_t kNear = 64;
     const Correlation wanted = correlationAt(event);
     std::span<const std::pair<Correlation, Place>> among = launches_;
-    if (lastCall_ >= kNear && lastCall_ + kNear < among.size() && among[lastCall_ - kNear].first < wanted &&
-        wanted < among[lastCall_ + kNear].first)
-        among = among.subspan(lastCall_ - kNear, 2 * kNear);
+    if (hint >= kNear && hint + kNear < among.size() && among[hint - kNear].first < wanted &&
+        wanted < among[hint + kNear].first)
+        among = among.subspan(hint - kNear, 2 * kNear);
     const auto call = std::ranges::lower_bound(among, wanted, {}, &std::pair<Correlation, Place>::first);
     if (call == among.end() || call->first != wanted) return std::nullopt;
-    lastCall_ = static_cast<std::size_t>(&*call - launches_.data());
+    hint = static_cast<std::size_t>(&*call - launches_.data());
     return call->second;
 }
 
-std::optional<Place> LaunchIndex::launchOf(Place work) {
+std::optional<Place> LaunchIndex::launchOf(Place work, std::size_t& hint) const {
     const json::Thread& stream = file_.threads[work.thread];
-    if (const std::optional<Place> call = callOf(work)) return call;
+    if (const std::optional<Place> call = callOf(work, hint)) return call;
     const auto arrow = std::ranges::lower_bound(file_.arrows, work, {}, &json::Arrow::to);
     if (arrow != file_.arrows.end() && arrow->to == work) return arrow->from;
     // In some versions this id is only the correlation again.
     const std::uint64_t id = stream.operatorIdOf(work.event);
     if (id == json::kNoId || (id == stream.ids[work.event] && !launches_.empty())) return std::nullopt;
-    if (!operators_) indexOperators();
-    const auto found = operators_->find(id);
-    return found != operators_->end() ? std::optional(found->second) : std::nullopt;
+    std::call_once(indexesOperators_, [this] { indexOperators(); });
+    const auto found = operators_.find(id);
+    return found != operators_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace ridgeline::pytorch

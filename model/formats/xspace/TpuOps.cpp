@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <array>
 
 #include "model/base/Text.h"
 #include "model/formats/xspace/Megascale.h"
@@ -66,6 +67,30 @@ Op opDescribedBy(const Record& metadata, std::string_view name, StringPool& stri
     return builder.op;
 }
 
+/// What an op's stats leave open. They say enough about most ops, which spares decoding the program.
+struct Doubts {
+    Doubts(const Op& op, bool hasCategory)
+        : lacksCategory(!hasCategory),
+          lacksName(op.nameStack.empty() && op.kind == Kind::Compute && op.cost.flops > 0) {
+        const std::string_view category = hasCategory ? op.category : std::string_view();
+        wrapsUnknown = category.starts_with("async-") && !kindFromAsyncName(op.name);
+        mayDeclareCost = category == "custom-call" && !op.cost.flops && !op.cost.bytes;
+        maySpanSlices =
+            category.starts_with("host ") || category.starts_with("send") || category.starts_with("recv");
+    }
+
+    bool any() const { return lacksCategory || lacksName || wrapsUnknown || mayDeclareCost || maySpanSlices; }
+
+    bool lacksCategory = false;
+    bool lacksName = false;
+    bool wrapsUnknown = false;
+    bool mayDeclareCost = false;
+    bool maySpanSlices = false;
+};
+
+constexpr std::array kSharedTexts{&Op::category, &Op::nameStack,   &Op::scope,
+                                  &Op::source,   &Op::sourceStack, &Op::shape};
+
 }  // namespace
 
 /// What one variant is, with its text still in the batch.
@@ -75,6 +100,7 @@ struct TpuOps::Draft {
     std::optional<std::size_t> drafted;  ///< with neither, it is no op
     std::optional<std::uint64_t> programId;
     bool hasCategory = false;
+    bool isComplete = false;  ///< what is drafted needs nothing from its program
     double extraFlops = 0;
     double extraBytes = 0;
 
@@ -88,7 +114,22 @@ struct TpuOps::Batch {
     OpBuilder::FoldedNames names;
     std::vector<Op> ops;
     std::vector<Draft> drafts;
-    absl::flat_hash_map<const char*, std::string_view> entered;  ///< the trace's copies of `strings`
+    std::vector<std::string_view>
+        texts;  ///< those of `strings` that the ops have, and then the trace's copies
+    std::vector<std::array<std::uint32_t, kSharedTexts.size()>> places;  ///< in `texts`, for each op
+
+    void listTexts() {
+        texts.clear();
+        places.resize(ops.size());
+        absl::flat_hash_map<const char*, std::uint32_t> listed;
+        for (std::size_t op = 0; op < ops.size(); ++op) {
+            std::ranges::transform(kSharedTexts, places[op].begin(), [&](auto text) {
+                const auto [entry, isNew] = listed.try_emplace((ops[op].*text).data(), texts.size());
+                if (isNew) texts.push_back(ops[op].*text);
+                return entry->second;
+            });
+        }
+    }
 };
 
 void TpuOps::lookAhead(const Plane& plane, DecodedLine& line, const Task& task) const {
@@ -139,14 +180,16 @@ VariantTypes TpuOps::typesOf(const Plane& plane, const DecodedLine& line, bool a
 
             batch.names.clear();
             batch.ops.clear();
-            batch.entered.clear();
             batch.drafts.reserve(events.size());
             for (std::size_t index = 0; index < events.size(); ++index)
                 batch.drafts.push_back(draft(plane, events[index], metadata.of(index), areInFlight, &batch));
+            batch.listTexts();
         });
         for (Batch& batch : batches) {
+            for (std::string_view& text : batch.texts) text = trace_.strings.intern(text);
             for (const Draft& each : batch.drafts) types[open[done++]] = enter(each, batch, areInFlight);
             batch.drafts.clear();
+            batch.texts.clear();
             trace_.strings.countRepairsOf(std::exchange(batch.strings, {}));
             trace_.strings.adopt(std::exchange(batch.kept, {}));
         }
@@ -180,6 +223,7 @@ TpuOps::Draft TpuOps::draft(const Plane& plane, Prototype event, MetadataBytes b
         Op& op = batch->ops.emplace_back(opDescribedBy(record, result.name, batch->strings, batch->names));
         op.name = batch->kept.keep(op.name);
         op.hloText = batch->kept.keep(op.hloText);
+        result.isComplete = category != "custom-call" && !Doubts(op, result.hasCategory).any();
     }
     return result;
 }
@@ -204,52 +248,43 @@ std::size_t TpuOps::enterOp(const Draft& draft, Batch& batch) {
         byKey_.try_emplace(Key(draft.programId.value_or(0), drafted.name), known_.size());
     if (!isNew) return entry->second;  // it was drafted twice in one round
 
-    OpBuilder builder(strings, drafted);
-    Op& op = builder.op;
-    for (std::string_view* text :
-         {&op.category, &op.nameStack, &op.scope, &op.source, &op.sourceStack, &op.shape}) {
-        if (text->empty()) continue;
-        const auto [copy, isFirst] = batch.entered.try_emplace(text->data());
-        if (isFirst) copy->second = strings.intern(*text);
-        *text = copy->second;
-    }
+    Op& op = trace_.ops[known_.emplace_back(Known{trace_.ops.add(drafted)}).op];
+    for (std::size_t text = 0; text < kSharedTexts.size(); ++text)
+        op.*kSharedTexts.at(text) = batch.texts[batch.places[*draft.drafted].at(text)];
     const Programs::Entry* program = programs_.find(draft.programId, {});
     if (program != nullptr) {
         op.module = strings.intern(program->name);
         op.program = program->embedded;
     }
+    if (draft.isComplete) return entry->second;
+
+    OpBuilder builder(strings, op);
     consultProgram(builder, program, draft.hasCategory);
+    op = builder.op;
     if (op.category == "custom-call" && draft.extraFlops == 0 && contains(op.hloText, "\"tpu_custom_call\""))
         describeKernel(op);
-    known_.push_back({trace_.ops.add(op)});
     return entry->second;
 }
 
-// The stats say enough about most ops, which spares decoding the program.
 void TpuOps::consultProgram(OpBuilder& builder, const Programs::Entry* program, bool hasCategory) {
     Op& op = builder.op;
-    const std::string_view category = hasCategory ? op.category : std::string_view();
-    const bool wrapsUnknown = category.starts_with("async-") && !kindFromAsyncName(op.name);
-    const bool lacksName = op.nameStack.empty() && op.kind == Kind::Compute && op.cost.flops > 0;
-    const bool mayDeclareCost = category == "custom-call" && !op.cost.flops && !op.cost.bytes;
-    bool maySpanSlices =
-        category.starts_with("host ") || category.starts_with("send") || category.starts_with("recv");
-    if (maySpanSlices) describeInterSlice(op.hloText, op, trace_.strings);
-    maySpanSlices &= op.interSlice.empty();
-    if (!maySpanSlices && !wrapsUnknown && !lacksName && !mayDeclareCost && hasCategory) return;
+    Doubts doubts(op, hasCategory);
+    if (doubts.maySpanSlices) describeInterSlice(op.hloText, op, trace_.strings);
+    doubts.maySpanSlices &= op.interSlice.empty();
+    if (!doubts.any()) return;
 
     const hlo::Module* module = programs_.decoded(program);
     const hlo::Instruction* instruction = module != nullptr ? module->find(op.name) : nullptr;
     if (instruction == nullptr) return;
     builder.completeFrom(*module, *instruction);
-    if (mayDeclareCost && instruction->opcode == "custom-call")
+    if (doubts.mayDeclareCost && instruction->opcode == "custom-call")
         op.cost = catalog_.modelledCost(*module, *instruction);
-    if (wrapsUnknown) {
+    if (doubts.wrapsUnknown) {
         op.kind = classifyInstruction(*instruction).semantics.kind;
         op.evidence = Evidence::Compiler;
     }
     if (!hasCategory) builder.setClass(classifyInstruction(*instruction));
-    if (maySpanSlices) {
+    if (doubts.maySpanSlices) {
         const bool isDone = instruction->opcode.ends_with("-done") && !instruction->operands.empty();
         describeInterSlice(hlo::printInstruction(isDone ? *instruction->operands.front() : *instruction), op,
                            trace_.strings);
