@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "model/base/BulkVector.h"
 #include "model/base/Time.h"
 
 namespace ridgeline {
@@ -25,8 +24,6 @@ public:
     void reserve(std::size_t count) {
         spans_.reserve(count);
         before_.reserve(count);
-        preferHugePages(spans_.data(), count * sizeof(TimeRange));
-        preferHugePages(before_.data(), count * sizeof(Picoseconds));
     }
 
     /// In order, and apart from one another.

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "model/base/BulkVector.h"
 #include "model/base/Parallel.h"
 
 namespace ridgeline {
@@ -29,7 +28,6 @@ public:
         if (items_.size() + count <= items_.capacity()) return;
         // With some to spare, since the next few must not make it copy them all.
         items_.reserve(std::max(2 * items_.size(), items_.size() + count + (count / 4)));
-        preferHugePages(items_.data(), items_.capacity() * sizeof(T));
     }
     decltype(auto) operator[](Id id) { return items_[static_cast<std::size_t>(id)]; }
     decltype(auto) operator[](Id id) const { return items_[static_cast<std::size_t>(id)]; }

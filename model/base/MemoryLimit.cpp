@@ -21,6 +21,7 @@
 #include <limits>
 #include <new>
 
+#include "model/base/BulkVector.h"
 #include "model/base/Error.h"
 #include "model/base/Memory.h"
 #include "model/base/Text.h"
@@ -171,6 +172,8 @@ void prepareForMemoryShortage(const char* programName) {
     ridgeline::claimMemory(size);
     void* const block = std::malloc(std::max<std::size_t>(size, 1));
     if (block == nullptr) throw std::bad_alloc();
+    // Faulting small pages in costs as much as filling them.
+    if (size >= 4 * ridgeline::kMegabyte) ridgeline::preferHugePages(block, size);
     return block;
 }
 

@@ -57,8 +57,7 @@ void scanForAttention(const Query& query, const Events& events, TimeRange range,
 IdVector<OpId, double> timeInUnfusedAttention(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     IdVector<OpId, double> times(trace.ops.size());
-    IdVector<OpId, InAttention> places;
-    for (const Op& op : trace.ops) places.add(placeInAttention(op));
+    const IdVector<OpId, InAttention> places = trace.ops.mapped(placeInAttention);
     if (std::ranges::count(places, InAttention::Softmax) == 0) return times;
 
     for (const DeviceWindow& window : windows) {

@@ -29,12 +29,19 @@ using Siblings = std::map<std::string_view, LayerWork>;
 
 /// By their path up to the number that tells them apart.
 std::map<std::string_view, Siblings> siblingLayers(const Review& review) {
+    const auto sumSome = [&](std::size_t first, std::size_t last) {
+        absl::flat_hash_map<std::string_view, LayerWork> some;
+        for (const OpShare& share : std::span(review.account.ops).subspan(first, last - first)) {
+            const Op& op = review.query.trace.ops[share.total.op];
+            if (op.kind != Kind::Compute) continue;
+            some[op.scope].add({share.own, share.total.flops.value_or(0), share.total.bytes.value_or(0),
+                                static_cast<double>(share.total.count)});
+        }
+        return some;
+    };
     absl::flat_hash_map<std::string_view, LayerWork> own;
-    for (const OpShare& share : review.account.ops) {
-        const Op& op = review.query.trace.ops[share.total.op];
-        if (op.kind != Kind::Compute) continue;
-        own[op.scope].add({share.own, share.total.flops.value_or(0), share.total.bytes.value_or(0),
-                           static_cast<double>(share.total.count)});
+    for (const auto& some : resultsOfChunks(review.account.ops.size(), 1 << 15, sumSome)) {
+        for (const auto& [scope, work] : some) own[scope].add(work);
     }
     std::map<std::string_view, Siblings> families;
     // In a fixed order, so that the sums round alike.

@@ -23,7 +23,11 @@ struct Nesting {
     bool hasKnownContainer = false;
     std::optional<OpId> container;
 };
-using Nestings = IdVector<OpId, Nesting>;
+struct Nestings : IdVector<OpId, Nesting> {
+    Nestings(const Trace& trace, const Task& /*task*/)
+        : IdVector(trace.ops.mapped(
+              [](const Op& op) { return Nesting{op.role, op.hasKnownContainer, op.container}; })) {}
+};
 
 /// Events [first, last) of a lane, as far as they touch the range. Without a lane, the device's containers.
 struct SumJob {
@@ -133,8 +137,7 @@ void addDeviceClockExtras(const Trace& trace, const Lane& lane, TimeRange range,
 
 SumsByOp sumWindows(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
-    const Nestings ops =
-        trace.ops.mapped([](const Op& op) { return Nesting{op.role, op.hasKnownContainer, op.container}; });
+    const auto& ops = query.derived<Nestings>();
     const bool hasContainers = std::ranges::count(ops, OpRole::Container, &Nesting::role) > 0;
     PerThread<SumsByOp> partial;
     SumsByOp& all = partial.local(ops.size());
@@ -218,6 +221,28 @@ std::optional<double> overExecutions(std::optional<double> perExecution, std::in
     return (perExecution.value_or(0) * static_cast<double>(executions)) + extra.amount;
 }
 
+/// Among the ops that match and ran, by self time.
+IdVector<OpId, std::optional<std::uint32_t>> ranksOf(const SumsByOp& all,
+                                                     const IdVector<OpId, bool>& matching) {
+    std::vector<std::pair<Picoseconds, OpId>> ranked(all.size());
+    constexpr Picoseconds kUnlisted = std::numeric_limits<Picoseconds>::min();
+    parallelChunks(all.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index) {
+            const auto id = static_cast<OpId>(index);
+            const bool isListed = (all[id].count > 0 || all[id].hasStrays) && matching[id];
+            ranked[index] = {isListed ? all[id].total - all[id].covered : kUnlisted, id};
+        }
+    });
+    std::erase_if(ranked, [](const auto& each) { return each.first == kUnlisted; });
+    radixSort(ranked, [](const auto& each) {
+        return std::uint64_t{std::numeric_limits<Picoseconds>::max()} -
+               static_cast<std::uint64_t>(each.first);
+    });
+    IdVector<OpId, std::optional<std::uint32_t>> ranks(all.size());
+    for (std::uint32_t place = 0; place < ranked.size(); ++place) ranks[ranked[place].second] = place;
+    return ranks;
+}
+
 Subject groupOf(const Op& op, Grouping grouping) {
     using Type = Subject::Type;
     switch (grouping) {
@@ -243,18 +268,10 @@ std::vector<OpTotal> sumOps(const Query& query, std::span<const DeviceWindow> wi
     const Trace& trace = query.trace;
     const std::shared_ptr<const SumsByOp> shared = sharedSumsIn(query, windows);
     const SumsByOp& all = *shared;
-    std::vector<std::pair<Picoseconds, OpId>> ranked;
-    const IdVector<OpId, bool> matching = matchingOps(trace, query.selection.ops);
-    for (const OpId id : all.ids()) {
-        if ((all[id].count > 0 || all[id].hasStrays) && matching[id])
-            ranked.emplace_back(all[id].covered - all[id].total, id);
-    }
-    parallelSort(std::span(ranked));
-
+    const IdVector<OpId, std::optional<std::uint32_t>> placeOf =
+        ranksOf(all, matchingOps(trace, query.selection.ops));
     // The ops are read in their own order, which for many is far faster than in that of their time.
-    IdVector<OpId, std::optional<std::uint32_t>> placeOf(all.size());
-    for (std::uint32_t place = 0; place < ranked.size(); ++place) placeOf[ranked[place].second] = place;
-    std::vector<OpTotal> totals(ranked.size());
+    std::vector<OpTotal> totals(placeOf.size() - std::count(placeOf.begin(), placeOf.end(), std::nullopt));
     const auto addTotal = [&](OpId id) {
         const OpSums& sums = all[id];
         const Op& op = trace.ops[id];

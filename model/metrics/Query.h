@@ -36,7 +36,7 @@ struct ViewOptions {
     /// For a chart or picker: the steps or iterations that are not selected are listed too, so that another
     /// can be chosen; a long curve is thinned; and a choice that the selection lacks is no error.
     bool forWindow = false;
-    bool mayPreview = false;  ///< of a very long table, its first rows will do
+    bool defersCells = false;  ///< the trace outlives the table, so its cells may be made when they are read
 
     bool overTime = false;  ///< memory in use at each moment, instead of what is alive at the peak
 

@@ -43,8 +43,11 @@ struct RoofPoint {
         return *std::ranges::max_element(kMemoryPaths, {},
                                          [this](MemoryPath path) { return tightSeconds[path]; });
     }
+    std::optional<double> tightTraffic() const {
+        return bytes ? std::optional(traffic[memory()]) : std::nullopt;
+    }
     /// Its place on the chart: FLOPs per byte of that memory, and per second.
-    std::optional<double> intensity() const { return bytes ? over(flops, traffic[memory()]) : std::nullopt; }
+    std::optional<double> intensity() const { return over(flops, tightTraffic()); }
     std::optional<double> flopsPerSecond() const { return over(flops, toSeconds(costed)); }
 };
 

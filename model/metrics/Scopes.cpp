@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -21,20 +22,36 @@ struct PlacedOp {
     const RoofWork* work = nullptr;
 };
 
+using PlacedOps = absl::InlinedVector<const PlacedOp*, 1>;
+
 /// A scope's child: a scope with all the ops under it, or one of its own ops.
 struct Node {
-    std::string name;
-    bool isOp = false;
-    std::vector<const PlacedOp*> ops;
+    std::string name;  ///< empty for an op
+    PlacedOps ops;
     Picoseconds time = 0;
+    std::vector<Node> children;
+    std::size_t rows = 1;  ///< its own and those under it
+
+    bool isOp() const { return name.empty(); }
 };
+
+/// Calls visit(index) for each child, on all cores if that is worth their threads.
+template <typename Visit>
+void forEachChild(const Node& node, const Visit& visit) {
+    constexpr std::size_t kOpsAtOnce = 1 << 12;
+    const std::size_t count = node.children.size();
+    parallelChunks(count, std::max<std::size_t>(1, count * kOpsAtOnce / (node.ops.size() + 1)),
+                   [&](std::size_t first, std::size_t last) {
+                       for (std::size_t index = first; index < last; ++index) visit(index);
+                   });
+}
 
 /// Beside child scopes, more than a few ops would bury them; those go under one row of this name.
 constexpr std::string_view kOwnOps = lit("(own ops)");
 constexpr std::ptrdiff_t kMostLooseOps = 3;
 
 /// For each stem that several numbered siblings share ("layer_"), how many do.
-std::map<std::string_view, int> countStems(const std::vector<const PlacedOp*>& ops, std::size_t depth) {
+std::map<std::string_view, int> countStems(const PlacedOps& ops, std::size_t depth) {
     absl::flat_hash_set<std::string_view> names;
     for (const PlacedOp* op : ops) {
         if (op->segments.size() > depth) names.insert(op->segments[depth]);
@@ -90,18 +107,31 @@ struct TreeWriter {
     const ViewOptions& options;
     ScopeTree& tree;
 
-    void writeChildren(const std::vector<const PlacedOp*>& ops, const std::string& path, std::uint32_t depth,
-                       std::uint32_t extraDepth = 0) {
-        for (const Node& node : childrenOf(ops, depth)) {
-            const bool isScope = !node.isOp && node.name != kOwnOps;
-            const std::string childPath = isScope ? path + (path.empty() ? "" : "/") + node.name : path;
-            writeRow(node, childPath, depth + extraDepth);
-            if (isScope) writeChildren(node.ops, childPath, depth + 1);
-            if (!isScope && !node.isOp) writeChildren(node.ops, path, depth, 1);
-        }
+    void branch(Node& node, std::size_t depth) const {
+        node.children = childrenOf(node.ops, depth);
+        forEachChild(node, [&](std::size_t index) {
+            Node& child = node.children[index];
+            if (!child.isOp()) branch(child, child.name == kOwnOps ? depth : depth + 1);
+        });
+        for (const Node& child : node.children) node.rows += child.rows;
     }
 
-    std::vector<Node> childrenOf(const std::vector<const PlacedOp*>& ops, std::size_t depth) const {
+    void writeChildren(const Node& node, const std::string& path, std::uint32_t depth,
+                       std::size_t firstRow) const {
+        std::vector<std::size_t> rows;
+        rows.reserve(node.children.size());
+        for (const Node& child : node.children)
+            rows.push_back(std::exchange(firstRow, firstRow + child.rows));
+        forEachChild(node, [&](std::size_t index) {
+            const Node& child = node.children[index];
+            const bool isScope = !child.isOp() && child.name != kOwnOps;
+            ScopeRow& row = tree.rows[rows[index]];
+            row = rowOf(child, isScope ? path + (path.empty() ? "" : "/") + child.name : path, depth);
+            if (!child.isOp()) writeChildren(child, row.path, depth + 1, rows[index] + 1);
+        });
+    }
+
+    std::vector<Node> childrenOf(const PlacedOps& ops, std::size_t depth) const {
         const auto stems = options.mergeSiblings ? countStems(ops, depth) : std::map<std::string_view, int>();
         std::vector<Node> nodes;
         std::map<std::string, std::size_t> byName;
@@ -112,7 +142,7 @@ struct TreeWriter {
         for (const PlacedOp* op : ops) {
             if (isOwn(op) && !options.withOps) continue;
             if (isOwn(op) && !gathersOwn) {
-                nodes.push_back({std::string(trace.ops[op->total->op].name), true, {op}, op->total->self});
+                nodes.push_back({{}, {op}, op->total->self});
                 continue;
             }
             const std::string_view segment = isOwn(op) ? kOwnOps : op->segments[depth];
@@ -127,24 +157,28 @@ struct TreeWriter {
             nodes[place->second].ops.push_back(op);
             nodes[place->second].time += op->total->self;
         }
-        rankBy(nodes, &Node::time);
+        if (!std::ranges::is_sorted(nodes, std::greater(), &Node::time)) rankBy(nodes, &Node::time);
         return nodes;
     }
 
-    void writeRow(const Node& node, const std::string& path, std::uint32_t depth) {
-        ScopeRow row{.name = node.name, .path = path, .depth = depth, .total = node.time};
+    ScopeRow rowOf(const Node& node, std::string path, std::uint32_t depth) const {
+        ScopeRow row{.name = node.name, .path = std::move(path), .depth = depth, .total = node.time};
         for (const PlacedOp* placed : node.ops) {
             const std::optional<Phase> phase = trace.ops[placed->total->op].phase;
             if (phase) row.byPhase.at(static_cast<std::size_t>(*phase)) += placed->total->self;
             addKnown(row.onPath, placed->total->onPath);
             if (placed->work != nullptr) row.work.add(*placed->work);
-            if (node.isOp || placed->segments.size() <= depth + 1) row.own += placed->total->self;
+            if (node.isOp() || placed->segments.size() <= depth + 1) row.own += placed->total->self;
         }
-        row.subject =
-            node.name == kOwnOps ? Subject{.name = path + '/'} : subjectOfScope(path, options.byIteration);
-        if (node.isOp) row.op = node.ops.front()->total->op;
-        if (row.op) row.subject = subjectOf(*row.op);
-        tree.rows.push_back(std::move(row));
+        if (node.isOp()) {
+            row.op = node.ops.front()->total->op;
+            row.name = trace.ops[*row.op].name;
+            row.subject = subjectOf(*row.op);
+        } else {
+            row.subject = node.name == kOwnOps ? Subject{.name = row.path + '/'}
+                                               : subjectOfScope(row.path, options.byIteration);
+        }
+        return row;
     }
 };
 
@@ -163,17 +197,20 @@ ScopeTree scopeTreeOf(const Trace& trace, std::span<const OpTotal> totals, const
                                                    : (options.rawStack ? op.nameStack : op.scope)),
                         works.empty() ? nullptr : &works[index]};
     });
-    std::vector<const PlacedOp*> all;
+    Node root;
     bool anyNamed = false;
     Picoseconds namedTime = 0;
     for (PlacedOp& op : placed) {
         anyNamed |= !op.segments.empty();
         namedTime += op.segments.empty() ? 0 : op.total->self;
         if (op.segments.empty()) op.segments = {kUnattributed};
-        all.push_back(&op);
+        root.ops.push_back(&op);
     }
     ScopeTree tree{.total = selfTimeOf(totals)};
-    TreeWriter{trace, options, tree}.writeChildren(all, {}, 0);
+    const TreeWriter writer{trace, options, tree};
+    writer.branch(root, 0);
+    tree.rows.resize(root.rows - 1);
+    writer.writeChildren(root, {}, 0, 0);
     if (!totals.empty() && (!anyNamed || namedTime < tree.total / 20)) {
         const bool hasCalls =
             (trace.hasTimeline() || trace.summaries) && !hasNote(trace.notes, "only_collectives");

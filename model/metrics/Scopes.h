@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <span>
 
 #include "model/metrics/OpTotals.h"
@@ -19,6 +20,12 @@ struct ScopeRow {
     std::array<Picoseconds, kPhases.size()> byPhase{};
     std::optional<Picoseconds> onPath;
     RoofWork work;
+
+    /// In that phase, or in none.
+    Picoseconds timeOf(std::optional<Phase> phase) const {
+        return phase ? byPhase.at(static_cast<std::size_t>(*phase))
+                     : total - std::reduce(byPhase.begin(), byPhase.end());
+    }
 };
 
 struct ScopeTree {

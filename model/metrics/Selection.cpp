@@ -242,10 +242,16 @@ std::set<std::string_view> scopesIn(const Trace& trace) {
 }
 
 std::set<std::string_view> sourceFilesIn(const Trace& trace) {
+    const auto filesOf = [&](std::size_t first, std::size_t last) {
+        std::set<std::string_view> some;
+        for (const Op& op : std::span(trace.ops).subspan(first, last - first)) {
+            if (!op.source.empty()) some.insert(afterLast(op.source.substr(0, op.source.rfind(':')), '/'));
+        }
+        return some;
+    };
     std::set<std::string_view> files;
-    for (const Op& op : trace.ops) {
-        if (!op.source.empty()) files.insert(afterLast(op.source.substr(0, op.source.rfind(':')), '/'));
-    }
+    for (std::set<std::string_view>& some : resultsOfChunks(trace.ops.size(), 1 << 13, filesOf))
+        files.merge(some);
     return files;
 }
 

@@ -148,8 +148,6 @@ void addFlights(const Trace& trace, const Device& device, const Parts& parts, co
     // Pages that are never filled cost nothing, and growing would copy.
     transfers.claims.reserve(events);
     transfers.flights.reserve(events);
-    preferHugePages(transfers.claims.data(), events * sizeof(DeviceTransfers::Claim));
-    preferHugePages(transfers.flights.data(), events * sizeof(Flight));
     FlightSweep sweep(transfers);
     mergeByStart(
         std::move(cursors),

@@ -3,6 +3,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -10,6 +11,15 @@
 #include "model/base/Parallel.h"
 
 namespace ridgeline {
+namespace {
+
+void makeCellsOf(std::size_t row, Table& table) {
+    if (!table.isMadeWhenRead(row, 0)) return;
+    table.rows[row].cells.reserve(table.columns.size());
+    for (const Column& column : table.columns) table.rows[row].cells.push_back(column.maker->make(row));
+}
+
+}  // namespace
 
 Cell textCell(std::string_view text) {
     return text.empty() ? Cell() : Cell(std::string(text));
@@ -49,6 +59,28 @@ std::string formatCell(const Cell& cell, Unit unit) {
     return number ? formatQuantity(*number, unit) : std::string(textIn(cell));
 }
 
+const Cell& CellMaker::kept(std::size_t row) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = kept_.find(row);
+    return (found != kept_.end() ? found : kept_.emplace(row, make_(row)).first)->second;
+}
+
+void Table::makeCells(const Task& task) {
+    parallelChunks(rows.size(), 1 << 12, [&](std::size_t first, std::size_t last) {
+        task.throwIfCancelled();
+        for (std::size_t row = first; row < last; ++row) makeCellsOf(row, *this);
+    });
+    for (Column& column : columns) column.maker.reset();
+}
+
+void Table::keepRows(const std::vector<std::size_t>& kept) {
+    rows = parallelMap(kept, [this](std::size_t row) {
+        makeCellsOf(row, *this);
+        return std::move(rows[row]);
+    });
+    for (Column& column : columns) column.maker.reset();
+}
+
 std::size_t Table::columnIndex(std::string_view key) const {
     const auto found = std::ranges::find(columns, key, &Column::key);
     if (found == columns.end()) throw std::out_of_range("no column " + std::string(key));
@@ -62,8 +94,15 @@ const Cell& Table::figure(std::string_view key) const {
 }
 
 bool Table::isEmptyColumn(std::size_t column) const {
-    return std::ranges::none_of(
-        rows, [&](const Row& row) { return isKnown(row.cells[column]) && row.cells[column] != Cell(false); });
+    std::atomic<bool> isEmpty = true;
+    parallelChunks(rows.size(), 1 << 15, [&](std::size_t first, std::size_t last) {
+        Cell room;
+        for (std::size_t row = first; row < last && isEmpty; ++row) {
+            const Cell& each = cellAt(row, column, room);
+            if (isKnown(each) && each != Cell(false)) isEmpty = false;
+        }
+    });
+    return isEmpty;
 }
 
 std::vector<std::size_t> Table::shownColumns(Column::Shown least) const {
@@ -87,7 +126,9 @@ void Table::moveColumn(std::string_view key, std::ptrdiff_t place, std::ptrdiff_
     };
     move(columns);
     parallelChunks(rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
-        for (Row& row : std::span(rows).subspan(first, last - first)) move(row.cells);
+        for (Row& row : std::span(rows).subspan(first, last - first)) {
+            if (!row.cells.empty()) move(row.cells);
+        }
     });
 }
 
@@ -98,8 +139,8 @@ std::vector<std::size_t> Table::ranking() const {
     // A parent ranks no lower than its children and comes before them, so a tree stays whole.
     const std::size_t column = columnIndex(rankedBy);
     std::vector<std::optional<double>> values(rows.size());
-    std::ranges::transform(rows, values.begin(),
-                           [column](const Row& row) { return numberIn(row.cells[column]); });
+    Cell room;
+    for (const std::size_t row : order) values[row] = numberIn(cellAt(row, column, room));
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return values[row]; });
     return order;
 }
@@ -135,10 +176,7 @@ void Table::keepTop(std::size_t count) {
     std::vector<std::size_t> kept = ranking();
     kept.resize(count);
     std::ranges::sort(kept);
-    std::vector<Row> top;
-    top.reserve(count);
-    for (const std::size_t row : kept) top.push_back(std::move(rows[row]));
-    rows = std::move(top);
+    keepRows(kept);
 }
 
 Subject Table::subjectOfFigure(std::string_view key) const {

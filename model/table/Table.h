@@ -4,14 +4,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "model/base/Note.h"
 #include "model/base/Subject.h"
+#include "model/base/Task.h"
 #include "model/base/Units.h"
 
 namespace ridgeline {
@@ -63,6 +67,21 @@ std::string_view textIn(const Cell& cell);
 /// For people: a scaled unit, and a dash for unknown.
 std::string formatCell(const Cell& cell, Unit unit);
 
+/// Makes a column's cells when they are read. Making all of a million rows would take a second.
+class CellMaker {
+public:
+    explicit CellMaker(std::function<Cell(std::size_t row)> make) : make_(std::move(make)) {}
+
+    Cell make(std::size_t row) const { return make_(row); }
+    /// It is kept for as long as this lives.
+    const Cell& kept(std::size_t row) const;
+
+private:
+    std::function<Cell(std::size_t)> make_;
+    mutable std::mutex mutex_;
+    mutable std::unordered_map<std::size_t, Cell> kept_;
+};
+
 struct Column {
     /// CSV and JSON have every column. People get fewer.
     enum class Shown : std::uint8_t { Always, InWindow, Never };
@@ -72,11 +91,12 @@ struct Column {
     Unit unit = Unit::Text;
     std::string_view meaning;
     Shown shown = Shown::Always;
-    bool isProse = false;  ///< to be read whole, so it is not shortened
+    bool isProse = false;                    ///< to be read whole, so it is not shortened
+    std::shared_ptr<const CellMaker> maker;  ///< for the rows that hold no cells. It reads the trace
 };
 
 struct Row {
-    std::vector<Cell> cells;
+    std::vector<Cell> cells;  ///< none, if the columns make them
     Subject subject;
     std::uint32_t depth = 0;  ///< in a tree, rows come depth first
     std::string label;        ///< what people read, where that is not the name that scripts get
@@ -113,7 +133,6 @@ struct Table {
     bool isLongestFirst = false;     ///< it is a ranking, though by no one column
     bool isProse = false;            ///< a row reads as paragraphs under its first cell
     bool showsEmptyColumns = false;  ///< the user has named them
-    bool isPreview = false;          ///< it has only the first rows, to show while all are made
     std::size_t omittedRows = 0;
 
     /// Makes the row that follows `rows`, for a table that may be too long to hold. None at the end. It reads
@@ -132,9 +151,22 @@ struct Table {
     /// Throws std::out_of_range for a key that the table lacks.
     std::size_t columnIndex(std::string_view key) const;
     Column& columnAt(std::string_view key) { return columns[columnIndex(key)]; }
-    const Cell& cell(std::size_t row, std::string_view key) const {
-        return rows.at(row).cells.at(columnIndex(key));
+    const Cell& cell(std::size_t row, std::string_view key) const { return cellAt(row, columnIndex(key)); }
+    const Cell& cellAt(std::size_t row, std::size_t column) const {
+        return isMadeWhenRead(row, column) ? columns[column].maker->kept(row) : rows.at(row).cells.at(column);
     }
+    /// For going through all rows: a cell that has to be made lies in `room`, and is not kept.
+    const Cell& cellAt(std::size_t row, std::size_t column, Cell& room) const {
+        return isMadeWhenRead(row, column) ? room = columns[column].maker->make(row)
+                                           : rows[row].cells[column];
+    }
+    bool isMadeWhenRead(std::size_t row, std::size_t column) const {
+        return columns[column].maker && rows[row].cells.empty();
+    }
+    /// Keeps these rows, in this order, with all their cells.
+    void keepRows(const std::vector<std::size_t>& kept);
+    /// Gives each row its cells, so that the table no longer needs the trace, and rows can be moved.
+    void makeCells(const Task& task);
 
     /// Unknown if there is no such figure.
     const Cell& figure(std::string_view key) const;

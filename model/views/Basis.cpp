@@ -17,6 +17,16 @@ void divide(Cell& cell, Unit unit, std::int64_t units) {
     cell = isWhole ? Cell(std::int64_t{std::llround(mean)}) : Cell(mean);
 }
 
+void divideWhenMade(Column& column, std::int64_t units) {
+    if (!column.maker) return;
+    column.maker =
+        std::make_shared<const CellMaker>([sums = column.maker, unit = column.unit, units](std::size_t row) {
+            Cell cell = sums->make(row);
+            divide(cell, unit, units);
+            return cell;
+        });
+}
+
 void divideByOwnSteps(const Query& query, std::size_t column, Table& table) {
     const Basis& basis = *query.basis;
     std::map<std::pair<std::string_view, std::string_view>, std::int64_t> steps;
@@ -41,8 +51,10 @@ void putOnBasis(const Query& query, const Traits& traits, Table& table) {
         if (!isOfHosts && !isWordIn(column.key, traits.sums)) continue;
         divisors.emplace_back(index, isOfHosts ? basis.hostUnits : basis.units);
     }
+    for (const auto& [index, units] : divisors) divideWhenMade(table.columns[index], units);
     parallelChunks(table.rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
         for (Row& row : std::span(table.rows).subspan(first, last - first)) {
+            if (row.cells.empty()) continue;
             for (const auto& [index, units] : divisors)
                 divide(row.cells[index], table.columns[index].unit, units);
         }

@@ -9,14 +9,34 @@
 #include "model/metrics/Ranking.h"
 
 namespace ridgeline {
+namespace {
+
+struct ModuleNames {
+    ModuleNames(const Trace& trace, const Task& /*task*/) {
+        std::map<std::string_view, ProgramId> programs;
+        for (const Op& op : trace.ops) {
+            areSeveral |= op.module != trace.ops.begin()->module;
+            isAnyShared |=
+                op.program && programs.try_emplace(op.module, *op.program).first->second != op.program;
+            if (areSeveral && isAnyShared) break;
+        }
+    }
+
+    bool areSeveral = false;
+    bool isAnyShared = false;  ///< by two programs
+};
+
+}  // namespace
 
 Column programColumn(const Trace& trace) {
-    std::map<std::string_view, ProgramId> programs;
-    const bool isAmbiguous = std::ranges::any_of(trace.ops, [&](const Op& op) {
-        return op.program && programs.try_emplace(op.module, *op.program).first->second != op.program;
-    });
     return {"program_id", lit("Program"), Unit::Text, lit("Tells apart compiled programs of one name"),
-            shownIf(isAmbiguous)};
+            shownIf(trace.derived.get<ModuleNames>(trace, Task()).isAnyShared)};
+}
+
+bool isOfSeveralModules(const Query& query, std::span<const OpTotal> totals) {
+    const auto moduleOf = [&](const OpTotal& total) { return query.trace.ops[total.op].module; };
+    return query.derived<ModuleNames>().areSeveral &&
+           std::ranges::adjacent_find(totals, std::not_equal_to(), moduleOf) != totals.end();
 }
 
 void rankAndGroupBySize(const ViewOptions& options, Table& table) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "model/metrics/Needs.h"
+#include "model/metrics/OpTotals.h"
 #include "model/metrics/Steps.h"
 #include "model/views/Views.h"
 
@@ -20,6 +21,28 @@ std::vector<Row> rowsFor(const Query& query, const Items& items, const RowOf& ro
     return rows;
 }
 
+/// Columns for a table with a row for each item, and how each makes an item's cell.
+template <typename Item>
+class ItemColumns {
+public:
+    ItemColumns(std::vector<Item> items, Table& table)
+        : items_(std::make_shared<const std::vector<Item>>(std::move(items))), table_(table) {}
+
+    const std::vector<Item>& items() const { return *items_; }
+
+    /// `cellOf` may be called after the query is gone. Of what it refers to, only the trace lasts.
+    template <typename CellOf>
+    void add(Column column, CellOf cellOf) {
+        column.maker = std::make_shared<const CellMaker>(
+            [items = items_, cellOf](std::size_t row) { return Cell(std::invoke(cellOf, (*items)[row])); });
+        table_.columns.push_back(std::move(column));
+    }
+
+private:
+    std::shared_ptr<const std::vector<Item>> items_;
+    Table& table_;
+};
+
 inline Column::Shown shownIf(bool is) {
     return is ? Column::Shown::Always : Column::Shown::Never;
 }
@@ -31,6 +54,8 @@ inline Column hostColumn(const Trace& trace) {
 
 /// Shown only where programs that ran share a name, as after a recompilation.
 Column programColumn(const Trace& trace);
+
+bool isOfSeveralModules(const Query& query, std::span<const OpTotal> totals);
 
 inline Cell programCell(const Trace& trace, std::optional<ProgramId> program) {
     return program ? Cell(std::to_string(trace.programs[*program].id)) : Cell();

@@ -90,11 +90,10 @@ using OpsByName = absl::flat_hash_map<std::string_view, std::vector<const Op*>>;
 OpsByName opsOfSameName(const Trace& trace, std::span<const OpTotal> listed, std::span<const OpTotal> all) {
     OpsByName sameName;
     for (const OpTotal& total : listed) sameName[trace.ops[total.op].name];
-    IdVector<OpId, bool> ran(trace.ops.size());
-    for (const OpTotal& total : all) ran[total.op] = true;
-    for (const OpId id : trace.ops.ids()) {
-        const auto found = ran[id] ? sameName.find(trace.ops[id].name) : sameName.end();
-        if (found != sameName.end()) found->second.push_back(&trace.ops[id]);
+    const auto isListed =
+        trace.ops.mapped([&](const Op& op) -> std::uint8_t { return sameName.contains(op.name) ? 1 : 0; });
+    for (const OpTotal& total : all) {
+        if (isListed[total.op] != 0) sameName[trace.ops[total.op].name].push_back(&trace.ops[total.op]);
     }
     return sameName;
 }

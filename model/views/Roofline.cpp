@@ -11,51 +11,67 @@
 namespace ridgeline {
 namespace {
 
-std::vector<Column> rooflineColumns() {
-    using enum Column::Shown;
-    return {
-        {"name", lit("Name"), Unit::Text},
-        {"saving_ps", lit("Could save"), Unit::Time,
-         lit("Its time less the time that it would take at the roof")},
-        {"self_ps", lit("Time"), Unit::Time, lit("Of whole runs")},
-        {"roof_pct", lit("Of roof"), Unit::Percent, lit("The time at the roof over the measured time")},
-        {"bound", lit("Bound"), Unit::Text,
-         lit("Whether its FLOPs or its bytes need longer at the peak rates")},
-        {"memory", lit("Memory"), Unit::Text, lit("The memory whose traffic needs longest")},
-        {"memory_intensity_flops_per_byte", lit("FLOP/B"), Unit::Number,
-         lit("FLOPs per byte of that memory: the point's place on the chart")},
-        {"flops_per_s", lit("FLOP/s"), Unit::FlopsPerSecond},
-        {"memory_bytes_per_s", lit("Bandwidth"), Unit::BytesPerSecond, lit("In that memory")},
-        {"category", lit("Category"), Unit::Text},
-        {"scope", lit("Scope"), Unit::Text, {}, InWindow},
-        {"intensity_flops_per_byte", lit("FLOP/B, all memories"), Unit::Number, {}, Never},
-        {"bytes_per_s", lit("Bandwidth, all memories"), Unit::BytesPerSecond, {}, Never},
-        {"cost_coverage_pct", lit("With costs"), Unit::Percent,
-         lit("The share of the time that the rates are about"), Never},
-        {"precision", lit("Precision"), Unit::Text, lit("Whose peak is the op's compute roof"), InWindow},
-        {"peak_flops_per_s", lit("Compute roof"), Unit::FlopsPerSecond, {}, Never},
-        {"kind", lit("Kind"), Unit::Text, {}, Never},
-        {"module", lit("Module"), Unit::Text, {}, Never},
-    };
+std::string_view scopeOf(const Op& op, bool isScope) {
+    return op.scope.empty() && isScope ? kUnattributed : op.scope;
 }
 
-Row pointRow(const Query& query, const RoofPoint& point, bool isScope) {
-    const Op& op = query.trace.ops[point.heaviest];
-    const std::string scope(op.scope.empty() && isScope ? kUnattributed : op.scope);
-    const MemoryPath memory = point.memory();
-    const std::optional<double> traffic = point.bytes ? std::optional(point.traffic[memory]) : std::nullopt;
-    const double seconds = toSeconds(point.costed);
-    Cell bound;
-    if (point.idealSeconds > 0) bound = boundOf(point.computeBoundSeconds, *point.idealSeconds);
-    return {cellsOf(isScope ? Cell(scope) : textCell(op.name), numberCell(point.saving()), point.time,
-                    numberCell(point.roofPercent()), bound,
-                    traffic > 0 ? textCell(memoryPathName(memory)) : Cell(), numberCell(point.intensity()),
-                    numberCell(point.flopsPerSecond()), numberCell(over(traffic, seconds)),
-                    textCell(op.category), textCell(scope), numberCell(over(point.flops, point.bytes)),
-                    numberCell(over(point.bytes, seconds)), percentCell(point.costed, point.time),
-                    textCell(query.costOf(op).precision), numberCell(point.peakFlops),
-                    textCell(kindName(op.kind)), isScope ? Cell() : textCell(op.module)),
-            isScope ? Subject{Subject::Type::Scope, 0, scope} : subjectOf(point.heaviest)};
+void addRooflineColumns(const Query& query, ItemColumns<RoofPoint>& columns) {
+    using enum Column::Shown;
+    const bool isScope = query.options.groupBy == Grouping::Scope;
+    const auto numberOf = [](auto field) {
+        return [field](const RoofPoint& point) { return numberCell(std::invoke(field, point)); };
+    };
+    const auto textOf = [&trace = query.trace](auto field) {
+        return [&trace, field](const RoofPoint& point) {
+            return textCell(std::invoke(field, trace.ops[point.heaviest]));
+        };
+    };
+    columns.add({"name", lit("Name"), Unit::Text},
+                textOf([isScope](const Op& op) { return isScope ? scopeOf(op, true) : op.name; }));
+    columns.add({"saving_ps", lit("Could save"), Unit::Time,
+                 lit("Its time less the time that it would take at the roof")},
+                numberOf(&RoofPoint::saving));
+    columns.add({"self_ps", lit("Time"), Unit::Time, lit("Of whole runs")}, &RoofPoint::time);
+    columns.add(
+        {"roof_pct", lit("Of roof"), Unit::Percent, lit("The time at the roof over the measured time")},
+        numberOf(&RoofPoint::roofPercent));
+    columns.add({"bound", lit("Bound"), Unit::Text,
+                 lit("Whether its FLOPs or its bytes need longer at the peak rates")},
+                [](const RoofPoint& point) {
+                    return textCell(point.idealSeconds > 0
+                                        ? boundOf(point.computeBoundSeconds, *point.idealSeconds)
+                                        : "");
+                });
+    columns.add({"memory", lit("Memory"), Unit::Text, lit("The memory whose traffic needs longest")},
+                [](const RoofPoint& point) {
+                    return textCell(point.tightTraffic() > 0 ? memoryPathName(point.memory()) : "");
+                });
+    columns.add({"memory_intensity_flops_per_byte", lit("FLOP/B"), Unit::Number,
+                 lit("FLOPs per byte of that memory: the point's place on the chart")},
+                numberOf(&RoofPoint::intensity));
+    columns.add({"flops_per_s", lit("FLOP/s"), Unit::FlopsPerSecond}, numberOf(&RoofPoint::flopsPerSecond));
+    columns.add(
+        {"memory_bytes_per_s", lit("Bandwidth"), Unit::BytesPerSecond, lit("In that memory")},
+        numberOf([](const RoofPoint& point) { return over(point.tightTraffic(), toSeconds(point.costed)); }));
+    columns.add({"category", lit("Category"), Unit::Text}, textOf(&Op::category));
+    columns.add({"scope", lit("Scope"), Unit::Text, {}, InWindow},
+                textOf([isScope](const Op& op) { return scopeOf(op, isScope); }));
+    columns.add({"intensity_flops_per_byte", lit("FLOP/B, all memories"), Unit::Number, {}, Never},
+                numberOf([](const RoofPoint& point) { return over(point.flops, point.bytes); }));
+    columns.add({"bytes_per_s", lit("Bandwidth, all memories"), Unit::BytesPerSecond, {}, Never},
+                numberOf([](const RoofPoint& point) { return over(point.bytes, toSeconds(point.costed)); }));
+    columns.add({"cost_coverage_pct", lit("With costs"), Unit::Percent,
+                 lit("The share of the time that the rates are about"), Never},
+                [](const RoofPoint& point) { return percentCell(point.costed, point.time); });
+    columns.add(
+        {"precision", lit("Precision"), Unit::Text, lit("Whose peak is the op's compute roof"), InWindow},
+        textOf([assumptions = query.assumptions](const Op& op) { return assumptions.costOf(op).precision; }));
+    columns.add({"peak_flops_per_s", lit("Compute roof"), Unit::FlopsPerSecond, {}, Never},
+                numberOf(&RoofPoint::peakFlops));
+    columns.add({"kind", lit("Kind"), Unit::Text, {}, Never},
+                textOf([](const Op& op) { return kindName(op.kind); }));
+    columns.add({"module", lit("Module"), Unit::Text, {}, Never},
+                textOf([isScope](const Op& op) { return isScope ? "" : op.module; }));
 }
 
 std::vector<Figure> peakFigures(const Peaks& peaks, const std::vector<RoofPoint>& points) {
@@ -122,21 +138,18 @@ Table rooflineTable(const Query& query) {
     return rooflineTableOf(query, rooflineIn(query, query.windows()));
 }
 
-Table rooflineTableOf(const Query& query, const Roofline& roofline) {
-    const bool byScope = query.options.groupBy == Grouping::Scope;
-    Table table{.columns = rooflineColumns(), .notes = roofline.notes, .rankedBy = "saving_ps"};
-    table.rows = rowsFor(query, roofline.points,
-                         [&](const RoofPoint& point) { return pointRow(query, point, byScope); });
-    // A device with one memory may not have HBM.
-    if (std::ranges::all_of(roofline.points,
-                            [](const RoofPoint& point) { return point.memory() == MemoryPath::Hbm; }))
-        table.columnAt("memory").shown = Column::Shown::Never;
+Table rooflineTableOf(const Query& query, Roofline roofline) {
+    Table table{.notes = roofline.notes, .rankedBy = "saving_ps"};
+    table.rows = rowsFor(query, roofline.points, [&](const RoofPoint& point) {
+        if (query.options.groupBy != Grouping::Scope) return Row{.subject = subjectOf(point.heaviest)};
+        return Row{.subject = {Subject::Type::Scope, 0,
+                               std::string(scopeOf(query.trace.ops[point.heaviest], true))}};
+    });
     std::optional<Picoseconds> saving;
-    for (const RoofPoint& point : roofline.points) addKnown(saving, point.saving());
-    if (query.options.groupBy != Grouping::Op) {
-        table.columnAt("scope").shown = Column::Shown::Never;
-        table.columnAt("category").meaning = lit("Of its longest op");
-        table.columnAt("cost_coverage_pct").shown = Column::Shown::Always;
+    bool isAllHbm = true;
+    for (const RoofPoint& point : roofline.points) {
+        addKnown(saving, point.saving());
+        isAllHbm &= point.memory() == MemoryPath::Hbm;
     }
     table.figures = peakFigures(roofline.peaks.empty() ? Peaks() : roofline.peaks.front(), roofline.points);
     table.addFigures({{"saving_ps", lit("Could save"), Unit::Time, numberCell(saving),
@@ -146,6 +159,16 @@ Table rooflineTableOf(const Query& query, const Roofline& roofline) {
                        lit("The share of these ops' time whose FLOPs or bytes are unknown")}});
     if (query.basis && saving > 0)
         table.figures.push_back(verdictOnRoofline(query, roofline, table.rows.front()));
+    ItemColumns columns(std::move(roofline.points), table);
+    addRooflineColumns(query, columns);
+    // A device with one memory may not have HBM.
+    if (isAllHbm) table.columnAt("memory").shown = Column::Shown::Never;
+    if (query.options.groupBy != Grouping::Op) {
+        table.columnAt("scope").shown = Column::Shown::Never;
+        table.columnAt("category").meaning = lit("Of its longest op");
+        table.columnAt("cost_coverage_pct").shown = Column::Shown::Always;
+    }
+    if (!query.options.defersCells) table.makeCells(query.task);
     return table;
 }
 

@@ -254,11 +254,16 @@ constexpr std::array kViews{
 void labelCollectives(const Trace& trace, Table& table) {
     if (!table.hasColumn("name")) return;
     const std::size_t name = table.columnIndex("name");
-    for (Row& row : table.rows) {
-        if (row.subject.type != Subject::Type::Op) continue;
-        const Op& op = trace.ops[static_cast<OpId>(row.subject.id)];
-        if (op.collective && textIn(row.cells[name]) == op.name) row.label = collectiveLabel(trace, op);
-    }
+    parallelChunks(table.rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
+        Cell room;
+        for (std::size_t index = first; index < last; ++index) {
+            Row& row = table.rows[index];
+            if (row.subject.type != Subject::Type::Op) continue;
+            const Op& op = trace.ops[static_cast<OpId>(row.subject.id)];
+            if (op.collective && textIn(table.cellAt(index, name, room)) == op.name)
+                row.label = collectiveLabel(trace, op);
+        }
+    });
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ std::string_view peakFigureKey(MemoryPath path);
 Table rooflineTable(const Query& query);
 
 /// The same of a roofline that is already worked out.
-Table rooflineTableOf(const Query& query, const Roofline& roofline);
+Table rooflineTableOf(const Query& query, Roofline roofline);
 
 /// For each op or scope, and in the figures for the whole step: the time at the roof, and what the rest goes
 /// to.

@@ -45,6 +45,14 @@ public:
                 options](const Task& task) { return Query{*trace, selection, options, task, assumptions}; };
     }
 
+    /// For a result that reads the trace, and may be in use on another thread when the capture is closed.
+    template <typename Result>
+    std::shared_ptr<const Result> keptWithTrace(Result result) const {
+        const auto both = freedOffUiThread(
+            std::make_shared<std::pair<std::shared_ptr<const Trace>, Result>>(trace_, std::move(result)));
+        return {both, &both->second};
+    }
+
     /// Runs compute(query) on the current selection, off the UI thread.
     template <typename Compute, typename Done>
     void analyze(Job& job, const ViewOptions& options, const Compute& compute, Done done) const {

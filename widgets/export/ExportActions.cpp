@@ -23,7 +23,6 @@ std::string toCsvWithBasis(const Table& table) {
 }
 
 void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
-    if (view->tableModel().table().isPreview) return;
     const auto addFile = [&](const QString& text, const QString& suffix, const QString& filter,
                              std::string (*write)(const Table&)) {
         menu.addAction(text, view, [view, host, suffix, filter, write] {

@@ -181,10 +181,6 @@ void AnalysisPage::invalidate() {
         verdict_->setVerdict({});
         return;
     }
-    compute(true);
-}
-
-void AnalysisPage::compute(bool mayPreview) {
     const auto run = [analysis = analysis_, drill = drill_](Query query) {
         query.selection.ops = narrowedTo(query.selection.ops, drill);
         Table table = analysis->run(query);
@@ -193,15 +189,14 @@ void AnalysisPage::compute(bool mayPreview) {
         return std::pair(std::move(table), std::move(lack));
     };
     ViewOptions options = options_;
-    options.mayPreview = mayPreview;
+    options.defersCells = true;
     state().analyze(job_, options, run, [this](std::pair<Table, Message> result) {
-        if (result.first.isPreview) compute(false);
         receive(std::move(result.first), result.second);
     });
 }
 
 void AnalysisPage::receive(Table table, const Message& lack) {
-    table_ = freedOffUiThread(std::make_shared<Table>(std::move(table)));
+    table_ = state().keptWithTrace(std::move(table));
     const bool isEmpty = table_->rows.empty();
     setNotes(table_->notes);
     setBasis(isEmpty ? QString() : basisOf(*table_));

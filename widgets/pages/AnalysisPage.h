@@ -63,7 +63,6 @@ protected:
 private:
     void makeRowForFocus();
     void invalidate();
-    void compute(bool mayPreview);
     void receive(Table table, const Message& lack);
     void explainEmptiness(const Message& lack);
     void focusTable();

@@ -43,9 +43,9 @@ std::array<std::uint64_t, 2> headOf(std::string_view text) {
     return head;
 }
 
-SortKey sortKeyOf(const Table& table, std::uint32_t row, std::optional<std::size_t> column) {
+SortKey sortKeyOf(const Table& table, std::uint32_t row, std::optional<std::size_t> column, Cell& room) {
     if (!column) return {.number = static_cast<double>(row), .row = row};
-    const Cell& cell = table.rows[row].cells[*column];
+    const Cell& cell = table.cellAt(row, *column, room);
     const bool* flag = std::get_if<bool>(&cell);
     const std::string& label = table.rows[row].label;
     const std::string_view text = *column == 0 && !label.empty() ? label : textIn(cell);
@@ -85,14 +85,22 @@ void RowTree::sort(const Table& table, Sort by, const Task& task) {
         return order == 0 ? a.position < b.position : (order < 0) == isAscending;
     };
     std::vector<SortKey> keys;
+    // The keys refer to their texts.
+    const bool makesTexts =
+        by.column && table.columns[*by.column].maker && table.columns[*by.column].unit == Unit::Text;
+    std::vector<Cell> texts(makesTexts ? root() : 0);
     for (std::size_t parent = 0; parent <= root(); ++parent) {
         const std::span<const std::uint32_t> rows = childrenOf(parent);
         if (rows.size() < 2) continue;
         keys.resize(rows.size());
         parallelChunks(rows.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
             task.throwIfCancelled();
-            for (auto position = static_cast<std::uint32_t>(first); position < last; ++position)
-                (keys[position] = sortKeyOf(table, rows[position], by.column)).position = position;
+            Cell number;
+            for (auto position = static_cast<std::uint32_t>(first); position < last; ++position) {
+                const std::uint32_t row = rows[position];
+                keys[position] = sortKeyOf(table, row, by.column, makesTexts ? texts[row] : number);
+                keys[position].position = position;
+            }
         });
         if (std::ranges::is_sorted(keys, comesFirst)) continue;
         parallelSort(std::span(keys), comesFirst);

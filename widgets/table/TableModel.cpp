@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/base/Parallel.h"
 #include "model/base/Text.h"
 #include "model/metrics/Budget.h"
 #include "model/table/Writers.h"
@@ -24,18 +23,8 @@ TableModel::Content::Content(std::shared_ptr<const Table> shown, std::string_vie
                              Qt::SortOrder order, const Task& task)
     : table(std::move(shown)), tree(*table) {
     RowTree::Sort by{.isAscending = order == Qt::AscendingOrder};
-    // An empty column shows only at its last row.
-    std::vector<std::uint8_t> isShown(table->columns.size());
-    const std::size_t atOnce =
-        table->rows.size() > kMostRowsAtOnce ? 1 : std::max<std::size_t>(1, isShown.size());
-    parallelChunks(isShown.size(), atOnce, [&](std::size_t first, std::size_t last) {
-        for (std::size_t column = first; column < last; ++column)
-            isShown[column] =
-                table->columns[column].shown != Column::Shown::Never && !table->isEmptyColumn(column) ? 1 : 0;
-    });
-    for (std::size_t column = 0; column < table->columns.size(); ++column) {
-        if (isShown[column] == 0) continue;
-        columns.push_back(column);
+    columns = table->shownColumns(Column::Shown::InWindow);
+    for (const std::size_t column : columns) {
         if (table->columns[column].key == sortKey) by.column = column;
         if (table->columns[column].key != "delta_ps") continue;
         for (const Row& row : table->rows)
@@ -111,7 +100,7 @@ const Cell& TableModel::cellBeside(const QModelIndex& index, std::string_view ke
     static const Cell kUnknown;
     const auto found = std::ranges::find(table_->columns, key, &Column::key);
     return found == table_->columns.end() ? kUnknown
-                                          : table_->rows[rowOf(index)].cells[found - table_->columns.begin()];
+                                          : table_->cellAt(rowOf(index), found - table_->columns.begin());
 }
 
 QVariant TableModel::swatchOf(const QModelIndex& index) const {

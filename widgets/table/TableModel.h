@@ -50,7 +50,7 @@ public:
     QModelIndex indexOf(std::size_t row, int column = 0) const;
     const Column& column(int section) const { return table_->columns[columns_[section]]; }
     const Cell& cellAt(const QModelIndex& index) const {
-        return table_->rows[rowOf(index)].cells[columns_[index.column()]];
+        return table_->cellAt(rowOf(index), columns_[index.column()]);
     }
 
     /// A tree view lays out every row that it is told of, which for a million holds the window for too long.

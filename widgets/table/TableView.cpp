@@ -96,10 +96,7 @@ TableView::TableView(CaptureState& state, const QString& name) : state_(state), 
 void TableView::setTable(std::shared_ptr<const Table> table, const std::vector<bool>& openRows) {
     if (!userSorted_) sortKey_ = table->rankedBy;
     const bool isLong = table->rows.size() > kMostRowsAtOnce;
-    const bool isOfOtherOrder =
-        table->isPreview && (sortKey_ != table->rankedBy || sortOrder_ != Qt::DescendingOrder);
-    if (isOfOtherOrder) table = std::make_shared<Table>();
-    if (isLong && !model_->table().isPreview) adopt({std::make_shared<Table>(), {}, sortOrder_, {}}, {});
+    if (isLong) adopt({std::make_shared<Table>(), {}, sortOrder_, {}}, {});
     preparing_.startIfLong(
         isLong,
         [shown = std::move(table), key = sortKey_, order = sortOrder_](const Task& task) {
@@ -196,7 +193,6 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
 }
 
 void TableView::sortBy(int section) {
-    if (model_->table().isPreview) return;
     const Column& column = model_->column(section);
     const bool ascending =
         column.key == sortKey_ ? sortOrder_ == Qt::DescendingOrder : column.unit == Unit::Text;
@@ -352,15 +348,13 @@ Table TableView::shownTable(bool onlySelected) const {
     for (const QModelIndex& index : onlySelected ? selectionModel()->selectedRows() : QModelIndexList())
         selected.insert(TableModel::rowOf(index));
     Table table = model_->table();
-    std::vector<Row> rows = std::exchange(table.rows, {});
-    for (const std::size_t row : model_->tree().depthFirst()) {
-        if (!onlySelected || selected.contains(row)) table.rows.push_back(std::move(rows[row]));
-    }
+    std::vector<std::size_t> rows = model_->tree().depthFirst();
+    if (onlySelected) std::erase_if(rows, [&](std::size_t row) { return !selected.contains(row); });
+    table.keepRows(rows);
     return table;
 }
 
 void TableView::copyRows(std::string (*write)(const Table&)) const {
-    if (model_->table().isPreview) return;
     QApplication::clipboard()->setText(toQString(write(shownTable(selectionModel()->hasSelection()))));
 }
 

@@ -79,18 +79,25 @@ TEST_F(Scale, ALongTableHasNoRowsOfTheOneBeforeWhileItIsPrepared) {
     EXPECT_EQ(view->model()->rowCount(), 6000);
 }
 
-TEST_F(Scale, TheLongestOpsShowWhileTheOthersAreMade) {
-    open(manyKernels(60'000).save(), "ops");
-    const QAbstractItemModel* model = shown<TableView>()->model();
-    const QObject listener;
-    std::vector<std::pair<std::size_t, QString>> seen;
-    QObject::connect(model, &QAbstractItemModel::modelReset, &listener, [&] {
-        seen.emplace_back(shown<TableView>()->tableModel().table().rows.size(),
-                          model->index(0, 0).data().toString());
-    });
-    state().setOpFilter({.text = "k"});
-    Job::settle();
-    EXPECT_THAT(seen, testing::ElementsAre(testing::Pair(1000, "k77"), testing::Pair(60'000, "k77")));
+TEST_F(Scale, CellsThatAreMadeWhenReadAreThoseOfTheWholeTable) {
+    open(manyKernels(6000).save(), "ops");
+    for (const char* name : {"ops", "roofline", "scopes"}) {
+        SCOPED_TRACE(name);
+        const auto tableWith = [&](bool defersCells) {
+            return viewNamed(name).run(state().queryMaker({.withOps = true, .defersCells = defersCells})({}));
+        };
+        const Table whole = tableWith(false);
+        const Table deferred = tableWith(true);
+        ASSERT_GE(whole.rows.size(), 6000);
+        ASSERT_EQ(deferred.rows.size(), whole.rows.size());
+        EXPECT_TRUE(deferred.rows.back().cells.empty());
+        for (std::size_t row = 0; row < whole.rows.size(); row += 97) {
+            for (const Column& column : whole.columns)
+                ASSERT_EQ(deferred.cell(row, column.key), whole.cell(row, column.key)) << column.key;
+        }
+    }
+    EXPECT_EQ(shown<TableView>()->model()->index(0, 0).data().toString(), "k77");
+    EXPECT_EQ(textIn(shown<TableView>()->shownTable(false).rows.front().cells.front()), "k77");
 }
 
 TEST_F(Scale, NamesSortByTheirNumbersHoweverLongTheirCommonStart) {

@@ -189,7 +189,7 @@ public:
         }
         double stall = 0;
         for ([[maybe_unused]] const auto iteration : state) {
-            timeUntilShown(state, [&] { capture.setSelection(selection); }, stall);
+            state.SetIterationTime(timeUntilSettled([&] { capture.setSelection(selection); }, stall) / 1000);
             timeUntilSettled([&] { capture.setSelection({}); }, stall);
         }
         state.counters["stall_ms"] = stall;
@@ -212,7 +212,8 @@ public:
         CaptureState& capture = document().state();
         double stall = 0;
         for ([[maybe_unused]] const auto iteration : state) {
-            timeUntilShown(state, [&] { capture.setOpFilter({.text = "mlp/up"}); }, stall);
+            state.SetIterationTime(timeUntilSettled([&] { capture.setOpFilter({.text = "mlp/up"}); }, stall) /
+                                   1000);
             timeUntilSettled([&] { capture.setOpFilter({}); }, stall);
         }
         state.counters["stall_ms"] = stall;
@@ -309,20 +310,6 @@ private:
         Job::settle();
         longestStall = std::max(longestStall, stalls.longest());
         return milliseconds(total);
-    }
-
-    /// The time is until all is done. `first_rows_ms` is until the list of ops shows its preview.
-    void timeUntilShown(benchmark::State& state, const std::function<void()>& start, double& longestStall) {
-        QElapsedTimer timer;
-        timer.start();
-        const QObject listener;
-        if (const Page* ops = document().findChild<Page*>("ops")) {
-            TableModel& model = ops->findChild<TableView*>()->tableModel();
-            QObject::connect(&model, &QAbstractItemModel::modelReset, &listener, [&] {
-                if (model.table().isPreview) state.counters["first_rows_ms"] = milliseconds(timer);
-            });
-        }
-        state.SetIterationTime(timeUntilSettled(start, longestStall) / 1000);
     }
 
     static void timeFrames(benchmark::State& state, TimelineCanvas& canvas,
