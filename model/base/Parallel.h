@@ -1,16 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <ranges>
 #include <span>
 #include <thread>
-#include <utility>
 #include <vector>
 
 namespace ridgeline {
@@ -67,39 +64,6 @@ void parallelSort(std::span<Item> items, const Less& less = {}, const KeyOf& key
     parallelFor(2, [&](std::size_t side) {
         parallelSort(side == 0 ? items.first(half) : items.subspan(half), less, keyOf, (parts + 1) / 2);
     });
-}
-
-/// Sorts by keyOf(item), which is unsigned, and keeps the order of equal items. For a million it takes a
-/// fraction of the time that comparing does.
-template <typename Item, typename KeyOf>
-void radixSort(std::vector<Item>& items, const KeyOf& keyOf) {
-    constexpr int kBits = 11;
-    constexpr std::size_t kChunk = 1 << 16;
-    if (items.size() < 1 << kBits) {
-        std::ranges::stable_sort(items, {}, keyOf);
-        return;
-    }
-    std::uint64_t varying = 0;
-    for (const Item& item : items) varying |= keyOf(item) ^ keyOf(items.front());
-    std::vector<Item> sorted(items.size());
-    for (int shift = 0; std::cmp_less(shift, std::bit_width(varying)); shift += kBits) {
-        const auto digitOf = [&](const Item& item) { return (keyOf(item) >> shift) % (1 << kBits); };
-        auto places = resultsOfChunks(items.size(), kChunk, [&](std::size_t first, std::size_t last) {
-            std::vector<std::size_t> counts(1 << kBits);
-            for (std::size_t index = first; index < last; ++index) ++counts[digitOf(items[index])];
-            return counts;
-        });
-        std::size_t next = 0;
-        for (std::size_t digit = 0; digit < 1 << kBits; ++digit) {
-            for (std::vector<std::size_t>& own : places) next += std::exchange(own[digit], next);
-        }
-        parallelChunks(items.size(), kChunk, [&](std::size_t first, std::size_t last) {
-            std::vector<std::size_t>& own = places[first / kChunk];
-            for (std::size_t index = first; index < last; ++index)
-                sorted[own[digitOf(items[index])]++] = items[index];
-        });
-        items.swap(sorted);
-    }
 }
 
 /// A value for each thread of a parallelFor, to reuse or to add to without a lock.

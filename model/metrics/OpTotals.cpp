@@ -224,22 +224,21 @@ std::optional<double> overExecutions(std::optional<double> perExecution, std::in
 /// Among the ops that match and ran, by self time.
 IdVector<OpId, std::optional<std::uint32_t>> ranksOf(const SumsByOp& all,
                                                      const IdVector<OpId, bool>& matching) {
-    std::vector<std::pair<Picoseconds, OpId>> ranked(all.size());
-    constexpr Picoseconds kUnlisted = std::numeric_limits<Picoseconds>::min();
-    parallelChunks(all.size(), 1 << 14, [&](std::size_t first, std::size_t last) {
-        for (std::size_t index = first; index < last; ++index) {
-            const auto id = static_cast<OpId>(index);
-            const bool isListed = (all[id].count > 0 || all[id].hasStrays) && matching[id];
-            ranked[index] = {isListed ? all[id].total - all[id].covered : kUnlisted, id};
-        }
+    const auto times = all.mapped([](const OpSums& sums) {
+        return sums.count > 0 || sums.hasStrays ? std::optional(sums.total - sums.covered) : std::nullopt;
     });
-    std::erase_if(ranked, [](const auto& each) { return each.first == kUnlisted; });
-    radixSort(ranked, [](const auto& each) {
-        return std::uint64_t{std::numeric_limits<Picoseconds>::max()} -
-               static_cast<std::uint64_t>(each.first);
-    });
+    std::vector<OpId> listed;
+    std::vector<Picoseconds> listedTimes;
+    listed.reserve(all.size());
+    listedTimes.reserve(all.size());
+    for (const OpId id : all.ids()) {
+        if (!times[id] || !matching[id]) continue;
+        listed.push_back(id);
+        listedTimes.push_back(*times[id]);
+    }
     IdVector<OpId, std::optional<std::uint32_t>> ranks(all.size());
-    for (std::uint32_t place = 0; place < ranked.size(); ++place) ranks[ranked[place].second] = place;
+    std::uint32_t rank = 0;
+    for (const std::uint32_t place : longestFirst(listedTimes)) ranks[listed[place]] = rank++;
     return ranks;
 }
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "model/base/Time.h"
+
 namespace ridgeline {
 
 /// Puts the items with the largest keyOf(item) first. Equal ones keep their order.
@@ -13,6 +15,10 @@ template <typename Items, typename KeyOf>
 void rankBy(Items& items, KeyOf keyOf) {
     std::ranges::stable_sort(items, std::greater(), keyOf);
 }
+
+/// The places of the times, the longest's first. Equal ones keep their order. For a million, it is several
+/// times as fast as rankBy.
+std::vector<std::uint32_t> longestFirst(const std::vector<Picoseconds>& times);
 
 /// A map's entries, ranked by keyOf(value).
 template <typename Map, typename KeyOf>

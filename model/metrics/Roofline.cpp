@@ -70,18 +70,21 @@ Roofline rooflineIn(const Query& query, std::span<const DeviceWindow> all) {
         return isGrouped ? std::pair(OpId{}, by == Grouping::Scope ? op.scope : op.name)
                          : std::pair(id, std::string_view());
     };
-    for (const std::vector<DeviceWindow>& windows : byHardware(query, all)) {
+    const std::vector<std::vector<DeviceWindow>> alike = byHardware(query, all);
+    const bool sharesPoints = isGrouped || alike.size() > 1;
+    for (const std::vector<DeviceWindow>& windows : alike) {
         const Peaks& peaks = result.peaks.emplace_back(query.peaksOf(windows.front().device));
         const std::vector<OpTotal> totals = sumOps(query, windows);
-        byKey.reserve(totals.size());
         result.points.reserve(totals.size());
         for (const OpTotal& total : totals) {
             const Op& op = query.trace.ops[total.op];
             if (!belongsOnRoofline(op)) continue;
             if (total.byDeviceClock()) twoClocks.push_back(total);
-            const auto [entry, isNew] = byKey.try_emplace(keyOf(total.op, op), result.points.size());
-            if (isNew) result.points.push_back({total.op});
-            RoofPoint& point = result.points[entry->second];
+            const std::size_t place =
+                sharesPoints ? byKey.try_emplace(keyOf(total.op, op), result.points.size()).first->second
+                             : result.points.size();
+            if (place == result.points.size()) result.points.push_back({total.op});
+            RoofPoint& point = result.points[place];
             point.time += total.unclipped;
             result.time += total.unclipped;
             if (!total.flops || !total.bytes) result.uncosted += total.unclipped;

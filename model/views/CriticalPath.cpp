@@ -29,10 +29,10 @@ void addOpsOnPath(const Query& query, const replay::PathTimes& times, std::vecto
             totals.push_back({.op = op, .self = time});
     }
     if (query.options.groupBy == Grouping::Op) {
-        for (const OpTotal& total : totals) {
+        rows = parallelMap(totals, [&](const OpTotal& total) {
             const Op& op = trace.ops[total.op];
-            rows.push_back({textCell(op.name), kindName(op.kind), total.self, subjectOf(total.op), op.scope});
-        }
+            return PathRow{textCell(op.name), kindName(op.kind), total.self, subjectOf(total.op), op.scope};
+        });
         return;
     }
     for (const OpGroup& group : groupOps(trace, totals, query.options.groupBy)) {
@@ -73,7 +73,6 @@ std::vector<PathRow> rowsOfPath(const Query& query, const replay::PathTimes& tim
     if (!isDetailed) rows.push_back(host);
     if (by == Grouping::Kind) rows.push_back(waits);
     std::erase_if(rows, [](const PathRow& row) { return row.time == 0; });
-    rankBy(rows, &PathRow::time);
     return rows;
 }
 
@@ -109,14 +108,19 @@ Table criticalPathTable(const Query& query) {
     const replay::PathTimes times = pathTimesOf(all, spans, table.notes);
     const std::int64_t units = replay::unitsOf(spans);
     // Each row is rounded so that their sum is the mean step's.
+    std::vector<PathRow> rows = rowsOfPath(query, times);
+    const std::vector<std::uint32_t> order =
+        longestFirst(parallelMap(rows, [](const PathRow& row) { return row.time; }));
+    std::vector<Picoseconds> before(rows.size());
     Picoseconds sum = 0;
-    for (PathRow& row : rowsOfPath(query, times)) {
-        const Picoseconds before = std::exchange(sum, sum + row.time);
-        table.rows.push_back({cellsOf(std::move(row.name), (sum / units) - (before / units),
-                                      percentCell(row.time, times.total), textCell(row.kind),
-                                      textCell(row.scope), row.host ? Cell(*row.host / units) : Cell()),
-                              std::move(row.subject)});
-    }
+    for (const std::uint32_t index : order) before[index] = std::exchange(sum, sum + rows[index].time);
+    table.rows = rowsFor(query, order, [&](std::uint32_t index) -> Row {
+        PathRow& row = rows[index];
+        return {cellsOf(std::move(row.name), ((before[index] + row.time) / units) - (before[index] / units),
+                        percentCell(row.time, times.total), textCell(row.kind), textCell(row.scope),
+                        row.host ? Cell(*row.host / units) : Cell()),
+                std::move(row.subject)};
+    });
     Picoseconds device = 0;
     Picoseconds communication = 0;
     Picoseconds host = 0;

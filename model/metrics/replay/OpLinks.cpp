@@ -10,8 +10,8 @@ namespace {
 /// for itself.
 bool doesWork(const Trace& trace, const Events& events, EventIndex index) {
     const std::optional<OpId> op = trace.types[events.type(index)].op;
-    return op && (trace.ops[*op].role != OpRole::Container || index + 1 == events.size() ||
-                  events.start(index + 1) >= events.end(index));
+    return op && (index + 1 == events.size() || events.start(index + 1) >= events.end(index) ||
+                  trace.ops[*op].role != OpRole::Container);
 }
 
 constexpr std::size_t kNodesAtOnce = 1 << 15;
