@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <span>
 
@@ -104,6 +105,14 @@ std::vector<Keeping>& pendingKeepings() {
     return pending;
 }
 
+/// A reader that leaves early, as `head` does, ends the program only once the runs are kept.
+void maskBrokenPipe(int how) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    ::pthread_sigmask(how, &signals, nullptr);
+}
+
 }  // namespace
 
 std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) const {
@@ -113,7 +122,10 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
                                                        (selection->devices.empty() && !selection->range))};
 
     if (selection != nullptr) options.hosts = selection->hosts;
-    options.keepLater = [](Keeping keep) { pendingKeepings().push_back(std::move(keep)); };
+    options.keepLater = [](Keeping keep) {
+        pendingKeepings().push_back(std::move(keep));
+        maskBrokenPipe(SIG_BLOCK);
+    };
     options.unitsToSkip = [selection](const TooLarge& refusal) {
         if (selection != nullptr) return unitsToSkip(refusal, *selection);
         throw FileError(fmt::format("{}. This command reads the whole run; the other views can read a part",
@@ -134,6 +146,7 @@ std::shared_ptr<const Trace> CaptureSource::load(const Selection* selection) con
 
 void keepLoadedRuns() {
     for (const Keeping& keep : std::exchange(pendingKeepings(), {})) keep({});
+    maskBrokenPipe(SIG_UNBLOCK);
 }
 
 void withProgressBar(const std::function<void(const Task&)>& work) {

@@ -99,22 +99,9 @@ Command parseArguments(int argc, const char* const* argv) {
 }
 
 int fail(ExitStatus status, std::string_view message) {
+    keepLoadedRuns();  // first, since a broken pipe then ends the program without a word
     for (const std::string_view line : split(message, '\n')) printDiagnostic(line);
     return static_cast<int>(status);
-}
-
-int runCommand(int argc, const char* const* argv) {
-    try {
-        const MemoryGuard guard;
-        const Command command = parseArguments(argc, argv);
-        return static_cast<int>(command ? command() : ExitStatus::Done);
-    } catch (const UsageError& error) {
-        return fail(ExitStatus::WrongUsage, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(ExitStatus::Failed, explainMemoryShortage());
-    } catch (const std::exception& error) {
-        return fail(ExitStatus::Failed, error.what());
-    }
 }
 
 }  // namespace
@@ -126,7 +113,17 @@ int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_DFL);  // the wheel starts this from Python, which ignores it
     prepareForMemoryShortage("ridgeline-cli");
-    const int status = runCommand(argc, argv);
-    keepLoadedRuns();
-    return status;
+    try {
+        const MemoryGuard guard;
+        const Command command = parseArguments(argc, argv);
+        const ExitStatus status = command ? command() : ExitStatus::Done;
+        keepLoadedRuns();
+        return static_cast<int>(status);
+    } catch (const UsageError& error) {
+        return fail(ExitStatus::WrongUsage, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::Failed, explainMemoryShortage());
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::Failed, error.what());
+    }
 }

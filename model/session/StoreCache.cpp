@@ -131,6 +131,9 @@ ReopenedDetails::Reopen rereading(const Run& run, const std::vector<FileStamp>& 
 
 StoreCache::StoreCache(const Run& run, const LoadOptions& options)
     : run_(run), options_(options), stamps_(stampsOf(run)), largest_(largestStore()) {
+    // This may outlive what they refer to, or be held by it.
+    options_.keepLater = {};
+    options_.unitsToSkip = {};
     if (!options.leastCachedBytes || largest_ == 0 || !cacheFolder(kPart).is_absolute() ||
         std::ranges::count(run.files, kStandardInput) > 0 || !options.leftOut.empty())
         return;
@@ -196,6 +199,7 @@ Keeping StoreCache::keeping(const std::shared_ptr<const Trace>& trace) const try
     if (!places && (spaces == nullptr || !areWorthKeeping(*spaces, least))) return {};
     return [*this, trace, notes = trace->notes, places](const Task& task) {
         try {
+            const MemoryGuard guard;
             write(*trace, notes, places.value_or(std::vector<std::size_t>()), task);
         } catch (const std::exception&) {
             task.throwIfCancelled();
@@ -217,7 +221,10 @@ void StoreCache::write(const Trace& trace, const std::vector<Note>& notes,
         std::ofstream to(draft, std::ios::binary);
         to.exceptions(std::ios::failbit | std::ios::badbit);
         to << fmt::format("{}\n", fmt::join(places, " "));
-        writeImage(trace, notes, *details, to, task);
+        writeImage(trace, notes, *details, to, [&task] {
+            task.throwIfCancelled();
+            if (DeferredSignals::pending() != 0) throw Cancelled();
+        });
         to.close();
         const fs::path store = folder / key_ / nameOfStore(openCapture(), draft, task);
         if (const std::uint64_t size = stampOf(draft).size; size <= largest_ && stampsOf(run_) == stamps_) {

@@ -138,7 +138,7 @@ void fields(auto& image, Is<Trace> auto& trace) {
 
 class ImageWriter {
 public:
-    ImageWriter(std::ostream& to, const Task& task) : to_(to), task_(task) {}
+    ImageWriter(std::ostream& to, const std::function<void()>& poll) : to_(to), poll_(poll) {}
 
     void operator()(const auto&... values) { (put(values), ...); }
 
@@ -148,7 +148,7 @@ private:
         constexpr std::size_t kAtOnce = 8 << 20;
         std::span<const char> rest(reinterpret_cast<const char*>(first), count * sizeof(T));
         for (; rest.size() > kAtOnce; rest = rest.subspan(kAtOnce)) {
-            task_.throwIfCancelled();
+            poll_();
             to_.write(rest.data(), kAtOnce);
         }
         to_.write(rest.data(), std::ssize(rest));
@@ -162,7 +162,7 @@ private:
             fields(*this, value);
         } else if constexpr (Plain<std::ranges::range_value_t<T>>) {
             put(value.size());
-            task_.throwIfCancelled();
+            poll_();
             putBytes(value.data(), value.size());
         } else {
             put(value.size());
@@ -194,7 +194,7 @@ private:
     void put(const OpRules& rules) { put(rules.json()); }
 
     std::ostream& to_;
-    const Task& task_;
+    const std::function<void()>& poll_;
     absl::flat_hash_map<std::string_view, std::uint32_t, std::hash<std::string_view>> texts_;
 };
 
@@ -293,8 +293,8 @@ private:
 }  // namespace
 
 void writeImage(const Trace& trace, const std::vector<Note>& notes, const KeptDetails& details,
-                std::ostream& to, const Task& task) {
-    ImageWriter writer(to, task);
+                std::ostream& to, const std::function<void()>& poll) {
+    ImageWriter writer(to, poll);
     writer(trace, notes, details);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <map>
 
@@ -18,9 +19,9 @@ struct KeptDetails {
 // A trace as it lies in memory, without its other details and its summaries. Only the build that wrote an
 // image can read it, and the reader trusts it, so the caller checks both.
 
-/// `notes` stand in for the trace's own.
+/// `notes` stand in for the trace's own. `poll` is called often, and may throw.
 void writeImage(const Trace& trace, const std::vector<Note>& notes, const KeptDetails& details,
-                std::ostream& to, const Task& task);
+                std::ostream& to, const std::function<void()>& poll);
 void readImage(std::istream& from, Trace& trace, KeptDetails& details);
 
 }  // namespace ridgeline

@@ -37,6 +37,20 @@ TEST(CommandLine, UtilizationFailsOnlyWhenAskedTo) {
     EXPECT_THAT(wrong.errors, testing::HasSubstr("--flops: \"BM\" has no value at character 3"));
 }
 
+TEST(CommandLine, ALargeCaptureIsKeptThoughTheReaderLeavesEarly) {
+    const std::filesystem::path folder = scratchFolder();
+    std::string events;
+    for (int index = 0; index < 20'000; ++index)
+        events += fmt::format(R"({{"ph":"X","name":"call","pid":1,"tid":1,"ts":{},"dur":1}},)", 2 * index);
+    events.pop_back();
+    const std::filesystem::path path = writeFile(folder / "large.json", "{\"traceEvents\":[" + events + "]}");
+    std::filesystem::resize_file(path, 500'000'000);  // as a hole
+    const Finished run = runShell(fmt::format("XDG_CACHE_HOME='{}' '{}' events '{}' --format csv | head -1",
+                                              folder.string(), RIDGELINE_CLI, path.string()));
+    EXPECT_THAT(run.errors, testing::Not(testing::HasSubstr("pipe")));
+    EXPECT_FALSE(std::filesystem::is_empty(folder / "ridgeline/stores"));
+}
+
 TEST(CommandLine, FlagsReachTheSelection) {
     const auto path = trainingRun().save();
     const auto rows = cliJson(
