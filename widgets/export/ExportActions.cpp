@@ -12,14 +12,22 @@
 namespace ridgeline {
 namespace {
 
+/// A tree's file has a group beside its members, which would count twice in a sum.
+Table withDepths(Table table) {
+    if (table.hasColumn("depth") || std::ranges::count(table.rows, 0U, &Row::depth) == std::ssize(table.rows))
+        return table;
+    table.columns.push_back({"depth", {}, Unit::Count});
+    for (Row& row : table.rows) row.add(std::int64_t{row.depth});
+    return table;
+}
+
 /// A CSV file has no figures, so each row says what its numbers are of.
-std::string toCsvWithBasis(const Table& table) {
+Table withBasis(Table table) {
     const auto basis = std::ranges::find(table.figures, "basis", &Figure::key);
-    if (basis == table.figures.end()) return toCsv(table);
-    Table stated = table;
-    stated.columns.push_back({"basis", basis->title, Unit::Text});
-    for (Row& row : stated.rows) row.add(fmt::format("{} {}", basis->title, textIn(basis->value)));
-    return toCsv(stated);
+    if (basis == table.figures.end()) return table;
+    table.columns.push_back({"basis", basis->title, Unit::Text});
+    for (Row& row : table.rows) row.add(fmt::format("{} {}", basis->title, textIn(basis->value)));
+    return table;
 }
 
 void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
@@ -37,8 +45,10 @@ void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
                    [view] { view->copyRows(toTsv); });
     menu.addAction(hasSelection ? QMenu::tr("Copy Rows as Markdown") : QMenu::tr("Copy Table as Markdown"),
                    view, [view] { view->copyRows(toMarkdown); });
-    addFile(QMenu::tr("Export Table as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"), toCsvWithBasis);
-    addFile(QMenu::tr("Export Table as JSON…"), ".json", QMenu::tr("JSON (*.json)"), toJson);
+    addFile(QMenu::tr("Export Table as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"),
+            [](const Table& table) { return toCsv(withDepths(withBasis(table))); });
+    addFile(QMenu::tr("Export Table as JSON…"), ".json", QMenu::tr("JSON (*.json)"),
+            [](const Table& table) { return toJson(withDepths(table)); });
 }
 
 void addProseActions(QMenu& menu, const ProsePage& page, ExportHost* host) {

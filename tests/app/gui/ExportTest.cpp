@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QContextMenuEvent>
 #include <QFileDialog>
 #include <QHeaderView>
@@ -63,6 +64,17 @@ TEST_F(ExportTest, ATableIsSavedAsFilteredAndSortedWithRawNumbersInAnyLocale) {
         QApplication::clipboard()->text().toStdString(),
         testing::ContainsRegex(
             "^\\| Name \\| Self time .*\n\\|---\\|--:\\|.*\n\\| fusion.2 \\| 10.0 µs .*layer\\\\_1/mlp"));
+}
+
+TEST_F(ExportTest, AGroupedTableTellsGroupsFromTheirOps) {
+    openTrainingRun("ops");
+    state().setOpFilter({.text = "fusion"});
+    shown<QComboBox>("groupBy")->setCurrentText("By kind");
+    Job::settle();
+    const auto path = scratchFolder() / "ops.csv";
+    choose(shown<TableView>(), "Export Table as CSV…", path);
+    EXPECT_THAT(readFile(path),
+                testing::MatchesRegex("name,[^\n]*,basis,depth\ncompute,[^\n]*,0\n(fusion[^\n]*,1\n){3}"));
 }
 
 TEST_F(ExportTest, AFailedWriteIsReported) {
