@@ -72,6 +72,11 @@ Roofline rooflineIn(const Query& query, std::span<const DeviceWindow> all) {
     };
     const std::vector<std::vector<DeviceWindow>> alike = byHardware(query, all);
     const bool sharesPoints = isGrouped || alike.size() > 1;
+    const auto pointOf = [&](OpId id, const Op& op) -> RoofPoint& {
+        const std::size_t next = result.points.size();
+        const std::size_t place = sharesPoints ? byKey.try_emplace(keyOf(id, op), next).first->second : next;
+        return place == next ? result.points.emplace_back(RoofPoint{id}) : result.points[place];
+    };
     for (const std::vector<DeviceWindow>& windows : alike) {
         const Peaks& peaks = result.peaks.emplace_back(query.peaksOf(windows.front().device));
         const std::vector<OpTotal> totals = sumOps(query, windows);
@@ -80,11 +85,7 @@ Roofline rooflineIn(const Query& query, std::span<const DeviceWindow> all) {
             const Op& op = query.trace.ops[total.op];
             if (!belongsOnRoofline(op)) continue;
             if (total.byDeviceClock()) twoClocks.push_back(total);
-            const std::size_t place =
-                sharesPoints ? byKey.try_emplace(keyOf(total.op, op), result.points.size()).first->second
-                             : result.points.size();
-            if (place == result.points.size()) result.points.push_back({total.op});
-            RoofPoint& point = result.points[place];
+            RoofPoint& point = pointOf(total.op, op);
             point.time += total.unclipped;
             result.time += total.unclipped;
             if (!total.flops || !total.bytes) result.uncosted += total.unclipped;

@@ -32,7 +32,7 @@ public:
 
     /// `cellOf` may be called after the query is gone. Of what it refers to, only the trace lasts.
     template <typename CellOf>
-    void add(Column column, CellOf cellOf) {
+    void add(Column column, const CellOf& cellOf) {
         column.maker = std::make_shared<const CellMaker>(
             [items = items_, cellOf](std::size_t row) { return Cell(std::invoke(cellOf, (*items)[row])); });
         table_.columns.push_back(std::move(column));

@@ -21,7 +21,7 @@ void addRooflineColumns(const Query& query, ItemColumns<RoofPoint>& columns) {
     const auto numberOf = [](auto field) {
         return [field](const RoofPoint& point) { return numberCell(std::invoke(field, point)); };
     };
-    const auto textOf = [&trace = query.trace](auto field) {
+    const auto textOf = [&trace = query.trace](const auto& field) {
         return [&trace, field](const RoofPoint& point) {
             return textCell(std::invoke(field, trace.ops[point.heaviest]));
         };
