@@ -107,10 +107,10 @@ Table criticalPathTable(const Query& query) {
     if (spans.empty()) return table;
     const replay::PathTimes times = pathTimesOf(all, spans, table.notes);
     const std::int64_t units = replay::unitsOf(spans);
-    // Each row is rounded so that their sum is the mean step's.
     std::vector<PathRow> rows = rowsOfPath(query, times);
     const std::vector<std::uint32_t> order =
         longestFirst(parallelMap(rows, [](const PathRow& row) { return row.time; }));
+    // Each row is rounded so that their sum is the mean step's.
     std::vector<Picoseconds> before(rows.size());
     Picoseconds sum = 0;
     for (const std::uint32_t index : order) before[index] = std::exchange(sum, sum + rows[index].time);

@@ -13,7 +13,7 @@ namespace ridgeline {
 namespace {
 
 /// A tree's file has a group beside its members, which would count twice in a sum.
-Table withDepths(Table table) {
+Table withDepthColumn(Table table) {
     if (table.hasColumn("depth") || std::ranges::count(table.rows, 0U, &Row::depth) == std::ssize(table.rows))
         return table;
     table.columns.push_back({"depth", {}, Unit::Count});
@@ -22,7 +22,7 @@ Table withDepths(Table table) {
 }
 
 /// A CSV file has no figures, so each row says what its numbers are of.
-Table withBasis(Table table) {
+Table withBasisColumn(Table table) {
     const auto basis = std::ranges::find(table.figures, "basis", &Figure::key);
     if (basis == table.figures.end()) return table;
     table.columns.push_back({"basis", basis->title, Unit::Text});
@@ -46,9 +46,9 @@ void addTableActions(QMenu& menu, TableView* view, ExportHost* host) {
     menu.addAction(hasSelection ? QMenu::tr("Copy Rows as Markdown") : QMenu::tr("Copy Table as Markdown"),
                    view, [view] { view->copyRows(toMarkdown); });
     addFile(QMenu::tr("Export Table as CSV…"), ".csv", QMenu::tr("CSV (*.csv)"),
-            [](const Table& table) { return toCsv(withDepths(withBasis(table))); });
+            [](const Table& table) { return toCsv(withDepthColumn(withBasisColumn(table))); });
     addFile(QMenu::tr("Export Table as JSON…"), ".json", QMenu::tr("JSON (*.json)"),
-            [](const Table& table) { return toJson(withDepths(table)); });
+            [](const Table& table) { return toJson(withDepthColumn(table)); });
 }
 
 void addProseActions(QMenu& menu, const ProsePage& page, ExportHost* host) {
