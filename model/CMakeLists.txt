@@ -1,6 +1,8 @@
 ridgeline_layer(base base USES fmt::fmt absl::int128 absl::strings absl::flat_hash_map absl::flat_hash_set Threads::Threads
     PRIVATE simdjson::simdjson ${UTF8PROC_LIBRARY})
 target_compile_definitions(ridgeline_base INTERFACE RIDGELINE_VERSION="${PROJECT_VERSION}")
+# A benchmark links its own in place of this.
+set_source_files_properties(base/Parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 ridgeline_layer(platform platform USES ridgeline_base
     PRIVATE absl::time Iconv::Iconv nlohmann_json::nlohmann_json LibArchive::LibArchive ZLIB::ZLIB zstd::libzstd_shared ${HIGHWAYHASH_LIBRARY} ${ISAL_LIBRARY} ${BROTLI_LIBRARY} ${SNAPPY_LIBRARY})

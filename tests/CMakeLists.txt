@@ -50,6 +50,13 @@ target_include_directories(ridgeline-generate SYSTEM PRIVATE ${PROTOZERO_INCLUDE
 set_target_properties(ridgeline-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 ridgeline_warnings(ridgeline-generate)
 
+if(NOT RIDGELINE_SANITIZERS)
+    add_executable(ridgeline-cores ../app/cli/main.cpp benchmarks/ModelledCores.cpp)
+    target_link_libraries(ridgeline-cores PRIVATE ridgeline_cli)
+    set_target_properties(ridgeline-cores PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD OFF)
+    ridgeline_warnings(ridgeline-cores)
+endif()
+
 if(RIDGELINE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     ridgeline_layer(window_fixture window USES ridgeline_gui ridgeline_test_support Qt6::Test)
