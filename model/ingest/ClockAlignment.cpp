@@ -106,9 +106,16 @@ void alignClocks(Trace& trace, const Task& task) {
     HostId first{};
     std::vector<std::string> moved;
     std::vector<std::string> unsure;
+    std::vector<CollectiveExecutions> runs(4 * coreCount());  // of as many hosts at a time
     for (const HostId id : trace.hosts.ids()) {
+        const auto number = static_cast<std::size_t>(id);
+        if (number % runs.size() == 0) {
+            parallelFor(std::min(runs.size(), trace.hosts.size() - number), [&](std::size_t index) {
+                runs[index] = runsOn(trace, devices[static_cast<HostId>(number + index)], ticks, task);
+            });
+        }
         Host& host = trace.hosts[id];
-        const CollectiveExecutions own = runsOn(trace, devices[id], ticks, task);
+        const CollectiveExecutions& own = runs[number % runs.size()];
         if (reference.empty()) std::tie(reference, first) = std::pair(own, id);
         if (std::ranges::none_of(own, [&](const auto& entry) { return reference.contains(entry.first); }))
             continue;

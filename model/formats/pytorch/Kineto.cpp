@@ -94,6 +94,7 @@ private:
         std::optional<Place> launch;
         const CapturedGraphs::Launch* captured = nullptr;
         CallPath path;
+        KinetoOps::Types* types = nullptr;  ///< if earlier work had the same
     };
     struct Gpu {
         std::vector<Stream> streams;
@@ -213,9 +214,16 @@ private:
         }
     }
 
+    KinetoOps& opsOf(const Work& work) {
+        return work.captured != nullptr ? *work.captured->source.ops : ops_;
+    }
+    TypeId variantOf(const Work& work) const {
+        return file_.threads[work.place.thread].events.type(work.place.event);
+    }
+
     /// In order of start. The calls are found on all cores, for a batch at a time.
     void forEachWork(Gpu& gpu, const std::function<void(const Work&)>& visit) {
-        constexpr std::size_t kAtOnce = 1 << 10;
+        constexpr std::size_t kAtOnce = 1 << 9;
         const auto replayed =
             graphs_.match(graphs_.empty() ? CapturedGraphs::Replays() : replaysOn(gpu), markers_.steps);
         std::vector<Work> batch;  // its paths keep their room
@@ -224,7 +232,11 @@ private:
             import_.task.throwIfCancelled();
             parallelChunks(filled, kAtOnce, [&](std::size_t first, std::size_t last) {
                 std::size_t hint = 0;
-                for (std::size_t index = first; index < last; ++index) findCalls(batch[index], hint);
+                std::vector<TypeId> key;
+                for (Work& work : std::span(batch).subspan(first, last - first)) {
+                    findCalls(work, hint);
+                    work.types = opsOf(work).known(variantOf(work), work.path, key);
+                }
             });
             std::ranges::for_each(std::span(batch).first(std::exchange(filled, 0)), visit);
         };
@@ -264,11 +276,12 @@ private:
             } else {
                 ++unlinked_;
             }
-            const TypeId variant = file_.threads[work.place.thread].events.type(work.place.event);
-            KinetoOps& ops = work.captured != nullptr ? *work.captured->source.ops : ops_;
-            work.stream->types[work.place.event] =
-                typeInExecution(ops.ofKernel(variant, file_.variants[variant], work.path), *work.stream,
-                                work.path, work.captured != nullptr ? work.captured->replay : 0);
+            const TypeId variant = variantOf(work);
+            KinetoOps::Types& types = work.types != nullptr
+                                          ? *work.types
+                                          : opsOf(work).ofKernel(variant, file_.variants[variant], work.path);
+            work.stream->types[work.place.event] = typeInExecution(
+                types, *work.stream, work.path, work.captured != nullptr ? work.captured->replay : 0);
         });
         std::size_t hint = 0;
         gpu.syncs = syncsOn(file_, ordinal, gpu.launches,

@@ -243,11 +243,16 @@ KinetoOps::Types KinetoOps::describe(const json::Variant& kernel, const CallPath
     return types;
 }
 
+KinetoOps::Types* KinetoOps::known(TypeId variant, const CallPath& path, std::vector<TypeId>& key) {
+    key.assign(1, variant);
+    path.appendKey(key);
+    const auto found = known_.find(key);
+    return found != known_.end() ? &found->second : nullptr;
+}
+
 std::pair<KinetoOps::Types*, bool> KinetoOps::lookUp(TypeId variant, const CallPath& path) {
-    key_.assign(1, variant);
-    path.appendKey(key_);
-    const auto [entry, isNew] = known_.try_emplace(key_);
-    return {&entry->second, isNew};
+    Types* const types = known(variant, path, key_);
+    return {types != nullptr ? types : &known_[key_], types == nullptr};
 }
 
 KinetoOps::Types& KinetoOps::ofKernel(TypeId variant, const json::Variant& kernel, const CallPath& path) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/node_hash_map.h>
+
 #include "model/formats/pytorch/Calls.h"
 #include "model/formats/pytorch/OperatorCosts.h"
 #include "model/ingest/HostBuilder.h"
@@ -28,9 +30,12 @@ public:
         std::optional<TypeId> straying;
     };
 
-    /// `path` leads to its launch. The kernel may be another file's, where it is that `variant`. The
-    /// reference lasts until the next call.
+    /// `path` leads to its launch. The kernel may be another file's, where it is that `variant`.
     Types& ofKernel(TypeId variant, const json::Variant& kernel, const CallPath& path);
+
+    /// What ofKernel has already given, or null. Several threads may call it at once, each with its own
+    /// `key`.
+    Types* known(TypeId variant, const CallPath& path, std::vector<TypeId>& key);
 
     /// `path` ends in the operator.
     TypeId ofOperator(const CallPath& path);
@@ -64,7 +69,7 @@ private:
         gathered_;        ///< by layer, the ranks whose rows it gathers
     bool sends_ = false;  ///< whether the job sends or receives anywhere
     std::vector<TypeId> key_;
-    absl::flat_hash_map<std::vector<TypeId>, Types> known_;
+    absl::node_hash_map<std::vector<TypeId>, Types> known_;
     absl::flat_hash_map<std::tuple<const char*, OpId, std::optional<KernelId>, double>, TypeId> types_;
 };
 

@@ -23,7 +23,7 @@ LaunchIndex::LaunchIndex(const json::TraceFile& file, const Calls& calls, const 
                 launches_.emplace_back(correlationAt({index, event}), Place{index, event});
         }
     }
-    if (!std::ranges::is_sorted(launches_)) std::stable_sort(launches_.begin(), launches_.end());
+    if (!std::ranges::is_sorted(launches_)) parallelSort(std::span(launches_));
 }
 
 /// Only a file that lacks the runtime's calls needs this.

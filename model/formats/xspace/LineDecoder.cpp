@@ -1,7 +1,6 @@
 #include "model/formats/xspace/LineDecoder.h"
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <limits>
 #include <shared_mutex>
@@ -96,14 +95,20 @@ public:
     }
 
     DecodedLine assemble(PerThread<PieceDecoder>& decoders) && {
-        parallelFor(std::min<std::uint64_t>(options_.threads, pieces_), [&](std::size_t) {
+        PerThread<Worker> workers;
+        const auto add = [&](std::uint64_t piece) {
             try {
-                work(decoders.local());
+                addPiece(piece, workers.local(std::ref(decoders)));
             } catch (...) {
                 pass(kAbandoned);
                 throw;
             }
-        });
+        };
+        if (options_.isShared) {
+            parallelFor(pieces_, add);  // which deals them out in order, so each one's turn comes
+        } else {
+            for (std::uint64_t piece = 0; piece < pieces_; ++piece) add(piece);
+        }
         for (auto* column : {&events_.starts, &events_.durations}) releaseSpare(*column);
         for (auto* column : {&events_.locations, &line_.tags}) releaseSpare(*column);
         releaseSpare(events_.types);
@@ -116,6 +121,13 @@ public:
     }
 
 private:
+    struct Worker {
+        explicit Worker(PerThread<PieceDecoder>& decoders) : decoder(decoders.local()) {}
+
+        PieceDecoder& decoder;
+        bool hasBegun = false;
+        VariantTypes joinedVariants;
+    };
     /// Where a piece goes in the line.
     struct Slot {
         Picoseconds* starts;
@@ -132,32 +144,30 @@ private:
     std::uint64_t boundary(std::uint64_t piece) const {
         if (piece == 0 || piece == pieces_) return piece == 0 ? extent_.offset : extent_.end();
         const std::uint64_t from = extent_.offset + (piece * options_.pieceSize);
-        if (options_.threads == 1) return from;
+        if (!options_.isShared) return from;
         return from + guessEvents(*plane_.file, from, extent_.end()).value_or(EventChain()).end;
     }
 
-    void work(PieceDecoder& decoder) {
-        decoder.begin(plane_, extent_, mode_);
-        VariantTypes joinedVariants;
-        for (std::uint64_t piece = nextPiece_++; piece < pieces_; piece = nextPiece_++) {
-            const std::uint64_t from = options_.threads == 1 ? reached_ : boundary(piece);
-            const std::uint64_t until = boundary(piece + 1);
-            // After a wrong guess, any bytes may pass for the length of an event.
-            const bool isWhole =
-                decoder.decode(from, until, options_.threads == 1 ? extent_.size : options_.pieceSize);
-            if (!awaitTurn(piece)) return;
-            if (from != reached_ || !isWhole) {
-                decoder.begin(plane_, extent_, mode_);  // forgets variants that never were
-                joinedVariants = {};
-                decoder.decode(reached_, until, extent_.size);
-            }
-            join(decoder, joinedVariants);
-            const Slot slot = makeSlot(decoder.piece());
-            const std::shared_lock filling(storage_);
-            pass(piece + 1);
-            fill(slot, decoder.piece(), joinedVariants);
-            progress_.advance(std::min(options_.pieceSize, extent_.size - (piece * options_.pieceSize)));
+    void addPiece(std::uint64_t piece, Worker& worker) {
+        auto& [decoder, hasBegun, joinedVariants] = worker;
+        if (!std::exchange(hasBegun, true)) decoder.begin(plane_, extent_, mode_);
+        const std::uint64_t from = options_.isShared ? boundary(piece) : reached_;
+        const std::uint64_t until = boundary(piece + 1);
+        // After a wrong guess, any bytes may pass for the length of an event.
+        const bool isWhole =
+            decoder.decode(from, until, options_.isShared ? options_.pieceSize : extent_.size);
+        if (!awaitTurn(piece)) return;
+        if (from != reached_ || !isWhole) {
+            decoder.begin(plane_, extent_, mode_);  // forgets variants that never were
+            joinedVariants = {};
+            decoder.decode(reached_, until, extent_.size);
         }
+        join(decoder, joinedVariants);
+        const Slot slot = makeSlot(decoder.piece());
+        const std::shared_lock filling(storage_);
+        pass(piece + 1);
+        fill(slot, decoder.piece(), joinedVariants);
+        progress_.advance(std::min(options_.pieceSize, extent_.size - (piece * options_.pieceSize)));
     }
 
     bool awaitTurn(std::uint64_t piece) {
@@ -246,7 +256,6 @@ private:
     ProgressMeter& progress_;
     std::uint64_t pieces_;
     std::uint64_t expectedEvents_;
-    std::atomic<std::uint64_t> nextPiece_ = 0;
     std::mutex mutex_;
     std::condition_variable turnPassed_;
     std::uint64_t turn_ = 0;

@@ -6,7 +6,7 @@ namespace ridgeline::xspace {
 
 struct DecodeOptions {
     bool statsOnMetadata = false;  ///< only a custom call has stats of interest on its events, as on a TPU
-    std::size_t threads = 1;       ///< the result does not depend on these two
+    bool isShared = false;         ///< among the cores. The result does not depend on these two
     std::uint64_t pieceSize = 1 << 22;
 };
 

@@ -54,13 +54,13 @@ std::vector<DecodedSpace> decodeAll(const std::vector<std::unique_ptr<Space>>& s
     PerThread<PieceDecoder> decoders;
     const auto decode = [&](Job& job) {
         // Pieces of a long line should stay in the cache until they are joined.
-        if (job.line.size > job.options.pieceSize || job.options.threads > 1) job.options.pieceSize = 1 << 20;
+        if (job.line.size > job.options.pieceSize || job.options.isShared) job.options.pieceSize = 1 << 20;
         *job.result = decodeLine(*job.plane, job.line, job.options, decoders, progress);
     };
     // A line that would keep one core busy after the others have finished is shared among them all.
     std::span<Job> rest = jobs;
     for (; !rest.empty() && rest.front().line.size > totalSize / (4 * coreCount()); rest = rest.subspan(1)) {
-        rest.front().options.threads = coreCount();
+        rest.front().options.isShared = coreCount() > 1;
         decode(rest.front());
     }
     parallelFor(rest.size(), [&](std::size_t index) { decode(rest[index]); });

@@ -8,8 +8,8 @@ namespace {
 
 /// Goes back from a span's end to its start, and calls visit(node, link, time) with no instant twice or left
 /// out. With a link, the time is the lag before the node; with kNone, what came before is not known.
-template <typename Visit>
-void walkPath(const Query& query, const Replay& replay, std::size_t span, const Visit& visit) {
+template <typename Visitor>
+void walkPath(const Query& query, const Replay& replay, std::size_t span, const Visitor& visit) {
     constexpr std::size_t kMostStalls = 1 << 20;  // links that close a cycle take no time
     TimeRange left = replay.spanAt(span);
     left.end -= replay.paceIn(span);
@@ -48,18 +48,33 @@ Delay delayOf(const Link* link) {
     }
 }
 
+/// The time that a path spends in a stretch.
+using Visit = std::pair<NodeId, TimeRange>;
+using TimesByName = std::map<std::string, HostTime>;
+
 class HostTimes {
 public:
-    HostTimes(const Query& query, Replay& replay, bool ownCode, std::vector<HostTime>& times)
+    HostTimes(const Query& query, const Replay& replay, bool ownCode)
         : trace_(query.trace),
           tree_(query.derived<EventTree>()),
           replay_(replay),
-          ownCode_(ownCode),
-          times_(times) {}
+          lengths_(replay.lengths()),
+          ownCode_(ownCode) {}
 
+    TimesByName of(std::span<const Visit> visits) {
+        for (const auto& [stretch, time] : visits) add(stretch, time);
+        TimesByName named;
+        for (const FunctionId function : times_.ids()) {
+            if (times_[function].time > 0)
+                named[lengths_.functions()[function].name] = std::exchange(times_[function], {});
+        }
+        return named;
+    }
+
+private:
     void add(NodeId stretch, TimeRange time) {
         const LaneId lane = replay_.graph().nodes[stretch].event.lane;
-        const std::span<const Lengths::Part> parts = replay_.lengths().partsOf(stretch);
+        const std::span<const Lengths::Part> parts = lengths_.partsOf(stretch);
         const Picoseconds start = replay_.rangeOf(stretch).start;
         double length = 0;
         for (const Lengths::Part& part : parts) {
@@ -74,9 +89,8 @@ public:
         }
     }
 
-private:
     void charge(LaneId lane, std::optional<EventIndex> event, Picoseconds time) {
-        HostFunctions& functions = replay_.lengths().functions();
+        HostFunctions& functions = lengths_.functions();
         const Events& events = trace_.lanes[lane].events;
         for (std::optional<EventIndex> caller = event; ownCode_ && caller;
              caller = tree_.parentOf({lane, *caller})) {
@@ -86,9 +100,8 @@ private:
         }
         const FunctionId function =
             event ? functions.of(events.type(*event)) : functions.named(lit("(untraced host code)"));
-        times_.resize(functions.size());
-        HostTime& own = times_[static_cast<std::size_t>(function)];
-
+        while (times_.size() < functions.size()) times_.add({});
+        HostTime& own = times_[function];
         own.time += time;
         if (event && time > own.longestTime)
             std::tie(own.longest, own.longestTime) = std::pair(EventRef{lane, *event}, time);
@@ -96,10 +109,28 @@ private:
 
     const Trace& trace_;
     const EventTree& tree_;
-    Replay& replay_;
+    const Replay& replay_;
+    Lengths lengths_;
     bool ownCode_;
-    std::vector<HostTime>& times_;
+    IdVector<FunctionId, HostTime> times_;
 };
+
+/// Gives the time of the visits to the functions that ran then. Of equally long calls, the first visited
+/// counts.
+void addHostTimes(const Query& query, const Replay& replay, bool ownCode, std::span<const Visit> visits,
+                  TimesByName& times) {
+    PerThread<HostTimes> finders;
+    const auto find = [&](std::size_t first, std::size_t last) {
+        return finders.local(query, replay, ownCode).of(visits.subspan(first, last - first));
+    };
+    for (const TimesByName& found : resultsOfChunks(visits.size(), 1 << 11, find)) {
+        for (const auto& [name, more] : found) {
+            HostTime& own = times[name];
+            own.time += more.time;
+            if (more.longestTime > own.longestTime) own = {own.time, more.longest, more.longestTime};
+        }
+    }
+}
 
 }  // namespace
 
@@ -164,11 +195,11 @@ std::string_view delayTitle(Delay delay) {
     return kTitles.at(static_cast<std::size_t>(delay));
 }
 
-PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
+PathTimes::PathTimes(const Query& query, const Replay& replay, bool ownCode)
     : ops(query.trace.ops.size()), launching(query.trace.ops.size()) {
     const Graph& graph = replay.graph();
-    std::vector<HostTime> byFunction;
-    HostTimes hostTimes(query, replay, ownCode, byFunction);
+    constexpr std::size_t kVisitsAtOnce = 1 << 17;
+    std::vector<Visit> visits;
     for (std::size_t span = 0; span < graph.spans.size(); ++span) {
         if (!graph.spans[span].counts) continue;
         total += replay.paceIn(span);
@@ -186,17 +217,16 @@ PathTimes::PathTimes(const Query& query, Replay& replay, bool ownCode)
                 if (node.event.index != kNone)
                     launched = query.trace.typeOf(graph.nodes[node.event.index].event).op;
                 if (launched) launching[*launched] += time.duration();
-                hostTimes.add(id, time);
+                visits.emplace_back(id, time);
             } else if (node.role != Role::Instant) {
                 launched = query.trace.typeOf(node.event).op;
                 ops[*launched] += time.duration();
             }
         });
+        if (visits.size() >= kVisitsAtOnce)
+            addHostTimes(query, replay, ownCode, std::exchange(visits, {}), host);
     }
-    for (std::size_t function = 0; function < byFunction.size(); ++function) {
-        if (byFunction[function].time > 0)
-            host[replay.lengths().functions()[static_cast<FunctionId>(function)].name] = byFunction[function];
-    }
+    addHostTimes(query, replay, ownCode, visits, host);
 }
 
 void PathTimes::add(const PathTimes& other) {
@@ -228,7 +258,7 @@ PathTimes measuredPathOf(const Query& query, std::vector<Span> spans, bool ownCo
         const std::shared_ptr<const Graph> graph =
             graphOf(query, std::span(spans).subspan(first, (spans.size() * (part + 1) / parts) - first));
         const Changes none;
-        Replay replay(query, *graph, none);
+        const Replay replay(query, *graph, none);
         PathTimes times(query, replay, ownCode);
         const std::scoped_lock lock(mutex);
         if (all) times.add(*all);

@@ -40,7 +40,7 @@ struct HostTime {
 /// What the paths through a graph's spans that count consist of, summed over them.
 struct PathTimes {
     /// With `ownCode`, a host's time goes to the innermost function of the user's, where there is one.
-    PathTimes(const Query& query, Replay& replay, bool ownCode);
+    PathTimes(const Query& query, const Replay& replay, bool ownCode);
     void add(const PathTimes& other);
 
     Picoseconds total = 0;

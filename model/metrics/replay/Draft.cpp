@@ -30,16 +30,21 @@ std::optional<NodeId> Draft::nodeOf(EventRef event) const {
 }
 
 NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore) const {
+    return endedBy(lane, time, launchedBefore, lane.lastAnswer);
+}
+
+NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore,
+                      NodeId& lastAnswer) const {
     const auto hasEnded = [&](NodeId place) {
         return rangeOf(lane.ending(place)).end <= time && launchedAt[lane.ending(place)] < launchedBefore;
     };
     constexpr NodeId kNear = 4;
     const NodeId count = lane.last - lane.first;
-    const NodeId from = lane.lastAnswer - std::min(kNear, lane.lastAnswer);
-    const NodeId to = std::min(count, lane.lastAnswer + kNear);
+    const NodeId from = lastAnswer - std::min(kNear, lastAnswer);
+    const NodeId to = std::min(count, lastAnswer + kNear);
     const bool isNear = (from == 0 || hasEnded(from - 1)) && (to == count || !hasEnded(to));
     const auto searched = isNear ? std::views::iota(from, to) : std::views::iota(NodeId{0}, count);
-    return lane.lastAnswer =
+    return lastAnswer =
                (isNear ? from : 0) +
                static_cast<NodeId>(std::ranges::partition_point(searched, hasEnded) - searched.begin());
 }

@@ -47,6 +47,9 @@ struct Draft {
     std::optional<NodeId> nodeOf(EventRef event) const;
     /// How many of the lane's ops have ended by that time, of those launched before `launchedBefore`.
     NodeId endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore = -kLongAgo) const;
+    /// The same, which is quick if it is near `lastAnswer`. Several threads may call this one.
+    NodeId endedBy(const OpLane& lane, Picoseconds time, Picoseconds launchedBefore,
+                   NodeId& lastAnswer) const;
     /// The last of those.
     std::optional<NodeId> lastEnded(const OpLane& lane, Picoseconds time,
                                     Picoseconds launchedBefore = -kLongAgo) const;

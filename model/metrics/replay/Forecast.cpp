@@ -31,7 +31,7 @@ struct Holder {
     }
 };
 
-void findBottleneck(const Query& query, Replay& replay, Forecast& forecast) {
+void findBottleneck(const Query& query, const Replay& replay, Forecast& forecast) {
     const PathTimes times(query, replay, true);
     std::vector<Holder> holders{{lit("the compute ops")},
                                 {lit("communication")},
@@ -150,7 +150,7 @@ Forecast::Forecast(const Query& query, const Graph& graph, const Changes& change
             doubted = lengthsIn(Replay(query, graph, changes, true));
         }
     });
-    Replay& replay = played.value();
+    const Replay& replay = played.value();
     otherwise = lengths = lengthsIn(replay);
     missesCalls = !replay.lengths().hasMetAllCalls();
     findBottleneck(query, replay, *this);

@@ -15,6 +15,7 @@ constexpr std::uint32_t kUnavoidable = 8;  // by a graph
 constexpr std::uint32_t kReplaying = 16;
 constexpr std::uint32_t kFirstCall = 32;
 constexpr std::uint32_t kKnown = 1U << 31;
+constexpr std::size_t kRecentMarks = 1 << 12;
 }  // namespace
 
 Lengths::Lengths(const Query& query, const Graph& graph, const Changes& changes)
@@ -27,7 +28,7 @@ Lengths::Lengths(const Query& query, const Graph& graph, const Changes& changes)
                    changes.compilation != 1 || changes.launching != 1 || changes.otherHostWork != 1),
       functions_(query.trace),
       typeMarks_(changesHost_ ? trace_.types.size() : 0),
-      eventMarks_(trace_.lanes.size()) {
+      recentMarks_(changesHost_ ? kRecentMarks : 0, {{LaneId{}, kNone}, 0}) {
     if (changes.evensOutRanks) evenOutRanks();
 }
 
@@ -45,14 +46,20 @@ Lengths::Marks Lengths::marksOf(TypeId type) {
 
 Lengths::Marks Lengths::marksOf(EventRef event) {
     const Events& events = trace_.lanes[event.lane].events;
-    std::vector<Marks>& known = eventMarks_[event.lane];
-    if (known.empty()) known.resize(events.firstStartingAtOrAfter(graph_.range.end + 1) + std::size_t{1});
     Marks marks = 0;
     for (std::optional<EventIndex> call = event.index; call; call = tree_.parentOf({event.lane, *call})) {
-        if (known[*call] != 0) return known[event.index] = marks | known[*call];
-        marks |= marksOf(events.type(*call));
+        const auto& [recent, withCallers] = recentMarks_[*call % kRecentMarks];
+        const bool isKnown = recent == EventRef{event.lane, *call};
+        marks |= isKnown ? withCallers : marksOf(events.type(*call));
+        if (isKnown) break;
     }
-    return known[event.index] = marks;
+    recentMarks_[event.index % kRecentMarks] = {event, marks};
+    return marks;
+}
+
+void Lengths::join(const Lengths& copy) {
+    hasDoubtedTransfers_ |= copy.hasDoubtedTransfers_;
+    met_ |= copy.met_;
 }
 
 bool Lengths::hasMetAllCalls() const {
@@ -113,9 +120,7 @@ void Lengths::changeParts(LaneId lane, std::span<Part> parts) {
                        ((marks & kCompiling) != 0 ? changes_.compilation : 1);
         if (work == kLaunching && part.range.duration() <= kStall) part.factor *= changes_.launching;
         if (work == 0) part.factor *= changes_.otherHostWork * (1 - (dispatching * (1 - changes_.launching)));
-        if (const auto evened = evened_.empty() ? evened_.end() : evened_.find(shareOf(lane, part));
-            evened != evened_.end())
-            part.factor *= evened->second;
+        if (evened_) part.factor *= evenedFactorOf(shareOf(lane, part));
     }
 }
 
@@ -133,9 +138,12 @@ double Lengths::factorOfOp(NodeId id) {
         const Marks marks = marksOf(twin->second);
         factor *= factorOfCalls(marks) * ((marks & kReadingInput) != 0 ? changes_.input : 1);
     }
-    const auto evened =
-        evened_.empty() ? evened_.end() : evened_.find(shares_->ofOp(node.event, node.range.start));
-    return evened == evened_.end() ? factor : factor * evened->second;
+    return evened_ ? factor * evenedFactorOf(shares_->ofOp(node.event, node.range.start)) : factor;
+}
+
+double Lengths::evenedFactorOf(const Share& share) const {
+    const auto found = evened_->find(share);
+    return found != evened_->end() ? found->second : 1;
 }
 
 Picoseconds Lengths::of(NodeId id, bool doubts) {
@@ -158,7 +166,7 @@ Picoseconds Lengths::of(NodeId id, bool doubts) {
         const Op& op = trace_.ops[*trace_.typeOf(node.event).op];
         const bool mayWait = op.kind == Kind::Communication && (op.role == OpRole::Work || op.isAsyncDone) &&
                              !(op.payload && op.payload->isPart);
-        if (mayWait && !hasDoubtedTransfers_) hasDoubtedTransfers_ = true;
+        hasDoubtedTransfers_ |= mayWait;
         if (mayWait && doubts) return node.range.duration();
     }
     return static_cast<Picoseconds>(std::min(length + 0.5, static_cast<double>(kLatest)));
@@ -172,7 +180,7 @@ Share Lengths::shareOf(LaneId thread, const Part& part) {
 }
 
 void Lengths::evenOutRanks() {
-    shares_.emplace(query_, graph_.range);
+    shares_ = std::make_shared<const Shares>(query_, graph_.range);
     using Times = absl::flat_hash_map<Share, Picoseconds>;
     const auto sumOps = [this](std::size_t first, std::size_t last) {
         query_.task.throwIfCancelled();
@@ -194,7 +202,8 @@ void Lengths::evenOutRanks() {
                 times[shareOf(graph_.nodes[id].event.lane, part)] += part.range.duration();
         }
     }
-    evened_ = evenedOut(times);
+    if (auto factors = evenedOut(times); !factors.empty())
+        evened_ = std::make_shared<const decltype(factors)>(std::move(factors));
 }
 
 }  // namespace ridgeline::replay

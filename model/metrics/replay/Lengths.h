@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-
 #include "model/metrics/replay/Changes.h"
 #include "model/metrics/replay/Graph.h"
 #include "model/metrics/replay/Shares.h"
@@ -9,7 +7,8 @@
 
 namespace ridgeline::replay {
 
-/// How long a graph's nodes take after some changes.
+/// How long a graph's nodes take after some changes. It keeps what it has worked out, so each thread needs a
+/// copy.
 class Lengths {
 public:
     /// A part of a stretch, in which one event is innermost, or none is.
@@ -23,10 +22,6 @@ public:
 
     /// With `doubts`, a transfer keeps its time if that may be a wait for devices that the capture lacks.
     Picoseconds of(NodeId id, bool doubts);
-    /// Whether several threads may ask for such nodes' lengths at once.
-    bool needsNoLock(const Node& node) const {
-        return node.role != Role::Stretch && (!changesHost_ || graph_.onThread.empty());
-    }
     /// Good until the next call.
     std::span<const Part> partsOf(NodeId stretch);
 
@@ -34,6 +29,8 @@ public:
     bool hasDoubtedTransfers() const { return hasDoubtedTransfers_; }
     /// Whether each of Changes::calls was part of a node that was asked for.
     bool hasMetAllCalls() const;
+    /// Takes over what a copy has seen of those two.
+    void join(const Lengths& copy);
     HostFunctions& functions() { return functions_; }
 
 private:
@@ -45,6 +42,7 @@ private:
     void changeParts(LaneId lane, std::span<Part> parts);
     double factorOfOp(NodeId id);
     Share shareOf(LaneId thread, const Part& part);
+    double evenedFactorOf(const Share& share) const;
     void evenOutRanks();
 
     const Query& query_;
@@ -53,14 +51,14 @@ private:
     const Changes& changes_;
     const EventTree& tree_;
     bool changesHost_;
-    std::atomic<bool> hasDoubtedTransfers_ = false;
+    bool hasDoubtedTransfers_ = false;
     Marks met_ = 0;
     HostFunctions functions_;
     std::vector<Part> parts_;
     IdVector<TypeId, std::optional<Marks>> typeMarks_;
-    IdVector<LaneId, std::vector<Marks>> eventMarks_;
-    std::optional<Shares> shares_;
-    absl::flat_hash_map<Share, double> evened_;
+    std::vector<std::pair<EventRef, Marks>> recentMarks_;  ///< by the low bits of an event's index
+    std::shared_ptr<const Shares> shares_;
+    std::shared_ptr<const absl::flat_hash_map<Share, double>> evened_;
 };
 
 }  // namespace ridgeline::replay

@@ -27,10 +27,12 @@ Replay::Replay(const Query& query, const Graph& graph, const Changes& changes, b
       evensOutRanks_(changes.evensOutRanks && waitsForOthers(query)),
       ranges_(unsetVector<TimeRange>(graph.nodes.size())),
       states_(unsetVector<State>(graph.nodes.size())) {
-    parallelChunks(graph.nodes.size(), 1 << 15, [&](std::size_t first, std::size_t last) {
+    PerThread<Lengths> lengths;
+    parallelChunks(graph.nodes.size(), 1 << 12, [&](std::size_t first, std::size_t last) {
         query.task.throwIfCancelled();
-        prepare(static_cast<NodeId>(first), static_cast<NodeId>(last));
+        prepare(static_cast<NodeId>(first), static_cast<NodeId>(last), lengths.local(lengths_));
     });
+    for (const Lengths& copy : lengths.all()) lengths_.join(copy);
     placeAll(query.task);
     for (std::size_t span = 0; span < graph.spans.size(); ++span) paces_.push_back(findPace(span));
     double all = 0;
@@ -92,21 +94,21 @@ Picoseconds Replay::startOf(NodeId id) {
     return start.value_or(node.range.start);
 }
 
-[[gnu::flatten]] void Replay::prepare(NodeId first, NodeId last) {
+[[gnu::flatten]] void Replay::prepare(NodeId first, NodeId last, Lengths& lengths) {
     for (NodeId id = first; id < last; ++id) {
         const Node& node = graph_.nodes[id];
         const Link* only = node.firstLink != kNone ? &graph_.links[node.firstLink] : nullptr;
         const bool follows = only != nullptr && only->next == kNone && only->from + 1 == id &&
-                             only->reason == Reason::Order && only->lag <= kUnexplained &&
-                             lengths_.needsNoLock(node);
+                             (only->reason == Reason::Order || only->reason == Reason::Handover) &&
+                             !only->isInferred && only->lag <= kUnexplained;
         states_[id] = follows ? State::Following : State::Waiting;
-        if (follows) ranges_[id] = {lagOf(*only, node).value_or(0), lengths_.of(id, doubts_)};
+        ranges_[id] = {follows ? lagOf(*only, node).value_or(0) : 0, lengths.of(id, doubts_)};
     }
 }
 
-void Replay::place(NodeId id, Picoseconds start, Picoseconds length) {
+void Replay::place(NodeId id, Picoseconds start) {
     start = std::min(kLatest, start);
-    ranges_[id] = {start, start + length};
+    ranges_[id] = {start, start + ranges_[id].end};
     states_[id] = State::Placed;
 }
 
@@ -127,10 +129,7 @@ void Replay::place(NodeId id, Picoseconds start, Picoseconds length) {
         if (isOwn) states_[node] = State::Open;
         open.push_back({node, last, isOwn ? graph_.nodes[node].firstLink : kNone, isOwn});
     };
-    const auto follow = [this](NodeId node) {
-        const auto [lag, length] = ranges_[node];
-        place(node, endOf(node - 1) + lag, length);
-    };
+    const auto follow = [this](NodeId node) { place(node, endOf(node - 1) + ranges_[node].start); };
     std::size_t steps = 0;
     for (NodeId root = 0; root < graph_.nodes.size(); ++root) {
         if (states_[root] == State::Following) follow(root);
@@ -144,7 +143,7 @@ void Replay::place(NodeId id, Picoseconds start, Picoseconds length) {
                 if (states_[link.from] < State::Open) enter(link.from);
                 continue;
             }
-            if (top.isOwn) place(top.node, startOf(top.node), lengths_.of(top.node, doubts_));
+            if (top.isOwn) place(top.node, startOf(top.node));
             for (NodeId node = top.node + 1; node <= top.last; ++node) follow(node);
             open.pop_back();
         }

@@ -20,14 +20,14 @@ public:
     Picoseconds paceIn(std::size_t index) const { return paces_[index]; }
     /// The link that decides when the node starts, or null.
     const Link* bindingOf(NodeId node) const;
-    Lengths& lengths() { return lengths_; }
+    const Lengths& lengths() const { return lengths_; }
 
     /// Whether an inferred link holds a node up, here or in the capture.
     bool restsOnInference() const { return restsOnInference_; }
 
 private:
     enum class State : std::uint8_t {
-        Following,  ///< most nodes only follow the one before them, so their lag and length are known ahead
+        Following,  ///< most nodes only follow the one before them, so their lag is known ahead
         Waiting,
         Open,
         Placed,
@@ -39,8 +39,8 @@ private:
     /// The earliest that the link lets its node start.
     std::optional<Picoseconds> allowedBy(const Link& link, const Node& node) const;
     Picoseconds startOf(NodeId id);
-    void prepare(NodeId first, NodeId last);
-    void place(NodeId id, Picoseconds start, Picoseconds length);
+    void prepare(NodeId first, NodeId last, Lengths& lengths);
+    void place(NodeId id, Picoseconds start);
     void placeAll(const Task& task);
     Picoseconds findPace(std::size_t index) const;
     bool isGuessedAway(const Link& link, const Node& node) const;
@@ -54,7 +54,7 @@ private:
     bool evensOutRanks_;
     bool restsOnInference_ = false;
     std::vector<Picoseconds> paces_;
-    BulkVector<TimeRange> ranges_;  ///< until a following node is placed, its lag and its length
+    BulkVector<TimeRange> ranges_;  ///< until a node is placed, its lag if it follows, and its length
     BulkVector<State> states_;
 };
 

@@ -1,5 +1,4 @@
-#include "model/base/Text.h"
-#include "model/metrics/replay/Draft.h"
+#include "model/metrics/replay/ThreadWaits.h"
 
 // What one stream waits for on another.
 namespace ridgeline::replay {
@@ -8,18 +7,15 @@ namespace {
 /// When the host told any stream to wait for an event. The calls do not say which, or for what.
 std::vector<Picoseconds> waitCallsOn(const Draft& draft, HostId host) {
     const Trace& trace = draft.trace;
-    absl::flat_hash_map<TypeId, bool> isWait;
+    const auto& calls = draft.query.derived<Calls>();
     std::vector<Picoseconds> times;
     for (const LaneId id : draft.threads[host]) {
         const Lane& lane = trace.lanes[id];
         const EventIndex last = lane.events.firstStartingAtOrAfter(draft.graph.range.end);
         for (EventIndex index = lane.events.firstStartingAtOrAfter(draft.graph.range.start); index < last;
              ++index) {
-            const auto [entry, isNew] = isWait.try_emplace(lane.events.type(index));
-            if (isNew)
-                entry->second = contains(trace.types[entry->first].name, "StreamWaitEvent") ||
-                                trace.types[entry->first].name == "Dequeue@wait_event";
-            if (entry->second) times.push_back(lane.events.start(index));
+            if (calls.makesStreamWait[lane.events.type(index)] != 0)
+                times.push_back(lane.events.start(index));
         }
     }
     std::ranges::sort(times);
@@ -44,9 +40,9 @@ public:
         std::vector<NodeId> told;
         if (syncs.empty()) told = waitCalls.empty() ? likelyWaiters(device) : launchedAfter(own, waitCalls);
         for (const OpLane& lane : own.lanes) {
+            const std::vector<std::optional<NodeId>> delayers = delayersOf(device, lane);
             for (NodeId node = lane.first; node < lane.last; ++node) {
-                draft_.query.task.poll(node);
-                const std::optional<NodeId> timed = delayerOf(device, lane, node);
+                const std::optional<NodeId> timed = delayers[node - lane.first];
                 const bool isTold = std::ranges::binary_search(told, node);
                 if (timed)
                     draft_.link(*timed, node, Reason::Stream, own.usualGap, !isTold || waitCalls.empty());
@@ -56,6 +52,8 @@ public:
     }
 
 private:
+    using LastAnswers = absl::flat_hash_map<LaneId, NodeId>;
+
     /// Some files round to microseconds.
     bool hasEndedFor(NodeId from, NodeId to) const {
         return draft_.rangeOf(from).end <= draft_.rangeOf(to).start + kMicrosecond;
@@ -106,9 +104,22 @@ private:
         }
     }
 
+    std::vector<std::optional<NodeId>> delayersOf(DeviceId device, const OpLane& lane) const {
+        std::vector<std::optional<NodeId>> delayers(lane.last - lane.first);
+        parallelChunks(delayers.size(), 1 << 11, [&](std::size_t first, std::size_t last) {
+            draft_.query.task.throwIfCancelled();
+            LastAnswers lastAnswers{};
+            for (std::size_t place = first; place < last; ++place)
+                delayers[place] =
+                    delayerOf(device, lane, lane.first + static_cast<NodeId>(place), lastAnswers);
+        });
+        return delayers;
+    }
+
     /// For an op that began later than its lane, its launch and its recorded waits allow, the one that ended
     /// just before.
-    std::optional<NodeId> delayerOf(DeviceId device, const OpLane& lane, NodeId node) const {
+    std::optional<NodeId> delayerOf(DeviceId device, const OpLane& lane, NodeId node,
+                                    LastAnswers& lastAnswers) const {
         constexpr Picoseconds kJitter = 4 * kMicrosecond;
         constexpr Picoseconds kNear = 20 * kMicrosecond;
         const DeviceLanes& own = draft_.devices[device];
@@ -133,8 +144,8 @@ private:
         const auto lookAt = [&](DeviceId id) {
             for (const OpLane& other : draft_.devices[id].lanes) {
                 if (&other == &lane) continue;
-                const NodeId ended =
-                    draft_.endedBy(other, start, launched == kLongAgo ? -kLongAgo : launched + 1);
+                const NodeId ended = draft_.endedBy(
+                    other, start, launched == kLongAgo ? -kLongAgo : launched + 1, lastAnswers[other.id]);
                 if (ended > 0) offer(other, ended - 1);
                 if (other.first + ended < other.last &&
                     (launched == kLongAgo || draft_.launchedAt[other.ending(ended)] <= launched))

@@ -69,12 +69,14 @@ public:
         for (auto& [id, thread] : threads_) {
             if (&thread == main_ || !thread.isExecutor) addChain(thread);
         }
-        for (std::size_t index = 0; index < links_.size(); ++index) linkFrom(places[index], links_[index]);
+        const std::vector<NodeId> sources =
+            parallelMap(places, [this](Place place) { return nodeBefore(place); });
+        for (std::size_t index = 0; index < links_.size(); ++index) linkFrom(sources[index], links_[index]);
         linkLoader();
         for (const auto& [id, thread] : threads_) {
             for (const Pause& pause : thread.pauses) {
                 for (const Place place : pause.places)
-                    linkFrom(place, {.to = pause.resumed, .reason = Reason::Handover});
+                    linkFrom(nodeBefore(place), {.to = pause.resumed, .reason = Reason::Handover});
             }
         }
     }
@@ -221,7 +223,7 @@ private:
             if (before != kNone && draft_.rangeOf(before).end == pause.lastBatch) {
                 draft_.link(before, batch, Reason::Loader);
             } else {
-                linkFrom({main_, *pause.lastBatch}, {.to = batch, .reason = Reason::Loader});
+                linkFrom(nodeBefore({main_, *pause.lastBatch}), {.to = batch, .reason = Reason::Loader});
             }
             draft_.link(batch, pause.resumed, Reason::Loader, 0, true);
         }
@@ -274,7 +276,7 @@ private:
 
     void addChain(Thread& thread) {
         if (thread.extent.duration() < 0) return;
-        if (!std::ranges::is_sorted(thread.cuts)) std::ranges::sort(thread.cuts);
+        if (!std::ranges::is_sorted(thread.cuts)) parallelSort(std::span(thread.cuts));
         auto next = thread.cuts.begin();
         // Returns the first stretch.
         const auto addStretches = [&](TimeRange range) {
@@ -307,12 +309,18 @@ private:
         resume(thread.extent.end);
     }
 
-    void linkFrom(Place place, const ThreadLink& link) {
-        if (place.thread == nullptr || link.to == kNone) return;
+    /// The last of the thread's chain that has ended by then, or kNone.
+    NodeId nodeBefore(Place place) const {
+        if (place.thread == nullptr) return kNone;
         const std::vector<NodeId>& chain = place.thread->chain;
         const auto after = std::ranges::upper_bound(chain, place.time, {},
                                                     [&](NodeId node) { return draft_.rangeOf(node).end; });
-        if (after != chain.begin()) draft_.link(after[-1], link.to, link.reason, link.lag, link.isInferred);
+        return after != chain.begin() ? after[-1] : kNone;
+    }
+
+    void linkFrom(NodeId node, const ThreadLink& link) {
+        if (node != kNone && link.to != kNone)
+            draft_.link(node, link.to, link.reason, link.lag, link.isInferred);
     }
 
     Draft& draft_;

@@ -42,6 +42,14 @@ std::optional<EventRef> twinOn(const Trace& trace, LaneId thread, EventRef op) {
 
 }  // namespace
 
+Calls::Calls(const Trace& trace, const Task& /*task*/)
+    : byType(trace.types.mapped(callOfType)),
+      makesStreamWait(trace.types.mapped([](const EventType& type) -> std::uint8_t {
+          return !type.op && (contains(type.name, "StreamWaitEvent") || type.name == "Dequeue@wait_event")
+                     ? 1
+                     : 0;
+      })) {}
+
 bool blocksUntilCopied(const Draft& draft, NodeId node, TimeRange call) {
     if (draft.rangeOf(node).end > call.end) return false;
     const Op* op = draft.opOf(node);
@@ -69,36 +77,33 @@ ThreadWaits::ThreadWaits(const Draft& draft, std::span<const DeviceId> devices)
     : runsPrograms(draft.trace.devices[devices.front()].is(DeviceKind::Tpu) ||
                    draft.trace.devices[devices.front()].is(DeviceKind::Cpu)),
       draft_(draft),
-      tree_(draft.query.derived<EventTree>()) {
+      tree_(draft.query.derived<EventTree>()),
+      calls_(draft.query.derived<Calls>()) {
     const Trace& trace = draft.trace;
     for (const DeviceId id : devices) {
         if (draft.devices[id].isInline) continue;
         for (const OpLane& lane : draft.devices[id].lanes) lanes_.push_back(&lane);
         for (const Edge& sync : trace.devices[id].syncs) {
             const std::optional<NodeId> work = draft.nodeOf(sync.from);
-            if (work && trace.lanes[sync.to.lane].role == LaneRole::Thread) awaited_[sync.to] = *work;
+            if (work && trace.lanes[sync.to.lane].role == LaneRole::Thread)
+                awaited_[{sync.to.lane, sync.to.index}] = *work;
         }
         for (const Edge& launch : launchesStartingIn(trace, trace.devices[id], draft.graph.range)) {
             const TimeRange call = trace.rangeOf(launch.from);
             const std::optional<NodeId> work =
                 launch.end <= call.end ? draft.nodeOf(launch.to) : std::nullopt;
-            if (work && blocksUntilCopied(draft, *work, call)) awaited_[launch.from] = *work;
+            if (work && blocksUntilCopied(draft, *work, call))
+                awaited_[{launch.from.lane, launch.from.index}] = *work;
         }
     }
     const BulkVector<ThreadLink>& links = draft.threadLinks[trace.devices[devices.front()].host];
     launches_.resize(links.size());
     std::ranges::transform(links, launches_.begin(), &ThreadLink::time);
-    if (!std::ranges::is_sorted(launches_)) std::ranges::sort(launches_);
+    if (!std::ranges::is_sorted(launches_)) parallelSort(std::span(launches_));
     launches_.erase(std::unique(launches_.begin(), launches_.end()), launches_.end());
 }
 
-Call ThreadWaits::callOf(EventRef event) {
-    const auto [entry, isNew] = calls_.try_emplace(draft_.trace.lanes[event.lane].events.type(event.index));
-    if (isNew) entry->second = callOfType(draft_.trace.types[entry->first]);
-    return entry->second;
-}
-
-bool ThreadWaits::waitsForBatch(EventRef event) {
+bool ThreadWaits::waitsForBatch(EventRef event) const {
     const auto nameOf = [&](EventIndex call) {
         return draft_.trace.types[draft_.trace.lanes[event.lane].events.type(call)].name;
     };
@@ -184,7 +189,8 @@ std::optional<Wait> ThreadWaits::unnamedWaitIn(Call call, TimeRange quiet, bool 
     return waits ? std::optional(wait) : std::nullopt;
 }
 
-std::optional<Wait> ThreadWaits::waitIn(LaneId thread, std::optional<EventIndex> event, TimeRange quiet) {
+std::optional<Wait> ThreadWaits::waitIn(LaneId thread, std::optional<EventIndex> event,
+                                        TimeRange quiet) const {
     if (lanes_.empty()) return std::nullopt;
     const Call call = event ? callOf({thread, *event}) : Call::Other;
     const bool isWhole = event && draft_.trace.rangeOf({thread, *event}) == quiet;

@@ -20,6 +20,14 @@ enum class Call : std::uint8_t {
     DeviceSync,
 };
 
+/// Get it from Trace::derived.
+struct Calls {
+    Calls(const Trace& trace, const Task& task);
+
+    IdVector<TypeId, Call> byType;
+    IdVector<TypeId, std::uint8_t> makesStreamWait;
+};
+
 /// What a thread waits for.
 struct Wait {
     TimeRange range;  ///< empty if it cost nothing in the capture
@@ -32,11 +40,13 @@ class ThreadWaits {
 public:
     ThreadWaits(const Draft& draft, std::span<const DeviceId> devices);
 
-    Call callOf(EventRef event);
+    Call callOf(EventRef event) const {
+        return calls_.byType[draft_.trace.lanes[event.lane].events.type(event.index)];
+    }
     /// In a stretch of time in which the event is the thread's innermost, or it has none.
-    std::optional<Wait> waitIn(LaneId thread, std::optional<EventIndex> event, TimeRange quiet);
+    std::optional<Wait> waitIn(LaneId thread, std::optional<EventIndex> event, TimeRange quiet) const;
     /// Whether the event waits for a loader that works beside the thread.
-    bool waitsForBatch(EventRef event);
+    bool waitsForBatch(EventRef event) const;
     /// The op of any device that is the last to end by that time.
     std::optional<NodeId> lastEnded(Picoseconds time, Picoseconds launchedBefore) const;
 
@@ -51,11 +61,11 @@ private:
 
     const Draft& draft_;
     const EventTree& tree_;
+    const Calls& calls_;
     std::vector<const OpLane*> lanes_;
     std::vector<Picoseconds> launches_;
-    absl::flat_hash_map<TypeId, Call> calls_;
     /// By a call, the work that the profiler says it waited for, or the copy that it makes and sees out.
-    std::map<EventRef, NodeId> awaited_;
+    absl::flat_hash_map<std::pair<LaneId, EventIndex>, NodeId> awaited_;
 };
 
 /// Whether the op is a copy to or from the host that ended within its launch, as one of pageable memory does.

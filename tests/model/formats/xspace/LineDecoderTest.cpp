@@ -60,10 +60,10 @@ TEST(LineDecoder, AnyPiecesOnAnyThreadsGiveWhatWasWritten) {
     std::vector<Written> written;
     const auto path = misleadingLine(written).save();
     std::ranges::sort(written);
-    for (const std::size_t threads : {1, 4}) {
+    for (const bool isShared : {false, true}) {
         for (const std::uint64_t pieceSize : {97, 5000, 40'000, 1 << 24}) {
             const xspace::DecodedLine line =
-                decodeFirstLine(path, {.threads = threads, .pieceSize = pieceSize});
+                decodeFirstLine(path, {.isShared = isShared, .pieceSize = pieceSize});
             std::vector<Written> read;
             read.reserve(line.events.size());
             for (EventIndex event = 0; event < line.events.size(); ++event)
@@ -71,7 +71,7 @@ TEST(LineDecoder, AnyPiecesOnAnyThreadsGiveWhatWasWritten) {
             for (const xspace::Link& link : line.links) read.at(link.event).launch = link.id;
             EXPECT_TRUE(std::ranges::is_sorted(read, {}, &Written::start));
             std::ranges::sort(read);
-            EXPECT_TRUE(read == written) << threads << " threads, pieces of " << pieceSize;
+            EXPECT_TRUE(read == written) << (isShared ? "shared" : "alone") << ", pieces of " << pieceSize;
             EXPECT_EQ(line.prototypes.size(), 24);  // twelve ops, each with and without a launch
             EXPECT_EQ(line.timestampNs, 12);
             EXPECT_TRUE(line.holes.empty());
@@ -93,7 +93,7 @@ TEST(LineDecoder, DamageCostsTheSameFewEventsWhateverThePieces) {
     EXPECT_NEAR(whole.events.size(), 9800, 199);
     EXPECT_EQ(whole.events.start(whole.events.size() - 1), 19'998 * kUs);
     for (const std::uint64_t pieceSize : {700, 5000}) {
-        const xspace::DecodedLine line = decodeFirstLine(path, {.threads = 4, .pieceSize = pieceSize});
+        const xspace::DecodedLine line = decodeFirstLine(path, {.isShared = true, .pieceSize = pieceSize});
         EXPECT_EQ(line.events.size(), whole.events.size());
         EXPECT_EQ(line.holes, whole.holes);
     }
