@@ -208,7 +208,9 @@ public:
             for (const Edge& launch : device.launches)
                 answered_.push_back({trace.rangeOf(launch.from), launch.from.lane, id, &launch});
         }
-        std::ranges::sort(answered_, {}, callStart);
+        parallelSort(std::span(answered_), {}, [](const Answered& each) {
+            return std::tuple(each.call.start, each.device, each.launch);
+        });
         for (const LaneGroup& group : trace.groups) {
             if (group.host != host) continue;
             for (const LaneId lane : group.lanes) {

@@ -208,25 +208,29 @@ Picoseconds idleSince(const Trace& trace, const Device& device, TimeRange step) 
     return since;
 }
 
+void extendToNext(const Trace& trace, const Device& device, Step& step, const Step& next) {
+    const Picoseconds ownEnd = std::exchange(step.range.end, next.range.start);
+    // A server that pauses that long before a prompt had no request to work on.
+    const bool awaitsRequest =
+        next.batch.stage == ServingStage::Prefill && step.range.end - ownEnd > ownEnd - step.range.start;
+    if (step.wait == 0 || awaitsRequest) {
+        std::tie(step.range.end, step.wait) = std::pair(std::min(step.range.end, ownEnd), 0);
+        return;
+    }
+    const Picoseconds idleFrom =
+        device.stepOrigin == StepOrigin::Inferred ? idleSince(trace, device, step.range) : ownEnd;
+    step.wait = std::max<Picoseconds>(0, step.range.end - idleFrom);
+}
+
 void settleSteps(const Trace& trace, Device& device, const Task& task) {
     device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
     if (device.steps.empty()) inferSteps(trace, device, task);
     std::ranges::sort(device.steps, {}, [](const Step& step) { return step.range.start; });
-    for (std::size_t next = 1; next < device.steps.size() && device.stepOrigin != StepOrigin::DeviceLane;
-         ++next) {
-        Step& step = device.steps[next - 1];
-        const Picoseconds ownEnd = std::exchange(step.range.end, device.steps[next].range.start);
-        // A server that pauses that long before a prompt had no request to work on.
-        const bool awaitsRequest = device.steps[next].batch.stage == ServingStage::Prefill &&
-                                   step.range.end - ownEnd > ownEnd - step.range.start;
-        if (step.wait == 0 || awaitsRequest) {
-            std::tie(step.range.end, step.wait) = std::pair(std::min(step.range.end, ownEnd), 0);
-            continue;
-        }
-        step.wait = std::max<Picoseconds>(0, step.range.end - (device.stepOrigin == StepOrigin::Inferred
-                                                                   ? idleSince(trace, device, step.range)
-                                                                   : ownEnd));
-    }
+    parallelChunks(device.stepOrigin != StepOrigin::DeviceLane ? device.steps.size() : 0, 1 << 12,
+                   [&](std::size_t first, std::size_t last) {
+                       for (std::size_t next = std::max<std::size_t>(1, first); next < last; ++next)
+                           extendToNext(trace, device, device.steps[next - 1], device.steps[next]);
+                   });
     flagPartialSteps(trace, device);
 }
 

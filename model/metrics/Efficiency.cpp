@@ -22,6 +22,51 @@ std::optional<double> headlineFlops(std::optional<double> flops, std::string_vie
                                        : std::nullopt;
 }
 
+/// What the working ops did within the windows.
+struct Work {
+    double flops = 0;
+    double rematFlops = 0;
+    double bytes = 0;
+    Picoseconds time = 0;
+    Picoseconds costedTime = 0;
+    Picoseconds sizedTime = 0;
+    Picoseconds boundedTime = 0;
+
+    void add(const Work& more) {
+        for (const auto amount : {&Work::flops, &Work::rematFlops, &Work::bytes})
+            this->*amount += more.*amount;
+        for (const auto part : {&Work::time, &Work::costedTime, &Work::sizedTime, &Work::boundedTime})
+            this->*part += more.*part;
+    }
+};
+
+Work workOf(const Query& query, const Peaks& peaks, const OpTotal& total) {
+    const Op& op = query.trace.ops[total.op];
+    if (!belongsOnRoofline(op) || total.unclipped == 0) return {};
+    const Cost cost = query.costOf(op);
+    const std::optional<double> flops = headlineFlops(total.flops, cost.precision, peaks);
+    const double inWindow = static_cast<double>(total.total) / static_cast<double>(total.unclipped);
+    return {.flops = flops.value_or(0) * inWindow,
+            .rematFlops = op.phase == Phase::Remat ? flops.value_or(0) * inWindow : 0,
+            .bytes = fitToRoof(cost, total, {}).traffic[MemoryPath::Hbm] * inWindow,
+            .time = total.self,
+            .costedTime = flops ? total.self : 0,
+            .sizedTime = total.bytes ? total.self : 0,
+            .boundedTime = cost.origin == CostOrigin::AtMost ? total.self : 0};
+}
+
+Work workOf(const Query& query, const Peaks& peaks, std::span<const OpTotal> totals) {
+    const auto sum = [&](std::size_t first, std::size_t last) {
+        Work work;
+        for (const OpTotal& total : totals.subspan(first, last - first))
+            work.add(workOf(query, peaks, total));
+        return work;
+    };
+    Work all;
+    for (const Work& some : resultsOfChunks(totals.size(), 1 << 13, sum)) all.add(some);
+    return all;
+}
+
 Efficiency utilisationOf(const Query& query, std::span<const DeviceWindow> windows,
                          std::span<const Budget> budgets, std::span<const OpTotal> totals) {
     double flopsAtPeak = 0;
@@ -41,28 +86,8 @@ Efficiency utilisationOf(const Query& query, std::span<const DeviceWindow> windo
         bytesAtPeak += peaks.bytesPerSecond[MemoryPath::Hbm] * seconds;
     }
 
-    double flops = 0;
-    double rematFlops = 0;
-    double bytes = 0;
-    Picoseconds workTime = 0;
-    Picoseconds costedTime = 0;
-    Picoseconds sizedTime = 0;
-    Picoseconds boundedTime = 0;
-    for (const OpTotal& total : totals) {
-        const Op& op = query.trace.ops[total.op];
-        if (!belongsOnRoofline(op) || total.unclipped == 0) continue;
-        workTime += total.self;
-        const Cost cost = query.costOf(op);
-        const std::optional<double> atHeadline =
-            headlineFlops(total.flops, cost.precision, query.peaksOf(windows.front().device));
-        if (atHeadline) costedTime += total.self;
-        if (total.bytes) sizedTime += total.self;
-        if (cost.origin == CostOrigin::AtMost) boundedTime += total.self;
-        const double inWindow = static_cast<double>(total.total) / static_cast<double>(total.unclipped);
-        flops += atHeadline.value_or(0) * inWindow;
-        if (op.phase == Phase::Remat) rematFlops += atHeadline.value_or(0) * inWindow;
-        bytes += fitToRoof(cost, total, {}).traffic[MemoryPath::Hbm] * inWindow;
-    }
+    const auto [flops, rematFlops, bytes, workTime, costedTime, sizedTime, boundedTime] =
+        totals.empty() ? Work() : workOf(query, query.peaksOf(windows.front().device), totals);
     const bool known = knowsFlopsPeak && costedTime > 0;
     const auto shareIf = [](bool isKnown, auto part, auto whole) {
         return isKnown ? percentOf(part, whole) : std::nullopt;

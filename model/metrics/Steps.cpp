@@ -72,6 +72,7 @@ std::vector<DeviceStep> slowestOf(const std::vector<DeviceStep>& steps) {
 std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window) {
     const Coverage selected = Coverage::of(window.ranges);
     std::vector<Step> steps;
+    steps.reserve(trace.devices[window.device].steps.size());
     for (const Step& step : trace.devices[window.device].steps) {
         if (selected.within(step.range) == step.range.duration() &&
             !selected.touching({step.range.start, step.range.end + 1}).empty())

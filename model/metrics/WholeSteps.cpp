@@ -14,6 +14,7 @@ std::vector<Step> stepsWithWaits(const Trace& trace, const DeviceWindow& window)
     const Device& device = trace.devices[window.device];
     const std::vector<Step> selected = stepsIn(trace, window);
     std::vector<Step> steps;
+    steps.reserve(selected.size());
     for (std::size_t index = 0; index < selected.size(); ++index) {
         if (selected[index].isPartial) continue;
         Step& step = steps.emplace_back(selected[index]);

@@ -213,13 +213,18 @@ void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>&
 }
 
 std::map<OpId, hlo::Signature> signaturesOf(const Trace& trace, const Task& task) {
+    const auto signaturesIn = [&](std::size_t first, std::size_t last) {
+        std::map<OpId, hlo::Signature> some;
+        for (const OpId id : trace.ops.ids() | std::views::take(last) | std::views::drop(first)) {
+            if (trace.ops[id].kind != Kind::Communication) continue;
+            task.throwIfCancelled();
+            if (std::optional<hlo::Signature> signature = collectiveSignatureOf(trace, trace.ops[id]))
+                some[id] = std::move(*signature);
+        }
+        return some;
+    };
     std::map<OpId, hlo::Signature> signatures;
-    for (const OpId id : trace.ops.ids()) {
-        if (trace.ops[id].kind != Kind::Communication) continue;
-        task.throwIfCancelled();
-        if (std::optional<hlo::Signature> signature = collectiveSignatureOf(trace, trace.ops[id]))
-            signatures[id] = std::move(*signature);
-    }
+    for (auto& some : resultsOfChunks(trace.ops.size(), 1 << 12, signaturesIn)) signatures.merge(some);
     return signatures;
 }
 

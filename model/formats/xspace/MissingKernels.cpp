@@ -67,6 +67,23 @@ void placeOnDevices(Trace& trace, HostId host, std::span<UnansweredCall> calls, 
     }
 }
 
+/// `answered` has a flag for each event, unless none is set.
+std::vector<EventIndex> unansweredAmong(std::span<const Link> links, std::span<const std::uint8_t> answered) {
+    const auto find = [&](std::size_t first, std::size_t last) {
+        std::vector<EventIndex> some;
+        for (const Link& link : links.subspan(first, last - first)) {
+            if (link.type == Link::kGpuLaunch && link.produces &&
+                (answered.empty() || answered[link.event] == 0))
+                some.push_back(link.event);
+        }
+        return some;
+    };
+    std::vector<EventIndex> all;
+    for (const std::vector<EventIndex>& some : resultsOfChunks(links.size(), 1 << 18, find))
+        all.insert(all.end(), some.begin(), some.end());
+    return all;
+}
+
 /// XLA's own spans around a capture have no links.
 void addCaptures(const Trace& trace, LaneId lane, CallKinds& kinds, std::vector<UnansweredCall>& calls) {
     const Events& events = trace.lanes[lane].events;
@@ -97,14 +114,10 @@ std::vector<UnansweredCall> unansweredCalls(Trace& trace, HostId host, std::span
     std::vector<UnansweredCall> calls;
     for (const auto& [lane, links] : lanes) {
         if (trace.lanes[lane].role != LaneRole::Thread) continue;
-        const std::vector<std::uint8_t>& flags = answered[placeOf(lane)];
-
-        for (const Link& link : links) {
-            if (link.type != Link::kGpuLaunch || !link.produces || (!flags.empty() && flags[link.event] != 0))
-                continue;
-            const LaunchCall kind = kinds.of(trace.lanes[lane].events.type(link.event));
+        for (const EventIndex event : unansweredAmong(links, answered[placeOf(lane)])) {
+            const LaunchCall kind = kinds.of(trace.lanes[lane].events.type(event));
             if (kind == LaunchCall::Kernel || kind == LaunchCall::Graph)
-                calls.push_back({{lane, link.event}, kind});
+                calls.push_back({{lane, event}, kind});
         }
     }
     if (calls.empty()) return {};
