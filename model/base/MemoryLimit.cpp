@@ -66,14 +66,6 @@ std::uint64_t roomLeft(std::uint64_t used) {
     return room - std::min(room, stated ? used : kReserve);
 }
 
-void releaseFreedMemory() {
-#ifdef __APPLE__
-    ::malloc_zone_pressure_relief(nullptr, 0);
-#else
-    ::malloc_trim(0);
-#endif
-}
-
 [[gnu::noinline]] void requireRoomFor(std::size_t size) {
     // Asking the system takes a while, so its answer serves until half of that room is taken.
     static std::atomic<std::uint64_t> surelyFits = 0;
@@ -87,6 +79,14 @@ void releaseFreedMemory() {
 }
 
 }  // namespace
+
+void releaseFreedMemory() {
+#ifdef __APPLE__
+    ::malloc_zone_pressure_relief(nullptr, 0);
+#else
+    ::malloc_trim(0);
+#endif
+}
 
 std::uint64_t memoryForRun() {
     const std::optional<std::uint64_t> stated = statedLimit();

@@ -12,6 +12,9 @@ std::uint64_t memoryForRun();
 /// The bytes that this process has really taken, mapped files aside.
 std::uint64_t memoryInUse();
 
+/// Gives the heap's free pages back to the system.
+void releaseFreedMemory();
+
 /// While one lives, this thread and its helpers get std::bad_alloc for memory past the limit. Linux would
 /// grant it, and then kill the process. No estimate can stand in for this: a name or a shape may be of any
 /// size.

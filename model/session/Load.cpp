@@ -143,6 +143,8 @@ std::shared_ptr<Trace> importRun(const Run& run, const LoadOptions& options, con
         files.leaveOut(unitsToSkip(run, {run.location.string(), units, room}, options), trace->notes);
     std::move(files).readInto(*trace, task);
     requireWithinLimits(*trace);
+    // What the readers of many files leave in the heap is in pieces too small for an analysis to use.
+    if (trace->hosts.size() > 1) releaseFreedMemory();
     return trace;
 }
 

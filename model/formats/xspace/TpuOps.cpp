@@ -147,11 +147,13 @@ void TpuOps::lookAhead(const Plane& plane, DecodedLine& line, const Task& task) 
                 line.knownTypes[static_cast<TypeId>(first + index)] = known_[*found.known].plainExecution;
         }
     });
+    // A pod has them for every op on every device.
+    if (std::ranges::count(line.knownTypes, std::optional<TypeId>()) == 0) line.prototypes = {};
 }
 
 VariantTypes TpuOps::typesOf(const Plane& plane, const DecodedLine& line, bool areInFlight,
                              const Task& task) {
-    VariantTypes types(line.prototypes.size());
+    VariantTypes types(std::max(line.prototypes.size(), line.knownTypes.size()));
     std::vector<TypeId> open;
     for (const TypeId variant : types.ids()) {
         if (!line.knownTypes.empty() && line.knownTypes[variant]) {
