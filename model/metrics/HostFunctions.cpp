@@ -54,8 +54,7 @@ std::string_view hostWorkName(HostWork work) {
     return kNames.at(static_cast<std::size_t>(work));
 }
 
-HostFunctions::HostFunctions(const Trace& trace)
-    : trace_(&trace), sourceFiles_(sourceFilesIn(trace)), byType_(trace.types.size()) {}
+HostFunctions::HostFunctions(const Trace& trace) : trace_(&trace), sourceFiles_(sourceFilesIn(trace)) {}
 
 FunctionId HostFunctions::named(std::string_view name) {
     const auto [entry, isNew] = byName_.try_emplace(std::string(name));
@@ -64,6 +63,7 @@ FunctionId HostFunctions::named(std::string_view name) {
 }
 
 FunctionId HostFunctions::of(TypeId type) {
+    if (byType_.empty()) byType_ = decltype(byType_)(trace_->types.size());
     if (byType_[type]) return *byType_[type];
     const std::string_view name = trace_->types[type].name;
     HostFunction& function = all_[byType_[type].emplace(named(steadyName(name)))];

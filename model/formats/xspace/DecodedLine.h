@@ -62,7 +62,7 @@ struct DecodedLine : LineExtras {
     Events events;  ///< times from timestampNs; types are variants
     Prototypes prototypes;
     bool isReadout = false;
-    IdVector<TypeId, std::optional<TypeId>> knownTypes;  ///< of the variants, if they were looked up ahead
+    VariantTypes knownTypes;  ///< if they were looked up ahead; Variants::kNone for a new one
 
     /// Afterwards the events and totals have the trace's types.
     void retype(const VariantTypes& types) {

@@ -133,7 +133,7 @@ struct TpuOps::Batch {
 };
 
 void TpuOps::lookAhead(const Plane& plane, DecodedLine& line, const Task& task) const {
-    line.knownTypes = IdVector<TypeId, std::optional<TypeId>>(line.prototypes.size());
+    line.knownTypes = VariantTypes(line.prototypes.size(), Variants::kNone);
     parallelChunks(line.prototypes.size(), kBatchSize, [&](std::size_t first, std::size_t last) {
         task.throwIfCancelled();
         std::vector<Prototype> events;
@@ -144,20 +144,19 @@ void TpuOps::lookAhead(const Plane& plane, DecodedLine& line, const Task& task) 
         for (std::size_t index = 0; index < events.size(); ++index) {
             const Draft found = draft(plane, events[index], metadata.of(index), false, nullptr);
             if (found.known && !found.addsWork())
-                line.knownTypes[static_cast<TypeId>(first + index)] = known_[*found.known].plainExecution;
+                line.knownTypes[static_cast<TypeId>(first + index)] =
+                    known_[*found.known].plainExecution.value_or(Variants::kNone);
         }
     });
-    // A pod has them for every op on every device.
-    if (std::ranges::count(line.knownTypes, std::optional<TypeId>()) == 0) line.prototypes = {};
 }
 
 VariantTypes TpuOps::typesOf(const Plane& plane, const DecodedLine& line, bool areInFlight,
                              const Task& task) {
-    VariantTypes types(std::max(line.prototypes.size(), line.knownTypes.size()));
+    VariantTypes types(line.prototypes.size());
     std::vector<TypeId> open;
     for (const TypeId variant : types.ids()) {
-        if (!line.knownTypes.empty() && line.knownTypes[variant]) {
-            types[variant] = *line.knownTypes[variant];
+        if (!line.knownTypes.empty() && line.knownTypes[variant] != Variants::kNone) {
+            types[variant] = line.knownTypes[variant];
         } else {
             open.push_back(variant);
         }

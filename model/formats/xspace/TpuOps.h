@@ -19,8 +19,7 @@ public:
     /// A transfer in flight repeats the metadata of the op that started it, if it has an op at all.
     VariantTypes typesOf(const Plane& plane, const DecodedLine& line, bool areInFlight, const Task& task);
 
-    /// Finds the variants of a lane of ops that only repeat a known op, and drops its prototypes if all do.
-    /// Several threads may call it at once.
+    /// Finds the variants of a lane of ops that only repeat a known op. Several threads may call it at once.
     void lookAhead(const Plane& plane, DecodedLine& line, const Task& task) const;
 
 private:

@@ -42,7 +42,10 @@ NodeId Draft::endedBy(const OpLane& lane, Picoseconds time, Picoseconds launched
     const NodeId count = lane.last - lane.first;
     const NodeId from = lastAnswer - std::min(kNear, lastAnswer);
     const NodeId to = std::min(count, lastAnswer + kNear);
-    const bool isNear = (from == 0 || hasEnded(from - 1)) && (to == count || !hasEnded(to));
+    // Ops that run side by side may end in another order than they were launched in, so there the answer
+    // would depend on the last.
+    const bool isNear =
+        lane.byEnd.empty() && (from == 0 || hasEnded(from - 1)) && (to == count || !hasEnded(to));
     const auto searched = isNear ? std::views::iota(from, to) : std::views::iota(NodeId{0}, count);
     return lastAnswer =
                (isNear ? from : 0) +

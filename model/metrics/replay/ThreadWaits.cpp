@@ -45,9 +45,7 @@ std::optional<EventRef> twinOn(const Trace& trace, LaneId thread, EventRef op) {
 Calls::Calls(const Trace& trace, const Task& /*task*/)
     : byType(trace.types.mapped(callOfType)),
       makesStreamWait(trace.types.mapped([](const EventType& type) -> std::uint8_t {
-          return !type.op && (contains(type.name, "StreamWaitEvent") || type.name == "Dequeue@wait_event")
-                     ? 1
-                     : 0;
+          return contains(type.name, "StreamWaitEvent") || type.name == "Dequeue@wait_event" ? 1 : 0;
       })) {}
 
 bool blocksUntilCopied(const Draft& draft, NodeId node, TimeRange call) {
