@@ -43,8 +43,12 @@ fs::path madeCacheFolder(std::string_view part) {
 }
 
 std::uint64_t cacheLimit() {
-    return static_cast<std::uint64_t>(
-        1e9 * std::clamp(parseReal(environmentValue("RIDGELINE_CACHE_GB")).value_or(20), 0.0, 1e9));
+    const std::string stated = environmentValue("RIDGELINE_CACHE_GB");
+    const double gigabytes = stated.empty() ? 20 : parseReal(stated).value_or(-1);
+    // Whoever writes "off" must not find their captures kept.
+    if (gigabytes < 0)
+        throw UsageError("RIDGELINE_CACHE_GB must be a number of gigabytes, such as 0, 0.5 or 20");
+    return static_cast<std::uint64_t>(1e9 * std::min(gigabytes, 1e9));
 }
 
 /// A file's time of change is that of its last use.

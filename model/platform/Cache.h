@@ -17,7 +17,7 @@ std::filesystem::path cacheFolder(std::string_view part);
 /// The same, made if it is missing, so that only this user can enter. Throws FileError.
 std::filesystem::path madeCacheFolder(std::string_view part);
 
-/// The most that downloads may take: $RIDGELINE_CACHE_GB, or 20 GB.
+/// The most that downloads may take: $RIDGELINE_CACHE_GB, or 20 GB. Throws UsageError.
 std::uint64_t cacheLimit();
 
 /// Deletes the files that were changed or used longest ago, until those not `wanted` take at most `room`.

@@ -79,6 +79,14 @@ protected:
     bool wasParsed = false;
 };
 
+TEST_F(StoreCaching, ABoundThatIsNoNumberIsRefused) {
+    for (const char* stated : {"off", "5GB", "0,5", "-1"}) {
+        ::setenv("RIDGELINE_CACHE_GB", stated, 1);  // NOLINT(concurrency-mt-unsafe): no other thread runs
+        EXPECT_THROW(load(saved()), UsageError) << stated;
+    }
+    EXPECT_FALSE(fs::exists(home / "ridgeline"));
+}
+
 TEST_F(StoreCaching, EveryViewAnswersAsFromTheFile) {
     const fs::path path = saved();
     expectSameAgain(path);
