@@ -51,21 +51,6 @@ auto parallelMap(const Items& items, const Convert& convert) {
     return results;
 }
 
-/// Sorts on as many cores as are free. Equal items end in any order.
-template <typename Item, typename Less = std::less<>, typename KeyOf = std::identity>
-void parallelSort(std::span<Item> items, const Less& less = {}, const KeyOf& keyOf = {},
-                  std::size_t parts = coreCount()) {
-    if (parts < 2 || items.size() < 1 << 15) {
-        std::ranges::sort(items, less, keyOf);
-        return;
-    }
-    const std::size_t half = items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), less, keyOf);
-    parallelFor(2, [&](std::size_t side) {
-        parallelSort(side == 0 ? items.first(half) : items.subspan(half), less, keyOf, (parts + 1) / 2);
-    });
-}
-
 /// A value for each thread of a parallelFor, to reuse or to add to without a lock.
 template <typename T>
 class PerThread {

@@ -14,7 +14,7 @@ using Reason = std::optional<std::string>;
 bool lostComparedTime(const RunMeans& run, const DeviceWindow& window) {
     const Device& device = run.query.trace.devices[window.device];
     const auto isLost = [&](TimeRange range) { return device.lostAnyOf(range); };
-    const std::vector<Step> steps = stepsIn(run.query.trace, window);
+    const BulkVector<Step> steps = stepsIn(run.query.trace, window);
     if (steps.empty()) return std::ranges::any_of(window.ranges, isLost);
     std::int64_t cutOff = 0;
     for (const Step& step : steps) {
@@ -108,8 +108,8 @@ private:
     double timeOn(std::size_t index) const {
         const DeviceWindow& window = run_.whole.windows[index];
         if (run_.steps == 0) return timeIn(window);
-        const std::vector<Step>& steps = run_.whole.steps[index];
-        const std::vector<Step>& leftOut = run_.whole.leftOut[index];
+        const BulkVector<Step>& steps = run_.whole.steps[index];
+        const BulkVector<Step>& leftOut = run_.whole.leftOut[index];
         const double usual = leftOut.empty() ? 0 : meanWithoutWaits(window.device, steps);
         double beyond = 0;
         for (const Step& step : leftOut)

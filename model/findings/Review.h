@@ -11,6 +11,9 @@
 
 namespace ridgeline::findings {
 
+/// The share of the time from which needless movement of bytes is worth a finding.
+inline constexpr double kNotableMovement = 0.05;
+
 /// Time that a rule would take from ops, by their place in the account.
 using Claims = std::vector<std::pair<std::size_t, double>>;
 

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "model/base/Coverage.h"
+#include "model/base/Gather.h"
+#include "model/base/ParallelSort.h"
 #include "model/base/Text.h"
 #include "model/base/Units.h"
 #include "model/ingest/Steps.h"
@@ -205,8 +207,13 @@ public:
             const Device& device = trace.devices[id];
             if (device.host != host || device.is(DeviceKind::Cpu)) continue;
             devices_.push_back(id);
-            for (const Edge& launch : device.launches)
-                answered_.push_back({trace.rangeOf(launch.from), launch.from.lane, id, &launch});
+            const std::size_t before = growBy(answered_, device.launches.size());
+            parallelChunks(device.launches.size(), 1 << 15, [&](std::size_t first, std::size_t last) {
+                for (std::size_t index = first; index < last; ++index) {
+                    const Edge& launch = device.launches[index];
+                    answered_[before + index] = {trace.rangeOf(launch.from), launch.from.lane, id, &launch};
+                }
+            });
         }
         parallelSort(std::span(answered_), {}, [](const Answered& each) {
             return std::tuple(each.call.start, each.device, each.launch);
@@ -295,7 +302,7 @@ private:
     Trace& trace_;
     std::span<const Step> markers_;
     std::vector<DeviceId> devices_;
-    std::vector<Answered> answered_;
+    BulkVector<Answered> answered_;
     Picoseconds hostEnd_ = std::numeric_limits<Picoseconds>::min();
 };
 

@@ -7,6 +7,7 @@
 
 #include "model/base/Coverage.h"
 #include "model/base/Message.h"
+#include "model/base/ParallelSort.h"
 #include "model/ingest/Accumulation.h"
 #include "model/store/OpSweep.h"
 
@@ -130,6 +131,7 @@ void inferSteps(const Trace& trace, Device& device, const Task& task) {
                                               : cyclesOfOps(trace, device, task);
     if (ranges.size() < 2) return;
     device.stepOrigin = StepOrigin::Inferred;
+    device.steps.reserve(ranges.size());
     for (const TimeRange range : ranges) device.steps.push_back({std::ssize(device.steps), range});
     device.microBatches = joinMicroBatches(device.steps, updatesBetween(trace, device, device.steps, task));
     for (Step& step : device.steps) step.number = &step - device.steps.data();
@@ -225,13 +227,19 @@ void extendToNext(const Trace& trace, const Device& device, Step& step, const St
 void settleSteps(const Trace& trace, Device& device, const Task& task) {
     device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
     if (device.steps.empty()) inferSteps(trace, device, task);
-    std::ranges::sort(device.steps, {}, [](const Step& step) { return step.range.start; });
+    parallelSort(std::span(device.steps), {}, [](const Step& step) { return step.range.start; });
     parallelChunks(device.stepOrigin != StepOrigin::DeviceLane ? device.steps.size() : 0, 1 << 12,
                    [&](std::size_t first, std::size_t last) {
                        for (std::size_t next = std::max<std::size_t>(1, first); next < last; ++next)
                            extendToNext(trace, device, device.steps[next - 1], device.steps[next]);
                    });
     flagPartialSteps(trace, device);
+}
+
+std::string titleOf(const Step& step) {
+    return fmt::format("{}{}{}{}", step.number, step.batch.stage ? " " : "",
+                       step.batch.stage ? servingStageName(*step.batch.stage) : "",
+                       step.isPartial ? " (partial)" : "");
 }
 
 }  // namespace
@@ -258,14 +266,13 @@ void addStepLanes(Trace& trace) {
         if (device.opLanes.empty() || device.steps.empty() ||
             deviceLane(trace, device, LaneRole::Steps) != nullptr)
             continue;
+        const std::vector<std::string> names = parallelMap(device.steps, titleOf);
+        types.reserve(names.size());
+        trace.types.reserveMore(types.empty() ? names.size() : 0);
         EventColumns events;
         for (const Step& step : device.steps) {
             const auto [type, isNew] = types.try_emplace({step.number, step.isPartial, step.batch.stage});
-            if (isNew)
-                type->second = trace.types.add({trace.strings.keep(
-                    fmt::format("{}{}{}{}", step.number, step.batch.stage ? " " : "",
-                                step.batch.stage ? servingStageName(*step.batch.stage) : "",
-                                step.isPartial ? " (partial)" : ""))});
+            if (isNew) type->second = trace.types.add({trace.strings.keep(names[events.size()])});
             events.add(step.range.start, step.range.duration(), type->second);
         }
         const char* name = device.stepOrigin == StepOrigin::Inferred ? lit("Steps (inferred)") : lit("Steps");

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "model/base/Parallel.h"
+#include "model/base/ParallelSort.h"
 #include "model/metrics/Needs.h"
 
 namespace ridgeline {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "model/base/Coverage.h"
+#include "model/base/Gather.h"
 #include "model/base/Statistics.h"
 #include "model/metrics/Collectives.h"
 #include "model/metrics/Needs.h"
@@ -19,7 +20,7 @@ std::vector<Picoseconds> wholeStepTimes(const Trace& trace, std::span<const Devi
     std::vector<Picoseconds> times;
     for (const DeviceWindow& window : windows) {
         const Device& device = trace.devices[window.device];
-        std::vector<Step> steps = stepsIn(trace, window);
+        BulkVector<Step> steps = stepsIn(trace, window);
         // An inferred step lasts until the next begins, so the last has no true end.
         if (device.stepOrigin == StepOrigin::Inferred && steps.size() > 2 && !steps.back().wait)
             steps.pop_back();
@@ -69,16 +70,15 @@ std::vector<DeviceStep> slowestOf(const std::vector<DeviceStep>& steps) {
 
 }  // namespace
 
-std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window) {
+BulkVector<Step> stepsIn(const Trace& trace, const DeviceWindow& window) {
     const Coverage selected = Coverage::of(window.ranges);
-    std::vector<Step> steps;
-    steps.reserve(trace.devices[window.device].steps.size());
-    for (const Step& step : trace.devices[window.device].steps) {
-        if (selected.within(step.range) == step.range.duration() &&
-            !selected.touching({step.range.start, step.range.end + 1}).empty())
-            steps.push_back(step);
-    }
-    return steps;
+    const std::vector<Step>& steps = trace.devices[window.device].steps;
+    return gatherEach<Step>(steps.size(), [&](std::size_t index, const auto& add) {
+        const TimeRange range = steps[index].range;
+        if (selected.within(range) == range.duration() &&
+            !selected.touching({range.start, range.end + 1}).empty())
+            add(steps[index]);
+    });
 }
 
 std::optional<Picoseconds> medianStep(const Trace& trace, std::span<const DeviceWindow> windows) {

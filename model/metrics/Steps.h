@@ -8,7 +8,7 @@
 namespace ridgeline {
 
 /// The steps that lie wholly in the window.
-std::vector<Step> stepsIn(const Trace& trace, const DeviceWindow& window);
+BulkVector<Step> stepsIn(const Trace& trace, const DeviceWindow& window);
 
 /// The median length of the windows' steps that are not partial, and have a true end.
 std::optional<Picoseconds> medianStep(const Trace& trace, std::span<const DeviceWindow> windows);

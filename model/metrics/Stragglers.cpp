@@ -46,7 +46,7 @@ std::string stragglerAmong(const Trace& trace, std::span<const DeviceWindow> win
 
 void Lateness::add(const Transfers& transfers, DeviceId device, TimeRange range,
                    const IdVector<OpId, bool>& ops) {
-    const std::vector<Flight>& flights = transfers.devices[device].flights;
+    const BulkVector<Flight>& flights = transfers.devices[device].flights;
     auto flight = std::ranges::lower_bound(flights, range.start, {},
                                            [](const Flight& each) { return each.range.start; });
     std::vector<TimeRange> waits;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/base/Gather.h"
 #include "model/metrics/Steps.h"
 
 namespace ridgeline {
@@ -10,28 +11,27 @@ namespace {
 
 /// A device that waits for its next step's input does so between the steps that its lane shows, so each runs
 /// on to the next.
-std::vector<Step> stepsWithWaits(const Trace& trace, const DeviceWindow& window) {
+BulkVector<Step> stepsWithWaits(const Trace& trace, const DeviceWindow& window) {
     const Device& device = trace.devices[window.device];
-    const std::vector<Step> selected = stepsIn(trace, window);
-    std::vector<Step> steps;
-    steps.reserve(selected.size());
-    for (std::size_t index = 0; index < selected.size(); ++index) {
-        if (selected[index].isPartial) continue;
-        Step& step = steps.emplace_back(selected[index]);
+    const BulkVector<Step> selected = stepsIn(trace, window);
+    return gatherEach<Step>(selected.size(), [&](std::size_t index, const auto& add) {
+        Step step = selected[index];
+        if (step.isPartial) return;
         const Step* next = device.stepAfter(step);
         const bool isFollowed =
             next != nullptr && index + 1 < selected.size() && next->number == selected[index + 1].number &&
             (device.excerpted.empty() ? !device.lostAnyOf({step.range.end, next->range.start})
                                       : next->number == step.number + 1);
-        if (step.wait || !isFollowed) continue;
-        step.wait = std::max<Picoseconds>(0, next->range.start - step.range.end);
-        step.range.end += *step.wait;
-    }
-    return steps;
+        if (!step.wait && isFollowed) {
+            step.wait = std::max<Picoseconds>(0, next->range.start - step.range.end);
+            step.range.end += *step.wait;
+        }
+        add(step);
+    });
 }
 
 /// Returns the steps that it takes out.
-std::vector<Step> applyWaits(Waits waits, std::vector<Step>& steps) {
+BulkVector<Step> applyWaits(Waits waits, BulkVector<Step>& steps) {
     constexpr double kLong = 1.05;
     double periods = 0;
     double count = 0;
@@ -45,7 +45,7 @@ std::vector<Step> applyWaits(Waits waits, std::vector<Step>& steps) {
     const auto lacksWait = [&](const Step& step) {
         return !step.wait && static_cast<double>(step.range.duration()) <= kLong * periods / count;
     };
-    std::vector<Step> leftOut;
+    BulkVector<Step> leftOut;
     std::ranges::copy_if(steps, std::back_inserter(leftOut), lacksWait);
     std::erase_if(steps, lacksWait);
     return leftOut;
@@ -70,7 +70,7 @@ Basis basisOf(const Query& query) {
     // Whoever drags a range or picks an iteration means all of it, and no whole step.
     if (const WholeSteps whole(query); !selection.range && !selection.iteration && !whole.steps.empty()) {
         counts.clear();
-        for (const std::vector<Step>& steps : whole.steps) counts.push_back(std::ssize(steps));
+        for (const BulkVector<Step>& steps : whole.steps) counts.push_back(std::ssize(steps));
         basis = {
             .windows = whole.windows, .isOfSteps = true, .text = whole.describeSteps(), .notes = whole.notes};
     }
@@ -98,7 +98,7 @@ Waits waitsOf(const Query& query) {
     Picoseconds waits = 0;
     Picoseconds time = 0;
     for (const DeviceWindow& window : query.windows()) {
-        const std::vector<Step> steps = stepsWithWaits(query.trace, window);
+        const BulkVector<Step> steps = stepsWithWaits(query.trace, window);
         // The last inferred step also lacks what other programs do.
         if (query.trace.devices[window.device].stepOrigin == StepOrigin::Inferred && steps.size() > 2)
             return Waits::Matter;
@@ -115,7 +115,7 @@ WholeSteps::WholeSteps(const Query& query, Waits waits) {
     const std::vector<DeviceWindow> selected = query.windows();
     std::vector<std::string> stepless;
     for (const DeviceWindow& window : selected) {
-        std::vector<Step> whole = stepsWithWaits(query.trace, window);
+        BulkVector<Step> whole = stepsWithWaits(query.trace, window);
         if (whole.empty()) stepless.push_back(query.trace.deviceLabel(window.device));
         if (whole.empty()) continue;
         leftOut.push_back(applyWaits(waits, whole));
@@ -148,7 +148,7 @@ std::vector<DeviceWindow> headlineWindows(const Query& query, std::vector<Note>&
     Picoseconds all = 0;
     Picoseconds outside = 0;
     for (const DeviceWindow& window : selected) {
-        const std::vector<Step> steps = stepsWithWaits(query.trace, window);
+        const BulkVector<Step> steps = stepsWithWaits(query.trace, window);
         if (steps.empty()) stepless.push_back(query.trace.deviceLabel(window.device));
         if (steps.empty()) continue;
         Coverage time;
@@ -173,7 +173,7 @@ Message WholeSteps::describeDevices() const {
 }
 
 Message WholeSteps::describeSteps() const {
-    return describeSteps(std::ssize(*std::ranges::max_element(steps, {}, &std::vector<Step>::size)));
+    return describeSteps(std::ssize(*std::ranges::max_element(steps, {}, &BulkVector<Step>::size)));
 }
 
 Message WholeSteps::describeSteps(std::int64_t most) const {

@@ -27,9 +27,9 @@ struct WholeSteps {
     Message describe() const;
 
     std::vector<DeviceWindow> windows;
-    std::vector<std::vector<Step>> steps;    ///< of each window, each with the wait for the next
-    std::vector<std::vector<Step>> leftOut;  ///< of each window: partial, or without that wait
-    std::int64_t units = 0;                  ///< steps on all devices
+    std::vector<BulkVector<Step>> steps;    ///< of each window, each with the wait for the next
+    std::vector<BulkVector<Step>> leftOut;  ///< of each window: partial, or without that wait
+    std::int64_t units = 0;                 ///< steps on all devices
     std::vector<Note> notes;
 };
 

@@ -29,7 +29,7 @@ public:
         part.firstOp = std::numeric_limits<Picoseconds>::max();
         if (!window.isWhole || !device.excerpted.empty() || !device.unrecorded.empty()) {
             part.ranges = window.ranges;
-            part.steps = stepsIn(trace_, window);
+            std::ranges::copy(stepsIn(trace_, window), std::back_inserter(part.steps));
         }
         const TimeRange everything{trace_.span.start, trace_.span.end + 1};
         const Coverage kept = Coverage::of(window.isWhole ? std::vector{everything} : window.ranges);

@@ -1,6 +1,9 @@
 #include "model/store/EventColumns.h"
 
 #include <algorithm>
+#include <numeric>
+
+#include "model/base/ParallelSort.h"
 
 namespace ridgeline {
 namespace {
@@ -25,6 +28,17 @@ EventOrder callersFirst(const EventColumns& events) {
     return order;
 }
 
+/// Whether whole stretches are out of place, as where threads or kinds of event are listed one after another.
+bool isFarFromSorted(const EventColumns& events) {
+    constexpr std::size_t kSamples = 64;
+    const std::size_t stride = events.size() / kSamples;
+    if (stride < 1 << 10) return false;
+    for (std::size_t next = stride + (stride / 2); next < events.size(); next += stride) {
+        if (events.starts[next] + events.durations[next] < events.starts[next - stride]) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 void EventColumns::resize(std::size_t count) {
@@ -35,14 +49,22 @@ void EventColumns::resize(std::size_t count) {
 }
 
 EventOrder EventColumns::sortedOrder() const {
+    const auto before = [this](EventIndex a, EventIndex b) {
+        return comesBefore(a, b) || (a < b && !comesBefore(b, a));
+    };
+    if (isFarFromSorted(*this)) {
+        EventOrder order = unsetVector<EventIndex>(size());
+        parallelChunks(size(), 1 << 19, [&](std::size_t first, std::size_t last) {
+            std::iota(order.data() + first, order.data() + last, static_cast<EventIndex>(first));
+        });
+        parallelSort(std::span(order), before);
+        return order;
+    }
     std::size_t sorted = 1;
     while (sorted < size() && !comesBefore(sorted, sorted - 1)) ++sorted;
     if (sorted >= size()) return {};
 
     EventOrder order = callersFirst(*this);
-    const auto before = [this](EventIndex a, EventIndex b) {
-        return comesBefore(a, b) || (a < b && !comesBefore(b, a));
-    };
     // Most other lanes are nearly sorted, and an insertion sort finishes those.
     std::size_t swaps = 0;
     for (std::size_t next = 1; next < order.size() && swaps <= order.size(); ++next) {

@@ -32,9 +32,13 @@ void addPieces(const Activities& activities, const Events& events, std::vector<P
     const std::vector<Picoseconds> ends = resultsOfChunks(events.size(), kAtOnce, latestEnd);
     Picoseconds reached = ends.front();
     for (std::size_t chunk = 1; chunk < ends.size(); reached = std::max(reached, ends[chunk++])) {
-        const auto cut = static_cast<EventIndex>(chunk * kAtOnce);
-        if (reached <= events.start(cut))
-            pieces.push_back({&events, cut, std::exchange(pieces.back().last, cut)});
+        // A busy thread is mostly within a call, but soon out of it.
+        auto cut = static_cast<EventIndex>(chunk * kAtOnce);
+        const auto limit =
+            static_cast<EventIndex>(std::min<std::size_t>(events.size(), cut + (kAtOnce / 32)));
+        for (; cut < limit && reached > events.start(cut); ++cut)
+            reached = std::max(reached, latestEnd(cut, cut + 1));
+        if (cut < limit) pieces.push_back({&events, cut, std::exchange(pieces.back().last, cut)});
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/base/Coverage.h"
+#include "model/base/ParallelSort.h"
 
 namespace ridgeline {
 namespace {
@@ -103,14 +104,14 @@ std::optional<LaneId> Trace::laneNamed(const Device& device, std::string_view wa
 }
 
 void Trace::sortFlows() {
-    std::ranges::sort(flows, {},
-                      [this](const Edge& flow) { return std::pair(rangeOf(flow.to).start, flow.from); });
+    parallelSort(std::span(flows), {},
+                 [this](const Edge& flow) { return std::tuple(rangeOf(flow.to).start, flow.from, flow.to); });
 }
 
 void Trace::finish() {
     for (Edge& flow : flows) flow.end = rangeOf(flow.to).end;
     for (Device& device : devices) {
-        std::ranges::sort(device.steps, {}, [](const Step& step) { return step.range.start; });
+        parallelSort(std::span(device.steps), {}, [](const Step& step) { return step.range.start; });
         device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
         if (!device.excerpted.empty()) {
             device.window = {device.excerpted.front().start, device.excerpted.back().end};

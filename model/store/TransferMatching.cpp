@@ -223,7 +223,7 @@ void Transfers::pairFlights(const Trace& trace, const Task& task) {
 /// The same for a rendezvous, whose messages name their senders.
 void Transfers::joinSlices(const Trace& trace) {
     const auto flightFrom = [&](EventRef send) -> Flight* {
-        std::vector<Flight>& flights = devices[*trace.groups[trace.lanes[send.lane].group].device].flights;
+        BulkVector<Flight>& flights = devices[*trace.groups[trace.lanes[send.lane].group].device].flights;
         const auto found = std::ranges::equal_range(flights, trace.rangeOf(send).start, {},
                                                     [](const Flight& flight) { return flight.range.start; });
         const auto own = std::ranges::find(found, send, &Flight::from);

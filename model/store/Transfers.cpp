@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "model/base/Gather.h"
+#include "model/base/ParallelSort.h"
 #include "model/store/OpSignature.h"
 #include "model/store/OpSweep.h"
 
@@ -76,7 +78,7 @@ std::map<OpId, OpId> leadsOfRendezvous(const Trace& trace) {
 }
 
 /// One that only sends or only receives is in flight until its own done.
-void addRendezvous(const Trace& trace, const Device& device, std::vector<Flight>& flights) {
+void addRendezvous(const Trace& trace, const Device& device, BulkVector<Flight>& flights) {
     for (const Rendezvous& each : device.rendezvous) {
         const std::optional<EventRef> from = each.send ? each.send : each.recv;
         const std::optional<EventRef> to = each.recv || each.recvDone ? each.recvDone : each.sendDone;
@@ -113,10 +115,8 @@ Parts partsOf(const Trace& trace) {
 }
 
 /// The lane's events of communication ops that start before the window is over.
-std::vector<EventIndex> communicationOn(const Events& events, TimeRange window, const Parts& parts,
-                                        const Task& task) {
-    const EventIndex count = events.firstStartingAtOrAfter(window.end + 1);
-    std::vector<EventIndex> all;
+BulkVector<EventIndex> communicationOn(const Events& events, TimeRange window, const Parts& parts,
+                                       const Task& task) {
     const auto find = [&](std::size_t first, std::size_t last) {
         task.throwIfCancelled();
         std::vector<EventIndex> found;
@@ -125,9 +125,9 @@ std::vector<EventIndex> communicationOn(const Events& events, TimeRange window, 
         }
         return found;
     };
-    for (const std::vector<EventIndex>& found : resultsOfChunks(count, 1 << 18, find))
-        all.insert(all.end(), found.begin(), found.end());
-    return all;
+    const auto found = resultsOfChunks(events.firstStartingAtOrAfter(window.end + 1), 1 << 18, find);
+    return gather<EventIndex>(
+        found.size(), [&](std::size_t part, const auto& add) { std::ranges::for_each(found[part], add); });
 }
 
 void addFlights(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
@@ -135,13 +135,13 @@ void addFlights(const Trace& trace, const Device& device, const Parts& parts, co
     const auto eventsOn = [&](std::size_t lane) -> const Events& {
         return trace.lanes[device.opLanes[lane]].events;
     };
-    std::vector<std::vector<EventIndex>> found(device.opLanes.size());
+    std::vector<BulkVector<EventIndex>> found(device.opLanes.size());
     parallelFor(found.size(), [&](std::size_t lane) {
         found[lane] = communicationOn(eventsOn(lane), *device.window, parts, task);
     });
     std::vector<MergeCursor> cursors;
     std::size_t events = device.rendezvous.size();
-    for (const std::vector<EventIndex>& own : found) {
+    for (const BulkVector<EventIndex>& own : found) {
         cursors.push_back({cursors.size(), 0, own.size()});
         events += own.size();
     }
@@ -161,7 +161,7 @@ void addFlights(const Trace& trace, const Device& device, const Parts& parts, co
         });
     addRendezvous(trace, device, transfers.flights);
     const auto startOf = [](const Flight& flight) { return flight.range.start; };
-    if (!std::ranges::is_sorted(transfers.flights, {}, startOf))
+    if (!parallelIsSorted(std::span(transfers.flights), {}, startOf))
         std::ranges::stable_sort(transfers.flights, {}, startOf);
     transfers.inFlight.reserve(transfers.flights.size());
     for (const Flight& flight : transfers.flights) transfers.inFlight.add(flight.range);
@@ -196,7 +196,7 @@ void addWorkNearTransfers(const Trace& trace, const Device& device, const Parts&
 }
 
 /// The longest execution, on any of the device's SparseCores, of the op that each flight was handed to.
-void addOffloadedTimes(const Trace& trace, DeviceId device, std::vector<Flight>& flights) {
+void addOffloadedTimes(const Trace& trace, DeviceId device, BulkVector<Flight>& flights) {
     for (const Lane& lane : trace.lanes) {
         if (lane.role != LaneRole::Offloaded || trace.groups[lane.group].device != device) continue;
         for (Flight& flight : flights) {
@@ -228,7 +228,7 @@ std::map<OpId, hlo::Signature> signaturesOf(const Trace& trace, const Task& task
     return signatures;
 }
 
-void addTransitTimes(const Trace& trace, std::vector<Flight>& flights) {
+void addTransitTimes(const Trace& trace, BulkVector<Flight>& flights) {
     if (trace.transitTimes.empty()) return;
     for (Flight& flight : flights) {
         const auto transit =

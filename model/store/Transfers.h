@@ -46,8 +46,8 @@ struct DeviceTransfers {
 
     Coverage work;  ///< compute, and data movement on the cores; only what touches a flight or a claim
     Coverage inFlight;
-    std::vector<Claim> claims;
-    std::vector<Flight> flights;  ///< by start
+    BulkVector<Claim> claims;
+    BulkVector<Flight> flights;  ///< by start
 };
 
 /// All communication in a capture, with each execution matched to the same execution on other devices. Get it

@@ -2,6 +2,7 @@
 #include <map>
 #include <numeric>
 
+#include "model/base/ParallelSort.h"
 #include "model/metrics/Ranking.h"
 #include "model/metrics/StepAccount.h"
 #include "model/ml/ScopePath.h"

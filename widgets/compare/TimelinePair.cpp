@@ -32,7 +32,8 @@ QWidget* TimelinePair::makeSide(std::size_t run, CaptureState& state) {
     side.canvas->changeTracks([](TrackLayout& tracks) { tracks.foldLanes(LaneRole::Scopes); });
     side.canvas->setAccessibleName(run == 0 ? tr("Timeline of A") : tr("Timeline of B"));
     for (const DeviceWindow& window : selectedWindows(state.trace(), state.selection())) {
-        if (side.steps.empty()) side.steps = stepsIn(state.trace(), window);
+        if (side.steps.empty())
+            std::ranges::copy(stepsIn(state.trace(), window), std::back_inserter(side.steps));
     }
     if (!side.steps.empty()) {
         const auto [first, last] = std::ranges::minmax(side.steps, {}, &Step::number);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "model/base/Parallel.h"
+#include "model/base/ParallelSort.h"
 #include "model/base/Text.h"
 
 namespace ridgeline {

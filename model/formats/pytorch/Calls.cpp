@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <map>
 #include <set>
 
 #include "model/base/Text.h"
@@ -56,9 +55,14 @@ std::string frameText(std::string_view frame) {
                        frame.substr(close + 3));
 }
 
-bool isForwardWork(std::string_view operatorName) {
-    const Semantics semantics = classifyOperator(operatorName).semantics;
-    return semantics.kind == Kind::Compute && semantics.operation != Operation::Unknown;
+IdVector<TypeId, Call> rolesIn(const json::TraceFile& file) {
+    IdVector<TypeId, Call> roles = file.variants.all().mapped(callOf);
+    if (std::ranges::count(file.variants.all(), "user_annotation", &json::Variant::category) > 0)
+        std::ranges::replace(roles, Call::Unlabelled, Call::Other);
+    if (std::ranges::count(roles, Call::Step) == 0) {
+        for (const TypeId id : stepsAmongRanges(file)) roles[id] = Call::Step;
+    }
+    return roles;
 }
 
 /// "forward", "Forward 3" or "PP:0F3".
@@ -120,71 +124,23 @@ std::optional<Activity> Calls::activityOf(const json::Variant& variant) {
     return activity;
 }
 
-Calls::Calls(const json::TraceFile& file) : file_(file) {
-    for (const json::Variant& variant : file.variants.all()) roles_.add(callOf(variant));
-    if (std::ranges::count(file.variants.all(), "user_annotation", &json::Variant::category) > 0)
-        std::ranges::replace(roles_, Call::Unlabelled, Call::Other);
-    if (std::ranges::count(roles_, Call::Step) == 0) {
-        for (const TypeId id : stepsAmongRanges(file)) roles_[id] = Call::Step;
-    }
-    hasBackward_ = std::ranges::count(roles_, Call::Backward) > 0;
-    threads_.resize(file.threads.size());
-    std::map<std::size_t, std::uint32_t> mainThreads;
-    for (std::uint32_t thread = 0; thread < file.threads.size(); ++thread) {
-        readThread(thread);
-        std::uint32_t& main = mainThreads.try_emplace(file.threads[thread].process, thread).first->second;
-        if (threads_[thread].forward > threads_[main].forward) main = thread;
-    }
-    for (std::uint32_t thread = 0; thread < file.threads.size(); ++thread) {
-        const std::uint32_t main = mainThreads[file.threads[thread].process];
-        if (threads_[thread].runsBackward && main != thread) threads_[thread].caller = main;
-    }
-    for (const json::Arrow& arrow : file.arrows) {
-        if (file.variants[arrow.variant].category.starts_with("f"))
-            forwardByFlow_[arrow.to] = arrow.from;  // fwdbwd, or forward_backward
-    }
-}
-
-void Calls::readThread(std::uint32_t index) {
-    constexpr std::int64_t kSure = 1 << 20;
-    const json::Thread& thread = file_.threads[index];
-    ThreadUse& use = threads_[index];
-    Picoseconds backwardUntil = std::numeric_limits<Picoseconds>::min();
-    EventIndex node = 0;
-    for (EventIndex event = 0; event < thread.events.size(); ++event) {
-        const TypeId type = thread.events.type(event);
-        const Call call = roles_[type];
-        const bool isInBackward = thread.events.start(event) < backwardUntil;
-        if (call == Call::Annotation && file_.variants[type].name.starts_with("PP:"))
-            pipelineActions_.insert(type);
-        if (call == Call::Step) {
-            use.forward += kSure;
-        } else if (call == Call::Backward) {
-            if (!isInBackward) node = event;
-            use.runsBackward = true;
-            backwardUntil = std::max(backwardUntil, thread.events.end(event));
-        } else if (call != Call::Runtime && thread.ids[event] != json::kNoId &&
-                   contains(file_.variants[type].category, "op")) {
-            // Operators that make no node share the next one's number, so the last is the one.
-            const auto [entry, isNew] = forwardBySequence_.try_emplace({thread.process, thread.ids[event]},
-                                                                       json::Place{index, event});
-            if (!isInBackward) {
-                entry->second = {index, event};
-                ++use.forward;
-            } else if (call == Call::Operator && isForwardWork(file_.variants[type].name)) {
-                recordingNodes_.insert({index, node});
-            }
-        } else if (call == Call::Operator && isInBackward && thread.parents[event] != json::kNoEvent) {
-            hasPlainBackward_ |= roles_[thread.events.type(thread.parents[event])] == Call::Backward;
-        } else if (call == Call::Annotation && !use.runsBackward) {
-            use.forward = std::max<std::int64_t>(use.forward, 1);
-        }
-    }
-}
+Calls::Calls(const json::TraceFile& file)
+    : file_(file),
+      roles_(rolesIn(file)),
+      hasBackward_(std::ranges::count(roles_, Call::Backward) > 0),
+      autograd_(file, roles_) {}
 
 std::string Calls::pipelineStages() const {
+    const auto isAction = [this](TypeId id) {
+        return roles_[id] == Call::Annotation && file_.variants[id].name.starts_with("PP:");
+    };
+    if (std::ranges::none_of(roles_.ids(), isAction)) return {};
+    // The ranks of a merged file share their variants.
+    const auto findActions = [&](json::Place, TypeId id, const auto& found) {
+        if (isAction(id)) found(id);
+    };
     std::set<std::int64_t> stages;
-    for (const TypeId id : pipelineActions_) {
+    for (const TypeId id : file_.gatherEvents<TypeId>(findActions)) {
         const std::string_view action = file_.variants[id].name.substr(3);
         if (const auto stage = parseInteger(action.substr(0, action.find_first_not_of("0123456789"))))
             stages.insert(*stage);
@@ -192,15 +148,8 @@ std::string Calls::pipelineStages() const {
     return fmt::format("{}", fmt::join(stages, ", "));
 }
 
-std::optional<json::Place> Calls::forwardOf(json::Place backward) const {
-    if (const auto found = forwardByFlow_.find(backward); found != forwardByFlow_.end()) return found->second;
-    const json::Thread& thread = file_.threads[backward.thread];
-    const auto found = forwardBySequence_.find({thread.process, thread.ids[backward.event]});
-    return found != forwardBySequence_.end() ? std::optional(found->second) : std::nullopt;
-}
-
 void Calls::findAround(json::Place place, CallPath& path) const {
-    const std::optional<std::uint32_t> caller = threads_[place.thread].caller;
+    const std::optional<std::uint32_t> caller = autograd_.callerOf(place.thread);
     if (!caller) return;
     const json::Thread& thread = file_.threads[*caller];
     const Picoseconds time = file_.rangeAt(place).start;
@@ -235,9 +184,8 @@ void Calls::findPath(json::Place place, CallPath& path) const {
     forEachOpen(place, [&](json::Place open, TypeId variant) {
         const Call call = roles_[variant];
         if (!marksStep(variant)) path.own.push_back(variant);
-        if (call == Call::Backward && !forward) forward = forwardOf(open);
-        if (call == Call::Backward && path.hasSequence && hasPlainBackward_)
-            path.recordsGraph |= recordingNodes_.contains(open);
+        if (call == Call::Backward && !forward) forward = autograd_.forwardOf(open);
+        if (call == Call::Backward && path.hasSequence) path.recordsGraph |= autograd_.recordsGraph(open);
         if (call == Call::Operator || call == Call::Layer ||
             (call == Call::Other && file_.variants[variant].category == "cpu_op"))
             path.hasSequence |= file_.threads[open.thread].ids[open.event] != json::kNoId;
@@ -337,7 +285,7 @@ Origin Calls::originOf(const CallPath& path) {
 
     const bool isOfModel = has(path.own, Call::Module) || path.hasSequence ||
                            containsIgnoringCase(origin.scope, "forward") ||
-                           (forwardBySequence_.empty() && has(path.own, Call::Operator));
+                           (!autograd_.hasSequenceNumbers() && has(path.own, Call::Operator));
     if (isBackward) {
         origin.phase = isRemat ? Phase::Remat : Phase::Backward;
     } else if (hasBackward_ && isOfModel && path.around.empty() &&

@@ -1,29 +1,9 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
-#include <set>
-
-#include "model/ingest/json/TraceFile.h"
+#include "model/formats/pytorch/Autograd.h"
 #include "model/store/Trace.h"
 
 namespace ridgeline::pytorch {
-
-/// What an event on a host thread is.
-enum class Call : std::uint8_t {
-    Other,
-    Operator,    ///< "aten::mm"
-    Backward,    ///< a node of the autograd graph
-    Module,      ///< "nn.Module: Linear_0"
-    Annotation,  ///< a record_function
-    Unlabelled,  ///< an annotation or an operator's helper, in a file that does not tell them apart
-    Python,
-    Step,
-    Marker,      ///< what a server or the compiler puts around work; no scope
-    Layer,       ///< one of Transformer Engine, which launches its matmuls itself
-    Collective,  ///< "nccl:all_reduce"
-    Runtime,     ///< "cudaLaunchKernel"
-};
 
 /// 32 for "capture_32_FULL", which a server puts around the capture of one batch size's graphs.
 std::optional<std::int64_t> capturedBatchIn(std::string_view annotation);
@@ -73,8 +53,6 @@ public:
     static std::optional<Activity> activityOf(const json::Variant& variant);
 
 private:
-    void readThread(std::uint32_t index);
-    std::optional<json::Place> forwardOf(json::Place backward) const;
     void findAround(json::Place place, CallPath& path) const;
     /// Recomputed modules lack the calls around them, which the forward pass had.
     std::vector<std::string_view> scopeOf(std::span<const TypeId> calls);
@@ -83,19 +61,8 @@ private:
 
     const json::TraceFile& file_;
     IdVector<TypeId, Call> roles_;
-    std::set<TypeId> pipelineActions_;
     bool hasBackward_ = false;
-    struct ThreadUse {
-        std::int64_t forward = 0;  ///< how sure it is to be the one that runs the model
-        bool runsBackward = false;
-        std::optional<std::uint32_t> caller;  ///< for autograd's
-    };
-    std::vector<ThreadUse> threads_;
-    absl::flat_hash_set<json::Place>
-        recordingNodes_;  ///< backward nodes in which operators that compute have a sequence number
-    bool hasPlainBackward_ = false;  ///< some have none, as all have under create_graph
-    absl::flat_hash_map<json::Place, json::Place> forwardByFlow_;
-    absl::flat_hash_map<std::pair<std::size_t, std::uint64_t>, json::Place> forwardBySequence_;
+    Autograd autograd_;
     absl::flat_hash_map<std::string_view, std::vector<std::string_view>> aroundModule_;
 };
 

@@ -14,6 +14,7 @@
 #include "model/formats/pytorch/Steps.h"
 #include "model/formats/pytorch/Syncs.h"
 #include "model/ingest/ProfilerMessages.h"
+#include "model/ingest/Steps.h"
 #include "model/ingest/json/EventText.h"
 #include "model/ingest/json/Lanes.h"
 
@@ -32,6 +33,34 @@ std::optional<std::int64_t> worldSizeIn(const json::TraceFile& file) {
     const std::optional<double> size = parseReal(distributedInfo(file, "world_size"));
     return size >= 1 && size < 1e9 ? std::optional(static_cast<std::int64_t>(*size)) : std::nullopt;
 }
+
+/// A call, its op, and the replay that it is a part of, counted from 1.
+using Execution = std::tuple<Place, OpId, std::uint32_t>;
+
+/// A set of them. Most calls have one, which is kept by the call's place, where the last one's is near.
+class BegunExecutions {
+public:
+    explicit BegunExecutions(const json::TraceFile& file) : file_(file), firstOps_(file.threads.size()) {}
+
+    /// False if it was there.
+    bool insert(const Execution& execution) {
+        const auto [call, op, replay] = execution;
+        // A replayed call is one of another file.
+        if (replay != 0) return others_.insert(execution).second;
+        BulkVector<OpId>& ops = firstOps_[call.thread];
+        if (ops.empty()) ops.assign(file_.threads[call.thread].events.size(), kNone);
+        if (ops[call.event] != kNone) return ops[call.event] != op && others_.insert(execution).second;
+        ops[call.event] = op;
+        return true;
+    }
+
+private:
+    static constexpr auto kNone = static_cast<OpId>(-1);
+
+    const json::TraceFile& file_;
+    std::vector<BulkVector<OpId>> firstOps_;
+    absl::flat_hash_set<Execution> others_;
+};
 
 class KinetoImporter {
 public:
@@ -79,9 +108,6 @@ public:
     }
 
 private:
-    /// A call, its op, and the replay that it is a part of, counted from 1.
-    using Execution = std::tuple<Place, OpId, std::uint32_t>;
-
     struct Stream {
         std::uint32_t thread = 0;
         std::vector<std::optional<TypeId>> types;
@@ -92,6 +118,7 @@ private:
         Stream* stream = nullptr;
         Place place;
         std::optional<Place> launch;
+        const Step* marker = nullptr;  ///< of the step in which it was launched
         const CapturedGraphs::Launch* captured = nullptr;
         CallPath path;
         KinetoOps::Types* types = nullptr;  ///< if earlier work had the same
@@ -189,7 +216,7 @@ private:
         const std::optional<Execution> before = std::exchange(stream.openExecution, std::nullopt);
         if (types.joinedBy == nullptr) return types.first;
         const Execution execution(*(path.*types.joinedBy), op, replay);
-        const bool isFirst = begun_.insert(execution).second;
+        const bool isFirst = begun_.insert(execution);
         const bool strays = !isFirst && before != execution;
         stream.openExecution = strays ? before : execution;
         if (isFirst) return types.first;
@@ -205,6 +232,7 @@ private:
 
     void findCalls(Work& work, std::size_t& hint) const {
         work.launch = launches_.launchOf(work.place, hint);
+        if (work.launch) work.marker = stepAt(markers_.steps, file_.rangeAt(*work.launch).start);
         if (work.captured != nullptr) {
             work.captured->source.calls->findPath(work.captured->place, work.path);
         } else if (work.launch) {
@@ -271,7 +299,7 @@ private:
         StepFinder steps(markers_);
         forEachWork(gpu, [&](const Work& work) {
             if (work.launch) {
-                steps.add(file_.rangeAt(*work.launch).start, file_.rangeAt(work.place));
+                steps.add(work.marker, file_.rangeAt(work.place));
                 gpu.launches.emplace_back(*work.launch, work.place);
             } else {
                 ++unlinked_;
@@ -326,6 +354,7 @@ private:
             isHeavy.add(multipliesMatrices(operation));
         }
         EventColumns runs;
+        CallPath path;
         StepFinder steps(markers_);
         for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
             const json::Thread& thread = file_.threads[index];
@@ -339,9 +368,8 @@ private:
                     wrapsHeavyWork(thread, event, isHeavy))
                     continue;
                 takenUntil = range.end;
-                calls_.findPath({index, event}, path_);
-                runs.add(range.start, range.duration(), ops_.ofOperator(path_),
-                         thread.events.location(event));
+                calls_.findPath({index, event}, path);
+                runs.add(range.start, range.duration(), ops_.ofOperator(path), thread.events.location(event));
                 steps.add(range.start, range);
             }
         }
@@ -368,13 +396,14 @@ private:
                !contains(variant.name, "barrier") && worldSizeIn(file_) != 1;
     }
 
-    bool isInGroupOfOne(Place call) {
-        calls_.findPath(call, path_);
+    bool isInGroupOfOne(Place call) const {
+        CallPath path;
+        calls_.findPath(call, path);
         return std::ranges::any_of(
-            path_.own, [this](TypeId id) { return file_.variants[id].number("Group size") == 1; });
+            path.own, [this](TypeId id) { return file_.variants[id].number("Group size") == 1; });
     }
 
-    json::LaunchCalls unansweredCalls() {
+    json::LaunchCalls unansweredCalls() const {
         const auto ids = file_.variants.all().ids();
         const bool hasAnnotations =
             std::ranges::any_of(ids, [this](TypeId id) { return calls_.roleOf(id) == Call::Collective; });
@@ -390,17 +419,14 @@ private:
         for (const auto& [ordinal, gpu] : gpus_) {
             for (const auto& [call, work] : gpu.launches) isAnswered[call.thread][call.event] = true;
         }
+        const auto findUnanswered = [&](Place call, TypeId variant, const auto& found) {
+            if (kinds[variant] != LaunchCall::None && !isAnswered[call.thread][call.event] &&
+                (kinds[variant] != LaunchCall::Collective || !isInGroupOfOne(call)))
+                found(call);
+        };
         json::LaunchCalls unanswered;
-        for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
-            const Events& events = file_.threads[index].events;
-            for (EventIndex event = 0; event < events.size(); ++event) {
-                const LaunchCall kind = kinds[events.type(event)];
-                if (kind == LaunchCall::None || isAnswered[index][event] ||
-                    (kind == LaunchCall::Collective && isInGroupOfOne({index, event})))
-                    continue;
-                unanswered.emplace_back(Place{index, event}, kind);
-            }
-        }
+        for (const Place call : file_.gatherEvents<Place>(findUnanswered))
+            unanswered.emplace_back(call, kinds[file_.threads[call.thread].events.type(call.event)]);
         return unanswered;
     }
 
@@ -456,8 +482,7 @@ private:
     IdVector<TypeId, bool> works_;
     std::map<std::int64_t, Gpu> gpus_;
     LaunchIndex launches_{file_, calls_, import_.task};
-    absl::flat_hash_set<Execution> begun_;
-    CallPath path_;
+    BegunExecutions begun_{file_};
     std::int64_t unlinked_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "model/formats/pytorch/LaunchIndex.h"
 
+#include "model/base/ParallelSort.h"
+
 namespace ridgeline::pytorch {
 
 using json::Place;
@@ -11,19 +13,12 @@ LaunchIndex::Correlation LaunchIndex::correlationAt(Place place) const {
 
 LaunchIndex::LaunchIndex(const json::TraceFile& file, const Calls& calls, const Task& task)
     : file_(file), calls_(calls) {
-    std::size_t events = 0;
-    for (const json::Thread& thread : file.threads) events += thread.events.size();
-    launches_.reserve(events / 2);  // each has its work
-
-    for (std::uint32_t index = 0; index < file_.threads.size(); ++index) {
-        const json::Thread& thread = file_.threads[index];
-        for (EventIndex event = 0; event < thread.events.size(); ++event) {
-            task.poll(event);
-            if (calls_.roleOf(thread.events.type(event)) == Call::Runtime && thread.ids[event] != json::kNoId)
-                launches_.emplace_back(correlationAt({index, event}), Place{index, event});
-        }
-    }
-    if (!std::ranges::is_sorted(launches_)) parallelSort(std::span(launches_));
+    task.throwIfCancelled();
+    launches_ = file.gatherEvents<Launch>([&](Place place, TypeId variant, const auto& add) {
+        if (calls.roleOf(variant) != Call::Runtime) return;
+        if (const auto [number, id] = correlationAt(place); id != json::kNoId) add(Launch{number, id, place});
+    });
+    parallelSort(std::span(launches_));
 }
 
 /// Only a file that lacks the runtime's calls needs this.
@@ -45,14 +40,14 @@ void LaunchIndex::indexOperators() const {
 std::optional<Place> LaunchIndex::callOf(Place event, std::size_t& hint) const {
     constexpr std::size_t kNear = 64;
     const Correlation wanted = correlationAt(event);
-    std::span<const std::pair<Correlation, Place>> among = launches_;
-    if (hint >= kNear && hint + kNear < among.size() && among[hint - kNear].first < wanted &&
-        wanted < among[hint + kNear].first)
+    std::span<const Launch> among = launches_;
+    if (hint >= kNear && hint + kNear < among.size() && among[hint - kNear].correlation() < wanted &&
+        wanted < among[hint + kNear].correlation())
         among = among.subspan(hint - kNear, 2 * kNear);
-    const auto call = std::ranges::lower_bound(among, wanted, {}, &std::pair<Correlation, Place>::first);
-    if (call == among.end() || call->first != wanted) return std::nullopt;
+    const auto call = std::ranges::lower_bound(among, wanted, {}, &Launch::correlation);
+    if (call == among.end() || call->correlation() != wanted) return std::nullopt;
     hint = static_cast<std::size_t>(&*call - launches_.data());
-    return call->second;
+    return call->call;
 }
 
 std::optional<Place> LaunchIndex::launchOf(Place work, std::size_t& hint) const {

@@ -22,13 +22,21 @@ public:
 private:
     /// An id is unique only within its file.
     using Correlation = std::pair<std::uint64_t, std::uint64_t>;
+    struct Launch {
+        std::uint64_t file = 0;
+        std::uint64_t id = 0;
+        json::Place call;
+
+        Correlation correlation() const { return {file, id}; }
+        auto operator<=>(const Launch&) const = default;
+    };
 
     Correlation correlationAt(json::Place place) const;
     void indexOperators() const;
 
     const json::TraceFile& file_;
     const Calls& calls_;
-    BulkVector<std::pair<Correlation, json::Place>> launches_;  ///< sorted
+    BulkVector<Launch> launches_;  ///< sorted
     mutable std::once_flag indexesOperators_;
     mutable absl::flat_hash_map<std::uint64_t, json::Place> operators_;
 };

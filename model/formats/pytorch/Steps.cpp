@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "model/base/ParallelSort.h"
 #include "model/base/Text.h"
 #include "model/ingest/Accumulation.h"
 #include "model/ingest/Steps.h"
@@ -25,38 +26,62 @@ std::int64_t numberIn(std::string_view name) {
                                   parseInteger(name.substr(withoutTrailingDigits(name).size())).value_or(-1));
 }
 
+/// Of the calls that do a model's work.
+std::optional<TimeRange> spanOfWork(const json::TraceFile& file, const Calls& calls) {
+    const std::vector<json::Stretch> stretches = file.stretches();
+    const auto spanOf = [&](std::size_t index, std::size_t) {
+        const Events& events = file.threads[stretches[index].thread].events;
+        std::optional<TimeRange> span;
+        for (EventIndex event = stretches[index].first; event < stretches[index].last; ++event) {
+            const Call call = calls.roleOf(events.type(event));
+            if (call == Call::Operator || call == Call::Runtime || call == Call::Backward)
+                extend(span, events.range(event));
+        }
+        return span;
+    };
+    std::optional<TimeRange> whole;
+    for (const std::optional<TimeRange> span : resultsOfChunks(stretches.size(), 1, spanOf)) {
+        if (span) extend(whole, *span);
+    }
+    return whole;
+}
+
 struct Marks {
     std::vector<Step> profiled;
     std::vector<Step> served;
     std::vector<TimeRange> updates;
-    std::vector<Picoseconds> backward;                ///< when each node began
+    BulkVector<Picoseconds> backward;                 ///< when each node began
     std::map<std::uint64_t, Picoseconds> lastOfFile;  ///< the start of its last iteration
     std::optional<TimeRange> span;
 
-    Marks(const json::TraceFile& file, const Calls& calls) {
+    Marks(const json::TraceFile& file, const Calls& calls) : span(spanOfWork(file, calls)) {
         IdVector<TypeId, bool> isUpdate;
         for (const json::Variant& variant : file.variants.all())
             isUpdate.add(variant.name.starts_with("Optimizer.step#") &&
                          !variant.category.starts_with("gpu_"));
-        for (const json::Thread& thread : file.threads) {
-            for (EventIndex event = 0; event < thread.events.size(); ++event) {
-                const TypeId type = thread.events.type(event);
-                if (isUpdate[type] && !liesInBackward(thread, event, calls))
-                    updates.push_back(thread.events.range(event));
-                add(calls.roleOf(type), file.variants[type].name, thread.events.range(event),
-                    thread.events.location(event) >> json::kOffsetBits);
-            }
+        const auto findMarks = [&](json::Place place, TypeId type, const auto& found) {
+            if (isUpdate[type] || calls.roleOf(type) == Call::Step || calls.roleOf(type) == Call::Marker)
+                found(place);
+        };
+        for (const auto [index, event] : file.gatherEvents<json::Place>(findMarks)) {
+            const json::Thread& thread = file.threads[index];
+            const TypeId type = thread.events.type(event);
+            if (isUpdate[type] && !liesInBackward(thread, event, calls))
+                updates.push_back(thread.events.range(event));
+            add(calls.roleOf(type), file.variants[type].name, thread.events.range(event),
+                thread.events.location(event) >> json::kOffsetBits);
         }
+        backward = file.gatherEvents<Picoseconds>([&](json::Place place, TypeId type, const auto& found) {
+            if (calls.roleOf(type) == Call::Backward) found(file.rangeAt(place).start);
+        });
         for (std::vector<Step>* steps : {&profiled, &served})
             std::ranges::sort(*steps, {},
                               [](const Step& step) { return std::pair(step.range.start, -step.range.end); });
         std::ranges::sort(updates, {}, &TimeRange::start);
-        std::ranges::sort(backward);
+        parallelSort(std::span(backward));
     }
 
     void add(Call call, std::string_view name, TimeRange range, std::uint64_t fileNumber) {
-        if (call == Call::Operator || call == Call::Runtime || call == Call::Backward) extend(span, range);
-        if (call == Call::Backward) backward.push_back(range.start);
         if (call == Call::Step) profiled.push_back({numberIn(name), range});
         if (const std::optional<Batch> batch = call == Call::Marker ? batchMarkedBy(name) : std::nullopt) {
             served.push_back({.range = range, .batch = *batch});
@@ -140,8 +165,11 @@ StepMarkers::StepMarkers(const json::TraceFile& file, const Calls& calls) {
 }
 
 void StepFinder::add(Picoseconds launchedAt, TimeRange work) {
-    if (const Step* marker = stepAt(markers_->steps, launchedAt))
-        extend(work_[marker - markers_->steps.data()], work);
+    add(stepAt(markers_->steps, launchedAt), work);
+}
+
+void StepFinder::add(const Step* marker, TimeRange work) {
+    if (marker != nullptr) extend(work_[marker - markers_->steps.data()], work);
 }
 
 void StepFinder::giveTo(Device& device) const {

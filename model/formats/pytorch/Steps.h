@@ -23,6 +23,8 @@ class StepFinder {
 public:
     explicit StepFinder(const StepMarkers& markers) : markers_(&markers), work_(markers.steps.size()) {}
     void add(Picoseconds launchedAt, TimeRange work);
+    /// With the marker that stepAt() gives for that time.
+    void add(const Step* marker, TimeRange work);
     void giveTo(Device& device) const;
 
 private:

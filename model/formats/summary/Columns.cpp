@@ -112,7 +112,7 @@ void addOpSums(const stored::OpSums& stored, std::span<const OpId> ops, Summarie
 stored::Flights writeFlights(const Trace& trace, const DeviceTransfers& transfers,
                              std::vector<Picoseconds> instants, const Catalog& catalog) {
     stored::Flights out;
-    const std::vector<Flight>& flights = transfers.flights;
+    const BulkVector<Flight>& flights = transfers.flights;
     std::vector<TimeRange> spans;
     bool hasPairs = false;
     for (const Flight& flight : flights) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/base/Gather.h"
 #include "model/formats/xspace/DecodedSpace.h"
 #include "model/formats/xspace/Record.h"
 
@@ -23,6 +24,37 @@ struct CpuExecution {
     Picoseconds start = 0;
     bool namesItsCall = false;
 };
+
+/// Every op has a link to its run, but only a run's span is asked of them. So of the ops that follow one
+/// another in a run, the first and the last to end keep theirs.
+void thinLinksOfOps(DecodedLine& line) {
+    constexpr std::size_t kChunk = 1 << 15;
+    static constexpr EventIndex kDropped = ~EventIndex{0};
+    const auto isOfOp = [](const Link& link) { return link.type == Link::kCpuExecution && !link.produces; };
+    const std::vector<std::vector<Link>> kept =
+        resultsOfChunks(line.links.size(), kChunk, [&](std::size_t first, std::size_t last) {
+            std::vector<Link> some;
+            const Link* latest = nullptr;
+            std::optional<std::size_t> spare;  // the place of that one, unless it is also the first
+            for (const Link& link : std::span(line.links).subspan(first, last - first)) {
+                if (isOfOp(link)) {
+                    const bool goesOn = latest != nullptr && latest->id == link.id &&
+                                        latest->deviceOrdinal == link.deviceOrdinal;
+                    if (goesOn && line.events.end(link.event) <= line.events.end(latest->event)) continue;
+                    if (goesOn && spare) some[*spare].event = kDropped;
+                    spare = goesOn ? std::optional(some.size()) : std::nullopt;
+                    latest = &link;
+                }
+                some.push_back(link);
+            }
+            std::erase_if(some, [](const Link& link) { return link.event == kDropped; });
+            some.shrink_to_fit();
+            return some;
+        });
+    line.links = Links();
+    line.links = gather<Link>(
+        kept.size(), [&](std::size_t part, const auto& add) { std::ranges::for_each(kept[part], add); });
+}
 
 /// In order of time.
 std::vector<CpuExecution> runsWithoutCall(const Plane& plane, const std::vector<DecodedLine>& lines) {
@@ -103,6 +135,7 @@ void pairQueuedExecutions(const std::vector<CpuExecution>& runs, std::vector<Dis
 void linkCpuDispatches(DecodedSpace& host) {
     for (auto& [plane, lines] : host.planes) {
         if (!plane->isHost() || !plane->statTable.has("hlo_op") || !plane->statTable.has("run_id")) continue;
+        parallelFor(lines.size(), [&own = lines](std::size_t index) { thinLinksOfOps(own[index]); });
         const std::vector<CpuExecution> runs = runsWithoutCall(*plane, lines);
         if (runs.empty()) continue;
         std::vector<Dispatch> dispatches = dispatchesOf(*plane, lines);

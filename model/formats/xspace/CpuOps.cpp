@@ -83,58 +83,87 @@ CpuThunks sortedThunksOf(std::int64_t ordinal, std::vector<ThreadThunks>& thread
     return all;
 }
 
+/// For each share of the events, when each op next starts after it.
+std::vector<IdVector<OpId, Picoseconds>> startsAfterShares(const Trace& trace, const EventColumns& sorted,
+                                                           std::size_t share) {
+    constexpr Picoseconds kNever = std::numeric_limits<Picoseconds>::max();
+    auto starts = resultsOfChunks(sorted.size(), share, [&](std::size_t /*first*/, std::size_t last) {
+        IdVector<OpId, Picoseconds> inNext(trace.ops.size(), kNever);
+        for (std::size_t index = std::min(sorted.size(), last + share); index-- > last;)
+            inNext[*trace.types[sorted.types[index]].op] = sorted.starts[index];
+        return inNext;
+    });
+    for (std::size_t next = starts.size(); next-- > 1;) {
+        for (const OpId op : trace.ops.ids())
+            starts[next - 1][op] = std::min(starts[next - 1][op], starts[next][op]);
+    }
+    return starts;
+}
+
 /// XLA writes that event only after running what was waiting for the thunk. An op has ended once a reader
 /// of its result begins.
 void endAtFirstUser(const PlaneImport& import, EventColumns& sorted,
                     const BulkVector<Picoseconds>& dispatchEnds) {
     const Trace& trace = import.trace;
-    absl::flat_hash_map<OpId, std::vector<OpId>> users;
-    absl::flat_hash_map<OpId, Picoseconds> nextStart;
-    for (std::size_t index = sorted.size(); index-- > 0;) {
-        const OpId op = *trace.types[sorted.types[index]].op;
-        const Picoseconds dispatchEnd = dispatchEnds[index];
-        Picoseconds end = sorted.starts[index] + sorted.durations[index];
-        nextStart[op] = sorted.starts[index];
-        if (end == dispatchEnd) continue;
-        const auto [entry, isNew] = users.try_emplace(op);
-        if (isNew) entry->second = import.ops.usersOfThunk(op);
-        for (const OpId user : entry->second) {
-            if (const auto start = nextStart.find(user); start != nextStart.end())
-                end = std::min(end, start->second);
+    const std::size_t share = std::max<std::size_t>(1 << 15, 16 * trace.ops.size());
+    std::vector<IdVector<OpId, Picoseconds>> startsAfter = startsAfterShares(trace, sorted, share);
+    parallelChunks(sorted.size(), share, [&](std::size_t first, std::size_t last) {
+        IdVector<OpId, Picoseconds>& nextStart = startsAfter[first / share];
+        absl::flat_hash_map<OpId, std::vector<OpId>> users;
+        for (std::size_t index = last; index-- > first;) {
+            const OpId op = *trace.types[sorted.types[index]].op;
+            const Picoseconds dispatchEnd = dispatchEnds[index];
+            Picoseconds end = sorted.starts[index] + sorted.durations[index];
+            nextStart[op] = sorted.starts[index];
+            if (end == dispatchEnd) continue;
+            const auto [entry, isNew] = users.try_emplace(op);
+            if (isNew) entry->second = import.ops.usersOfThunk(op);
+            for (const OpId user : entry->second) end = std::min(end, nextStart[user]);
+            sorted.durations[index] = std::max(end, dispatchEnd) - sorted.starts[index];
         }
-        sorted.durations[index] = std::max(end, dispatchEnd) - sorted.starts[index];
-    }
+    });
 }
 
 /// The last op of a loop's body has no reader. It has ended once the next iteration begins, which shows
-/// in an op of the loop coming again, or once the loop has ended.
+/// in an op of the loop coming again, or once the loop has ended. Where an iteration begins depends on where
+/// the last one did, so this goes in order.
 void endWithIteration(const PlaneImport& import, EventColumns& sorted,
                       const BulkVector<Picoseconds>& dispatchEnds) {
-    absl::flat_hash_map<OpId, absl::flat_hash_map<OpId, std::size_t>> iterations;
-    absl::flat_hash_map<OpId, TimeRange> latestExecutions;
+    struct Member {
+        std::optional<OpId> container;
+        bool isContainer = false;
+        bool hasRun = false;  ///< in its container's latest iteration
+        // Of a container:
+        std::vector<std::pair<OpId, std::size_t>> iteration;
+        TimeRange latestExecution;
+    };
+    IdVector<OpId, Member> ops = import.trace.ops.mapped(
+        [](const Op& op) { return Member{op.container, op.role == OpRole::Container}; });
     const auto endBy = [&](std::size_t index, Picoseconds time) {
         sorted.durations[index] =
             std::min(sorted.durations[index], std::max(time, dispatchEnds[index]) - sorted.starts[index]);
     };
     for (std::size_t index = 0; index < sorted.size(); ++index) {
         const OpId id = *import.trace.types[sorted.types[index]].op;
-        const Op& op = import.trace.ops[id];
+        Member& op = ops[id];
         const Picoseconds start = sorted.starts[index];
         if (op.container) {
-            auto& members = iterations[*op.container];
-            if (members.contains(id)) {
-                for (const auto& [member, run] : members) endBy(run, start);
-                members.clear();
+            Member& loop = ops[*op.container];
+            if (op.hasRun) {
+                for (const auto& [member, run] : loop.iteration) {
+                    endBy(run, start);
+                    ops[member].hasRun = false;
+                }
+                loop.iteration.clear();
             }
-            members[id] = index;
-            if (const auto loop = latestExecutions.find(*op.container);
-                loop != latestExecutions.end() && loop->second.contains(start))
-                endBy(index, loop->second.end);
+            loop.iteration.emplace_back(id, index);
+            op.hasRun = true;
+            if (loop.latestExecution.contains(start)) endBy(index, loop.latestExecution.end);
         }
         // Without its own "end:" event, a loop's end is not known.
         if (const Picoseconds end = start + sorted.durations[index];
-            op.role == OpRole::Container && end > dispatchEnds[index])
-            latestExecutions[id] = {start, end};
+            op.isContainer && end > dispatchEnds[index])
+            op.latestExecution = {start, end};
     }
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/base/Parallel.h"
+#include "model/base/ParallelSort.h"
 
 namespace ridgeline::xspace {
 namespace {

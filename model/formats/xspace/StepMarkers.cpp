@@ -27,6 +27,9 @@ struct Effect {
     const Link* link = nullptr;
     std::uint32_t line = 0;
     std::uint32_t marker = 0;
+    /// On a host thread, the places of the links within it.
+    std::uint32_t firstLink = 0;
+    std::uint32_t lastLink = 0;
 };
 
 /// As many links as one core follows at a time.
@@ -92,7 +95,7 @@ public:
     /// longer way. The cores look up effects side by side, and each line then takes its own in order.
     MarkedSteps follow() {
         for (std::size_t index = 0; index < markers_.size(); ++index)
-            addCauses(*markers_[index].line, markers_[index].range, index);
+            addCauses(linksIn(*markers_[index].line, markers_[index].range), index);
         std::vector<Share> shares(kSharesAtOnce);
         while (!pending_.empty()) {
             task_.throwIfCancelled();
@@ -120,13 +123,27 @@ private:
         std::optional<LinkIndex::Search> search;
     };
 
-    void addCauses(const DecodedLine& line, TimeRange range, std::size_t marker) {
+    static std::span<const Link> linksIn(const DecodedLine& line, TimeRange range) {
         const auto startOf = [&](const Link& link) { return line.events.start(link.event); };
         const auto first = std::ranges::lower_bound(line.links, range.start, {}, startOf);
-        std::span<const Link> rest(first,
-                                   std::ranges::upper_bound(first, line.links.end(), range.end, {}, startOf));
-        for (; !rest.empty(); rest = rest.subspan(pending_.back().links.size()))
-            pending_.push_back({rest.first(std::min(kShare, rest.size())), marker});
+        return {first, std::ranges::upper_bound(first, line.links.end(), range.end, {}, startOf)};
+    }
+
+    void addCauses(std::span<const Link> links, std::size_t marker) {
+        for (; !links.empty(); links = links.subspan(pending_.back().links.size()))
+            pending_.push_back({links.first(std::min(kShare, links.size())), marker});
+    }
+
+    Effect effectOf(std::size_t line, const Link& link, std::size_t marker) const {
+        Effect effect{&link, static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(marker)};
+        const FollowedLine& own = lines_[line];
+        if (own.group != 0 || link.type == Link::kCpuExecution) return effect;
+        TimeRange range = own.line->events.range(link.event);
+        if (link.type == Link::kThreadPool) range.end = endOfTask(own, link.event);
+        const std::span<const Link> within = linksIn(*own.line, range);
+        effect.firstLink = static_cast<std::uint32_t>(within.data() - own.line->links.data());
+        effect.lastLink = static_cast<std::uint32_t>(effect.firstLink + within.size());
+        return effect;
     }
 
     void takePending(Share& share) {
@@ -149,8 +166,7 @@ private:
                     if (lines_[line].reached[FollowedLine::bitOf(link)] ||
                         (++found == 2 && !keysWithMany.insert(cause.key()).second))
                         return false;
-                    share.effects[lines_[line].group].push_back(
-                        {&link, static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(marker)});
+                    share.effects[lines_[line].group].push_back(effectOf(line, link, marker));
                     return true;
                 });
             }
@@ -215,14 +231,14 @@ private:
         auto reached = own.reached[FollowedLine::bitOf(link)];
         if (reached) return;
         reached = true;
-        TimeRange range = own.line->events.range(link.event);
+        const TimeRange range = own.line->events.range(link.event);
         if (own.group != 0) {
             addWork(own.work, effect.marker, range);
         } else if (link.type == Link::kCpuExecution) {
             addWork(workOfCpus_[link.deviceOrdinal], effect.marker, range);
         } else {
-            if (link.type == Link::kThreadPool) range.end = endOfTask(own, link.event);
-            addCauses(*own.line, range, effect.marker);
+            addCauses(std::span(own.line->links).first(effect.lastLink).subspan(effect.firstLink),
+                      effect.marker);
         }
     }
 

@@ -1,5 +1,6 @@
 #include "model/ingest/json/Assembler.h"
 
+#include "model/base/Gather.h"
 #include "model/base/KernelName.h"
 #include "model/base/Text.h"
 
@@ -7,6 +8,16 @@ namespace ridgeline::json {
 namespace {
 
 constexpr std::uint64_t kOffsetMask = (std::uint64_t{1} << kOffsetBits) - 1;
+
+bool isFlow(char phase) {
+    return phase == 's' || phase == 't' || phase == 'f' || phase == 'F';
+}
+
+/// A span with its duration, or an instant.
+bool isWhole(char phase) {
+    return phase == 'X' || phase == 'i' || phase == 'I' || phase == 'R';
+}
+
 }  // namespace
 
 std::uint32_t Assembler::threadFor(std::string_view key) {
@@ -42,10 +53,47 @@ void Assembler::chooseOrigin(const Piece& piece) {
     result_.origin = *middle;
 }
 
-void Assembler::add(const Piece& piece, std::uint64_t locationBase) {
-    std::vector<std::uint32_t> threads;
+bool Assembler::isUntimed(const Piece::Event& event) const {
+    constexpr Picoseconds kHour = 3600 * kSecond;
+    return event.time == 0 && result_.origin > kHour;
+}
+
+void Assembler::add(std::vector<Piece> pieces, std::uint64_t locationBase) {
+    for (const Piece& piece : pieces) {
+        if (!hasOrigin_) chooseOrigin(piece);
+    }
+    std::vector<Placement> placements(pieces.size());
+    parallelFor(pieces.size(), [&](std::size_t index) { placements[index] = count(pieces[index]); });
+    for (std::size_t index = 0; index < pieces.size(); ++index)
+        enter(pieces[index], placements[index], locationBase);
+    makeRoom(placements);
+    parallelFor(pieces.size(), [&](std::size_t index) {
+        fill(std::exchange(pieces[index], {}), std::move(placements[index]), locationBase);
+    });
+}
+
+Assembler::Placement Assembler::count(const Piece& piece) const {
+    Placement placement{.counts = std::vector<std::size_t>(piece.threads.texts().size())};
+    for (std::uint32_t index = 0; index < piece.events.size(); ++index) {
+        const Piece::Event& event = piece.events[index];
+        const std::optional<Picoseconds> time =
+            isUntimed(event) ? std::nullopt : timeSince(result_.origin, event.time);
+        if (time && isWhole(event.phase)) {
+            ++placement.counts[event.thread];
+            placement.latest = std::max(placement.latest, *time + event.duration);
+        } else if (time && isFlow(event.phase)) {
+            ++placement.flowCount;
+        } else {
+            placement.others.push_back(index);
+        }
+    }
+    return placement;
+}
+
+void Assembler::enter(const Piece& piece, Placement& placement, std::uint64_t locationBase) {
+    std::vector<std::uint32_t>& threads = placement.threads;
     for (const std::string& key : piece.threads.texts()) threads.push_back(threadFor(key));
-    IdVector<TypeId, TypeId> variants;
+    IdVector<TypeId, TypeId>& variants = placement.variants;
     for (const std::string& encoded : piece.variants.texts()) variants.add(result_.variants.add(encoded));
     for (const Piece::Naming& naming : piece.namings) {
         Thread& thread = result_.threads[threads[naming.thread]];
@@ -53,9 +101,11 @@ void Assembler::add(const Piece& piece, std::uint64_t locationBase) {
         if (naming.what == "process_name") result_.processes[thread.process].name = naming.name;
         if (naming.what == "process_labels") result_.processes[thread.process].labels = naming.name;
     }
-    if (!hasOrigin_) chooseOrigin(piece);
-    for (const Piece::Event& event : piece.events)
-        place(event, threads[event.thread], variants[event.variant], locationBase | event.offset);
+    latest_ = std::max(latest_, placement.latest);
+    for (const std::uint32_t index : placement.others) {
+        const Piece::Event& event = piece.events[index];
+        placeOther(event, threads[event.thread], variants[event.variant], locationBase | event.offset);
+    }
     losses_.add(piece.losses);
     for (const Extent hole : piece.losses.holes())
         result_.holes.push_back({locationBase | hole.offset, hole.size});
@@ -63,6 +113,60 @@ void Assembler::add(const Piece& piece, std::uint64_t locationBase) {
         result_.lostEvents.push_back(locationBase | offset);
     repairs_ += piece.repairs;
     unsupported_ += piece.unsupported;
+}
+
+void Assembler::makeRoom(std::span<Placement> placements) {
+    absl::flat_hash_map<std::uint32_t, std::size_t> added;
+    std::size_t flows = 0;
+    for (Placement& placement : placements) {
+        placement.firstFlow = flows_.size() + std::exchange(flows, flows + placement.flowCount);
+        for (std::size_t own = 0; own < placement.threads.size(); ++own) {
+            std::size_t& count = added[placement.threads[own]];
+            placement.firsts.push_back(gathered_[placement.threads[own]].events.size() + count);
+            count += placement.counts[own];
+        }
+    }
+    std::vector<std::function<void()>> moves;
+    const auto grow = [&](auto& column, std::size_t count) {
+        if (column.size() + count <= column.capacity()) return column.resize(column.size() + count);
+        moves.emplace_back([&column, count] { growBy(column, count); });
+    };
+    grow(flows_, flows);
+    for (const auto& [thread, count] : added) {
+        Thread& owner = result_.threads[thread];
+        EventColumns& events = gathered_[thread].events;
+        owner.eventsInFile += count;
+        for (auto* column : {&events.starts, &events.durations}) grow(*column, count);
+        for (auto* column : {&events.locations, &owner.ids, &owner.operatorIds}) grow(*column, count);
+        grow(events.types, count);
+    }
+    parallelFor(moves.size(), [&](std::size_t index) { moves[index](); });
+}
+
+void Assembler::fill(const Piece& piece, Placement placement, std::uint64_t locationBase) {
+    auto other = placement.others.begin();
+    for (std::uint32_t index = 0; index < piece.events.size(); ++index) {
+        if (other != placement.others.end() && *other == index) {
+            ++other;
+            continue;
+        }
+        const Piece::Event& event = piece.events[index];
+        const auto time = static_cast<Picoseconds>(event.time - result_.origin);
+        const std::uint32_t thread = placement.threads[event.thread];
+        const TypeId variant = placement.variants[event.variant];
+        if (isFlow(event.phase)) {
+            flows_[placement.firstFlow++] = {event.id, time, thread, variant, kNoEvent, event.phase};
+            continue;
+        }
+        const std::size_t at = placement.firsts[event.thread]++;
+        EventColumns& events = gathered_[thread].events;
+        events.starts[at] = time;
+        events.durations[at] = event.duration;
+        events.types[at] = variant;
+        events.locations[at] = locationBase | event.offset;
+        result_.threads[thread].ids[at] = event.id;
+        result_.threads[thread].operatorIds[at] = event.operatorId;
+    }
 }
 
 void Assembler::addEvent(std::uint32_t thread, const Boundary& start, Picoseconds duration) {
@@ -73,12 +177,10 @@ void Assembler::addEvent(std::uint32_t thread, const Boundary& start, Picosecond
     ++owner.eventsInFile;
 }
 
-void Assembler::place(const Piece::Event& event, std::uint32_t thread, TypeId variant,
-                      std::uint64_t location) {
-    constexpr Picoseconds kHour = 3600 * kSecond;
-    const bool isFlow = event.phase == 's' || event.phase == 't' || event.phase == 'f' || event.phase == 'F';
+void Assembler::placeOther(const Piece::Event& event, std::uint32_t thread, TypeId variant,
+                           std::uint64_t location) {
     const std::optional<Picoseconds> time = timeSince(result_.origin, event.time);
-    if (event.time == 0 && result_.origin > kHour) {
+    if (isUntimed(event)) {
         if (event.phase != 'X') return;
         untimed_.add(event.offset, elideMiddle(shortKernelName(result_.variants[variant].name), 40));
         result_.threads[thread].untimed.emplace_back(variant, event.duration);
@@ -87,12 +189,11 @@ void Assembler::place(const Piece::Event& event, std::uint32_t thread, TypeId va
         return;
     }
     if (!time) {
-        if (isFlow) return;
+        if (isFlow(event.phase)) return;
         losses_.add(event.offset, lit("its ts is weeks from the others"));
         result_.lostEvents.push_back(location);
         return;
     }
-    if (isFlow) return flows_.push_back({event.id, *time, thread, variant, kNoEvent, event.phase});
     latest_ = std::max(latest_, *time + event.duration);
     const Boundary edge{
         *time, location, event.id, event.operatorId, variant, event.phase == 'B' || event.phase == 'b'};
@@ -108,8 +209,7 @@ void Assembler::place(const Piece::Event& event, std::uint32_t thread, TypeId va
             thread = asyncThreadFor(thread, variant);
             gathered_[thread].edges.push_back(edge);
             break;
-        case 'n': addEvent(asyncThreadFor(thread, variant), edge, 0); break;
-        default: addEvent(thread, edge, event.duration);
+        default: addEvent(asyncThreadFor(thread, variant), edge, 0);
     }
 }
 
@@ -167,43 +267,6 @@ void Assembler::endPythonCallsWithCallers(std::uint32_t thread) {
     }
 }
 
-void Assembler::bindFlows() {
-    // In the file's order, in which neighbours mostly find neighbouring events.
-    parallelChunks(flows_.size(), 1 << 16, [this](std::size_t first, std::size_t last) {
-        for (FlowPoint& point : std::span(flows_).subspan(first, last - first)) {
-            const Thread& thread = result_.threads[point.thread];
-            point.event = point.phase == 'F' ? thread.events.firstStartingAtOrAfter(point.time)
-                                             : thread.eventAt(point.time).value_or(kNoEvent);
-        }
-    });
-    const auto placeOf = [this](const FlowPoint& point) {
-        return point.event < result_.threads[point.thread].events.size()
-                   ? std::optional(Place{point.thread, point.event})
-                   : std::nullopt;
-    };
-    parallelSort(std::span(flows_), {}, [](const FlowPoint& point) {
-        return std::tuple(point.id, point.time, point.phase != 's', point.thread);
-    });
-    for (auto first = flows_.begin(); first != flows_.end();) {
-        const auto last =
-            std::find_if(first, flows_.end(), [&](const FlowPoint& point) { return point.id != first->id; });
-        // A device's clock may put an end before its start.
-        const auto start =
-            std::find_if(first, last, [](const FlowPoint& point) { return point.phase == 's'; });
-        std::optional<Place> from = start != last ? placeOf(*start) : std::nullopt;
-        for (; first != last; ++first) {
-            if (start == last || first == start) continue;
-            const std::optional<Place> to = placeOf(*first);
-            if (first->phase != 's' && from && to && from != to)
-                result_.arrows.push_back({*from, *to, first->variant});
-            if (first->phase == 's' || first->phase == 't') from = to;
-        }
-    }
-    flows_ = {};
-    parallelSort(std::span(result_.arrows), {},
-                 [](const Arrow& arrow) { return std::tie(arrow.to, arrow.from, arrow.variant); });
-}
-
 void Assembler::endFile(const std::string& name, std::vector<Note>& notes) {
     std::exchange(losses_, {}).noteEvents(name, notes);
     if (!untimed_.empty()) {
@@ -220,7 +283,7 @@ void Assembler::finish(const std::string& name, ProgressMeter& progress) {
         endPythonCallsWithCallers(static_cast<std::uint32_t>(index));
         result_.threads[index].setEvents(std::move(gathered_[index].events));
     });
-    bindFlows();
+    result_.arrows = arrowsOf(std::move(flows_), result_.threads);
     endFile(name, result_.notes);
     if (unfinished_ > 0)
         result_.notes.push_back(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ingest/json/TraceFile.h"
+#include "model/ingest/json/Flows.h"
 
 namespace ridgeline::json {
 
@@ -10,7 +10,7 @@ class Assembler {
 public:
     explicit Assembler(TraceFile& result) : result_(result) {}
 
-    void add(const Piece& piece, std::uint64_t locationBase);
+    void add(std::vector<Piece> pieces, std::uint64_t locationBase);
     /// Reports what was lost since the last call.
     void endFile(const std::string& name, std::vector<Note>& notes);
     void finish(const std::string& name, ProgressMeter& progress);
@@ -29,23 +29,32 @@ private:
         EventColumns events;
         std::vector<Boundary> edges;
     };
-    struct FlowPoint {
-        std::uint64_t id = 0;
-        Picoseconds time = 0;
-        std::uint32_t thread = 0;
-        TypeId variant{};
-        EventIndex event = kNoEvent;
-        char phase = 0;
+    /// Where a piece's events go. Whole events and flow points are nearly all, and get room to be copied
+    /// into.
+    struct Placement {
+        std::vector<std::uint32_t> others;  ///< the events that are neither
+        std::vector<std::size_t> counts;    ///< of whole events, by the piece's thread
+        std::size_t flowCount = 0;
+        Picoseconds latest = std::numeric_limits<Picoseconds>::min();
+
+        std::vector<std::uint32_t> threads;
+        IdVector<TypeId, TypeId> variants;
+        std::vector<std::size_t> firsts;  ///< in each thread's columns
+        std::size_t firstFlow = 0;
     };
 
     std::uint32_t threadFor(std::string_view key);
     std::uint32_t asyncThreadFor(std::uint32_t thread, TypeId variant);
     void chooseOrigin(const Piece& piece);
-    void place(const Piece::Event& event, std::uint32_t thread, TypeId variant, std::uint64_t location);
+    bool isUntimed(const Piece::Event& event) const;
+    Placement count(const Piece& piece) const;
+    void enter(const Piece& piece, Placement& placement, std::uint64_t locationBase);
+    void makeRoom(std::span<Placement> placements);
+    void fill(const Piece& piece, Placement placement, std::uint64_t locationBase);
+    void placeOther(const Piece::Event& event, std::uint32_t thread, TypeId variant, std::uint64_t location);
     void addEvent(std::uint32_t thread, const Boundary& start, Picoseconds duration);
     void pairEdges(std::uint32_t thread);
     void endPythonCallsWithCallers(std::uint32_t thread);
-    void bindFlows();
 
     TraceFile& result_;
     bool hasOrigin_ = false;

@@ -1,5 +1,6 @@
 #include "model/ingest/json/Lanes.h"
 
+#include "model/base/ParallelSort.h"
 #include "model/base/Text.h"
 #include "model/ingest/ZeroedTimes.h"
 
@@ -22,9 +23,23 @@ LaneId Lanes::addLane(std::string_view name, GroupId group, LaneRole role, Event
 }
 
 void Lanes::add(std::uint32_t index, GroupId group, LaneRole role, std::string_view name) {
+    constexpr std::size_t kFirstBatch = 1 << 12;
     import_.task.throwIfCancelled();
     Thread& thread = file_.threads[index];
-    for (TypeId& type : thread.events.types()) type = plainType(type);
+    const std::span<TypeId> types = thread.events.types();
+    // Types are numbered as they first occur. Few are new after the start, so ever more are looked at at
+    // once.
+    for (std::size_t first = 0; first < types.size(); first = (2 * first) + kFirstBatch) {
+        const std::span<TypeId> batch =
+            types.subspan(first, std::min(first + kFirstBatch, types.size() - first));
+        const auto findNew = [&](std::size_t event, const auto& found) {
+            if (!plainTypes_[batch[event]]) found(batch[event]);
+        };
+        for (const TypeId variant : gatherEach<TypeId>(batch.size(), findNew)) plainType(variant);
+    }
+    parallelChunks(types.size(), 1 << 17, [&](std::size_t first, std::size_t last) {
+        for (TypeId& type : types.subspan(first, last - first)) type = *plainTypes_[type];
+    });
     lanes_[index] = addLane(name.empty() ? thread.title() : name, group, role,
                             std::exchange(thread.events, {}), thread.eventsInFile);
 }
@@ -106,10 +121,12 @@ void Lanes::finish() {
     for (std::size_t process = 0; process < groups.size(); ++process) {
         if (!file_.processes[process].counters.empty()) addCounters(process, groupOf(process));
     }
-    for (const Arrow& arrow : file_.arrows) {
-        const EventRef to = refOf(arrow.to);
-        if (trace.lanes[to.lane].role != LaneRole::Ops) trace.flows.push_back({refOf(arrow.from), to});
-    }
+    const BulkVector<Edge> flows =
+        gatherEach<Edge>(file_.arrows.size(), [&](std::size_t index, const auto& found) {
+            const EventRef to = refOf(file_.arrows[index].to);
+            if (trace.lanes[to.lane].role != LaneRole::Ops) found(Edge{refOf(file_.arrows[index].from), to});
+        });
+    trace.flows.insert(trace.flows.end(), flows.begin(), flows.end());
 }
 
 void Lanes::markLost(const LaunchCalls& calls, std::span<const Step> markers) const {
@@ -121,13 +138,15 @@ void Lanes::markLost(const LaunchCalls& calls, std::span<const Step> markers) co
 
 void Lanes::addLaunches(const Launches& launches, Device& device) const {
     const Trace& trace = import_.trace;
-    device.launches.reserve(launches.size());
-    for (const auto& [call, work] : launches)
-        device.launches.push_back({refOf(call), refOf(work), trace.rangeOf(refOf(work)).end});
-    const auto order = [&](const Edge& launch) {
-        return std::pair(trace.rangeOf(launch.to).start, launch.to);
-    };
-    if (!std::ranges::is_sorted(device.launches, {}, order)) std::ranges::sort(device.launches, {}, order);
+    const std::size_t before = growBy(device.launches, launches.size());
+    parallelChunks(launches.size(), 1 << 15, [&](std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index) {
+            const EventRef work = refOf(launches[index].second);
+            device.launches[before + index] = {refOf(launches[index].first), work, trace.rangeOf(work).end};
+        }
+    });
+    parallelSort(std::span(device.launches), {},
+                 [&](const Edge& launch) { return std::pair(trace.rangeOf(launch.to).start, launch.to); });
 }
 
 void Lanes::addSyncs(const Syncs& syncs, Device& device) const {

@@ -77,9 +77,7 @@ void readSlice(NumberedFile slice, std::uint64_t pieceSize, Assembler& assembler
     std::vector<Piece> pieces(8 * coreCount());
     // Each round is put together while the next is read.
     std::vector<Piece> done;
-    const auto assemble = [&] {
-        for (const Piece& piece : std::exchange(done, {})) assembler.add(piece, slice.locationOf(0));
-    };
+    const auto assemble = [&] { assembler.add(std::exchange(done, {}), slice.locationOf(0)); };
     std::optional<std::uint64_t> cutAt;
     for (bool isDone = false; !isDone;) {
         const std::uint64_t base = reached;
@@ -139,6 +137,17 @@ void Thread::setEvents(EventColumns columns) {
 
 bool TraceFile::lostAnywhere() const {
     return findMember(outline, kLostAnywhere) == "true";
+}
+
+std::vector<Stretch> TraceFile::stretches() const {
+    constexpr EventIndex kLongest = 1 << 15;
+    std::vector<Stretch> all;
+    for (std::uint32_t thread = 0; thread < threads.size(); ++thread) {
+        const EventIndex size = threads[thread].events.size();
+        for (EventIndex first = 0; first < size; first = all.back().last)
+            all.push_back({thread, first, first + std::min(kLongest, size - first)});
+    }
+    return all;
 }
 
 std::optional<EventIndex> Thread::eventAt(Picoseconds time) const {

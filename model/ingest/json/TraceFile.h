@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/base/Gather.h"
 #include "model/base/Task.h"
 #include "model/ingest/json/Piece.h"
 #include "model/store/Counter.h"
@@ -58,6 +59,13 @@ struct Place {
     }
 };
 
+/// Events [first, last) of a thread: a core's share of a pass over all.
+struct Stretch {
+    std::uint32_t thread = 0;
+    EventIndex first = 0;
+    EventIndex last = 0;
+};
+
 struct Arrow {
     Place from;
     Place to;
@@ -73,7 +81,7 @@ struct TraceFile {
     std::vector<Process> processes;
     std::vector<Thread> threads;
     Variants variants;
-    std::vector<Arrow> arrows;
+    BulkVector<Arrow> arrows;
     std::string outline;  ///< the text before and after the events
     std::vector<Note> notes;
     std::vector<Extent> holes;              ///< their offsets are locations
@@ -86,6 +94,19 @@ struct TraceFile {
         return variants[threads[place.thread].events.type(place.event)];
     }
     TimeRange rangeAt(Place place) const { return threads[place.thread].events.range(place.event); }
+    std::vector<Stretch> stretches() const;
+
+    /// What visit(Place, variant, add) passes to add(item), in the order of the places. See gather().
+    template <typename T, typename Visit>
+    BulkVector<T> gatherEvents(const Visit& visit) const {
+        const std::vector<Stretch> parts = stretches();
+        return gather<T>(parts.size(), [&](std::size_t part, const auto& add) {
+            const auto [thread, first, last] = parts[part];
+            const std::span<const TypeId> types = threads[thread].events.columns().types;
+            for (EventIndex event = first; event < last; ++event)
+                visit(Place{thread, event}, types[event], add);
+        });
+    }
 };
 
 /// A location holds the file's number above this many bits of offset.

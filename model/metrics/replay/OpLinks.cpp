@@ -1,3 +1,4 @@
+#include "model/base/ParallelSort.h"
 #include "model/metrics/replay/Draft.h"
 #include "model/metrics/replay/ThreadWaits.h"
 #include "model/store/Launches.h"
@@ -35,7 +36,8 @@ void fillNodes(Draft& draft, OpLane& lane, bool isSerial) {
     });
     if (!isSerial) {
         for (NodeId node = lane.first; node < lane.last; ++node) lane.byEnd.push_back(node);
-        std::ranges::stable_sort(lane.byEnd, {}, [&](NodeId node) { return draft.rangeOf(node).end; });
+        parallelSort(std::span(lane.byEnd), {},
+                     [&](NodeId node) { return std::pair(draft.rangeOf(node).end, node); });
         return;
     }
     for (std::size_t first = kNodesAtOnce; first < nodes.size(); first += kNodesAtOnce) {

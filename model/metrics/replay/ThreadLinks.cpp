@@ -1,4 +1,5 @@
 #include "model/base/Coverage.h"
+#include "model/base/ParallelSort.h"
 #include "model/metrics/Blame.h"
 #include "model/metrics/replay/ThreadWaits.h"
 
@@ -276,7 +277,7 @@ private:
 
     void addChain(Thread& thread) {
         if (thread.extent.duration() < 0) return;
-        if (!std::ranges::is_sorted(thread.cuts)) parallelSort(std::span(thread.cuts));
+        parallelSort(std::span(thread.cuts));
         auto next = thread.cuts.begin();
         // Returns the first stretch.
         const auto addStretches = [&](TimeRange range) {

@@ -1,5 +1,6 @@
 #include "model/metrics/replay/ThreadWaits.h"
 
+#include "model/base/ParallelSort.h"
 #include "model/base/Text.h"
 #include "model/store/Launches.h"
 
@@ -97,7 +98,7 @@ ThreadWaits::ThreadWaits(const Draft& draft, std::span<const DeviceId> devices)
     const BulkVector<ThreadLink>& links = draft.threadLinks[trace.devices[devices.front()].host];
     launches_.resize(links.size());
     std::ranges::transform(links, launches_.begin(), &ThreadLink::time);
-    if (!std::ranges::is_sorted(launches_)) parallelSort(std::span(launches_));
+    parallelSort(std::span(launches_));
     launches_.erase(std::unique(launches_.begin(), launches_.end()), launches_.end());
 }
 

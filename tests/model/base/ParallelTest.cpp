@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "model/base/Parallel.h"
+#include "model/base/ParallelSort.h"
 
 namespace ridgeline::test {
 
