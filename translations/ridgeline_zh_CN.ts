@@ -7443,10 +7443,6 @@
         <translation>消除主机在每个算子上的全部开销</translation>
     </message>
     <message>
-        <source>Step {0} takes {1}, where the median is {2}. It outweighs the others in every mean, so select another step to see a usual one.</source>
-        <translation>第 {0} 步耗时 {1}，而中位数为 {2}。它主导了所有平均值，请选择另一步来查看通常的情况。</translation>
-    </message>
-    <message>
         <source>The counters of kernels that take {0} point at a bottleneck. In the longest: {1}.</source>
         <translation>耗时 {0} 的内核，其计数器显示存在瓶颈。最长的一个：{1}。</translation>
     </message>
@@ -8401,6 +8397,18 @@
     <message>
         <source>A part of their name</source>
         <translation>名称的一部分</translation>
+    </message>
+    <message>
+        <source>PyTorch&apos;s profiler slows every launch, so time the step without it: at most that time less the device&apos;s busy time can be won.</source>
+        <translation>PyTorch 的性能分析器会拖慢每次启动，请在不开分析器时测量步长：最多只能节省该时间减去设备繁忙时间的部分。</translation>
+    </message>
+    <message>
+        <source>Step {0} takes {1}, where the median is {2}. Such a step outweighs the usual ones in every mean, so select another to see one of those.</source>
+        <translation>第 {0} 步耗时 {1}，而中位数为 {2}。这样的步在所有平均值中都压过了通常的步，请选择另一步来查看通常的情况。</translation>
+    </message>
+    <message>
+        <source>That is of the profiled step: the profiler slows the host, so the real job wins less.</source>
+        <translation>这是就被分析的步而言：分析器会拖慢主机，因此实际作业的收益更小。</translation>
     </message>
 </context>
 <context>

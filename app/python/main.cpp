@@ -87,8 +87,7 @@ void defineFrame(py::module_& module) {
                  py::list all;
                  for (const Figure& each : frame.head.figures)
                      all.append(py::make_tuple(each.key, objectOf(each.value),
-                                               each.isShown() ? each.title : "",
-                                               toPrintable(formatCell(each.value, each.unit))));
+                                               each.isShown() ? each.title : "", toPrintable(each.text())));
                  return all;
              })
         .def("notes", [](const Frame& frame) { return notesOf(frame.head.notes); })

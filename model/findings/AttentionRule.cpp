@@ -1,11 +1,37 @@
 #include "model/base/Text.h"
 #include "model/findings/Patterns.h"
 #include "model/findings/Review.h"
+#include "model/hlo/Printer.h"
+#include "model/store/OpSignature.h"
 
 namespace ridgeline::findings {
 namespace {
 
-enum class InAttention : std::uint8_t { No, Matmul, Softmax, Between };
+enum class InAttention : std::uint8_t { No, Matmul, Softmax, Between, Aside };
+
+/// JAX may leave the softmax out of the names. It shows as exp(x - max) over a batch, heads, queries and
+/// keys.
+bool raisesScores(const hlo::Instruction& member) {
+    if (member.opcode != "exponential" || member.operands.empty() ||
+        member.operands.front()->opcode != "subtract")
+        return false;
+    const std::string shape = hlo::printShape(member);
+    return std::ranges::count(between(shape, "[", "]").value_or(""), ',') >= 3;
+}
+
+/// On a GPU, XLA's matmuls and softmaxes alike are custom calls or custom fusions. A TPU's program is not
+/// decoded for this.
+std::optional<InAttention> placeByProgram(const Trace& trace, const Op& op) {
+    const hlo::Instruction* instruction = op.hloText.empty() ? instructionOf(trace, op) : nullptr;
+    if (instruction == nullptr) return std::nullopt;
+    if (instruction->customCallTarget.starts_with("__cublas")) return InAttention::Matmul;
+    if (instruction->opcode != "fusion" || instruction->callees.empty()) return std::nullopt;
+    const std::vector<hlo::Instruction>& members = instruction->callees.front()->instructions;
+    if (std::ranges::count(members, "dot", &hlo::Instruction::opcode) > 0) return InAttention::Matmul;
+    if (std::ranges::any_of(members, raisesScores)) return InAttention::Softmax;
+    return op.kind == Kind::Compute && op.operation == Operation::Custom ? std::optional(InAttention::Between)
+                                                                         : std::nullopt;
+}
 
 /// Scores have a batch or heads besides queries and keys, and a loss takes their logarithm.
 bool normalisesScores(const Op& op) {
@@ -18,12 +44,16 @@ bool normalisesScores(const Op& op) {
            (op.program || !sizes || std::ranges::count(*sizes, ',') >= 2);
 }
 
-InAttention placeInAttention(const Op& op) {
+InAttention placeInAttention(const Trace& trace, const Op& op) {
     using enum Operation;
+    // cuBLAS clears its workspace before a matmul.
+    if (op.role == OpRole::EngineCopy && op.operation == Fill) return InAttention::Aside;
     // A TPU runs its matmuls as convolutions.
     if (op.operation == Matmul || (op.operation == Convolution && op.program)) return InAttention::Matmul;
     if (!belongsOnRoofline(op)) return InAttention::No;
-    if (normalisesScores(op)) return InAttention::Softmax;
+    const std::optional<InAttention> byProgram = placeByProgram(trace, op);
+    if (byProgram != InAttention::Matmul && normalisesScores(op)) return InAttention::Softmax;
+    if (byProgram) return *byProgram;
     constexpr std::array kBetween{Unknown, Elementwise, Reduction, Copy, Fill};
     return std::ranges::count(kBetween, op.operation) > 0 ? InAttention::Between : InAttention::No;
 }
@@ -44,7 +74,7 @@ void scanForAttention(const Query& query, const Events& events, TimeRange range,
                 times[each] += isOpen && hasSoftmax ? static_cast<double>(time) : 0;
             between.clear();
             std::tie(isOpen, hasSoftmax) = std::pair(true, false);
-        } else if (isOpen) {
+        } else if (isOpen && places[*op] != InAttention::Aside) {
             isOpen = places[*op] != InAttention::No && between.size() < kMostBetween;
             hasSoftmax |= places[*op] == InAttention::Softmax;
             between.emplace_back(*op, events.duration(index));
@@ -57,7 +87,8 @@ void scanForAttention(const Query& query, const Events& events, TimeRange range,
 IdVector<OpId, double> timeInUnfusedAttention(const Query& query, std::span<const DeviceWindow> windows) {
     const Trace& trace = query.trace;
     IdVector<OpId, double> times(trace.ops.size());
-    const IdVector<OpId, InAttention> places = trace.ops.mapped(placeInAttention);
+    const IdVector<OpId, InAttention> places =
+        trace.ops.mapped([&](const Op& op) { return placeInAttention(trace, op); });
     if (std::ranges::count(places, InAttention::Softmax) == 0) return times;
 
     for (const DeviceWindow& window : windows) {

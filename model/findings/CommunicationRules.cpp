@@ -210,7 +210,13 @@ void findStraggler(Review& review) {
     // One long wait by chance does not make a straggler.
     const DeviceLateness& last = late.devices.front();
     const auto devices = static_cast<double>(late.devices.size());
-    if (static_cast<double>(last.lastCount) < 1.5 * static_cast<double>(last.executions) / devices) return;
+    const bool isOftenLast =
+        static_cast<double>(last.lastCount) >= 1.5 * static_cast<double>(last.executions) / devices;
+    // One that begins each step late is last in the step's first collective alone.
+    const bool isLateAgain =
+        last.lastCount > 1 && static_cast<double>(last.delay.duration()) * (devices - 1) <=
+                                  0.6 * static_cast<double>(last.othersWaited);
+    if (!isOftenLast && !isLateAgain) return;
     std::ranges::copy_if(late.notes, std::back_inserter(review.notes),
                          [](const Note& note) { return note.code == "clocks_not_aligned"; });
     const auto extra = [&](Part part) {

@@ -116,8 +116,13 @@ Finding describeSlowLaunches(const Review& review, const Message& time) {
                 "launch_bound",
                 msg("The device is idle for {0}, mostly while the host prepares and launches its next op.",
                     time)),
-            .advice = joined(
-                {fewerLaunches(review.job), advise({{review.job.hasPythonStacks, kStacksSlowTheHost}})}, " "),
+            .advice =
+                joined({fewerLaunches(review.job),
+                        advise({{review.job.isPyTorch,
+                                 lit("PyTorch's profiler slows every launch, so time the step without it: at "
+                                     "most that time less the device's busy time can be won.")},
+                                {!review.job.isPyTorch && review.job.hasPythonStacks, kStacksSlowTheHost}})},
+                       " "),
             .remedy = remedy};
 }
 

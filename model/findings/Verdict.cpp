@@ -61,8 +61,14 @@ Message winOfTopFinding(const Review& review) {
                                            : msg("{0} would win between {1} and {2}.", cure,
                                                  timeText(top.win->least), timeText(top.win->most));
     }
-    return msg("{0} would win about {1} ({2}).", cure, timeText(top.win->expected),
-               formatShare(top.win->expected, step));
+    const bool isSlowed = review.job.isPyTorch && top.message.code == "launch_bound";
+    return joined(
+        {msg("{0} would win about {1} ({2}).", cure, timeText(top.win->expected),
+             formatShare(top.win->expected, step)),
+         isSlowed
+             ? lit("That is of the profiled step: the profiler slows the host, so the real job wins less.")
+             : ""},
+        " ");
 }
 
 /// "each 20.6 ms step".
@@ -199,8 +205,8 @@ std::optional<StepVerdict> onGiantStep(const Review& review) {
     if (longest.range.duration() / 10 < median ||
         longest.range.duration() < account.windows.front().duration() / 3)
         return std::nullopt;
-    return StepVerdict{msg("Step {0} takes {1}, where the median is {2}. It outweighs the others in every "
-                           "mean, so select another step to see a usual one.",
+    return StepVerdict{msg("Step {0} takes {1}, where the median is {2}. Such a step outweighs the usual "
+                           "ones in every mean, so select another to see one of those.",
                            longest.number, formatTime(longest.range.duration()), formatTime(median)),
                        {msg("Step {0}", longest.number),
                         {},

@@ -80,6 +80,12 @@ void addWins(Review& review) {
                                       formatShare(graph->spans.size(), spans.size()))));
     const bool isDistorted = std::ranges::any_of(review.findings, isOfProfiling);
     const double negligible = meanLengthOf(spans) / 200;
+    // The replay leaves out a last step, and the others' mean may be far from that of all.
+    std::vector<replay::Span> counted;
+    std::ranges::copy_if(graph->spans, std::back_inserter(counted), &replay::Span::counts);
+    const auto step =
+        static_cast<double>(review.account.mean(static_cast<double>(review.account.budget.total())));
+    const bool hasSameSteps = !graph->spans.front().step || meanLengthOf(counted) <= 1.05 * step;
     parallelFor(review.findings.size(), [&](std::size_t index) {
         Finding& finding = review.findings[index];
         if (!finding.remedy || !finding.gain) return;
@@ -100,7 +106,7 @@ void addWins(Review& review) {
             std::tie(win.most, win.doubt) =
                 std::pair(limit, lit("the host is slower here than in the real job"));
         if (win.most - win.least <= negligible) win = {expected, expected, expected, {}, win.next};
-        win.replayed = replayed;
+        win.replayed = hasSameSteps ? replayed : expected;
         finding.win = std::move(win);
     });
 }

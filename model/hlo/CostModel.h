@@ -42,4 +42,7 @@ Work customCallWork(const Instruction& call);
 /// update in place writes only the update.
 double fusionBytes(const Instruction& fusion);
 
+/// XLA charges a fused gather or scatter with its whole array. This much of that is never touched.
+double bytesSkippedByLookups(const Instruction& instruction);
+
 }  // namespace ridgeline::hlo

@@ -48,7 +48,35 @@ double bytesRead(const Instruction& value, int depthLeft) {
     return bytes + (readWhole ? sumOverArrays(shapeOf(value), byteSize) : 0);
 }
 
+/// The bytes of a fusion's operand that its only reader, a gather or a scatter, leaves alone.
+double bytesSkippedIn(const Instruction& parameter, const Computation& body) {
+    const Instruction* value = &parameter;
+    while (value->users.size() == 1 && value->users.front()->opcode == "bitcast")
+        value = value->users.front();
+    if (value->users.size() != 1 || value->users.front()->operands.front() != value) return 0;
+    const Instruction& reader = *value->users.front();
+    const double whole = byteSize(shapeOf(parameter));
+    if (reader.opcode == "gather") return std::max(0.0, whole - byteSize(shapeOf(reader)));
+    // It updates in place, and so neither reads nor writes the rest.
+    if (reader.opcode == "scatter" && reader.operands.size() == 3 && &reader == body.root)
+        return 2 * std::max(0.0, whole - byteSize(operandShape(reader, 2)));
+    return 0;
+}
+
 }  // namespace
+
+double bytesSkippedByLookups(const Instruction& instruction) {
+    if (instruction.opcode != "fusion" || instruction.callees.empty()) return 0;
+    const Computation& body = *instruction.callees.front();
+    double bytes = 0;
+    for (const Instruction& member : body.instructions) {
+        // Such a fusion is counted as its lookup alone.
+        if (instruction.fusionKind == "kCustom" && (member.opcode == "gather" || member.opcode == "scatter"))
+            return 0;
+        if (member.opcode == "parameter") bytes += bytesSkippedIn(member, body);
+    }
+    return bytes;
+}
 
 double fusionBytes(const Instruction& fusion) {
     const Computation& body = *fusion.callees.front();

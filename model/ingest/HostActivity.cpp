@@ -17,7 +17,7 @@ std::optional<Activity> activityNamed(std::string_view name) {
 
     if (containsAny(plain, {"compile", "compilation", "lowersharding", "tracetojaxpr", "jaxprtomodule",
                             "xla::tpurun"}) &&
-        !containsAny(plain, {"compiled", "$re.py"}))
+        !containsAny(plain, {"compiled", "$re.py", "compiler::buffer"}))
         return Activity::Compilation;
     // A pipeline's own threads are always busy. Only the wait of whoever consumes it counts.
     if (plain.starts_with("iteratorgetnext") || name.ends_with(" __next__") || plain == "$builtinsnext" ||

@@ -334,6 +334,8 @@ void noteWorkBeforeLaunch(Trace& trace) {
 }  // namespace
 
 LaunchCall launchCallNamed(std::string_view name) {
+    // XLA has cuDNN record its graphs here, before the command buffer's own span.
+    if (name == "Thunks::Initialize") return LaunchCall::Captures;
     if (name.starts_with("command_buffer::"))
         return containsAny(name, {"update", "initialize", "record"}) ? LaunchCall::Captures
                                                                      : LaunchCall::None;

@@ -179,8 +179,7 @@ std::string toMarkdownReport(const Table& table) {
         fmt::format("# {}\n", plain(std::string(headline.empty() ? table.view : headline)));
     Table figures{.columns = {{"name", "Figure", Unit::Text}, {"value", "Value", Unit::Text}}};
     for (const Figure& figure : table.figures) {
-        if (figure.isShown())
-            figures.rows.push_back({cellsOf(textCell(figure.title), formatCell(figure.value, figure.unit))});
+        if (figure.isShown()) figures.rows.push_back({cellsOf(textCell(figure.title), figure.text())});
     }
     if (!figures.rows.empty()) markdown += '\n' + toMarkdown(figures);
     if (!table.isProse && !table.rows.empty()) markdown += '\n' + toMarkdown(table);

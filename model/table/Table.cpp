@@ -49,6 +49,12 @@ std::string_view textIn(const Cell& cell) {
     return text != nullptr ? *text : std::string_view();
 }
 
+std::string Figure::text() const {
+    if (!isLeast || !isKnown(value)) return formatCell(value, unit);
+    const std::string least = formatCell(value, unit);
+    return "≥ " + (least.starts_with('<') ? formatCell(0.0, unit) : least);
+}
+
 std::string formatCell(const Cell& cell, Unit unit) {
     if (!isKnown(cell)) return "–";
     if (const auto* flag = std::get_if<bool>(&cell)) return *flag ? "yes" : "";

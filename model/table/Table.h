@@ -114,9 +114,12 @@ struct Figure {
     Unit unit = Unit::Text;
     Cell value;
     std::string_view meaning;
-    Subject subject;  ///< of a figure that names something
+    Subject subject;       ///< of a figure that names something
+    bool isLeast = false;  ///< the true value may be far higher
 
     bool isShown() const { return isKnown(value) && !title.empty(); }
+    /// For people.
+    std::string text() const;
 };
 
 /// The result of every view, and the only thing that the window and the command line present. Nothing

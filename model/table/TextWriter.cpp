@@ -38,7 +38,7 @@ std::string figuresText(const Table& table) {
     std::vector<Line> lines;
     for (const Figure& figure : table.figures) {
         if (figure.isShown() && figure.key != "verdict")
-            lines.push_back({std::string(figure.title), toPrintable(formatCell(figure.value, figure.unit))});
+            lines.push_back({std::string(figure.title), toPrintable(figure.text())});
     }
     return alignLines(lines, {false, false});
 }

@@ -44,7 +44,7 @@ std::string figuresHtml(const Table& table) {
     for (const Figure& figure : table.figures) {
         if (!figure.isShown() || figure.key == "verdict") continue;
         html += fmt::format(R"(<div title="{}"><dt>{}</dt><dd>{}</dd></div>)", escaped(figure.meaning),
-                            escaped(figure.title), escaped(formatCell(figure.value, figure.unit)));
+                            escaped(figure.title), escaped(figure.text()));
     }
     return html.empty() ? "" : "<dl>" + html + "</dl>\n";
 }

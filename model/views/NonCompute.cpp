@@ -16,6 +16,7 @@ struct AuditGroup {
     std::string scope;
     std::int64_t ops = 0;
     OpTotal sum;
+    Picoseconds withBytes = 0;
     std::set<Message> changes;
 };
 
@@ -41,6 +42,7 @@ Table nonComputeTable(const Query& query) {
         group.sum.self += total.self;
         group.sum.count += total.count;
         addKnown(group.sum.bytes, total.bytes);
+        group.withBytes += total.bytes ? total.self : 0;
         listed += total.self;
         if (const auto signature = op.kind == Kind::DataMovement ? signatureOf(trace, op) : std::nullopt)
             addChanges(*signature, group.changes);
@@ -67,12 +69,13 @@ Table nonComputeTable(const Query& query) {
         {"kind", lit("Kind"), Unit::Text, {}, Column::Shown::Never}};
     for (const AuditGroup& group : groups) {
         const Op& op = trace.ops[group.heaviest];
-        table.rows.push_back(
-            {{textCell(op.name), group.ops, group.sum.self, percentCell(group.sum.self, allSelf),
-              group.sum.count, textCell(op.category),
-              proseCell(joined({group.changes.begin(), group.changes.end()})), numberCell(group.sum.bytes),
-              textCell(group.scope), textCell(op.source), textCell(kindName(op.kind))},
-             subjectOf(group.heaviest)});
+        const bool knowsBytes = group.withBytes >= group.sum.self - (group.sum.self / 10);
+        table.rows.push_back({{textCell(op.name), group.ops, group.sum.self,
+                               percentCell(group.sum.self, allSelf), group.sum.count, textCell(op.category),
+                               proseCell(joined({group.changes.begin(), group.changes.end()})),
+                               numberCell(knowsBytes ? group.sum.bytes : std::nullopt), textCell(group.scope),
+                               textCell(op.source), textCell(kindName(op.kind))},
+                              subjectOf(group.heaviest)});
     }
     if (groups.empty() && !totals.empty())
         table.addNote("no_such_ops", msg("Every op in the selection is compute."));

@@ -21,17 +21,33 @@ namespace {
 constexpr std::size_t kTopRows = 12;
 
 std::vector<Figure> efficiencyFigures(const Efficiency& of) {
+    constexpr double kNearlyAll = 90;  // ops without costs count as doing nothing
     constexpr const char* kFromCounters =
         lit("From hardware counters: over the whole capture, or in a selection where they were sampled");
     return {
-        {"flops_utilisation_pct", lit("FLOP utilisation"), Unit::Percent, numberCell(of.flops),
-         lit("The ops' FLOPs over what the devices could do in the window, idle time included")},
-        {"flops_utilisation_without_remat_pct", lit("Without remat"), Unit::Percent,
-         numberCell(of.flopsWithoutRemat), lit("FLOP utilisation less the work that is done twice")},
-        {"hbm_utilisation_pct", lit("Memory bandwidth"), Unit::Percent, numberCell(of.hbm),
+        {"flops_utilisation_pct",
+         lit("FLOP utilisation"),
+         Unit::Percent,
+         numberCell(of.flops),
+         lit("The ops' FLOPs over what the devices could do in the window, idle time included"),
+         {},
+         of.flopsCoverage < kNearlyAll},
+        {"flops_utilisation_without_remat_pct",
+         lit("Without remat"),
+         Unit::Percent,
+         numberCell(of.flopsWithoutRemat),
+         lit("FLOP utilisation less the work that is done twice"),
+         {},
+         of.flopsCoverage < kNearlyAll},
+        {"hbm_utilisation_pct",
+         lit("Memory bandwidth"),
+         Unit::Percent,
+         numberCell(of.hbm),
          lit("The ops' traffic to the device's memory over what the devices could move in the window. "
              "Asynchronous copies and "
-             "collectives are left out")},
+             "collectives are left out"),
+         {},
+         of.bytesCoverage < kNearlyAll},
         {"cost_coverage_pct", lit("FLOPs coverage"), Unit::Percent, numberCell(of.flopsCoverage),
          lit("The share of working ops' time whose FLOPs are known")},
         {"bytes_coverage_pct", lit("Bytes coverage"), Unit::Percent, numberCell(of.bytesCoverage),

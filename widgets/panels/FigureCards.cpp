@@ -50,11 +50,11 @@ void FigureCards::arrange() {
         grid_->setColumnStretch(column, column < columns ? 1 : 0);
 }
 
-void FigureCards::addCard(const Figure& figure, const QString& sign, const QString& detail,
-                          const Follow& follow) {
+void FigureCards::addCard(const Figure& figure, const QString& detail, const Follow& follow) {
     QLabel* title = makeAside(titleText(figure.title));
     QLabel* value =
-        makeElidedHeading(1.7, Qt::ElideRight, sign + labelText(localValue(figure.value, figure.unit)));
+        makeElidedHeading(1.7, Qt::ElideRight,
+                          labelText(figure.isLeast ? figure.text() : localValue(figure.value, figure.unit)));
     QWidget* card = nullptr;
     if (follow) {
         auto* button = new CardButton;
@@ -76,7 +76,7 @@ void FigureCards::addCard(const Figure& figure, const QString& sign, const QStri
 }
 
 void FigureCards::add(const Table& table, std::string_view key, const QString& detail, const Follow& follow) {
-    addCard(*std::ranges::find(table.figures, key, &Figure::key), {}, detail, follow);
+    addCard(*std::ranges::find(table.figures, key, &Figure::key), detail, follow);
 }
 
 void FigureCards::addIfKnown(const Table& table, std::string_view key, const QString& detail,
@@ -85,14 +85,12 @@ void FigureCards::addIfKnown(const Table& table, std::string_view key, const QSt
 }
 
 void FigureCards::addUtilisation(const Table& table, bool isOfFlops, const Follow& follow) {
-    constexpr double kNearlyAll = 90;  // ops without costs count as doing nothing
     const Figure& figure = *std::ranges::find(
         table.figures, isOfFlops ? "flops_utilisation_pct" : "hbm_utilisation_pct", &Figure::key);
     const Cell& coverage = table.figure(isOfFlops ? "cost_coverage_pct" : "bytes_coverage_pct");
-    if (!isKnown(figure.value)) return addCard(figure, {}, tr("costs or chip unknown"), follow);
-    const bool isPart = numberIn(coverage) < kNearlyAll;
-    addCard(figure, isPart && numberIn(figure.value) >= 0.01 ? "≥ " : "",
-            isPart ? tr("%1 of ops known").arg(cellText(coverage, Unit::Percent)) : tr("of the peak"),
+    if (!isKnown(figure.value)) return addCard(figure, tr("costs or chip unknown"), follow);
+    addCard(figure,
+            figure.isLeast ? tr("%1 of ops known").arg(cellText(coverage, Unit::Percent)) : tr("of the peak"),
             follow);
 }
 

@@ -32,7 +32,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void addCard(const Figure& figure, const QString& sign, const QString& detail, const Follow& follow);
+    void addCard(const Figure& figure, const QString& detail, const Follow& follow);
     void arrange();
 
     QGridLayout* grid_;

@@ -159,6 +159,14 @@ bool looksUp(std::span<const Tensor> largestFirst) {
     });
 }
 
+/// A loss reads one logit of each row: the one that its target names.
+bool picksTargets(std::string_view kernel, std::span<const Tensor> tensors) {
+    return contains(kernel, "nll_loss_forward") && !contains(kernel, "backward") &&
+           std::ranges::any_of(tensors, [](const Tensor& each) {
+               return each.type && !each.type->isFloat() && each.type->bits >= 32;
+           });
+}
+
 }  // namespace
 
 Cost streamingCost(const Operator& call, Operation operation, std::string_view kernel) {
@@ -192,7 +200,8 @@ Cost tritonCost(const Operator& call, Operation operation) {
                operation != Operation::Convolution) {
         std::ranges::stable_sort(all, std::greater(), &Tensor::elements);
         // A lookup is given its whole table.
-        if (!containsAny(call.name, {"embedding", "index", "gather", "scatter"}) && !looksUp(all))
+        if (!containsAny(call.name, {"embedding", "index", "gather", "scatter"}) && !looksUp(all) &&
+            !picksTargets(call.name, all))
             cost = costOf(Operation::Elementwise, all, {});
         if (cost.bytes && containsAny(call.name, {"slice", "select", "split", "unbind"}))
             cost.origin = CostOrigin::AtMost;

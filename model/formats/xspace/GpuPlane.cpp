@@ -70,6 +70,37 @@ private:
     std::set<std::optional<std::int64_t>> tracedGraphs_;
 };
 
+/// A library's kernel in a graph names no instruction, but the kernels around it do.
+void placeLibraryKernels(const PlaneImport& import, const DecodedLine& line, const WorkFilter& filter,
+                         GraphNodes& graphs) {
+    IdVector<TypeId, OpCatalog::Landmark> landmarks;
+    absl::flat_hash_set<GraphNodes::Node> unplaced;
+    for (const Prototype prototype : line.prototypes.all()) {
+        const Record event(import.plane, prototype);
+        const TypeId id = landmarks.add(filter.isWork(event) ? import.ops.landmarkOf(event, graphs)
+                                                             : OpCatalog::Landmark());
+        if (landmarks[id].unnamed && landmarks[id].module != nullptr)
+            unplaced.insert(landmarks[id].unnamed->node);
+    }
+    OpCatalog::Landmark before;
+    std::vector<GraphNodes::LibraryKernel> kernels;
+    for (EventIndex index = 0; index < line.events.size() && !unplaced.empty(); ++index) {
+        const OpCatalog::Landmark& next = landmarks[line.events.type(index)];
+        if (next.module == nullptr) continue;
+        if (next.unnamed && next.module == before.module) {
+            kernels.push_back(*next.unnamed);
+            continue;
+        }
+        if (before.instruction != nullptr && next.instruction != nullptr) {
+            std::size_t fresh = 0;
+            for (const GraphNodes::LibraryKernel& kernel : kernels) fresh += unplaced.erase(kernel.node);
+            if (fresh > 0) graphs.addBetween(*before.module, *before.instruction, *next.instruction, kernels);
+        }
+        kernels.clear();
+        before = next;
+    }
+}
+
 GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
     GraphNodes graphs;
     for (const DecodedLine& line : import.lines) {
@@ -80,6 +111,9 @@ GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
         }
     }
     graphs.settle();
+    for (const DecodedLine& line : import.lines) {
+        if (isStream(line) && filter.replaysGraphs()) placeLibraryKernels(import, line, filter, graphs);
+    }
     return graphs;
 }
 

@@ -1,8 +1,10 @@
 #include "model/formats/xspace/GraphNodes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
+#include "model/base/Text.h"
 #include "model/hlo/EqualFusions.h"
 
 namespace ridgeline::xspace {
@@ -56,6 +58,38 @@ std::vector<const hlo::Instruction*> GraphNodes::fusionsOf(const hlo::Instructio
     if (found != kernel->second.nodes.end() && found->second != nullptr) return {found->second};
     // Where the kernel's namesake has the only node, the others differ in what the program's copy leaves out.
     return node && kernel->second.nodes.size() == 1 ? std::vector{&named} : kernel->second.fusions;
+}
+
+void GraphNodes::addBetween(const hlo::Module& module, const hlo::Instruction& before,
+                            const hlo::Instruction& after, std::span<const LibraryKernel> kernels) {
+    if (!successors_.contains(&before)) {
+        const hlo::Instruction* next = nullptr;
+        const std::vector<const hlo::Instruction*> schedule = module.scheduleOf(*before.parent);
+        for (const hlo::Instruction* each : std::views::reverse(schedule))
+            successors_[each] = std::exchange(next, each);
+    }
+    std::vector<const hlo::Instruction*> calls;
+    for (const hlo::Instruction* next = successors_[&before]; next != &after; next = successors_[next]) {
+        if (next == nullptr) return;
+        if (next->opcode == "custom-call" && !launched_.contains(next)) {
+            calls.push_back(next);
+        } else if (!isWordIn(next->opcode, "parameter constant bitcast get-tuple-element tuple copy")) {
+            return;
+        }
+    }
+    const auto isCublas = [](const hlo::Instruction* call) {
+        return call->customCallTarget.starts_with("__cublas");
+    };
+    const bool hasOneEach = calls.size() == kernels.size() && std::ranges::all_of(calls, isCublas) &&
+                            std::ranges::all_of(kernels, &LibraryKernel::isMatmul);
+    if (calls.size() != 1 && !hasOneEach) return;
+    for (std::size_t index = 0; index < kernels.size(); ++index)
+        calls_[kernels[index].node] = calls[hasOneEach ? index : 0];
+}
+
+const hlo::Instruction* GraphNodes::callOf(std::optional<Node> node) const {
+    const auto found = node ? calls_.find(*node) : calls_.end();
+    return found != calls_.end() ? found->second : nullptr;
 }
 
 }  // namespace ridgeline::xspace

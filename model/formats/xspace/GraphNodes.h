@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "model/hlo/Module.h"
@@ -28,6 +29,17 @@ public:
     std::vector<const hlo::Instruction*> fusionsOf(const hlo::Instruction& named,
                                                    std::optional<Node> node) const;
 
+    /// Kernels that are named after no fusion, and that ran between two instructions.
+    struct LibraryKernel {
+        Node node;
+        bool isMatmul = false;
+    };
+    /// Gives them to the library calls that the program has there, if nothing else could have launched them.
+    void addBetween(const hlo::Module& module, const hlo::Instruction& before, const hlo::Instruction& after,
+                    std::span<const LibraryKernel> kernels);
+    /// Null if it is not known.
+    const hlo::Instruction* callOf(std::optional<Node> node) const;
+
 private:
     struct Kernel {
         const hlo::Module* module = nullptr;
@@ -39,6 +51,8 @@ private:
 
     absl::flat_hash_map<const hlo::Instruction*, Kernel> kernels_;
     absl::flat_hash_set<const hlo::Instruction*> launched_;
+    absl::flat_hash_map<const hlo::Instruction*, const hlo::Instruction*> successors_;  ///< in the schedule
+    absl::flat_hash_map<Node, const hlo::Instruction*> calls_;
 };
 
 }  // namespace ridgeline::xspace

@@ -180,6 +180,22 @@ void OpCatalog::addToGraphs(const Record& event, GraphNodes& graphs) {
     }
 }
 
+OpCatalog::Landmark OpCatalog::landmarkOf(const Record& event, const GraphNodes& graphs) {
+    if (!engineWork(event).empty()) return {};
+    const Reference reference = resolve(event.stats());
+    if (!reference.name.empty() && !namesEnclosure(reference.name, reference.instruction))
+        return {reference.module, reference.instruction};
+    const std::optional<GraphNodes::Node> node = graphNodeOf(event.stats());
+    if (const hlo::Instruction* named = fusionNaming(event, reference.module)) {
+        const std::vector<const hlo::Instruction*> fusions = graphs.fusionsOf(*named, node);
+        return {reference.module, fusions.size() == 1 ? fusions.front() : nullptr};
+    }
+    const Semantics semantics = classifyKernel(event.displayName()).semantics;
+    if (!node || semantics.kind == Kind::Communication || event.displayName().starts_with("memcpy"))
+        return {};
+    return {reference.module, nullptr, {{*node, semantics.operation == Operation::Matmul}}};
+}
+
 OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     Reference reference = resolve(event.stats());
     const std::string_view engine = engineWork(event);
@@ -187,8 +203,9 @@ OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     if (engine.empty() && (reference.name.empty() || namesEnclosure(reference.name, reference.instruction))) {
         if (const hlo::Instruction* named = fusionNaming(event, reference.module))
             fusions = graphs.fusionsOf(*named, graphNodeOf(event.stats()));
-        reference.instruction = fusions.empty() ? nullptr : fusions.front();
-        reference.name = fusions.empty() ? std::string_view() : fusions.front()->name;
+        reference.instruction = fusions.empty() ? graphs.callOf(graphNodeOf(event.stats())) : fusions.front();
+        if (fusions.empty() && reference.module == nullptr) reference.instruction = nullptr;
+        reference.name = reference.instruction != nullptr ? reference.instruction->name : std::string_view();
     }
     const FrameworkOp launcher = launchingOp(event.stats());
     const bool isInstruction = !reference.name.empty();
@@ -208,6 +225,8 @@ OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     OpBuilder builder =
         describe(reference, isInstruction ? reference.name : event.displayName(), event.stats());
     Op& op = builder.op;
+    if (op.cost.bytes && reference.instruction != nullptr)
+        *op.cost.bytes -= hlo::bytesSkippedByLookups(*reference.instruction);
     if (fusions.size() > 1)
         op.scope = trace_.strings.intern(sharedScopeOf(fusions, *reference.module, trace_.strings));
     // The instruction's work belongs to its main op, not to one that was split off.
@@ -216,6 +235,7 @@ OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
         // A copy that is only a part of its instruction's work goes by its own name.
         if (op.kind != Kind::DataMovement) op.name = trace_.strings.intern(event.displayName());
         builder.setClass({std::string(engine), {Kind::DataMovement, Evidence::Profiler, OpRole::EngineCopy}});
+        op.completeFrom(engine, event.displayName());  // an instruction's name does not say which way
     } else if (op.category.empty() || !isInstruction || communicatesApart) {
         if (communicatesApart) op.name = trace_.strings.intern(event.displayName());
         builder.setClass(classifyLaunched(event.displayName(), launcher.type));

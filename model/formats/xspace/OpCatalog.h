@@ -36,6 +36,14 @@ public:
 
     /// Must see all of a GPU's kernels before streamOp() is asked about those in graphs.
     void addToGraphs(const Record& event, GraphNodes& graphs);
+    /// What a computing kernel tells of where its program is. All is empty for other work.
+    struct Landmark {
+        const hlo::Module* module = nullptr;
+        const hlo::Instruction* instruction = nullptr;  ///< if it is sure
+        std::optional<GraphNodes::LibraryKernel> unnamed;
+    };
+    /// Once the graphs are settled.
+    Landmark landmarkOf(const Record& event, const GraphNodes& graphs);
     /// A kernel, a copy or a memset on a GPU's stream.
     OpId streamOp(const Record& event, const GraphNodes& graphs);
 

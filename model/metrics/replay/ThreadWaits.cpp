@@ -175,10 +175,11 @@ std::optional<Wait> ThreadWaits::unnamedWaitIn(Call call, TimeRange quiet, bool 
     // A function that calls nothing more likely works, as a loader does, and a GPU's waits have calls of
     // their own.
     const bool isUnlikely = isWhole || !runsPrograms;
-    if (lag > (call == Call::Launch
-                   ? quiet.duration() / 2
-                   : (isUnlikely ? std::min(quiet.duration() / 50, kLong) : quiet.duration() / 5)))
-        return std::nullopt;
+    Picoseconds longestLag = isUnlikely ? std::min(quiet.duration() / 50, kLong) : quiet.duration() / 5;
+    // But without Python's calls, JAX's block_until_ready leaves no event on a GPU either.
+    if (isUnlikely && !isWhole && !draft_.trace.programs.empty())
+        longestLag = std::min(quiet.duration() / 10, 2 * kLong);
+    if (lag > (call == Call::Launch ? quiet.duration() / 2 : longestLag)) return std::nullopt;
     const std::ptrdiff_t queued = queuedAt(quiet.end, draft_.rangeOf(*latest).end);
     Wait wait = waitFor({*latest}, quiet);
     if (call == Call::Launch && queued >= kLongQueue) return wait;
@@ -199,6 +200,10 @@ std::optional<Wait> ThreadWaits::waitIn(LaneId thread, std::optional<EventIndex>
     if (call >= Call::Op && (isWhole || quiet.duration() >= kQuiet))
         return syncIn(isWhole ? call : Call::Fetch, quiet);
     if (quiet.duration() < kQuiet || call == Call::Input) return std::nullopt;
+    // The driver may hold this call up until the work before it has run.
+    if (isWhole && quiet.duration() >= 25 * kQuiet &&
+        draft_.trace.typeOf({thread, *event}).name.ends_with("LaunchHostFunc"))
+        return syncIn(Call::Fetch, quiet);
     // block_until_ready waits in a function that it calls.
     const std::optional<EventIndex> caller = event ? tree_.parentOf({thread, *event}) : std::nullopt;
     if (caller && callOf({thread, *caller}) > Call::Fetch) return syncIn(callOf({thread, *caller}), quiet);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "model/base/Gather.h"
 #include "model/base/Parallel.h"
 #include "model/base/ParallelSort.h"
 
@@ -39,6 +40,31 @@ TEST(Parallel, SortsAsOneCoreWouldWithAnyCountOfParts) {
         parallelSort(std::span(sorted), std::greater(), std::identity(), parts);
         EXPECT_EQ(sorted, expected);
     }
+}
+
+TEST(Parallel, SortsRunsFewValuesAndALastItemOutOfPlace) {
+    constexpr std::uint32_t kCount = 3 * 65'536;
+    const std::array<std::uint32_t (*)(std::uint32_t), 4> shapes{
+        [](std::uint32_t index) { return index % 65'536; },
+        [](std::uint32_t index) { return kCount - index; }, [](std::uint32_t index) { return index % 2; },
+        [](std::uint32_t index) { return (index + 1) % kCount; }};
+    for (const auto shape : shapes) {
+        std::vector<std::uint32_t> sorted(kCount);
+        std::ranges::transform(std::views::iota(0U, kCount), sorted.begin(), shape);
+        std::vector<std::uint32_t> expected = sorted;
+        std::sort(expected.data(), expected.data() + kCount);
+        parallelSort(std::span(sorted), {}, {}, 16);
+        EXPECT_EQ(sorted, expected);
+    }
+}
+
+TEST(Parallel, GathersInOrderAndGrowsWithoutLoss) {
+    BulkVector<std::size_t> thirds = gatherEach<std::size_t>(900'001, [](std::size_t index, const auto& add) {
+        if (index % 3 == 0) add(index / 3);
+    });
+    EXPECT_EQ(growBy(thirds, 1), 300'001);
+    thirds.back() = 300'001;
+    EXPECT_TRUE(std::ranges::equal(thirds, std::views::iota(std::size_t{0}, std::size_t{300'002})));
 }
 
 }  // namespace ridgeline::test

@@ -302,4 +302,13 @@ TEST(Findings, TheyAreRankedFitTheHardwareAndTakeNoTimeTwice) {
     EXPECT_THAT(textIn(table.cell(1, "evidence")), HasSubstr("all-reduce.1: 300 µs exposed"));
 }
 
+TEST(Findings, AMemsetBeforeAMatmulDoesNotHideUnfusedAttention) {
+    TraceJson json;
+    json.kernel("sm90_xmma_gemm_bf16", 0, 100)
+        .kernel("softmax_warp_forward", 100, 300)
+        .span("gpu_memset", "Memset (Device)", 0, 7, 400, 1)
+        .kernel("sm90_xmma_gemm_bf16", 401, 100);
+    EXPECT_EQ(gainsIn(*json.load())["unfused_attention"], 300);
+}
+
 }  // namespace ridgeline::test

@@ -65,7 +65,8 @@ TEST(LostLaunches, LaunchesIntoAGraphThatIsBeingCapturedAreNotLost) {
                            .host("cuda_runtime", "cudaStreamEndCapture", 1005.6, 0.1)
                            .load();
     EXPECT_THAT(trace->notes, IsEmpty());
-    EXPECT_THAT(xlaLaunches({5}, "command_buffer::update").load()->notes, IsEmpty());
+    for (const char* capture : {"command_buffer::update", "Thunks::Initialize"})
+        EXPECT_THAT(xlaLaunches({5}, capture).load()->notes, IsEmpty()) << capture;
 }
 
 TEST(LostLaunches, ACollectiveIsLostOnlyIfItShouldHaveRunOnTheDevice) {

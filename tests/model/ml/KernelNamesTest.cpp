@@ -85,4 +85,9 @@ TEST(SourceFrames, TheUsersLineIsTheFirstOutsideAFramework) {
     EXPECT_EQ(lineOf({"torch/optim/adam.py:1", "torch/optim/optimizer.py:2"}), "torch/optim/adam.py:1");
 }
 
+TEST(KernelNames, AGraphsCopyKernelsMoveData) {
+    for (const char* name : {"memcpy128", "memcpy32_post"})
+        EXPECT_EQ(classifyKernel(name).semantics.kind, Kind::DataMovement) << name;
+}
+
 }  // namespace ridgeline::test

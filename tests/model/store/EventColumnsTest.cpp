@@ -34,4 +34,15 @@ TEST(Events, SortLikeAStableSortWhetherWrittenByEndOrInAnyOrder) {
     }
 }
 
+TEST(Events, ThreadsListedOneAfterAnotherAreInterleavedAndEqualEventsKeepTheirOrder) {
+    constexpr std::uint64_t kEach = 40'000;
+    EventColumns columns;
+    for (std::uint64_t thread = 0; thread < 2; ++thread) {
+        for (std::uint64_t index = 0; index < kEach; ++index)
+            columns.add(static_cast<Picoseconds>(2 * index), 1, {}, (2 * index) + thread);
+    }
+    columns.sort();
+    EXPECT_TRUE(std::ranges::equal(columns.locations, std::views::iota(std::uint64_t{0}, 2 * kEach)));
+}
+
 }  // namespace ridgeline::test

@@ -63,4 +63,10 @@ TEST(Writers, NoFormatPassesOnACommandToATerminal) {
     }
 }
 
+TEST(Writers, AFigureThatIsALowerBoundSaysSo) {
+    EXPECT_EQ((Figure{.unit = Unit::Percent, .value = 16.6, .isLeast = true}.text()), "≥ 16.6%");
+    EXPECT_EQ((Figure{.unit = Unit::Percent, .value = 0.001, .isLeast = true}.text()), "≥ 0%");
+    EXPECT_EQ((Figure{.unit = Unit::Percent, .value = 0.001}.text()), "<0.01%");
+}
+
 }  // namespace ridgeline::test

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/ingest/HostActivity.h"
 #include "model/views/Inspection.h"
 #include "tests/support/Tables.h"
 #include "tests/support/TraceJson.h"
@@ -109,6 +110,11 @@ TEST(HostView, IdleTimeWithTheNextWorkLaunchedIsNoWaitForTheHost) {
     const Table host = analyze(*trace, "host");
     EXPECT_EQ(numberOf(host, "cudaDeviceSynchronize", "device_idle_ps"), 200e6);
     EXPECT_EQ(numberOf(host, "cudaDeviceSynchronize", "waited_ps"), 0);
+}
+
+TEST(HostActivity, APutIsInputThoughItsClassIsACompiler) {
+    EXPECT_EQ(activityNamed("PjRtCApiCompiler::BufferFromHostBuffer(s32[])"), Activity::Input);
+    EXPECT_EQ(activityNamed("PjRtCApiCompiler::Compile"), Activity::Compilation);
 }
 
 }  // namespace ridgeline::test

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
+#include "model/findings/Patterns.h"
 #include "model/metrics/Steps.h"
 #include "model/metrics/replay/Replay.h"
 #include "model/store/HostActivities.h"
@@ -8,6 +11,7 @@
 #include "model/views/Views.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Tables.h"
+#include "tests/support/TraceJson.h"
 
 // Lanes that are long enough to be shared among cores.
 namespace ridgeline::test {
@@ -117,6 +121,80 @@ TEST(LongLanes, TheChartOfThousandsOfStepsKeepsTheLongest) {
     EXPECT_EQ(numberOf(bars, "TPU:1", "step", "device"), 7001);
     EXPECT_EQ(numberOf(bars, "TPU:1", "idle_ps", "device"), 5 * kUs);
     EXPECT_EQ(bars.figure("step_ps"), Cell(5 * kUs));
+}
+
+TEST(LongLanes, ACpuOpEndsAtItsReaderAndBelongsToItsRunWhereverTheWorkIsShared) {
+    constexpr int kRuns = 12'000;
+    ProgramWriter program;
+    const std::int64_t dot = program.computation("main").add("dot.1", "dot").id();
+    program.add("sine.1", "sine").add_operand_ids(dot);
+    program.add("cosine.1", "cosine");
+    Capture capture;
+    capture.embed("f(7)", program);
+    // Every 20 µs a call at 0 and three ops. The matmul at 2 seems to last until 12, but is read from 7 on. A
+    // cut after 2^15 ops falls between the two.
+    PlaneWriter host = capture.plane("/host:CPU");
+    host.line("pool");
+    for (int run = 0; run < kRuns; ++run) {
+        const auto thunk = [run](const char* name, int id) {
+            return Stats{{"hlo_op", name},
+                         {"hlo_module", "f"},
+                         {"program_id", 7},
+                         {"run_id", run},
+                         {"_p", (3 * run) + id}};
+        };
+        const int start = 20 * run;
+        host.event("Execute", start, 1, {{"run_id", run}})
+            .event("cosine.1", start + 1, 1, thunk("cosine.1", 0))
+            .event("dot.1", start + 2, 1, thunk("dot.1", 1))
+            .event("sine.1", start + 7, 4, thunk("sine.1", 2))
+            .event("end: dot.1", start + 12, 0, {{"_c", (3 * run) + 1}});
+    }
+    const auto trace = capture.load();
+    EXPECT_EQ(selfTimesOf(*trace), (Times{{"cosine.1", kRuns}, {"dot.1", 5 * kRuns}, {"sine.1", 4 * kRuns}}));
+    const Device& device = *trace->devices.begin();
+    ASSERT_EQ(device.launches.size(), kRuns);
+    for (const Edge& launch : device.launches)
+        ASSERT_EQ(launch.end - trace->rangeOf(launch.to).start, 10 * kUs);
+}
+
+TEST(LongLanes, NoFusibleChainIsCutWhereTheWorkIsShared) {
+    constexpr int kRuns = 27'000;
+    Capture capture;
+    // A matmul, then four ops of 1 µs in a chain, which would take 1 µs fused. A cut after 2^17 ops falls in
+    // it.
+    PlaneWriter tpu =
+        capture.tpu().op("fusion.1", "convolution fusion").line("XLA Ops").event("fusion.1", 0, 1);
+    for (int link = 1; link <= 4; ++link) {
+        const std::string text =
+            fmt::format("%f{} = f32[8]{{0}} fusion(f32[8]{{0}} %f{}), kind=kLoop", link, link - 1);
+        tpu.op(text, "loop fusion", {{"flops", 8}, {"bytes_accessed", 32}, {"shape_with_layout", "f32[8]"}})
+            .event(text, link, 1);
+    }
+    repeatEvents(*capture.space.mutable_planes(0)->mutable_lines(0), kRuns, 5 * kUs);
+    const auto trace = capture.load();
+    const Query query{*trace};
+    const IdVector<OpId, double> saved = findings::timeInFusibleChains(query, query.windows());
+    EXPECT_DOUBLE_EQ(std::accumulate(saved.begin(), saved.end(), 0.0), 3.0 * kUs * kRuns);
+}
+
+TEST(LongLanes, ABackwardNodeFindsItsForwardOperatorWhereverAThreadIsShared) {
+    constexpr int kSteps = 6600;
+    TraceJson json;
+    // Five events a step on autograd's thread, so a cut after 2^15 falls within a node. A view that the node
+    // takes has the forward matmul's number too.
+    for (int step = 0; step < kSteps; ++step) {
+        const int at = 100 * step;
+        const std::string number = fmt::format(R"("Sequence number":{})", step);
+        json.host("python_function", "nn.Module: Net_0", at, 8)
+            .host("cpu_op", "aten::mm", at + 1, 5, number)
+            .host("cpu_op", "autograd::engine::evaluate_function: MmBackward0", at + 20, 20, number, 2)
+            .host("cpu_op", "aten::t", at + 21, 1, "", 2)
+            .host("cpu_op", "aten::t", at + 23, 1, "", 2)
+            .host("cpu_op", "aten::view", at + 25, 5, number, 2)
+            .launch(at + 26, "k", at + 50, 2, 7, "", 2);
+    }
+    EXPECT_EQ(timesOf(analyze(*json.load(), "ops"), "scope", "self_ps"), (Times{{"Net_0", 2 * kSteps}}));
 }
 
 }  // namespace ridgeline::test

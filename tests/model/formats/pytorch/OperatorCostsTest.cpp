@@ -232,6 +232,9 @@ TEST(OperatorCosts, ACompiledLookupIsToldByItsIndicesWhateverItsName) {
               FlopsAndBytes());
     EXPECT_EQ(costOfCall("triton_red_fused_0", "[32],[32,9000],[32,1]", R"("int","float","float")").second,
               4 * (32 + 288'000 + 32));
+    EXPECT_EQ(costOfCall("triton_red_fused_nll_loss_forward_1", "[32],[32,9000],[32,1]",
+                         R"("int","float","float")"),
+              FlopsAndBytes());
 }
 
 TEST(OperatorCosts, ANormsOrderIsNoAxis) {

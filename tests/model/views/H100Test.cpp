@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/Capture.h"
+#include "tests/support/Files.h"
+#include "tests/support/Tables.h"
+
+// Our own captures of JAX 0.11 on an H100, five steps each. "gpt" is a transformer of 3 layers, 1,024 wide,
+// with 4 sequences of 1,024 tokens out of 32,768. Without a profiler its step takes 5.47 ms. "naive" has
+// attention unfused (7.16 ms), and "offload" keeps activations on the host (11.10 ms). The two ranks share
+// the GPU, and the second sleeps for 20 ms in each step. "kernels" runs one operation in each scope.
+namespace ridgeline::test {
+namespace {
+
+using testing::Contains;
+using testing::Not;
+
+std::filesystem::path h100File(std::string_view name) {
+    return projectFile(fmt::format("tests/data/h100/{}.xplane.pb.zst", name));
+}
+
+double changeInMs(const Trace& trace, const ViewOptions& options) {
+    const Table table = analyze(trace, "what-if", {}, options);
+    return (numberIn(table.figure("predicted_step_ps")).value() - numberIn(table.figure("step_ps")).value()) /
+           1e9;
+}
+
+}  // namespace
+
+TEST(H100, LibraryKernelsInAGraphHaveTheirCallsCostsAndScopes) {
+    const Table ops = analyze(*loadPath(h100File("gpt")), "ops");
+    std::map<std::string, double> flops;
+    for (std::size_t row = 0; row < ops.rows.size(); ++row) {
+        const std::string_view name = textIn(ops.cell(row, "name"));
+        EXPECT_FALSE(name.starts_with("nvjet") || name.starts_with("cudnn")) << name;
+        if (!name.starts_with("custom-call")) continue;
+        EXPECT_EQ(numberIn(ops.cell(row, "count")), 5) << name;
+        flops[fmt::format("{} {}", textIn(ops.cell(row, "scope")), textIn(ops.cell(row, "phase")))] +=
+            numberIn(ops.cell(row, "flops")).value() / 5;
+    }
+    constexpr double kPerColumn = 2.0 * 4096 * 1024;
+    EXPECT_EQ(flops["Gpt/head forward"], kPerColumn * 32768);
+    EXPECT_EQ(flops["Gpt/layer_1/attention/qkv forward"], kPerColumn * 3072);
+    EXPECT_EQ(flops["Gpt/layer_2/mlp/up forward"], kPerColumn * 4096);
+}
+
+TEST(H100, AGatherReadsOnlyItsRowsAndAScatterWritesOnlyItsOwn) {
+    const Table ops = analyze(*loadPath(h100File("kernels")), "ops");
+    constexpr double kRows = 5.0 * 1024 * 8192 * 4;
+    EXPECT_NEAR(numberOf(ops, "loop_gather_fusion", "bytes"), 2 * kRows, kRows / 100);
+    EXPECT_NEAR(numberOf(ops, "input_scatter_fusion", "bytes"), 2 * kRows, kRows / 100);
+}
+
+TEST(H100, AWaitThatLeftNoEventStillFollowsTheDevice) {
+    // The host blocks on this kernel, which takes 2.67 ms.
+    EXPECT_NEAR(changeInMs(*loadPath(h100File("kernels")), {.scales = {"scope:fp32_matmul=0.05"}}), -2.54,
+                0.1);
+}
+
+TEST(H100, ARankThatBeginsEachStepLateIsAStraggler) {
+    const std::filesystem::path run = scratchFolder();
+    for (const char* rank : {"rank0", "rank1"}) std::filesystem::copy(h100File(rank), run);
+    const auto trace = loadPath(run);
+    EXPECT_THAT(textsOf(analyze(*trace, "findings"), "code"), Contains("straggler"));
+    EXPECT_NEAR(changeInMs(*trace, {.noStraggler = true}), -20, 2);
+}
+
+TEST(H100, UnfusedAttentionIsFoundWithoutItsName) {
+    EXPECT_THAT(textsOf(analyze(*loadPath(h100File("naive")), "findings"), "code"),
+                Contains("unfused_attention"));
+    EXPECT_THAT(textsOf(analyze(*loadPath(h100File("gpt")), "findings"), "code"),
+                Not(Contains("unfused_attention")));
+}
+
+TEST(H100, OffloadingIsFoundAndItsCostForecast) {
+    const auto trace = loadPath(h100File("offload"));
+    EXPECT_THAT(textsOf(analyze(*trace, "findings"), "code"), Contains("host_transfers"));
+    // The copies are most of what it loses to the plain job. It also recomputes.
+    const double shareOfLoss = changeInMs(*trace, {.scales = {"category:memcpy=0"}}) / (5.47 - 11.10);
+    EXPECT_THAT(shareOfLoss, testing::AllOf(testing::Gt(2.0 / 3), testing::Lt(1)));
+    // Of the copies, only one small one has its bytes.
+    EXPECT_FALSE(isKnown(cellOf(analyze(*trace, "noncompute"), "memcpy", "bytes", "category")));
+}
+
+}  // namespace ridgeline::test
