@@ -8399,8 +8399,8 @@
         <translation>名称的一部分</translation>
     </message>
     <message>
-        <source>PyTorch&apos;s profiler slows every launch, so time the step without it: at most that time less the device&apos;s busy time can be won.</source>
-        <translation>PyTorch 的性能分析器会拖慢每次启动，请在不开分析器时测量步长：最多只能节省该时间减去设备繁忙时间的部分。</translation>
+        <source>The profiler slows every launch, so time the step without it: at most that time less the device&apos;s busy time can be won.</source>
+        <translation>分析器会拖慢每次启动，请在不开分析器时测量步长：最多只能节省该时间减去设备繁忙时间的部分。</translation>
     </message>
     <message>
         <source>Step {0} takes {1}, where the median is {2}. Such a step outweighs the usual ones in every mean, so select another to see one of those.</source>

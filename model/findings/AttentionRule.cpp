@@ -9,14 +9,17 @@ namespace {
 
 enum class InAttention : std::uint8_t { No, Matmul, Softmax, Between, Aside };
 
+std::ptrdiff_t rankOfFirst(std::string_view shapes) {
+    return std::ranges::count(between(shapes, "[", "]").value_or(""), ',') + 1;
+}
+
 /// JAX may leave the softmax out of the names. It shows as exp(x - max) over a batch, heads, queries and
 /// keys.
 bool raisesScores(const hlo::Instruction& member) {
     if (member.opcode != "exponential" || member.operands.empty() ||
         member.operands.front()->opcode != "subtract")
         return false;
-    const std::string shape = hlo::printShape(member);
-    return std::ranges::count(between(shape, "[", "]").value_or(""), ',') >= 3;
+    return rankOfFirst(hlo::printShape(member)) >= 4;
 }
 
 /// On a GPU, XLA's matmuls and softmaxes alike are custom calls or custom fusions. A TPU's program is not
@@ -24,10 +27,15 @@ bool raisesScores(const hlo::Instruction& member) {
 std::optional<InAttention> placeByProgram(const Trace& trace, const Op& op) {
     const hlo::Instruction* instruction = op.hloText.empty() ? instructionOf(trace, op) : nullptr;
     if (instruction == nullptr) return std::nullopt;
-    if (instruction->customCallTarget.starts_with("__cublas")) return InAttention::Matmul;
+    // Attention's matmuls have a batch of heads, and those around a loss do not.
+    const InAttention matmul = rankOfFirst(op.shape) > 2 ? InAttention::Matmul : InAttention::No;
+    if (instruction->customCallTarget.starts_with("__cublas")) return matmul;
+    if (instruction->opcode == "log") return InAttention::No;
     if (instruction->opcode != "fusion" || instruction->callees.empty()) return std::nullopt;
     const std::vector<hlo::Instruction>& members = instruction->callees.front()->instructions;
-    if (std::ranges::count(members, "dot", &hlo::Instruction::opcode) > 0) return InAttention::Matmul;
+    if (std::ranges::count(members, "dot", &hlo::Instruction::opcode) > 0) return matmul;
+    // A loss takes the logarithm of its softmax.
+    if (std::ranges::count(members, "log", &hlo::Instruction::opcode) > 0) return InAttention::No;
     if (std::ranges::any_of(members, raisesScores)) return InAttention::Softmax;
     return op.kind == Kind::Compute && op.operation == Operation::Custom ? std::optional(InAttention::Between)
                                                                          : std::nullopt;
@@ -52,7 +60,8 @@ InAttention placeInAttention(const Trace& trace, const Op& op) {
     if (op.operation == Matmul || (op.operation == Convolution && op.program)) return InAttention::Matmul;
     if (!belongsOnRoofline(op)) return InAttention::No;
     const std::optional<InAttention> byProgram = placeByProgram(trace, op);
-    if (byProgram != InAttention::Matmul && normalisesScores(op)) return InAttention::Softmax;
+    if (byProgram.value_or(InAttention::Between) == InAttention::Between && normalisesScores(op))
+        return InAttention::Softmax;
     if (byProgram) return *byProgram;
     constexpr std::array kBetween{Unknown, Elementwise, Reduction, Copy, Fill};
     return std::ranges::count(kBetween, op.operation) > 0 ? InAttention::Between : InAttention::No;

@@ -199,6 +199,22 @@ Slowdowns slowdownsIn(const Query& query, std::span<const DeviceWindow> windows)
     return found;
 }
 
+/// A device that begins each step late is last in the step's first collective alone.
+bool isLateInMostSteps(const Review& review, DeviceId device) {
+    const StepAccount& account = review.account;
+    const auto window = static_cast<std::size_t>(
+        std::ranges::find(account.windows, device, &DeviceWindow::device) - account.windows.begin());
+    if (window >= account.steps.size()) return false;
+    const auto& transfers = review.query.derived<Transfers>();
+    const IdVector<OpId, bool> ops = matchingOps(review.query.trace, review.query.selection.ops);
+    const std::ptrdiff_t lateSteps = std::ranges::count_if(account.steps[window], [&](const Step& step) {
+        Lateness own;
+        own.add(transfers, device, step.range, ops);
+        return own.othersWaited > own.waiting;
+    });
+    return lateSteps > 1 && 4 * lateSteps >= 3 * std::ssize(account.steps[window]);
+}
+
 }  // namespace
 
 void findStraggler(Review& review) {
@@ -212,11 +228,7 @@ void findStraggler(Review& review) {
     const auto devices = static_cast<double>(late.devices.size());
     const bool isOftenLast =
         static_cast<double>(last.lastCount) >= 1.5 * static_cast<double>(last.executions) / devices;
-    // One that begins each step late is last in the step's first collective alone.
-    const bool isLateAgain =
-        last.lastCount > 1 && static_cast<double>(last.delay.duration()) * (devices - 1) <=
-                                  0.6 * static_cast<double>(last.othersWaited);
-    if (!isOftenLast && !isLateAgain) return;
+    if (!isOftenLast && !isLateInMostSteps(review, last.device)) return;
     std::ranges::copy_if(late.notes, std::back_inserter(review.notes),
                          [](const Note& note) { return note.code == "clocks_not_aligned"; });
     const auto extra = [&](Part part) {

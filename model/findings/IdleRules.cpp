@@ -119,7 +119,7 @@ Finding describeSlowLaunches(const Review& review, const Message& time) {
             .advice =
                 joined({fewerLaunches(review.job),
                         advise({{review.job.isPyTorch,
-                                 lit("PyTorch's profiler slows every launch, so time the step without it: at "
+                                 lit("The profiler slows every launch, so time the step without it: at "
                                      "most that time less the device's busy time can be won.")},
                                 {!review.job.isPyTorch && review.job.hasPythonStacks, kStacksSlowTheHost}})},
                        " "),

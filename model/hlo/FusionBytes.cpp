@@ -57,10 +57,11 @@ double bytesSkippedIn(const Instruction& parameter, const Computation& body) {
     const Instruction& reader = *value->users.front();
     const double whole = byteSize(shapeOf(parameter));
     if (reader.opcode == "gather") return std::max(0.0, whole - byteSize(shapeOf(reader)));
-    // It updates in place, and so neither reads nor writes the rest.
-    if (reader.opcode == "scatter" && reader.operands.size() == 3 && &reader == body.root)
-        return 2 * std::max(0.0, whole - byteSize(operandShape(reader, 2)));
-    return 0;
+    if (reader.opcode != "scatter" || reader.operands.size() != 3 || &reader != body.root) return 0;
+    // It updates in place, and reads what it updates unless it overwrites that.
+    const double rest = std::max(0.0, whole - byteSize(operandShape(reader, 2)));
+    const Instruction* combined = reader.callees.empty() ? nullptr : reader.callees.front()->root;
+    return rest + (combined != nullptr && combined->opcode == "parameter" ? whole : rest);
 }
 
 }  // namespace

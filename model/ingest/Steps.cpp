@@ -227,7 +227,8 @@ void extendToNext(const Trace& trace, const Device& device, Step& step, const St
 void settleSteps(const Trace& trace, Device& device, const Task& task) {
     device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
     if (device.steps.empty()) inferSteps(trace, device, task);
-    parallelSort(std::span(device.steps), {}, [](const Step& step) { return step.range.start; });
+    parallelSort(std::span(device.steps), {},
+                 [](const Step& step) { return std::pair(step.range.start, step.number); });
     parallelChunks(device.stepOrigin != StepOrigin::DeviceLane ? device.steps.size() : 0, 1 << 12,
                    [&](std::size_t first, std::size_t last) {
                        for (std::size_t next = std::max<std::size_t>(1, first); next < last; ++next)

@@ -111,7 +111,8 @@ void Trace::sortFlows() {
 void Trace::finish() {
     for (Edge& flow : flows) flow.end = rangeOf(flow.to).end;
     for (Device& device : devices) {
-        parallelSort(std::span(device.steps), {}, [](const Step& step) { return step.range.start; });
+        parallelSort(std::span(device.steps), {},
+                     [](const Step& step) { return std::pair(step.range.start, step.number); });
         device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
         if (!device.excerpted.empty()) {
             device.window = {device.excerpted.front().start, device.excerpted.back().end};

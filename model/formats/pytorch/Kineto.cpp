@@ -295,7 +295,7 @@ private:
         gpu.group = import_.deviceGroup(fmt::format("{}:{}", gpu.isMtia ? "MTIA" : "GPU", ordinal));
         Device& device = import_.deviceOf(gpu.group);
         describeDevice(file_, ordinal, import_.trace.strings, device);
-        device.pipelineStages = import_.trace.strings.intern(calls_.pipelineStages());
+        device.pipelineStages = pipelineStages_;
         StepFinder steps(markers_);
         forEachWork(gpu, [&](const Work& work) {
             if (work.launch) {
@@ -475,6 +475,7 @@ private:
     std::span<const File> companions_;
     std::string_view hostName_ = import_.trace.hosts[import_.host].name;
     Calls calls_{file_};
+    std::string_view pipelineStages_ = import_.trace.strings.intern(calls_.pipelineStages());
     StepMarkers markers_{file_, calls_};
     KinetoOps ops_{import_, file_, calls_};
     CapturedGraphs graphs_{import_, {&file_, &calls_, &ops_}, companions_};

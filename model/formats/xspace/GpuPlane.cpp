@@ -117,6 +117,12 @@ GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
     return graphs;
 }
 
+std::optional<GraphNodes::Node> nodeOfLibraryCall(const PlaneImport& import, const Record& event,
+                                                  const GraphNodes& graphs) {
+    const std::optional<GraphNodes::LibraryKernel> kernel = import.ops.landmarkOf(event, graphs).unnamed;
+    return kernel && graphs.callOf(kernel->node) != nullptr ? std::optional(kernel->node) : std::nullopt;
+}
+
 bool isUnannotatedKernel(const Trace& trace, TypeId type) {
     if (!trace.types[type].op) return false;
     const Op& op = trace.ops[*trace.types[type].op];
@@ -159,22 +165,28 @@ void adoptUnannotated(const PlaneImport& import, Events& events, const VariantTy
     }
 }
 
+using GraphKernels = absl::flat_hash_map<TypeId, std::optional<GraphNodes::Node>>;
+
 /// Gives the kernels that continue a run variants of their own. A run ends when another op or another
 /// instance of the op starts. Where the file does not number instances, or the kernel is in a CUDA graph and
-/// so has the whole graph's number, it ends when the run's first kernel comes again.
+/// so has the whole graph's number, it ends when the run's first kernel comes again. A library call may
+/// launch that twice, so its kernels go by their nodes, which are the values of `inGraph`.
 void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& types,
-                               const absl::flat_hash_set<TypeId>& inGraph) {
+                               const GraphKernels& inGraph) {
     struct Member {
         std::optional<OpId> op;
         std::string_view name;  ///< interned
         bool isInGraph;
+        std::optional<GraphNodes::Node> node;
         std::optional<TypeId> continuing;
     };
     IdVector<TypeId, Member> kernels;
     for (const TypeId id : types) {
         const EventType& type = trace.types[id];
         const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
-        kernels.add({isKernel ? type.op : std::nullopt, type.name, inGraph.contains(id)});
+        const auto node = inGraph.find(id);
+        kernels.add({isKernel ? type.op : std::nullopt, type.name, node != inGraph.end(),
+                     node != inGraph.end() ? node->second : std::nullopt});
     }
     const Member* first = nullptr;
     std::uint64_t instance = kNoTag;
@@ -185,7 +197,8 @@ void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& ty
         const std::uint64_t tag = line.tag(index);
         const bool numbered = tag != kNoTag && instance != kNoTag && !kernel.isInGraph;
         if (first == nullptr || first->op != kernel.op ||
-            (numbered ? tag != instance : first->name.data() == kernel.name.data())) {
+            (numbered ? tag != instance
+                      : first->name.data() == kernel.name.data() && first->node == kernel.node)) {
             first = &kernel;
             instance = tag;
             continue;
@@ -216,10 +229,11 @@ void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
 
     for (DecodedLine& line : import.lines) {
         if (isStream(line)) {
-            absl::flat_hash_set<TypeId> inGraph;
+            GraphKernels inGraph;
             VariantTypes types =
                 import.typesOf(line, [&](const Record& event, TypeId typeId, EventType& type) {
-                    if (event.stats().has("cuda_graph_node_id")) inGraph.insert(typeId);
+                    if (event.stats().has("cuda_graph_node_id"))
+                        inGraph[typeId] = nodeOfLibraryCall(import, event, graphs);
                     if (filter.isWork(event)) type.op = import.ops.streamOp(event, graphs);
                     if (type.op && engineWork(event).empty()) type.kernel = import.ops.kernel(event);
                 });

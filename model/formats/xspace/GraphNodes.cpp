@@ -83,6 +83,10 @@ void GraphNodes::addBetween(const hlo::Module& module, const hlo::Instruction& b
     const bool hasOneEach = calls.size() == kernels.size() && std::ranges::all_of(calls, isCublas) &&
                             std::ranges::all_of(kernels, &LibraryKernel::isMatmul);
     if (calls.size() != 1 && !hasOneEach) return;
+    // Another matmul there is of a branch that ran beside this one.
+    if (!hasOneEach && isCublas(calls.front()) &&
+        std::ranges::count(kernels, true, &LibraryKernel::isMatmul) > 1)
+        return;
     for (std::size_t index = 0; index < kernels.size(); ++index)
         calls_[kernels[index].node] = calls[hasOneEach ? index : 0];
 }

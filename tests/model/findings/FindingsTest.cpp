@@ -311,4 +311,48 @@ TEST(Findings, AMemsetBeforeAMatmulDoesNotHideUnfusedAttention) {
     EXPECT_EQ(gainsIn(*json.load())["unfused_attention"], 300);
 }
 
+TEST(Findings, ALossesSoftmaxIsNoAttentionWhateverItsRank) {
+    const auto gainsWith = [](const char* last, const std::vector<int>& product) {
+        ProgramWriter hlo;
+        const std::int64_t shifted = hlo.computation("raise").add("shifted", "subtract").id();
+        wire::Instruction& raised = hlo.add("raised", "exponential");
+        raised.add_operand_ids(shifted);
+        for (const int size : {2, 4, 8, 8}) raised.mutable_shape()->add_dimensions(size);
+        wire::Instruction& matmul = hlo.computation("main").add("dot.1", "custom-call");
+        matmul.set_custom_call_target("__cublas$gemm");
+        for (const int size : product) matmul.mutable_shape()->add_dimensions(size);
+        hlo.add("fusion.1", "fusion", {}, "raise");
+        hlo.add("then", last);
+        Capture capture;
+        capture.embed("jit_f(5)", hlo);
+        PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #7(Compute)");
+        for (int turn = 0; const char* op : {"dot.1", "fusion.1", "then", "dot.1"})
+            gpu.kernel("k", 100 * turn++, 100, {{"hlo_op", op}, {"program_id", 5}});
+        return gainsIn(*capture.load());
+    };
+    EXPECT_EQ(gainsWith("divide", {8, 8, 8})["unfused_attention"], 200);
+    EXPECT_FALSE(gainsWith("log", {8, 8, 8}).contains("unfused_attention"));
+    EXPECT_FALSE(gainsWith("divide", {64, 8}).contains("unfused_attention"));
+}
+
+TEST(Findings, ADeviceThatIsLateInHalfOfTheStepsIsNoStraggler) {
+    Capture capture;
+    for (const int ordinal : {0, 1}) {
+        PlaneWriter tpu = capture.tpu(ordinal)
+                              .op("work", "convolution fusion")
+                              .op(sumOp(0).name, "all-reduce")
+                              .line("Steps");
+        for (int step = 0; step < 4; ++step) tpu.event(std::to_string(step), 1000 * step, 1000);
+        tpu.line("XLA Ops");
+        for (int step = 0; step < 4; ++step) {
+            const int shorterBy = ordinal == 0 ? 400 : 20;
+            const int work = 900 - (step % 2 == ordinal ? shorterBy : 0);
+            tpu.event("work", 1000 * step, work).event(sumOp(0).name, (1000 * step) + work, 1000 - work);
+        }
+    }
+    const auto trace = capture.load();
+    EXPECT_EQ(textIn(analyze(*trace, "stragglers").figure("straggler")), "TPU:1");
+    EXPECT_FALSE(gainsIn(*trace).contains("straggler"));
+}
+
 }  // namespace ridgeline::test

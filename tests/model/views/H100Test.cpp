@@ -47,7 +47,7 @@ TEST(H100, AGatherReadsOnlyItsRowsAndAScatterWritesOnlyItsOwn) {
     const Table ops = analyze(*loadPath(h100File("kernels")), "ops");
     constexpr double kRows = 5.0 * 1024 * 8192 * 4;
     EXPECT_NEAR(numberOf(ops, "loop_gather_fusion", "bytes"), 2 * kRows, kRows / 100);
-    EXPECT_NEAR(numberOf(ops, "input_scatter_fusion", "bytes"), 2 * kRows, kRows / 100);
+    EXPECT_NEAR(numberOf(ops, "input_scatter_fusion", "bytes"), kRows, kRows / 100);
 }
 
 TEST(H100, AWaitThatLeftNoEventStillFollowsTheDevice) {

@@ -217,4 +217,38 @@ TEST(GpuPlane, EqualFusionsInAGraphKeepTheirLayersByTheOrderOfItsNodes) {
     EXPECT_EQ(scopesOf(false), (Times{{"layer_*", 6}}));
 }
 
+TEST(GpuPlane, AGraphsLibraryKernelsGoToACallOnlyIfNothingElseCouldHaveLaunchedThem) {
+    const auto opsOf = [](const std::vector<std::string>& targets, const std::vector<std::string>& kernels) {
+        ProgramWriter hlo;
+        hlo.computation("one").add("tanh", "tanh");
+        hlo.computation("other").add("sine", "sine");
+        hlo.computation("main").add("first", "fusion", {}, "one");
+        for (int number = 0; const std::string& target : targets)
+            hlo.add(fmt::format("call.{}", number++), "custom-call").set_custom_call_target(target);
+        hlo.add("last", "fusion", {}, "other");
+        Capture capture;
+        capture.embed("jit_f(5)", hlo);
+        PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #7(Compute)");
+        std::int64_t node = 0;
+        const auto add = [&](const std::string& kernel) {
+            ++node;
+            gpu.kernel(kernel, 10 * node, node,
+                       {{"hlo_op", "command_buffer"}, {"program_id", 5}, {"cuda_graph_node_id", node}});
+        };
+        add("first");
+        std::ranges::for_each(kernels, add);
+        add("last");
+        return analyze(*capture.load(), "ops");
+    };
+    const auto timesIn = [](const Table& ops) { return timesOf(ops, "name", "self_ps"); };
+    const Table padded = opsOf({"__cudnn$convForward"}, {"pad", "pad", "conv"});
+    EXPECT_EQ(timesIn(padded), (Times{{"first", 1}, {"call.0", 9}, {"last", 5}}));
+    EXPECT_EQ(numberOf(padded, "call.0", "count"), 1);
+    EXPECT_EQ(timesIn(opsOf({"__cublas$gemm", "__cublas$gemm"}, {"nvjet_a", "nvjet_b"})),
+              (Times{{"first", 1}, {"call.0", 2}, {"call.1", 3}, {"last", 4}}));
+    const Times unplaced{{"first", 1}, {"nvjet_a", 2}, {"nvjet_b", 3}, {"last", 4}};
+    EXPECT_EQ(timesIn(opsOf({"__cublas$gemm", "mine"}, {"nvjet_a", "nvjet_b"})), unplaced);
+    EXPECT_EQ(timesIn(opsOf({"__cublas$gemm"}, {"nvjet_a", "nvjet_b"})), unplaced);
+}
+
 }  // namespace ridgeline::test
