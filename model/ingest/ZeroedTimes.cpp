@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "model/base/Gather.h"
 #include "model/base/Text.h"
 #include "model/base/Units.h"
 
@@ -16,10 +17,11 @@ bool isComputing(const Trace& trace, TypeId type) {
 /// Old profilers round to whole microseconds, so 0 is true of a kernel that is always about that short.
 std::int64_t markZeroDurations(const Trace& trace, const Events& events, Device& device) {
     constexpr Picoseconds kBeyondRounding = 4 * kMicrosecond;
-    std::vector<EventIndex> zeros;
-    for (EventIndex index = 0; index < events.size(); ++index) {
-        if (events.duration(index) == 0 && isComputing(trace, events.type(index))) zeros.push_back(index);
-    }
+    BulkVector<EventIndex> zeros =
+        gatherEach<EventIndex>(events.size(), [&](std::size_t place, const auto& add) {
+            const auto index = static_cast<EventIndex>(place);
+            if (events.duration(index) == 0 && isComputing(trace, events.type(index))) add(index);
+        });
     if (zeros.empty()) return 0;
     absl::flat_hash_map<std::string_view, Picoseconds> shortest;  // by name, and of all under an empty one
     for (EventIndex index = 0; index < events.size(); ++index) {

@@ -130,6 +130,30 @@ BulkVector<EventIndex> communicationOn(const Events& events, TimeRange window, c
         found.size(), [&](std::size_t part, const auto& add) { std::ranges::for_each(found[part], add); });
 }
 
+/// The first touch of a page takes several times as long as the sweep that fills it, which must go in order.
+template <typename T>
+void touchRoom(BulkVector<T>& items, std::size_t count) {
+    constexpr std::size_t kPage = 4096 / sizeof(T);
+    items.resize(count);
+    parallelChunks(count, 512 * kPage, [&](std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; index += kPage) items[index] = T();
+    });
+    items.clear();
+}
+
+/// How many of the events complete a flight, but for a done without its start.
+std::size_t flightsAmong(const Events& events, std::span<const EventIndex> indices, const Parts& parts) {
+    const auto count = [&](std::size_t first, std::size_t last) {
+        return std::ranges::count_if(indices.subspan(first, last - first), [&](EventIndex index) {
+            const Part& part = parts[events.type(index)];
+            return part.role == Part::Role::Done ||
+                   (part.role == Part::Role::Whole && !part.continuesExecution);
+        });
+    };
+    const std::vector<std::ptrdiff_t> counts = resultsOfChunks(indices.size(), 1 << 15, count);
+    return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+}
+
 void addFlights(const Trace& trace, const Device& device, const Parts& parts, const Task& task,
                 DeviceTransfers& transfers) {
     const auto eventsOn = [&](std::size_t lane) -> const Events& {
@@ -141,13 +165,17 @@ void addFlights(const Trace& trace, const Device& device, const Parts& parts, co
     });
     std::vector<MergeCursor> cursors;
     std::size_t events = device.rendezvous.size();
+    std::size_t flights = 0;
     for (const BulkVector<EventIndex>& own : found) {
+        flights += flightsAmong(eventsOn(cursors.size()), own, parts);
         cursors.push_back({cursors.size(), 0, own.size()});
         events += own.size();
     }
     // Pages that are never filled cost nothing, and growing would copy.
     transfers.claims.reserve(events);
     transfers.flights.reserve(events);
+    touchRoom(transfers.claims, flights);
+    touchRoom(transfers.flights, flights);
     FlightSweep sweep(transfers);
     mergeByStart(
         std::move(cursors),

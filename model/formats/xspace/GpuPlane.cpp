@@ -179,6 +179,12 @@ void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& ty
         bool isInGraph;
         std::optional<GraphNodes::Node> node;
         std::optional<TypeId> continuing;
+
+        bool follows(const Member& first, std::uint64_t tag, std::uint64_t firstTag) const {
+            if (first.op != op) return false;
+            if (tag != kNoTag && firstTag != kNoTag && !isInGraph) return tag == firstTag;
+            return first.name.data() != name.data() || first.node != node;
+        }
     };
     IdVector<TypeId, Member> kernels;
     for (const TypeId id : types) {
@@ -188,21 +194,38 @@ void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& ty
         kernels.add({isKernel ? type.op : std::nullopt, type.name, node != inGraph.end(),
                      node != inGraph.end() ? node->second : std::nullopt});
     }
-    const Member* first = nullptr;
-    std::uint64_t instance = kNoTag;
     const std::span<TypeId> variants = line.events.types();
-    for (std::size_t index = 0; index < variants.size(); ++index) {
-        Member& kernel = kernels[variants[index]];
-        if (!kernel.op) continue;
-        const std::uint64_t tag = line.tag(index);
-        const bool numbered = tag != kNoTag && instance != kNoTag && !kernel.isInGraph;
-        if (first == nullptr || first->op != kernel.op ||
-            (numbered ? tag != instance
-                      : first->name.data() == kernel.name.data() && first->node == kernel.node)) {
-            first = &kernel;
-            instance = tag;
-            continue;
+    // Each core's share begins with a kernel of another op than the last.
+    constexpr std::size_t kShare = 1 << 16;
+    std::vector<std::size_t> cuts{0};
+    while (cuts.back() < variants.size()) {
+        std::size_t cut = std::min(cuts.back() + kShare, variants.size());
+        for (std::optional<OpId> last; cut < variants.size(); ++cut) {
+            const std::optional<OpId> op = kernels[variants[cut]].op;
+            if (op && last && op != last) break;
+            last = op ? op : last;
         }
+        cuts.push_back(cut);
+    }
+    const auto findContinuing = [&](std::size_t share, std::size_t /*next*/) {
+        std::vector<EventIndex> found;
+        const Member* first = nullptr;
+        std::uint64_t instance = kNoTag;
+        for (std::size_t index = cuts[share]; index < cuts[share + 1]; ++index) {
+            const Member& kernel = kernels[variants[index]];
+            if (!kernel.op) continue;
+            const std::uint64_t tag = line.tag(index);
+            if (first != nullptr && kernel.follows(*first, tag, instance)) {
+                found.push_back(static_cast<EventIndex>(index));
+            } else {
+                std::tie(first, instance) = std::pair(&kernel, tag);
+            }
+        }
+        return found;
+    };
+    const std::vector<std::vector<EventIndex>> found = resultsOfChunks(cuts.size() - 1, 1, findContinuing);
+    for (const EventIndex index : std::views::join(found)) {
+        Member& kernel = kernels[variants[index]];
         if (!kernel.continuing) {
             EventType type = trace.types[types[variants[index]]];
             type.continuesExecution = true;

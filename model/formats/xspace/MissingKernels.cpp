@@ -1,6 +1,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 
+#include <atomic>
+
 #include "model/base/Text.h"
 #include "model/formats/xspace/LaunchLinks.h"
 
@@ -104,11 +106,16 @@ std::vector<UnansweredCall> unansweredCalls(Trace& trace, HostId host, std::span
     std::vector<std::vector<std::uint8_t>> answered(placeOf(lanes.back().lane) + 1);
     for (const Device& device : trace.devices) {
         if (device.host != host || !device.is(DeviceKind::Gpu)) continue;
-        for (const Edge& launch : device.launches) {
-            std::vector<std::uint8_t>& flags = answered[placeOf(launch.from.lane)];
-            if (flags.empty()) flags.resize(trace.lanes[launch.from.lane].events.size());
-            flags[launch.from.index] = 1;
+        for (const auto& [lane, links] : lanes) {
+            if (trace.lanes[lane].role == LaneRole::Thread && !links.empty())
+                answered[placeOf(lane)].resize(trace.lanes[lane].events.size());
         }
+        parallelChunks(device.launches.size(), 1 << 17, [&](std::size_t first, std::size_t last) {
+            // A graph's kernels have one call.
+            for (const Edge& launch : std::span(device.launches).subspan(first, last - first))
+                std::atomic_ref(answered[placeOf(launch.from.lane)][launch.from.index])
+                    .store(1, std::memory_order_relaxed);
+        });
     }
     CallKinds kinds(trace);
     std::vector<UnansweredCall> calls;

@@ -317,10 +317,11 @@ TEST(Findings, ALossesSoftmaxIsNoAttentionWhateverItsRank) {
         const std::int64_t shifted = hlo.computation("raise").add("shifted", "subtract").id();
         wire::Instruction& raised = hlo.add("raised", "exponential");
         raised.add_operand_ids(shifted);
+        raised.clear_shape();
         for (const int size : {2, 4, 8, 8}) raised.mutable_shape()->add_dimensions(size);
         wire::Instruction& matmul = hlo.computation("main").add("dot.1", "custom-call");
         matmul.set_custom_call_target("__cublas$gemm");
-        for (const int size : product) matmul.mutable_shape()->add_dimensions(size);
+        matmul.mutable_shape()->mutable_dimensions()->Assign(product.begin(), product.end());
         hlo.add("fusion.1", "fusion", {}, "raise");
         hlo.add("then", last);
         Capture capture;
