@@ -8410,6 +8410,10 @@
         <source>That is of the profiled step: the profiler slows the host, so the real job wins less.</source>
         <translation>这是就被分析的步而言：分析器会拖慢主机，因此实际作业的收益更小。</translation>
     </message>
+    <message>
+        <source>Some library kernels in CUDA graphs fit no instruction for sure, so they have no costs or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, which turns graphs off.</source>
+        <translation>CUDA 图中的部分库内核无法确定对应哪条指令，因此没有工作量和作用域。要获得它们，请在 XLA_FLAGS 中加上 --xla_gpu_enable_command_buffer= 以关闭图后再采集。</translation>
+    </message>
 </context>
 <context>
     <name>ridgeline::AnalysisPage</name>

@@ -18,6 +18,7 @@ struct ExcerptSource {
     std::set<std::uint64_t> programOffsets;  ///< of the programs to keep
     /// By location, the events whose annotations others are to be given, since the lenders may be left out.
     std::map<std::uint64_t, std::uint64_t> lenders;
+    const std::map<const Plane*, NodeRecord>& nodeRecords;
 };
 
 class PlaneCopy {
@@ -47,10 +48,26 @@ public:
                 appendStatName(copy, id, withoutPayloads(plane_.statTable.name(id)));
         }
         for (const std::string& stat : ownStats) appendField(copy, 6, stat);
+        appendNodeRecord(copy);
         return copy;
     }
 
 private:
+    void appendNodeRecord(std::string& plane) const {
+        const auto all = source_.nodeRecords.find(&plane_);
+        if (all == source_.nodeRecords.end() || nodes_.empty()) return;
+        NodeRecord kept;
+        std::ranges::copy_if(all->second, std::inserter(kept, kept.end()),
+                             [this](const auto& entry) { return nodes_.contains(entry.first.first); });
+        std::uint64_t id = 1;
+        while (stats_.contains(id)) ++id;
+        appendStatName(plane, id, kNodeRecordStat);
+        std::string stat;
+        protozero::pbf_writer(stat).add_uint64(1, id);
+        appendField(stat, 5, encodeNodeRecord(kept));
+        appendField(plane, 6, stat);
+    }
+
     void copyLine(Extent extent, std::string& plane) {
         std::string line;
         bool hasEvents = false;
@@ -127,6 +144,8 @@ private:
         const std::uint64_t id = statId(stat);
         if (!stats_.contains(id) && isPrivateStat(plane_.statTable.name(id))) return;
         useStat(stat);
+        if (plane_.statTable.name(id) == "cuda_graph_node_id")
+            nodes_.insert(decodeStat(stat, plane_.statTable).integer().value_or(0));
         constexpr std::size_t kHarmless = 128;
         const Stat decoded = stat.size() > kHarmless && !plane_.statTable.name(id).starts_with("ridgeline_")
                                  ? decodeStat(stat, plane_.statTable)
@@ -195,6 +214,7 @@ private:
     const Task& task_;
     std::set<std::uint64_t> events_;
     std::set<std::uint64_t> stats_;
+    std::set<std::uint64_t> nodes_;
 };
 
 }  // namespace
@@ -212,7 +232,7 @@ std::optional<std::string> FileDetails::excerpt(const Trace& trace, const Excerp
             if (origin && origins_.at(*origin)->isDevice()) unselected.insert(origins_.at(*origin));
         }
     }
-    ExcerptSource source;
+    ExcerptSource source{.nodeRecords = nodeRecords_};
     for (const ProgramId id : part.programs) {
         const auto& offsets = programs_.at(static_cast<std::size_t>(id)).offsets;
         if (const auto found = offsets.find(&space.file); found != offsets.end())

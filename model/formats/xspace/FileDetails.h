@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "model/formats/xspace/NodeRecord.h"
 #include "model/formats/xspace/Space.h"
 #include "model/store/Details.h"
 
@@ -31,6 +32,8 @@ public:
         loans_[&file][location] = lender;
     }
 
+    void addNodeRecord(const Plane& plane, NodeRecord record) { nodeRecords_[&plane] = std::move(record); }
+
     std::vector<Argument> arguments(const Lane& lane, EventIndex index) const override;
     std::optional<AllocatorEvent> allocatorEvent(const Lane& lane, EventIndex index) const override;
     const hlo::Module* program(ProgramId id) const override;
@@ -53,6 +56,7 @@ private:
     std::vector<const Plane*> origins_;
     std::deque<Program> programs_;
     std::map<const File*, std::map<std::uint64_t, std::uint64_t>> loans_;
+    std::map<const Plane*, NodeRecord> nodeRecords_;
 };
 
 }  // namespace ridgeline::xspace

@@ -102,18 +102,23 @@ void placeLibraryKernels(const PlaneImport& import, const DecodedLine& line, con
 }
 
 GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
+    const StatList stats = import.plane.stats();
+    const NodeRecord known =
+        stats.has(kNodeRecordStat) ? decodeNodeRecord(stats.text(kNodeRecordStat)) : NodeRecord();
     GraphNodes graphs;
     for (const DecodedLine& line : import.lines) {
         if (!isStream(line) || !filter.replaysGraphs()) continue;
         for (const Prototype prototype : line.prototypes.all()) {
             if (const Record event(import.plane, prototype); filter.isWork(event))
-                import.ops.addToGraphs(event, graphs);
+                import.ops.addToGraphs(event, known, graphs);
         }
     }
     graphs.settle();
+    if (stats.has(kNodeRecordStat)) return graphs;
     for (const DecodedLine& line : import.lines) {
         if (isStream(line) && filter.replaysGraphs()) placeLibraryKernels(import, line, filter, graphs);
     }
+    import.details.addNodeRecord(import.plane, graphs.record());
     return graphs;
 }
 

@@ -6,6 +6,7 @@
 
 #include "model/base/Text.h"
 #include "model/hlo/EqualFusions.h"
+#include "model/hlo/OpClass.h"
 
 namespace ridgeline::xspace {
 
@@ -52,6 +53,8 @@ void GraphNodes::giveFusionsToNodes(Kernel& kernel) {
 
 std::vector<const hlo::Instruction*> GraphNodes::fusionsOf(const hlo::Instruction& named,
                                                            std::optional<Node> node) const {
+    if (const auto given = node ? adopted_.find(*node) : adopted_.end(); given != adopted_.end())
+        return given->second;
     const auto kernel = kernels_.find(&named);
     if (kernel == kernels_.end() || kernel->second.fusions.empty()) return {&named};
     const auto found = kernel->second.nodes.find(node);
@@ -73,7 +76,9 @@ void GraphNodes::addBetween(const hlo::Module& module, const hlo::Instruction& b
         if (next == nullptr) return;
         if (next->opcode == "custom-call" && !launched_.contains(next)) {
             calls.push_back(next);
-        } else if (!isWordIn(next->opcode, "parameter constant bitcast get-tuple-element tuple copy")) {
+        } else if (!isWordIn(next->opcode, "parameter constant bitcast get-tuple-element tuple copy") &&
+                   (next->opcode == "fusion" ||
+                    classifyInstruction(*next).semantics.kind != Kind::Communication)) {
             return;
         }
     }
@@ -94,6 +99,34 @@ void GraphNodes::addBetween(const hlo::Module& module, const hlo::Instruction& b
 const hlo::Instruction* GraphNodes::callOf(std::optional<Node> node) const {
     const auto found = node ? calls_.find(*node) : calls_.end();
     return found != calls_.end() ? found->second : nullptr;
+}
+
+NodeRecord GraphNodes::record() const {
+    NodeRecord all;
+    for (const auto& [named, kernel] : kernels_) {
+        for (const std::optional<Node>& node : std::views::keys(kernel.nodes)) {
+            if (!node) continue;
+            std::vector<std::string>& names = all[{node->second, node->first}];
+            for (const hlo::Instruction* fusion : fusionsOf(*named, node)) names.emplace_back(fusion->name);
+        }
+    }
+    for (const auto& [node, call] : calls_) all[{node.second, node.first}] = {std::string(call->name)};
+    return all;
+}
+
+void GraphNodes::adopt(const NodeRecord& record, const hlo::Module& module, Node node) {
+    const auto names = record.find({node.second, node.first});
+    if (names == record.end()) return;
+    std::vector<const hlo::Instruction*> instructions;
+    for (const std::string& name : names->second) {
+        if (const hlo::Instruction* found = module.find(name)) instructions.push_back(found);
+    }
+    if (instructions.empty()) return;
+    if (instructions.front()->opcode == "custom-call") {
+        calls_[node] = instructions.front();
+    } else {
+        adopted_[node] = std::move(instructions);
+    }
 }
 
 }  // namespace ridgeline::xspace

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "model/formats/xspace/NodeRecord.h"
 #include "model/hlo/Module.h"
 
 namespace ridgeline::xspace {
@@ -40,6 +41,10 @@ public:
     /// Null if it is not known.
     const hlo::Instruction* callOf(std::optional<Node> node) const;
 
+    NodeRecord record() const;
+    /// Takes what a whole capture showed of a node, in place of what the graphs here suggest.
+    void adopt(const NodeRecord& record, const hlo::Module& module, Node node);
+
 private:
     struct Kernel {
         const hlo::Module* module = nullptr;
@@ -53,6 +58,7 @@ private:
     absl::flat_hash_set<const hlo::Instruction*> launched_;
     absl::flat_hash_map<const hlo::Instruction*, const hlo::Instruction*> successors_;  ///< in the schedule
     absl::flat_hash_map<Node, const hlo::Instruction*> calls_;
+    absl::flat_hash_map<Node, std::vector<const hlo::Instruction*>> adopted_;
 };
 
 }  // namespace ridgeline::xspace

@@ -170,9 +170,12 @@ OpBuilder OpCatalog::describe(const Reference& reference, std::string_view name,
     return builder;
 }
 
-void OpCatalog::addToGraphs(const Record& event, GraphNodes& graphs) {
+void OpCatalog::addToGraphs(const Record& event, const NodeRecord& known, GraphNodes& graphs) {
     if (!engineWork(event).empty()) return;
     const Reference reference = resolve(event.stats());
+    if (const std::optional<GraphNodes::Node> node = graphNodeOf(event.stats());
+        node && reference.module != nullptr)
+        graphs.adopt(known, *reference.module, *node);
     if (!reference.name.empty() && !namesEnclosure(reference.name, reference.instruction)) {
         if (reference.instruction != nullptr) graphs.addLaunched(*reference.instruction);
     } else if (const hlo::Instruction* fusion = fusionNaming(event, reference.module)) {
@@ -239,6 +242,8 @@ OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     } else if (op.category.empty() || !isInstruction || communicatesApart) {
         if (communicatesApart) op.name = trace_.strings.intern(event.displayName());
         builder.setClass(classifyLaunched(event.displayName(), launcher.type));
+        hasUnplacedKernels_ |= !isInstruction && reference.module != nullptr && graphNodeOf(event.stats()) &&
+                               multipliesMatrices(op.operation);
     } else {
         op.isAsyncDone = false;
         op.role = OpRole::Work;  // on a stream, an async start is the kernel that does the work
@@ -359,6 +364,12 @@ void OpCatalog::finish() {
     markWorkingCalls();
     markTensorFlowForward();
     noteLackOfHlo();
+    if (hasUnplacedKernels_)
+        trace_.notes.push_back(
+            Note("unmatched_graphs",
+                 msg("Some library kernels in CUDA graphs fit no instruction for sure, so they have no costs "
+                     "or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, "
+                     "which turns graphs off.")));
     if (std::ranges::count(trace_.types, "WARNING: CommandBuffer disabled when profiling", &EventType::name) >
         0)
         trace_.notes.push_back(

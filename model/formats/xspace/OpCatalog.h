@@ -35,7 +35,7 @@ public:
     OpCatalog(Trace& trace, const Programs& programs) : trace_(trace), programs_(programs) {}
 
     /// Must see all of a GPU's kernels before streamOp() is asked about those in graphs.
-    void addToGraphs(const Record& event, GraphNodes& graphs);
+    void addToGraphs(const Record& event, const NodeRecord& known, GraphNodes& graphs);
     /// What a computing kernel tells of where its program is. All is empty for other work.
     struct Landmark {
         const hlo::Module* module = nullptr;
@@ -96,6 +96,7 @@ private:
     std::set<std::string> modulesWithoutHlo_;
     std::set<std::string> modulesWithDamagedHlo_;
     bool hasThunksWithoutHlo_ = false;
+    bool hasUnplacedKernels_ = false;
 };
 
 }  // namespace ridgeline::xspace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "model/session/SaveExcerpt.h"
 #include "tests/support/Capture.h"
 #include "tests/support/Files.h"
 #include "tests/support/Tables.h"
@@ -41,6 +42,16 @@ TEST(H100, LibraryKernelsInAGraphHaveTheirCallsCostsAndScopes) {
     EXPECT_EQ(flops["Gpt/head forward"], kPerColumn * 32768);
     EXPECT_EQ(flops["Gpt/layer_1/attention/qkv forward"], kPerColumn * 3072);
     EXPECT_EQ(flops["Gpt/layer_2/mlp/up forward"], kPerColumn * 4096);
+}
+
+TEST(H100, AnExcerptOfAPartOfAReplayHasTheLayersThatTheWholeShowed) {
+    const auto trace = loadPath(h100File("gpt"));
+    const Selection part{.range = TimeRange{47'600 * kUs, 47'900 * kUs}};
+    const std::filesystem::path path = scratchFolder() / "excerpt";
+    saveExcerpt({*trace, part}, path, false);
+    const std::vector<std::string> scopes = textsOf(analyze(*loadPath(path), "ops"), "scope");
+    EXPECT_THAT(scopes, testing::UnorderedElementsAreArray(textsOf(analyze(*trace, "ops", part), "scope")));
+    EXPECT_THAT(scopes, Contains("Gpt/layer_2/attention/qkv"));
 }
 
 TEST(H100, AGatherReadsOnlyItsRowsAndAScatterWritesOnlyItsOwn) {
