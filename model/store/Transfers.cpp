@@ -151,7 +151,7 @@ std::size_t flightsAmong(const Events& events, std::span<const EventIndex> indic
         });
     };
     const std::vector<std::ptrdiff_t> counts = resultsOfChunks(indices.size(), 1 << 15, count);
-    return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    return static_cast<std::size_t>(std::accumulate(counts.begin(), counts.end(), std::ptrdiff_t{0}));
 }
 
 void addFlights(const Trace& trace, const Device& device, const Parts& parts, const Task& task,

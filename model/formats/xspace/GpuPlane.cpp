@@ -172,35 +172,24 @@ void adoptUnannotated(const PlaneImport& import, Events& events, const VariantTy
 
 using GraphKernels = absl::flat_hash_map<TypeId, std::optional<GraphNodes::Node>>;
 
-/// Gives the kernels that continue a run variants of their own. A run ends when another op or another
-/// instance of the op starts. Where the file does not number instances, or the kernel is in a CUDA graph and
-/// so has the whole graph's number, it ends when the run's first kernel comes again. A library call may
-/// launch that twice, so its kernels go by their nodes, which are the values of `inGraph`.
-void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& types,
-                               const GraphKernels& inGraph) {
-    struct Member {
-        std::optional<OpId> op;
-        std::string_view name;  ///< interned
-        bool isInGraph;
-        std::optional<GraphNodes::Node> node;
-        std::optional<TypeId> continuing;
+/// A variant on a stream.
+struct StreamVariant {
+    std::optional<OpId> op;
+    std::string_view name;  ///< interned
+    bool isInGraph;
+    std::optional<GraphNodes::Node> node;
+    std::optional<TypeId> continuing;
 
-        bool follows(const Member& first, std::uint64_t tag, std::uint64_t firstTag) const {
-            if (first.op != op) return false;
-            if (tag != kNoTag && firstTag != kNoTag && !isInGraph) return tag == firstTag;
-            return first.name.data() != name.data() || first.node != node;
-        }
-    };
-    IdVector<TypeId, Member> kernels;
-    for (const TypeId id : types) {
-        const EventType& type = trace.types[id];
-        const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
-        const auto node = inGraph.find(id);
-        kernels.add({isKernel ? type.op : std::nullopt, type.name, node != inGraph.end(),
-                     node != inGraph.end() ? node->second : std::nullopt});
+    bool follows(const StreamVariant& first, std::uint64_t tag, std::uint64_t firstTag) const {
+        if (first.op != op) return false;
+        if (tag != kNoTag && firstTag != kNoTag && !isInGraph) return tag == firstTag;
+        return first.name.data() != name.data() || first.node != node;
     }
-    const std::span<TypeId> variants = line.events.types();
-    // Each core's share begins with a kernel of another op than the last.
+};
+
+/// Where each core's share begins, which is with a kernel of another op than the last, and at last the end.
+std::vector<std::size_t> cutsBetweenOps(std::span<const TypeId> variants,
+                                        const IdVector<TypeId, StreamVariant>& kernels) {
     constexpr std::size_t kShare = 1 << 16;
     std::vector<std::size_t> cuts{0};
     while (cuts.back() < variants.size()) {
@@ -212,12 +201,31 @@ void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& ty
         }
         cuts.push_back(cut);
     }
+    return cuts;
+}
+
+/// Gives the kernels that continue a run variants of their own. A run ends when another op or another
+/// instance of the op starts. Where the file does not number instances, or the kernel is in a CUDA graph and
+/// so has the whole graph's number, it ends when the run's first kernel comes again. A library call may
+/// launch that twice, so its kernels go by their nodes, which are the values of `inGraph`.
+void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& types,
+                               const GraphKernels& inGraph) {
+    IdVector<TypeId, StreamVariant> kernels;
+    for (const TypeId id : types) {
+        const EventType& type = trace.types[id];
+        const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
+        const auto node = inGraph.find(id);
+        kernels.add({isKernel ? type.op : std::nullopt, type.name, node != inGraph.end(),
+                     node != inGraph.end() ? node->second : std::nullopt});
+    }
+    const std::span<TypeId> variants = line.events.types();
+    const std::vector<std::size_t> cuts = cutsBetweenOps(variants, kernels);
     const auto findContinuing = [&](std::size_t share, std::size_t /*next*/) {
         std::vector<EventIndex> found;
-        const Member* first = nullptr;
+        const StreamVariant* first = nullptr;
         std::uint64_t instance = kNoTag;
         for (std::size_t index = cuts[share]; index < cuts[share + 1]; ++index) {
-            const Member& kernel = kernels[variants[index]];
+            const StreamVariant& kernel = kernels[variants[index]];
             if (!kernel.op) continue;
             const std::uint64_t tag = line.tag(index);
             if (first != nullptr && kernel.follows(*first, tag, instance)) {
@@ -230,7 +238,7 @@ void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& ty
     };
     const std::vector<std::vector<EventIndex>> found = resultsOfChunks(cuts.size() - 1, 1, findContinuing);
     for (const EventIndex index : std::views::join(found)) {
-        Member& kernel = kernels[variants[index]];
+        StreamVariant& kernel = kernels[variants[index]];
         if (!kernel.continuing) {
             EventType type = trace.types[types[variants[index]]];
             type.continuesExecution = true;

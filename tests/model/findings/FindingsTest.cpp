@@ -327,7 +327,7 @@ TEST(Findings, ALossesSoftmaxIsNoAttentionWhateverItsRank) {
         Capture capture;
         capture.embed("jit_f(5)", hlo);
         PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #7(Compute)");
-        for (int turn = 0; const char* op : {"dot.1", "fusion.1", "then", "dot.1"})
+        for (std::int64_t turn = 0; const char* op : {"dot.1", "fusion.1", "then", "dot.1"})
             gpu.kernel("k", 100 * turn++, 100, {{"hlo_op", op}, {"program_id", 5}});
         return gainsIn(*capture.load());
     };
@@ -343,9 +343,9 @@ TEST(Findings, ADeviceThatIsLateInHalfOfTheStepsIsNoStraggler) {
                               .op("work", "convolution fusion")
                               .op(sumOp(0).name, "all-reduce")
                               .line("Steps");
-        for (int step = 0; step < 4; ++step) tpu.event(std::to_string(step), 1000 * step, 1000);
+        for (std::int64_t step = 0; step < 4; ++step) tpu.event(std::to_string(step), 1000 * step, 1000);
         tpu.line("XLA Ops");
-        for (int step = 0; step < 4; ++step) {
+        for (std::int64_t step = 0; step < 4; ++step) {
             const int shorterBy = ordinal == 0 ? 400 : 20;
             const int work = 900 - (step % 2 == ordinal ? shorterBy : 0);
             tpu.event("work", 1000 * step, work).event(sumOp(0).name, (1000 * step) + work, 1000 - work);
