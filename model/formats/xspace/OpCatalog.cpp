@@ -199,17 +199,24 @@ OpCatalog::Landmark OpCatalog::landmarkOf(const Record& event, const GraphNodes&
     return {reference.module, nullptr, {{*node, semantics.operation == Operation::Matmul}}};
 }
 
+std::vector<const hlo::Instruction*> OpCatalog::findInGraph(const Record& event, const GraphNodes& graphs,
+                                                            Reference& reference) {
+    if (!reference.name.empty() && !namesEnclosure(reference.name, reference.instruction)) return {};
+    const std::optional<GraphNodes::Node> node = graphNodeOf(event.stats());
+    std::vector<const hlo::Instruction*> fusions;
+    if (const hlo::Instruction* named = fusionNaming(event, reference.module))
+        fusions = graphs.fusionsOf(*named, node);
+    reference.instruction = fusions.empty() ? graphs.callOf(node) : fusions.front();
+    if (reference.module == nullptr) reference.instruction = nullptr;
+    reference.name = reference.instruction != nullptr ? reference.instruction->name : std::string_view();
+    return fusions;
+}
+
 OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     Reference reference = resolve(event.stats());
     const std::string_view engine = engineWork(event);
     std::vector<const hlo::Instruction*> fusions;
-    if (engine.empty() && (reference.name.empty() || namesEnclosure(reference.name, reference.instruction))) {
-        if (const hlo::Instruction* named = fusionNaming(event, reference.module))
-            fusions = graphs.fusionsOf(*named, graphNodeOf(event.stats()));
-        reference.instruction = fusions.empty() ? graphs.callOf(graphNodeOf(event.stats())) : fusions.front();
-        if (fusions.empty() && reference.module == nullptr) reference.instruction = nullptr;
-        reference.name = reference.instruction != nullptr ? reference.instruction->name : std::string_view();
-    }
+    if (engine.empty()) fusions = findInGraph(event, graphs, reference);
     const FrameworkOp launcher = launchingOp(event.stats());
     const bool isInstruction = !reference.name.empty();
     // Of one instruction's kernels, a collective among computing ones is communication, and so an op of its

@@ -80,6 +80,10 @@ private:
     };
 
     Reference resolve(const StatList& stats);
+    /// If the reference names only what encloses the kernel, makes it the kernel's own. Returns the fusions
+    /// that it may be.
+    static std::vector<const hlo::Instruction*> findInGraph(const Record& event, const GraphNodes& graphs,
+                                                            Reference& reference);
     OpBuilder describe(const Reference& reference, std::string_view name, const StatList& stats);
 
     void markWorkingCalls();
