@@ -43,7 +43,14 @@ BulkVector<T> gather(std::size_t count, const Visit& visit) {
     return all;
 }
 
-/// The same with visit(index, add) for each index of [0, count).
+/// The parts' items, one part after another.
+template <typename T>
+BulkVector<T> concatenated(const std::vector<std::vector<T>>& parts) {
+    return gather<T>(parts.size(),
+                     [&](std::size_t part, const auto& add) { std::ranges::for_each(parts[part], add); });
+}
+
+/// As gather(), with visit(index, add) for each index of [0, count).
 template <typename T, typename Visit>
 BulkVector<T> gatherEach(std::size_t count, const Visit& visit) {
     constexpr std::size_t kChunk = (1 << 19) / sizeof(T);

@@ -46,10 +46,9 @@ bool normalisesScores(const Op& op) {
     const auto names = [&](std::string_view word) {
         return containsIgnoringCase(op.name, word) || containsIgnoringCase(op.nameStack, word);
     };
-    const std::optional<std::string_view> sizes = between(op.shape, "[", "]");
     return (op.operation == Operation::Softmax || (op.program && names("softmax"))) &&
            !names("log_softmax") && !names("logsoftmax") && !names("cross_entropy") &&
-           (op.program || !sizes || std::ranges::count(*sizes, ',') >= 2);
+           (op.program || !contains(op.shape, "[") || rankOfFirst(op.shape) > 2);
 }
 
 InAttention placeInAttention(const Trace& trace, const Op& op) {

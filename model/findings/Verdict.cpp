@@ -43,8 +43,7 @@ constexpr auto kCures = std::to_array<std::pair<std::string_view, const char*>>(
 });
 
 Message winOfTopFinding(const Review& review) {
-    const auto step =
-        static_cast<double>(review.account.mean(static_cast<double>(review.account.budget.total())));
+    const auto step = static_cast<double>(review.account.meanStep());
     const auto timeText = [](double time) { return formatQuantity(time, Unit::Time); };
     if (review.findings.empty() || !review.findings.front().gain) return {};
     const Finding& top = review.findings.front();
@@ -74,7 +73,7 @@ Message winOfTopFinding(const Review& review) {
 /// "each 20.6 ms step".
 Message stepPhrase(const Review& review) {
     const StepAccount& account = review.account;
-    const std::string length = review.meanText(static_cast<double>(account.budget.total()));
+    const std::string length = formatTime(account.meanStep());
     if (account.steps.empty() && std::ranges::any_of(account.windows, &DeviceWindow::hasOnlyTotals))
         return msg("the captured {0}", length);
     if (account.steps.empty())

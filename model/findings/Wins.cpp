@@ -83,8 +83,7 @@ void addWins(Review& review) {
     // The replay leaves out a last step, and the others' mean may be far from that of all.
     std::vector<replay::Span> counted;
     std::ranges::copy_if(graph->spans, std::back_inserter(counted), &replay::Span::counts);
-    const auto step =
-        static_cast<double>(review.account.mean(static_cast<double>(review.account.budget.total())));
+    const auto step = static_cast<double>(review.account.meanStep());
     const bool hasSameSteps = !graph->spans.front().step || meanLengthOf(counted) <= 1.05 * step;
     parallelFor(review.findings.size(), [&](std::size_t index) {
         Finding& finding = review.findings[index];

@@ -7,7 +7,7 @@
 
 #include "model/base/Coverage.h"
 #include "model/base/Message.h"
-#include "model/base/ParallelSort.h"
+#include "model/base/Parallel.h"
 #include "model/ingest/Accumulation.h"
 #include "model/store/OpSweep.h"
 
@@ -227,8 +227,7 @@ void extendToNext(const Trace& trace, const Device& device, Step& step, const St
 void settleSteps(const Trace& trace, Device& device, const Task& task) {
     device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
     if (device.steps.empty()) inferSteps(trace, device, task);
-    parallelSort(std::span(device.steps), {},
-                 [](const Step& step) { return std::pair(step.range.start, step.number); });
+    device.sortSteps();
     parallelChunks(device.stepOrigin != StepOrigin::DeviceLane ? device.steps.size() : 0, 1 << 12,
                    [&](std::size_t first, std::size_t last) {
                        for (std::size_t next = std::max<std::size_t>(1, first); next < last; ++next)
@@ -269,7 +268,7 @@ void addStepLanes(Trace& trace) {
             continue;
         const std::vector<std::string> names = parallelMap(device.steps, titleOf);
         types.reserve(names.size());
-        trace.types.reserveMore(types.empty() ? names.size() : 0);
+        if (types.empty()) trace.types.reserveMore(names.size());
         EventColumns events;
         for (const Step& step : device.steps) {
             const auto [type, isNew] = types.try_emplace({step.number, step.isPartial, step.batch.stage});

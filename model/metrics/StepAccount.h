@@ -28,6 +28,7 @@ struct StepAccount : WholeSteps {
     Picoseconds mean(double time) const {
         return std::llround(time / static_cast<double>(std::max<std::int64_t>(1, units)));
     }
+    Picoseconds meanStep() const { return mean(static_cast<double>(budget.total())); }
 
     Budget budget;
     std::vector<OpShare> ops;  ///< those that pass the filter

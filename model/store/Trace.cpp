@@ -30,6 +30,11 @@ bool Device::is(DeviceKind kind) const {
     return name.starts_with(kPrefixes.at(static_cast<std::size_t>(kind)));
 }
 
+void Device::sortSteps() {
+    parallelSort(std::span(steps), {},
+                 [](const Step& step) { return std::pair(step.range.start, step.number); });
+}
+
 const Step* Device::stepAfter(const Step& step) const {
     // Numbers mostly count up by one, and then tell the place.
     if (!steps.empty()) {
@@ -111,8 +116,7 @@ void Trace::sortFlows() {
 void Trace::finish() {
     for (Edge& flow : flows) flow.end = rangeOf(flow.to).end;
     for (Device& device : devices) {
-        parallelSort(std::span(device.steps), {},
-                     [](const Step& step) { return std::pair(step.range.start, step.number); });
+        device.sortSteps();
         device.unrecorded = Coverage::of(std::move(device.unrecorded)).spans();
         if (!device.excerpted.empty()) {
             device.window = {device.excerpted.front().start, device.excerpted.back().end};

@@ -96,6 +96,7 @@ enum class DeviceKind : std::uint8_t { Tpu, Gpu, Npu, Cpu };
 struct Device {
     /// Importers begin its name with its kind.
     bool is(DeviceKind kind) const;
+    void sortSteps();
     /// The step that begins next after this one does, or null.
     const Step* stepAfter(const Step& step) const;
     /// Whether any of the time is unrecorded.

@@ -125,9 +125,7 @@ BulkVector<EventIndex> communicationOn(const Events& events, TimeRange window, c
         }
         return found;
     };
-    const auto found = resultsOfChunks(events.firstStartingAtOrAfter(window.end + 1), 1 << 18, find);
-    return gather<EventIndex>(
-        found.size(), [&](std::size_t part, const auto& add) { std::ranges::for_each(found[part], add); });
+    return concatenated(resultsOfChunks(events.firstStartingAtOrAfter(window.end + 1), 1 << 18, find));
 }
 
 /// The first touch of a page takes several times as long as the sweep that fills it, which must go in order.

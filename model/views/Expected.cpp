@@ -138,10 +138,9 @@ void addScopeStages(const Query& query, const StepAccount& account, Table& table
 
 /// Each takes up the remainders of those before it, so that they add up to the step.
 std::vector<Figure> stageFigures(const StepAccount& account, const Stages& all) {
-    std::vector<Figure> figures{
-        {"step_ps", account.steps.empty() ? lit("Measured") : lit("Mean step"), Unit::Time,
-         account.mean(static_cast<double>(account.budget.total())), lit("Per device")},
-        basisFigure(!account.steps.empty(), account.describe())};
+    std::vector<Figure> figures{{"step_ps", account.steps.empty() ? lit("Measured") : lit("Mean step"),
+                                 Unit::Time, account.meanStep(), lit("Per device")},
+                                basisFigure(!account.steps.empty(), account.describe())};
     const auto compute = static_cast<double>(account.budget[Part::Compute]);
     const std::array computeStages{all.times[0], all.times[1], compute - all.times[0] - all.times[1]};
     double reached = 0;

@@ -52,8 +52,7 @@ void thinLinksOfOps(DecodedLine& line) {
             return some;
         });
     line.links = Links();
-    line.links = gather<Link>(
-        kept.size(), [&](std::size_t part, const auto& add) { std::ranges::for_each(kept[part], add); });
+    line.links = concatenated(kept);
 }
 
 /// In order of time.

@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "model/base/Gather.h"
 #include "model/base/Text.h"
 #include "model/formats/xspace/LaunchLinks.h"
 
@@ -70,7 +71,7 @@ void placeOnDevices(Trace& trace, HostId host, std::span<UnansweredCall> calls, 
 }
 
 /// `answered` has a flag for each event, unless none is set.
-std::vector<EventIndex> unansweredAmong(std::span<const Link> links, std::span<const std::uint8_t> answered) {
+BulkVector<EventIndex> unansweredAmong(std::span<const Link> links, std::span<const std::uint8_t> answered) {
     const auto find = [&](std::size_t first, std::size_t last) {
         std::vector<EventIndex> some;
         for (const Link& link : links.subspan(first, last - first)) {
@@ -80,10 +81,7 @@ std::vector<EventIndex> unansweredAmong(std::span<const Link> links, std::span<c
         }
         return some;
     };
-    std::vector<EventIndex> all;
-    for (const std::vector<EventIndex>& some : resultsOfChunks(links.size(), 1 << 18, find))
-        all.insert(all.end(), some.begin(), some.end());
-    return all;
+    return concatenated(resultsOfChunks(links.size(), 1 << 18, find));
 }
 
 /// XLA's own spans around a capture have no links.

@@ -192,6 +192,26 @@ TEST(Findings, HostTransfersCopiesAndWaitsAreToldApart) {
     EXPECT_EQ(gainsOf({busyOp(700), {doneFrom(1), "copy-done", 300}}), (Times{{"copy_waits", 300}}));
 }
 
+TEST(Findings, AWinIsOfAllStepsThoughTheReplayLeavesOutAShortLastOne) {
+    Capture capture;
+    PlaneWriter tpu = capture.tpu().line("Steps");
+    const TimedOp work = busyOp(400);
+    tpu.op(work.name, work.category, work.stats);
+    tpu.op("copy.1", "data formatting");
+    const std::array<std::int64_t, 4> copies{600, 600, 600, 200};
+    for (int step = 0; step < 4; ++step)
+        tpu.event(std::to_string(step), 1000 * std::int64_t{step}, 400 + copies.at(step));
+    tpu.line("XLA Ops");
+    for (std::int64_t start = 0; const std::int64_t copy : copies) {
+        tpu.event("copy.1", start, copy).event(work.name, start + copy, 400);
+        start += 1000;
+    }
+    const Table table = analyze(*capture.load(), "findings");
+    EXPECT_EQ(numberOf(table, "copies", "forecast_ps", "code"), 500 * kUs);
+    EXPECT_THAT(std::string(textIn(cellOf(table, "copies", "forecast", "code"))),
+                testing::Not(HasSubstr("side effects")));
+}
+
 TEST(Findings, Remat) {
     EXPECT_EQ(gainsOf({busyOp(800),
                        busyOp(200, "again",
