@@ -8411,8 +8411,12 @@
         <translation>这是就被分析的步而言：分析器会拖慢主机，因此实际作业的收益更小。</translation>
     </message>
     <message>
-        <source>Some library kernels in CUDA graphs fit no instruction for sure, so they have no costs or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, which turns graphs off.</source>
-        <translation>CUDA 图中的部分库内核无法确定对应哪条指令，因此没有工作量和作用域。要获得它们，请在 XLA_FLAGS 中加上 --xla_gpu_enable_command_buffer= 以关闭图后再采集。</translation>
+        <source>Some library kernels in replayed graphs fit no instruction for sure, so they have no costs or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, which turns graphs off.</source>
+        <translation>重放的图中，部分库内核无法确定对应哪条指令，因此没有工作量和作用域。要获得它们，请在 XLA_FLAGS 中加上 --xla_gpu_enable_command_buffer= 以关闭图后再采集。</translation>
+    </message>
+    <message>
+        <source>The capture has the HLO of other programs but not of {0}, so those ops lack source lines and their categories come from their names. XLA records none for the trials of its autotuner. For the job&apos;s own programs, give every host the profiler option enable_hlo_proto.</source>
+        <translation>采集数据中有其他程序的 HLO，但没有 {0} 的，因此这些算子没有源码行，类别也只能由名称推断。XLA 不会为自动调优的试运行记录 HLO。对于作业自身的程序，请在每台主机上启用采集选项 enable_hlo_proto。</translation>
     </message>
 </context>
 <context>

@@ -155,9 +155,9 @@ inline constexpr auto kNoteCodes = std::to_array<CodeInfo>({
      "The calls that launched some kernels and copies are not in the capture, so those have no operator or "
      "scope."},
     {"unmatched_graphs", Level::Info, Loss::None, NoteTopic::Capture,
-     "The kernels that a graph replays could not get their operators, shapes and scopes from a trace of the "
-     "graph's capture. Put such a trace in a folder capture_traces beside this one, or profile with graphs "
-     "off."},
+     "Some kernels that a graph replays could not be traced to their ops, so they have no costs or scopes. "
+     "Profile with graphs off or, for PyTorch, put a trace of the graph's capture in a folder capture_traces "
+     "beside this one."},
     {"unsupported_events", Level::Info, Loss::None, NoteTopic::Capture,
      "The file has samples, objects or memory dumps, which are not shown."},
     {"untimed_ops", kWarning, Loss::None, NoteTopic::Capture,

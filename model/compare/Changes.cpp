@@ -25,6 +25,11 @@ std::string_view keyOf(const Op& op, CompareBy by) {
     return op.scope.empty() ? kUnattributed : op.scope;
 }
 
+bool isInOneGroup(const Comparison& comparison, const OpPair& pair, CompareBy by) {
+    return pair.a != nullptr && pair.b != nullptr &&
+           keyOf(comparison.opInA(pair), by) == keyOf(comparison.opInB(pair), by);
+}
+
 struct ChangeNode {
     Change change;
     std::map<std::string, std::size_t> children;
@@ -72,6 +77,7 @@ void ChangeSide::add(const ChangeSide& other) {
     addKnown(flops, other.flops);
     addKnown(bytes, other.bytes);
     costed += other.costed;
+    alone += other.alone;
 }
 
 CompareBy sharedGrouping(const Comparison& comparison) {
@@ -105,8 +111,8 @@ std::vector<Change> changesOf(const Comparison& comparison, CompareBy by) {
     Mean filteredA;
     Mean filteredB;
     for (const OpPair& pair : comparison.pairs) {
-        const ChangeSide a = sideOf(comparison.a, pair.a);
-        const ChangeSide b = sideOf(comparison.b, pair.b);
+        ChangeSide a = sideOf(comparison.a, pair.a);
+        ChangeSide b = sideOf(comparison.b, pair.b);
         const bool shapesDiffer = pair.a != nullptr && pair.b != nullptr &&
                                   comparison.opInA(pair).shape != comparison.opInB(pair).shape;
         if (!comparison.isSelected(pair)) {
@@ -119,6 +125,7 @@ std::vector<Change> changesOf(const Comparison& comparison, CompareBy by) {
                                .pair = &pair,
                                .shapesDiffer = shapesDiffer});
         } else {
+            if (!isInOneGroup(comparison, pair, by)) a.alone = b.alone = 1;
             if (pair.a != nullptr) group(comparison.opInA(pair)).a.add(a);
             if (pair.b != nullptr) group(comparison.opInB(pair)).b.add(b);
             group(comparison.opOf(pair)).shapesDiffer |= shapesDiffer;

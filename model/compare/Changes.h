@@ -37,6 +37,7 @@ struct ChangeSide {
     std::optional<double> flops;
     std::optional<double> bytes;
     Picoseconds costed = 0;
+    int alone = 0;  ///< of a group's ops, those that the other run does not have in it
 
     void add(const ChangeSide& other);
 };

@@ -58,6 +58,12 @@ std::optional<double> workRatio(const Comparison& comparison, const Change& chan
     return isTold ? std::optional(b.runs / a.runs) : std::nullopt;
 }
 
+/// Whether some kernels of its graphs have no scope, or only the one that several layers share.
+bool misplacesWork(const Trace& trace) {
+    return hasNote(trace.notes, "unmatched_graphs") ||
+           std::ranges::any_of(trace.ops, [](const Op& op) { return op.program && contains(op.scope, "*"); });
+}
+
 std::string_view reasonFor(const Change& change, std::optional<double> work, bool isNoise) {
     if (!work || change.a.self.time <= 0) return {};
     if (isNoise || change.delta() == 0)
@@ -130,6 +136,8 @@ void addChangeRows(const Comparison& comparison, CompareBy by, Table& table) {
                           {"module", lit("Module"), Unit::Text, {}, InWindow},
                           {"kind", lit("Kind"), Unit::Text, {}, Never}});
     }
+    const bool misplacesInA = misplacesWork(comparison.a.query.trace);
+    const bool misplacesInB = misplacesWork(comparison.b.query.trace);
     for (const Change& change : changesOf(comparison, by)) {
         const std::string_view name = by == CompareBy::Tree ? splitScope(change.key).back() : change.key;
         Row& row =
@@ -137,7 +145,10 @@ void addChangeRows(const Comparison& comparison, CompareBy by, Table& table) {
                                                     statusOf(change.a.ops > 0, change.b.ops > 0)),
                                         subjectOfChange(comparison, change.pair, change.key), change.depth});
         const std::optional<double> noise = noiseOf(comparison, change.a.self, change.b.self);
-        const std::optional<double> work = workRatio(comparison, change);
+        std::optional<double> work = workRatio(comparison, change);
+        // What one run seems to lack may only have lost its scope.
+        if (work && (*work < 1 ? misplacesInB && change.a.alone > 0 : misplacesInA && change.b.alone > 0))
+            work.reset();
         const Cell isNoise = isWithin(change.delta(), noise);
 
         row.add(isNoise, textCell(reasonFor(change, work, isNoise == Cell(true))),

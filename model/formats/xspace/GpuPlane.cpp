@@ -1,9 +1,8 @@
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <set>
 
 #include "model/base/Text.h"
+#include "model/formats/xspace/KernelExecutions.h"
 #include "model/formats/xspace/PlaneImport.h"
 #include "model/formats/xspace/StatedCosts.h"
 #include "model/ingest/ZeroedTimes.h"
@@ -70,35 +69,14 @@ private:
     std::set<std::optional<std::int64_t>> tracedGraphs_;
 };
 
-/// A library's kernel in a graph names no instruction, but the kernels around it do.
-void placeLibraryKernels(const PlaneImport& import, const DecodedLine& line, const WorkFilter& filter,
-                         GraphNodes& graphs) {
-    IdVector<TypeId, OpCatalog::Landmark> landmarks;
-    absl::flat_hash_set<GraphNodes::Node> unplaced;
+void placeKernels(const PlaneImport& import, const DecodedLine& line, const WorkFilter& filter,
+                  GraphNodes& graphs) {
+    IdVector<TypeId, GraphNodes::Landmark> landmarks;
     for (const Prototype prototype : line.prototypes.all()) {
         const Record event(import.plane, prototype);
-        const TypeId id = landmarks.add(filter.isWork(event) ? import.ops.landmarkOf(event, graphs)
-                                                             : OpCatalog::Landmark());
-        if (landmarks[id].unnamed && landmarks[id].module != nullptr)
-            unplaced.insert(landmarks[id].unnamed->node);
+        landmarks.add(filter.isWork(event) ? import.ops.landmarkOf(event, graphs) : GraphNodes::Landmark());
     }
-    OpCatalog::Landmark before;
-    std::vector<GraphNodes::LibraryKernel> kernels;
-    for (EventIndex index = 0; index < line.events.size() && !unplaced.empty(); ++index) {
-        const OpCatalog::Landmark& next = landmarks[line.events.type(index)];
-        if (next.module == nullptr) continue;
-        if (next.unnamed && next.module == before.module) {
-            kernels.push_back(*next.unnamed);
-            continue;
-        }
-        if (before.instruction != nullptr && next.instruction != nullptr) {
-            std::size_t fresh = 0;
-            for (const GraphNodes::LibraryKernel& kernel : kernels) fresh += unplaced.erase(kernel.node);
-            if (fresh > 0) graphs.addBetween(*before.module, *before.instruction, *next.instruction, kernels);
-        }
-        kernels.clear();
-        before = next;
-    }
+    graphs.place(line.events, landmarks);
 }
 
 GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
@@ -116,16 +94,10 @@ GraphNodes graphNodesOf(const PlaneImport& import, const WorkFilter& filter) {
     graphs.settle();
     if (stats.has(kNodeRecordStat)) return graphs;
     for (const DecodedLine& line : import.lines) {
-        if (isStream(line) && filter.replaysGraphs()) placeLibraryKernels(import, line, filter, graphs);
+        if (isStream(line) && filter.replaysGraphs()) placeKernels(import, line, filter, graphs);
     }
     import.details.addNodeRecord(import.plane, graphs.record());
     return graphs;
-}
-
-std::optional<GraphNodes::Node> nodeOfLibraryCall(const PlaneImport& import, const Record& event,
-                                                  const GraphNodes& graphs) {
-    const std::optional<GraphNodes::LibraryKernel> kernel = import.ops.landmarkOf(event, graphs).unnamed;
-    return kernel && graphs.callOf(kernel->node) != nullptr ? std::optional(kernel->node) : std::nullopt;
 }
 
 bool isUnannotatedKernel(const Trace& trace, TypeId type) {
@@ -170,84 +142,6 @@ void adoptUnannotated(const PlaneImport& import, Events& events, const VariantTy
     }
 }
 
-using GraphKernels = absl::flat_hash_map<TypeId, std::optional<GraphNodes::Node>>;
-
-/// A variant on a stream.
-struct StreamVariant {
-    std::optional<OpId> op;
-    std::string_view name;  ///< interned
-    bool isInGraph;
-    std::optional<GraphNodes::Node> node;
-    std::optional<TypeId> continuing;
-
-    bool follows(const StreamVariant& first, std::uint64_t tag, std::uint64_t firstTag) const {
-        if (first.op != op) return false;
-        if (tag != kNoTag && firstTag != kNoTag && !isInGraph) return tag == firstTag;
-        return first.name.data() != name.data() || first.node != node;
-    }
-};
-
-/// Where each core's share begins, which is with a kernel of another op than the last, and at last the end.
-std::vector<std::size_t> cutsBetweenOps(std::span<const TypeId> variants,
-                                        const IdVector<TypeId, StreamVariant>& kernels) {
-    constexpr std::size_t kShare = 1 << 16;
-    std::vector<std::size_t> cuts{0};
-    while (cuts.back() < variants.size()) {
-        std::size_t cut = std::min(cuts.back() + kShare, variants.size());
-        for (std::optional<OpId> last; cut < variants.size(); ++cut) {
-            const std::optional<OpId> op = kernels[variants[cut]].op;
-            if (op && last && op != last) break;
-            last = op ? op : last;
-        }
-        cuts.push_back(cut);
-    }
-    return cuts;
-}
-
-/// Gives the kernels that continue a run variants of their own. A run ends when another op or another
-/// instance of the op starts. Where the file does not number instances, or the kernel is in a CUDA graph and
-/// so has the whole graph's number, it ends when the run's first kernel comes again. A library call may
-/// launch that twice, so its kernels go by their nodes, which are the values of `inGraph`.
-void joinKernelsIntoExecutions(Trace& trace, DecodedLine& line, VariantTypes& types,
-                               const GraphKernels& inGraph) {
-    IdVector<TypeId, StreamVariant> kernels;
-    for (const TypeId id : types) {
-        const EventType& type = trace.types[id];
-        const bool isKernel = type.op && trace.ops[*type.op].role != OpRole::EngineCopy;
-        const auto node = inGraph.find(id);
-        kernels.add({isKernel ? type.op : std::nullopt, type.name, node != inGraph.end(),
-                     node != inGraph.end() ? node->second : std::nullopt});
-    }
-    const std::span<TypeId> variants = line.events.types();
-    const std::vector<std::size_t> cuts = cutsBetweenOps(variants, kernels);
-    const auto findContinuing = [&](std::size_t share, std::size_t /*next*/) {
-        std::vector<EventIndex> found;
-        const StreamVariant* first = nullptr;
-        std::uint64_t instance = kNoTag;
-        for (std::size_t index = cuts[share]; index < cuts[share + 1]; ++index) {
-            const StreamVariant& kernel = kernels[variants[index]];
-            if (!kernel.op) continue;
-            const std::uint64_t tag = line.tag(index);
-            if (first != nullptr && kernel.follows(*first, tag, instance)) {
-                found.push_back(static_cast<EventIndex>(index));
-            } else {
-                std::tie(first, instance) = std::pair(&kernel, tag);
-            }
-        }
-        return found;
-    };
-    const std::vector<std::vector<EventIndex>> found = resultsOfChunks(cuts.size() - 1, 1, findContinuing);
-    for (const EventIndex index : std::views::join(found)) {
-        StreamVariant& kernel = kernels[variants[index]];
-        if (!kernel.continuing) {
-            EventType type = trace.types[types[variants[index]]];
-            type.continuesExecution = true;
-            kernel.continuing = types.add(trace.types.add(type));
-        }
-        variants[index] = *kernel.continuing;
-    }
-}
-
 }  // namespace
 
 void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
@@ -268,8 +162,8 @@ void importGpuPlane(const PlaneImport& import, bool isExcerpt) {
             GraphKernels inGraph;
             VariantTypes types =
                 import.typesOf(line, [&](const Record& event, TypeId typeId, EventType& type) {
-                    if (event.stats().has("cuda_graph_node_id"))
-                        inGraph[typeId] = nodeOfLibraryCall(import, event, graphs);
+                    if (const std::optional<GraphNodes::Node> node = graphNodeOf(event.stats()))
+                        inGraph[typeId] = graphs.callOf(node) != nullptr ? node : std::nullopt;
                     if (filter.isWork(event)) type.op = import.ops.streamOp(event, graphs);
                     if (type.op && engineWork(event).empty()) type.kernel = import.ops.kernel(event);
                 });

@@ -7,8 +7,26 @@
 #include "model/base/Text.h"
 #include "model/hlo/EqualFusions.h"
 #include "model/hlo/OpClass.h"
+#include "model/hlo/Printer.h"
 
 namespace ridgeline::xspace {
+namespace {
+
+bool launchesLandmark(const hlo::Instruction& instruction) {
+    return !isWordIn(instruction.opcode, "parameter constant bitcast get-tuple-element tuple copy") &&
+           (instruction.opcode == "fusion" ||
+            classifyInstruction(instruction).semantics.kind != Kind::Communication);
+}
+
+bool isCublas(const hlo::Instruction* call) {
+    return call->customCallTarget.starts_with("__cublas");
+}
+
+bool isCudnn(const hlo::Instruction* call) {
+    return call->customCallTarget.starts_with("__cudnn");
+}
+
+}  // namespace
 
 void GraphNodes::addNode(const hlo::Module& module, const hlo::Instruction& fusion,
                          std::optional<Node> node) {
@@ -53,7 +71,7 @@ void GraphNodes::giveFusionsToNodes(Kernel& kernel) {
 
 std::vector<const hlo::Instruction*> GraphNodes::fusionsOf(const hlo::Instruction& named,
                                                            std::optional<Node> node) const {
-    if (const auto given = node ? adopted_.find(*node) : adopted_.end(); given != adopted_.end())
+    if (const auto given = node ? fusions_.find(*node) : fusions_.end(); given != fusions_.end())
         return given->second;
     const auto kernel = kernels_.find(&named);
     if (kernel == kernels_.end() || kernel->second.fusions.empty()) return {&named};
@@ -63,37 +81,115 @@ std::vector<const hlo::Instruction*> GraphNodes::fusionsOf(const hlo::Instructio
     return node && kernel->second.nodes.size() == 1 ? std::vector{&named} : kernel->second.fusions;
 }
 
-void GraphNodes::addBetween(const hlo::Module& module, const hlo::Instruction& before,
-                            const hlo::Instruction& after, std::span<const LibraryKernel> kernels) {
-    if (!successors_.contains(&before)) {
+void GraphNodes::place(const Events& stream, const IdVector<TypeId, Landmark>& landmarks) {
+    absl::flat_hash_set<Node> untried;
+    for (const Landmark& landmark : landmarks) {
+        if (landmark.node && landmark.module != nullptr) untried.insert(*landmark.node);
+    }
+    const Landmark none;
+    const Landmark* before = &none;
+    std::vector<const Landmark*> unsure;
+    for (EventIndex index = 0; index < stream.size() && !untried.empty(); ++index) {
+        const Landmark& next = landmarks[stream.type(index)];
+        if (next.module == nullptr) continue;
+        if (next.node && next.module == before->module) {
+            unsure.push_back(&next);
+            continue;
+        }
+        if (before->instruction != nullptr && next.instruction != nullptr) {
+            std::size_t fresh = 0;
+            for (const Landmark* kernel : unsure) fresh += untried.erase(*kernel->node);
+            if (fresh > 0) placeBetween(*before, next, unsure);
+        }
+        unsure.clear();
+        before = &next;
+    }
+}
+
+const hlo::Instruction* GraphNodes::successorOf(const hlo::Module& module,
+                                                const hlo::Instruction& instruction) {
+    if (!successors_.contains(&instruction)) {
         const hlo::Instruction* next = nullptr;
-        const std::vector<const hlo::Instruction*> schedule = module.scheduleOf(*before.parent);
+        const std::vector<const hlo::Instruction*> schedule = module.scheduleOf(*instruction.parent);
         for (const hlo::Instruction* each : std::views::reverse(schedule))
             successors_[each] = std::exchange(next, each);
     }
-    std::vector<const hlo::Instruction*> calls;
-    for (const hlo::Instruction* next = successors_[&before]; next != &after; next = successors_[next]) {
+    return successors_[&instruction];
+}
+
+// XLA also reuses a kernel for fusions that it does not state to be equal.
+bool GraphNodes::mayRun(const hlo::Instruction& named, const hlo::Instruction& other) const {
+    return &other == &named ||
+           (other.opcode == "fusion" && other.fusionKind == named.fusionKind && !kernels_.contains(&other) &&
+            !launched_.contains(&other) && hlo::printShape(other) == hlo::printShape(named));
+}
+
+// Nothing is placed unless the kernels' fusions are those of the schedule, one for one and in its order.
+void GraphNodes::placeBetween(const Landmark& before, const Landmark& after,
+                              std::span<const Landmark* const> kernels) {
+    /// Library calls and their kernels, up to a fusion.
+    struct Stretch {
+        std::vector<const hlo::Instruction*> calls;
+        std::vector<const Landmark*> kernels;
+        const Landmark* last = nullptr;
+        const hlo::Instruction* fusion = nullptr;
+    };
+    std::vector<Stretch> stretches(1);
+    for (const Landmark* kernel : kernels) {
+        if (kernel->named == nullptr) {
+            stretches.back().kernels.push_back(kernel);
+        } else {
+            stretches.back().last = kernel;
+            stretches.emplace_back();
+        }
+    }
+    auto stretch = stretches.begin();
+    for (const hlo::Instruction* next = successorOf(*before.module, *before.instruction);
+         next != after.instruction; next = successorOf(*before.module, *next)) {
         if (next == nullptr) return;
         if (next->opcode == "custom-call" && !launched_.contains(next)) {
-            calls.push_back(next);
-        } else if (!isWordIn(next->opcode, "parameter constant bitcast get-tuple-element tuple copy") &&
-                   (next->opcode == "fusion" ||
-                    classifyInstruction(*next).semantics.kind != Kind::Communication)) {
+            stretch->calls.push_back(next);
+        } else if (stretch->last != nullptr && mayRun(*stretch->last->named, *next)) {
+            (stretch++)->fusion = next;
+        } else if (launchesLandmark(*next)) {
             return;
         }
     }
-    const auto isCublas = [](const hlo::Instruction* call) {
-        return call->customCallTarget.starts_with("__cublas");
+    // A branch of the graph ran elsewhere, or out of the schedule's order.
+    const auto isAmiss = [](const Stretch& each) {
+        return each.calls.empty() ? std::ranges::any_of(each.kernels, &Landmark::isMatmul)
+                                  : each.kernels.empty() && (std::ranges::any_of(each.calls, isCublas) ||
+                                                             std::ranges::any_of(each.calls, isCudnn));
     };
-    const bool hasOneEach = calls.size() == kernels.size() && std::ranges::all_of(calls, isCublas) &&
-                            std::ranges::all_of(kernels, &LibraryKernel::isMatmul);
-    if (calls.size() != 1 && !hasOneEach) return;
-    // Another matmul there is of a branch that ran beside this one.
-    if (!hasOneEach && isCublas(calls.front()) &&
-        std::ranges::count(kernels, true, &LibraryKernel::isMatmul) > 1)
+    if (stretch->last != nullptr || std::ranges::any_of(stretches, isAmiss)) return;
+    for (const Stretch& each : stretches) {
+        giveToCalls(each.calls, each.kernels);
+        if (each.last != nullptr) fusions_[*each.last->node] = {each.fusion};
+    }
+}
+
+// Only if nothing else could have launched them.
+void GraphNodes::giveToCalls(std::span<const hlo::Instruction* const> calls,
+                             std::span<const Landmark* const> kernels) {
+    if (calls.size() == 1) {
+        // Another matmul there is of a branch that ran beside this one.
+        if (isCublas(calls.front()) && std::ranges::count(kernels, true, &Landmark::isMatmul) > 1) return;
+        for (const Landmark* kernel : kernels) calls_[*kernel->node] = calls.front();
         return;
+    }
+    // Among several, each of cuBLAS has one matmul, and each of cuDNN the kernels that follow with its name.
+    std::vector<const hlo::Instruction*> owners;
+    for (const hlo::Instruction* call : calls) {
+        const std::span<const Landmark* const> rest = kernels.subspan(owners.size());
+        std::ptrdiff_t count = 0;
+        if (isCublas(call)) count = !rest.empty() && rest.front()->isMatmul && !rest.front()->isCudnn ? 1 : 0;
+        if (isCudnn(call)) count = std::ranges::find(rest, false, &Landmark::isCudnn) - rest.begin();
+        if (count == 0) return;
+        owners.insert(owners.end(), static_cast<std::size_t>(count), call);
+    }
+    if (owners.size() != kernels.size()) return;
     for (std::size_t index = 0; index < kernels.size(); ++index)
-        calls_[kernels[index].node] = calls[hasOneEach ? index : 0];
+        calls_[*kernels[index]->node] = owners[index];
 }
 
 const hlo::Instruction* GraphNodes::callOf(std::optional<Node> node) const {
@@ -125,7 +221,7 @@ void GraphNodes::adopt(const NodeRecord& record, const hlo::Module& module, Node
     if (instructions.front()->opcode == "custom-call") {
         calls_[node] = instructions.front();
     } else {
-        adopted_[node] = std::move(instructions);
+        fusions_[node] = std::move(instructions);
     }
 }
 

@@ -8,8 +8,10 @@
 #include <span>
 #include <vector>
 
+#include "model/base/IdVector.h"
 #include "model/formats/xspace/NodeRecord.h"
 #include "model/hlo/Module.h"
+#include "model/store/Events.h"
 
 namespace ridgeline::xspace {
 
@@ -30,14 +32,17 @@ public:
     std::vector<const hlo::Instruction*> fusionsOf(const hlo::Instruction& named,
                                                    std::optional<Node> node) const;
 
-    /// Kernels that are named after no fusion, and that ran between two instructions.
-    struct LibraryKernel {
-        Node node;
+    /// What a computing kernel tells of where its program is. All is empty for other work.
+    struct Landmark {
+        const hlo::Module* module = nullptr;
+        const hlo::Instruction* instruction = nullptr;  ///< if it is sure
+        std::optional<Node> node;                       ///< if it is not
+        const hlo::Instruction* named = nullptr;        ///< its namesake; null for a library's kernel
         bool isMatmul = false;
+        bool isCudnn = false;
     };
-    /// Gives them to the library calls that the program has there, if nothing else could have launched them.
-    void addBetween(const hlo::Module& module, const hlo::Instruction& before, const hlo::Instruction& after,
-                    std::span<const LibraryKernel> kernels);
+    /// Finds the instructions of a stream's unsure kernels in the schedule, between those of the sure ones.
+    void place(const Events& stream, const IdVector<TypeId, Landmark>& landmarks);
     /// Null if it is not known.
     const hlo::Instruction* callOf(std::optional<Node> node) const;
 
@@ -53,12 +58,18 @@ private:
     };
 
     static void giveFusionsToNodes(Kernel& kernel);
+    const hlo::Instruction* successorOf(const hlo::Module& module, const hlo::Instruction& instruction);
+    bool mayRun(const hlo::Instruction& named, const hlo::Instruction& other) const;
+    void placeBetween(const Landmark& before, const Landmark& after,
+                      std::span<const Landmark* const> kernels);
+    void giveToCalls(std::span<const hlo::Instruction* const> calls,
+                     std::span<const Landmark* const> kernels);
 
     absl::flat_hash_map<const hlo::Instruction*, Kernel> kernels_;
     absl::flat_hash_set<const hlo::Instruction*> launched_;
     absl::flat_hash_map<const hlo::Instruction*, const hlo::Instruction*> successors_;  ///< in the schedule
     absl::flat_hash_map<Node, const hlo::Instruction*> calls_;
-    absl::flat_hash_map<Node, std::vector<const hlo::Instruction*>> adopted_;
+    absl::flat_hash_map<Node, std::vector<const hlo::Instruction*>> fusions_;  ///< placed or adopted
 };
 
 }  // namespace ridgeline::xspace

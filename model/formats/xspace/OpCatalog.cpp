@@ -77,12 +77,6 @@ const hlo::Instruction* fusionNaming(const Record& kernel, const hlo::Module* mo
     return module != nullptr ? module->findByKernelName(name) : nullptr;
 }
 
-std::optional<GraphNodes::Node> graphNodeOf(const StatList& stats) {
-    const std::optional<std::int64_t> node = stats.integer("cuda_graph_node_id");
-    return node ? std::optional(GraphNodes::Node(stats.integer("cuda_graph_id").value_or(0), *node))
-                : std::nullopt;
-}
-
 /// "layer_*/mlp" if that fits all of the fusions, or else the start that their scopes share.
 std::string sharedScopeOf(std::span<const hlo::Instruction* const> fusions, const hlo::Module& module,
                           StringPool& strings) {
@@ -119,6 +113,12 @@ std::string_view engineWork(const Record& event) {
     const bool isCopy =
         stats.has("memcpy_details") || event.name().starts_with("Memcpy") || event.name().starts_with("Copy");
     return isCopy ? "memcpy" : "";
+}
+
+std::optional<GraphNodes::Node> graphNodeOf(const StatList& stats) {
+    const std::optional<std::int64_t> node = stats.integer("cuda_graph_node_id");
+    return node ? std::optional(GraphNodes::Node(stats.integer("cuda_graph_id").value_or(0), *node))
+                : std::nullopt;
 }
 
 std::string OpCatalog::Reference::key() const {
@@ -183,20 +183,22 @@ void OpCatalog::addToGraphs(const Record& event, const NodeRecord& known, GraphN
     }
 }
 
-OpCatalog::Landmark OpCatalog::landmarkOf(const Record& event, const GraphNodes& graphs) {
+GraphNodes::Landmark OpCatalog::landmarkOf(const Record& event, const GraphNodes& graphs) {
     if (!engineWork(event).empty()) return {};
-    const Reference reference = resolve(event.stats());
-    if (!reference.name.empty() && !namesEnclosure(reference.name, reference.instruction))
-        return {reference.module, reference.instruction};
+    Reference reference = resolve(event.stats());
+    const std::vector<const hlo::Instruction*> fusions = findInGraph(event, graphs, reference);
     const std::optional<GraphNodes::Node> node = graphNodeOf(event.stats());
-    if (const hlo::Instruction* named = fusionNaming(event, reference.module)) {
-        const std::vector<const hlo::Instruction*> fusions = graphs.fusionsOf(*named, node);
-        return {reference.module, fusions.size() == 1 ? fusions.front() : nullptr};
-    }
+    if (fusions.size() > 1)
+        return {.module = reference.module, .node = node, .named = fusionNaming(event, reference.module)};
+    if (!reference.name.empty()) return {reference.module, reference.instruction};
     const Semantics semantics = classifyKernel(event.displayName()).semantics;
+    // In a graph, the driver runs a small copy as a kernel of its own.
     if (!node || semantics.kind == Kind::Communication || event.displayName().starts_with("memcpy"))
         return {};
-    return {reference.module, nullptr, {{*node, semantics.operation == Operation::Matmul}}};
+    return {.module = reference.module,
+            .node = node,
+            .isMatmul = semantics.operation == Operation::Matmul,
+            .isCudnn = contains(event.displayName(), "cudnn")};
 }
 
 std::vector<const hlo::Instruction*> OpCatalog::findInGraph(const Record& event, const GraphNodes& graphs,
@@ -249,8 +251,10 @@ OpId OpCatalog::streamOp(const Record& event, const GraphNodes& graphs) {
     } else if (op.category.empty() || !isInstruction || communicatesApart) {
         if (communicatesApart) op.name = trace_.strings.intern(event.displayName());
         builder.setClass(classifyLaunched(event.displayName(), launcher.type));
-        hasUnplacedKernels_ |= !isInstruction && reference.module != nullptr && graphNodeOf(event.stats()) &&
-                               multipliesMatrices(op.operation);
+        hasUnplacedKernels_ |=
+            !isInstruction && reference.module != nullptr &&
+            (graphNodeOf(event.stats()) || contains(event.stats().text("hlo_op"), "command_buffer")) &&
+            multipliesMatrices(op.operation);
     } else {
         op.isAsyncDone = false;
         op.role = OpRole::Work;  // on a stream, an async start is the kernel that does the work
@@ -372,11 +376,11 @@ void OpCatalog::finish() {
     markTensorFlowForward();
     noteLackOfHlo();
     if (hasUnplacedKernels_)
-        trace_.notes.push_back(
-            Note("unmatched_graphs",
-                 msg("Some library kernels in CUDA graphs fit no instruction for sure, so they have no costs "
-                     "or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, "
-                     "which turns graphs off.")));
+        trace_.notes.push_back(Note(
+            "unmatched_graphs",
+            msg("Some library kernels in replayed graphs fit no instruction for sure, so they have no costs "
+                "or scope. To get them, capture with --xla_gpu_enable_command_buffer= in XLA_FLAGS, "
+                "which turns graphs off.")));
     if (std::ranges::count(trace_.types, "WARNING: CommandBuffer disabled when profiling", &EventType::name) >
         0)
         trace_.notes.push_back(
@@ -399,11 +403,19 @@ void OpCatalog::noteLackOfHlo() const {
                                        "for it, so its time may be too long.")));
     }
     if (modulesWithoutHlo_.empty()) return;
+    const auto names = listBriefly({modulesWithoutHlo_.begin(), modulesWithoutHlo_.end()});
     trace_.notes.push_back(
-        Note("missing_hlo", msg("The capture has no readable HLO for {0}, so those ops lack source lines and "
-                                "their categories come from their names. Capture with the profiler option "
-                                "enable_hlo_proto, and open the .xplane.pb file: its JSON copy has none.",
-                                listBriefly({modulesWithoutHlo_.begin(), modulesWithoutHlo_.end()}))));
+        Note("missing_hlo",
+             trace_.programs.empty()
+                 ? msg("The capture has no readable HLO for {0}, so those ops lack source lines and "
+                       "their categories come from their names. Capture with the profiler option "
+                       "enable_hlo_proto, and open the .xplane.pb file: its JSON copy has none.",
+                       names)
+                 : msg("The capture has the HLO of other programs but not of {0}, so those ops lack source "
+                       "lines and their categories come from their names. XLA records none for the trials of "
+                       "its autotuner. For the job's own programs, give every host the profiler option "
+                       "enable_hlo_proto.",
+                       names)));
 }
 
 }  // namespace ridgeline::xspace

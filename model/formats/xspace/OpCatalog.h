@@ -28,6 +28,8 @@ FrameworkOp splitFrameworkOp(std::string_view text);
 /// "memcpy" or "memset" for a GPU event that is work on a copy engine, else empty.
 std::string_view engineWork(const Record& event);
 
+std::optional<GraphNodes::Node> graphNodeOf(const StatList& stats);
+
 /// Finds the op that an event of a GPU or CPU is a run of, adding it to the trace on first sight. All devices
 /// and hosts share ops.
 class OpCatalog {
@@ -36,14 +38,8 @@ public:
 
     /// Must see all of a GPU's kernels before streamOp() is asked about those in graphs.
     void addToGraphs(const Record& event, const NodeRecord& known, GraphNodes& graphs);
-    /// What a computing kernel tells of where its program is. All is empty for other work.
-    struct Landmark {
-        const hlo::Module* module = nullptr;
-        const hlo::Instruction* instruction = nullptr;  ///< if it is sure
-        std::optional<GraphNodes::LibraryKernel> unnamed;
-    };
     /// Once the graphs are settled.
-    Landmark landmarkOf(const Record& event, const GraphNodes& graphs);
+    GraphNodes::Landmark landmarkOf(const Record& event, const GraphNodes& graphs);
     /// A kernel, a copy or a memset on a GPU's stream.
     OpId streamOp(const Record& event, const GraphNodes& graphs);
 

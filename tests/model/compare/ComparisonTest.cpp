@@ -120,6 +120,17 @@ TEST(Compare, OfTwinsTheOneThatIsLeftOverIsTheOneWithNoLikeInTime) {
                                               "fusion.2>fusion.7: same"));
 }
 
+TEST(Compare, OpsThatAGraphMayHideAreNotLessWork) {
+    const auto a = runOf({{"scale", "mlp", 10}, {"matmul", "mlp", 10}});
+    const auto b = std::const_pointer_cast<Trace>(runOf({{"scale", "mlp", 10}, {"nvjet", "", 11, 2}}));
+    EXPECT_EQ(textIn(cellOf(compared(a, b, CompareBy::Scope), "mlp", "reason")), "less work");
+    b->notes.push_back(Note("unmatched_graphs", lit("Some kernels have no scope.")));
+    EXPECT_FALSE(isKnown(cellOf(compared(a, b, CompareBy::Scope), "mlp", "reason")));
+    EXPECT_FALSE(isKnown(cellOf(compared(b, a, CompareBy::Scope), "mlp", "work_pct")));
+    const auto larger = runOf({{"scale", "mlp", 20, 1, "f32[16]", 2000}});
+    EXPECT_EQ(textIn(cellOf(compared(larger, b, CompareBy::Scope), "mlp", "reason")), "less work");
+}
+
 TEST(Compare, TellsNoiseFromMoreWorkFromSlowness) {
     const auto a = runOf({{"jumpy", "x", 50}, {"grown", "y", 10}, {"slowed", "z", 10}}, {-9, 0, 9});
     const auto b =

@@ -8,7 +8,8 @@
 // Our own captures of JAX 0.11 on an H100, five steps each. "gpt" is a transformer of 3 layers, 1,024 wide,
 // with 4 sequences of 1,024 tokens out of 32,768. Without a profiler its step takes 5.47 ms. "naive" has
 // attention unfused (7.16 ms), and "offload" keeps activations on the host (11.10 ms). The two ranks share
-// the GPU, and the second sleeps for 20 ms in each step. "kernels" runs one operation in each scope.
+// the GPU, and the second sleeps for 20 ms in each step. "kernels" runs one operation in each scope. "fp8" is
+// "gpt" with 8-bit matmuls, whose scaling makes hundreds of tiny fusions that share kernels.
 namespace ridgeline::test {
 namespace {
 
@@ -42,6 +43,28 @@ TEST(H100, LibraryKernelsInAGraphHaveTheirCallsCostsAndScopes) {
     EXPECT_EQ(flops["Gpt/head forward"], kPerColumn * 32768);
     EXPECT_EQ(flops["Gpt/layer_1/attention/qkv forward"], kPerColumn * 3072);
     EXPECT_EQ(flops["Gpt/layer_2/mlp/up forward"], kPerColumn * 4096);
+}
+
+TEST(H100, FusionsThatShareKernelsHideNoLibraryCall) {
+    const auto trace = loadPath(h100File("fp8"));
+    EXPECT_THAT(codesOf(trace->notes), Not(Contains("unmatched_graphs")));
+    // The same job with graphs off has these in each layer, where the kernels name their instructions.
+    for (const char* scope : {"Gpt/layer_0/attention", "Gpt/layer_1/attention", "Gpt/layer_2/attention"}) {
+        const Table ops = analyze(*trace, "ops", {.ops = {.scope = scope}});
+        const std::vector<std::string> names = textsOf(ops, "name");
+        EXPECT_THAT(names, Contains(testing::StartsWith("dot_product_attention_fwd")).Times(1)) << scope;
+        EXPECT_THAT(names, Contains(testing::StartsWith("dot_product_attention_bwd")).Times(1)) << scope;
+    }
+    const Table ops = analyze(*trace, "ops");
+    EXPECT_EQ(textIn(cellOf(ops, "loop_convert_fusion.58", "scope")),
+              "Gpt/layer_0/attention/out/Fp8DirectDotGeneralOp_0");
+    // Forward, and the gradients of the input and of the weights.
+    constexpr double kFlops = 5 * 3 * 2.0 * 4096 * 1024 * 4096;
+    const Table up = analyze(*trace, "ops", {.ops = {.scope = "Gpt/layer_1/mlp/up"}});
+    double flops = 0;
+    for (std::size_t row = 0; row < up.rows.size(); ++row)
+        flops += numberIn(up.cell(row, "flops")).value_or(0);
+    EXPECT_NEAR(flops, kFlops, kFlops / 100);
 }
 
 TEST(H100, AnExcerptOfAPartOfAReplayHasTheLayersThatTheWholeShowed) {

@@ -4,6 +4,7 @@
 #include "tests/support/Capture.h"
 #include "tests/support/Files.h"
 #include "tests/support/Tables.h"
+#include "tests/support/TraceJson.h"
 
 namespace ridgeline::test {
 namespace {
@@ -249,6 +250,57 @@ TEST(GpuPlane, AGraphsLibraryKernelsGoToACallOnlyIfNothingElseCouldHaveLaunchedT
     const Times unplaced{{"first", 1}, {"nvjet_a", 2}, {"nvjet_b", 3}, {"last", 4}};
     EXPECT_EQ(timesIn(opsOf({"__cublas$gemm", "mine"}, {"nvjet_a", "nvjet_b"})), unplaced);
     EXPECT_EQ(timesIn(opsOf({"__cublas$gemm"}, {"nvjet_a", "nvjet_b"})), unplaced);
+    EXPECT_THAT(codesOf(opsOf({"__cublas$gemm"}, {"nvjet_a", "nvjet_b"}).notes),
+                testing::Contains("unmatched_graphs"));
+    EXPECT_THAT(codesOf(padded.notes), testing::Not(testing::Contains("unmatched_graphs")));
+
+    const std::vector<std::string> mixed{"__cublas$gemm", "__cudnn$fmhaSoftmax"};
+    EXPECT_EQ(timesIn(opsOf(mixed, {"nvjet_a", "cudnn_a", "cudnn_b"})),
+              (Times{{"first", 1}, {"call.0", 2}, {"call.1", 7}, {"last", 5}}));
+    EXPECT_EQ(timesIn(opsOf(mixed, {"nvjet_a", "pad", "cudnn_a"})),
+              (Times{{"first", 1}, {"nvjet_a", 2}, {"pad", 3}, {"cudnn_a", 4}, {"last", 5}}));
+    EXPECT_EQ(timesIn(opsOf({mixed[1], mixed[1]}, {"cudnn_a", "cudnn_b"})),
+              (Times{{"first", 1}, {"cudnn_a", 2}, {"cudnn_b", 3}, {"last", 4}}));
+}
+
+TEST(GpuPlane, AFusionThatItsNodesLeaveUnsureIsFoundBetweenSureOnes) {
+    const auto timesFor = [](const std::vector<std::string>& kernels) {
+        ProgramWriter hlo;
+        hlo.computation("one").add("exponential", "exponential");
+        hlo.computation("other").add("sine", "sine");
+        for (const std::string layer : {"0", "1", "2"})
+            hlo.computation("body" + layer).add("tanh." + layer, "tanh");
+        hlo.computation("main").add("first", "fusion", {}, "one");
+        hlo.add("fusion.0", "fusion", {}, "body0");
+        hlo.add("gemm", "custom-call").set_custom_call_target("__cublas$gemm");
+        hlo.add("fusion.1", "fusion", {}, "body1");
+        hlo.add("last", "fusion", {}, "other");
+        hlo.add("fusion.2", "fusion", {}, "body2");  // the capture ends before it
+        Capture capture;
+        capture.embed("jit_f(5)", hlo);
+        PlaneWriter gpu = capture.plane("/device:GPU:0").line("Stream #7(Compute)");
+        for (std::int64_t node = 1; const std::string& kernel : kernels) {
+            gpu.kernel(kernel, 10 * node, node,
+                       {{"hlo_op", "command_buffer"}, {"program_id", 5}, {"cuda_graph_node_id", node}});
+            ++node;
+        }
+        return selfTimesOf(*capture.load());
+    };
+    EXPECT_EQ(timesFor({"first", "fusion_0", "nvjet", "fusion_0", "last"}),
+              (Times{{"first", 1}, {"fusion.0", 2}, {"gemm", 3}, {"fusion.1", 4}, {"last", 5}}));
+    EXPECT_EQ(timesFor({"first", "fusion_0", "fusion_0", "nvjet", "last"}),
+              (Times{{"first", 1}, {"fusion.0", 5}, {"nvjet", 4}, {"last", 5}}));
+}
+
+TEST(GpuPlane, AProgramWithoutHloAmongOthersIsNotBlamedOnTheProfilersOptions) {
+    ProgramWriter hlo;
+    hlo.computation("main").add("dot.1", "dot");
+    Capture capture;
+    capture.embed("jit_f(5)", hlo);
+    capture.plane("/device:GPU:0")
+        .line("Stream #7(Compute)")
+        .kernel("k", 0, 1, {{"hlo_op", "dot.2"}, {"hlo_module", "gemm_fusion_dot.13"}, {"program_id", 6}});
+    EXPECT_THAT(noteOf(*capture.load(), "missing_hlo"), testing::HasSubstr("autotuner"));
 }
 
 }  // namespace ridgeline::test
