@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/base/Text.h"
 #include "model/hlo/CostModel.h"
 #include "model/hlo/Shapes.h"
 #include "proto/hlo.pb.h"
@@ -51,13 +52,17 @@ double bytesRead(const Instruction& value, int depthLeft) {
 /// The bytes of a fusion's operand that its only reader, a gather or a scatter, leaves alone.
 double bytesSkippedIn(const Instruction& parameter, const Computation& body) {
     const Instruction* value = &parameter;
-    while (value->users.size() == 1 && value->users.front()->opcode == "bitcast")
+    // A fused cast converts only the elements that are asked of it.
+    while (value->users.size() == 1 && isWordIn(value->users.front()->opcode, "bitcast convert"))
         value = value->users.front();
     if (value->users.size() != 1 || value->users.front()->operands.front() != value) return 0;
     const Instruction& reader = *value->users.front();
     const double whole = byteSize(shapeOf(parameter));
-    if (reader.opcode == "gather") return std::max(0.0, whole - byteSize(shapeOf(reader)));
-    if (reader.opcode != "scatter" || reader.operands.size() != 3 || &reader != body.root) return 0;
+    if (const double elements = elementCount(shapeOf(parameter)); reader.opcode == "gather" && elements > 0)
+        return whole * std::max(0.0, elements - elementCount(shapeOf(reader))) / elements;
+    if (reader.opcode != "scatter" || byteSize(shapeOf(*value)) != whole || reader.operands.size() != 3 ||
+        &reader != body.root)
+        return 0;
     // It updates in place, and reads what it updates unless it overwrites that.
     const double rest = std::max(0.0, whole - byteSize(operandShape(reader, 2)));
     const Instruction* combined = reader.callees.empty() ? nullptr : reader.callees.front()->root;

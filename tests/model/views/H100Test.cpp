@@ -82,6 +82,10 @@ TEST(H100, AGatherReadsOnlyItsRowsAndAScatterWritesOnlyItsOwn) {
     constexpr double kRows = 5.0 * 1024 * 8192 * 4;
     EXPECT_NEAR(numberOf(ops, "loop_gather_fusion", "bytes"), 2 * kRows, kRows / 100);
     EXPECT_NEAR(numberOf(ops, "input_scatter_fusion", "bytes"), kRows, kRows / 100);
+    // An embedding whose table is cast first: each token's row is read in 32 bits and written in 16.
+    constexpr double kTokens = 5.0 * 4096 * 1024 * (4 + 2);
+    EXPECT_NEAR(numberOf(analyze(*loadPath(h100File("gpt")), "ops"), "input_reduce_select_fusion", "bytes"),
+                kTokens, kTokens / 100);
 }
 
 TEST(H100, AWaitThatLeftNoEventStillFollowsTheDevice) {
