@@ -6907,6 +6907,14 @@
         <translation>每步 {0}</translation>
     </message>
     <message>
+        <source>ops gone in B</source>
+        <translation>有算子在 B 中消失</translation>
+    </message>
+    <message>
+        <source>ops new in B</source>
+        <translation>有算子在 B 中新增</translation>
+    </message>
+    <message>
         <source>gone in B</source>
         <translation>算子在 B 中消失</translation>
     </message>

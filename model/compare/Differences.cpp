@@ -124,8 +124,8 @@ std::vector<Message> Differences::ofWork(const OpPair& pair) const {
 }
 
 Message Differences::of(const OpPair& pair) const {
+    if (pair.a == nullptr || pair.b == nullptr) return pair.a == nullptr ? lit("new in B") : lit("gone in B");
     std::vector<Message> all = ofWork(pair);
-    if (pair.a == nullptr || pair.b == nullptr) return joined(all);
     const std::string_view before = afterLast(comparison_.opInA(pair).source, '/');
     const std::string_view after = afterLast(comparison_.opInB(pair).source, '/');
     if (before != after && !before.empty() && !after.empty())

@@ -4,8 +4,8 @@
 
 namespace ridgeline {
 
-constexpr const char* kNewInB = lit("new in B");
-constexpr const char* kGoneInB = lit("gone in B");
+constexpr const char* kNewInB = lit("ops new in B");
+constexpr const char* kGoneInB = lit("ops gone in B");
 
 /// What is other in B than in A, besides the time.
 class Differences {

@@ -463,7 +463,11 @@ ComparisonTables::ComparisonTables(const Comparison& comparison)
     addOwnChanges(scopes, tree);
     // Where the step is the same within its noise, its largest part would be noise too.
     const Picoseconds delta = comparison.b.step.time - comparison.a.step.time;
-    if (delta != 0 && comparison.isPossible() &&
+    // Nor is any op to blame for a change that is mostly in idle time.
+    const auto [inA, inB] = comparison.selectedTimes();
+    const bool isOfOps =
+        !comparison.a.query.selection.ops.empty() || 2 * std::abs(inB - inA) >= std::abs(delta);
+    if (delta != 0 && isOfOps && comparison.isPossible() &&
         isWithin(delta, noiseOf(comparison, comparison.a.step, comparison.b.step)) != Cell(true))
         verdict = sentenceOn(differences.in({}, true));
     const auto idOf = [](const OpMean* op) {

@@ -34,6 +34,28 @@ TEST(Differences, AnOperatorThatLaunchesAnotherKernelSaysSo) {
     EXPECT_EQ(textIn(tables.ops.cell(0, "difference")), "kernel gemm_128 → gemm_64");
 }
 
+TEST(Differences, ALayerThatLostAnOpIsNotGoneAndNoLineIsBlamedForIdleTime) {
+    const auto runOf = [](bool hasExtra, int idle) {
+        Capture capture;
+        PlaneWriter tpu = capture.tpu();
+        tpu.op("a", "loop fusion", {{"tf_op", "jit(f)/layer/add:"}, {"source", "m.py:1"}})
+            .op("b", "loop fusion")
+            .op("extra", "data formatting", {{"tf_op", "jit(f)/layer/copy:"}, {"source", "m.py:2"}})
+            .line("XLA Ops");
+        if (hasExtra) tpu.event("extra", 0, 5);
+        tpu.event("a", 5, 10).event("b", 15 + idle, 10);
+        return loadPath(capture.save());
+    };
+    const auto a = runOf(true, 100);
+    const auto asIdle = runOf(false, 100);
+    const ComparisonTables tables(Comparison({*a}, {*asIdle}));
+    EXPECT_EQ(textIn(cellOf(tables.tree, "layer", "difference")), "ops gone in B");
+    EXPECT_EQ(textIn(cellOf(tables.ops, "extra", "difference")), "gone in B");
+    EXPECT_THAT(tables.verdict.text(), testing::HasSubstr("m.py:2"));
+    const auto busy = runOf(false, 0);
+    EXPECT_TRUE(ComparisonTables(Comparison({*a}, {*busy})).verdict.empty());
+}
+
 TEST(Differences, ALayersOwnChangeIsToldFromItsTotal) {
     const auto runOf = [](int own, int inner) {
         Capture capture;
